@@ -1,0 +1,23 @@
+"""The rules of two-seat base Catan. Seats are 0 and 1, in order of play."""
+
+from catan.engine.board import Board
+from catan.engine.moves import Kind, Move
+from catan.engine.position import DiceState, Holdings, Position
+from catan.engine.state import State
+from catan.engine.terms import Card, DiceWarning, IllegalMove, Phase, Resource, Rules
+
+__all__ = [
+    "Board",
+    "Card",
+    "DiceState",
+    "DiceWarning",
+    "Holdings",
+    "IllegalMove",
+    "Kind",
+    "Move",
+    "Phase",
+    "Position",
+    "Resource",
+    "Rules",
+    "State",
+]

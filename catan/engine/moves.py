@@ -1,0 +1,117 @@
+"""Everything that can happen in a game, as values: decisions and chance outcomes alike."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Self
+
+from catan.engine.geometry import NUM_CORNERS, NUM_EDGES, NUM_HEXES
+from catan.engine.terms import (
+    CARDS_PER_RESOURCE,
+    NOTHING,
+    Card,
+    Counts,
+    Resource,
+    check_counts,
+    check_int,
+    count_up,
+    name_of,
+    spell,
+)
+
+
+class Kind(StrEnum):
+    ROLL = "roll"
+    END_TURN = "end_turn"
+    BUY_CARD = "buy_card"
+    KNIGHT = "knight"
+    ROAD_BUILDING = "road_building"
+    MONOPOLY = "monopoly"  # value: the resource
+    YEAR_OF_PLENTY = "year_of_plenty"  # take
+    DISCARD = "discard"  # seat, give: any part of what that seat owes
+    TRADE = "trade"  # give, take: with the bank, one lot or several
+    ROBBER = "robber"  # value: the hex
+    SETTLEMENT = "settlement"  # value: the corner
+    CITY = "city"  # value: the corner
+    ROAD = "road"  # value: the edge
+    DICE = "dice"  # chance; value: the total
+    DRAW = "draw"  # chance; value: the card, or None if it was not seen
+    STEAL = "steal"  # chance; value: the resource
+    PLAYER_TRADE = "player_trade"  # give, take: as seen by the seat whose turn it is
+    REVEAL = "reveal"  # seat, take: counts by Card of some of that seat's unknown cards
+
+
+_VALUES = {
+    Kind.MONOPOLY: ("the resource", 0, 4),
+    Kind.ROBBER: ("the hex", 0, NUM_HEXES - 1),
+    Kind.SETTLEMENT: ("the corner", 0, NUM_CORNERS - 1),
+    Kind.CITY: ("the corner", 0, NUM_CORNERS - 1),
+    Kind.ROAD: ("the edge", 0, NUM_EDGES - 1),
+    Kind.DICE: ("the total of the dice", 2, 12),
+    Kind.DRAW: ("the card", 0, 4),
+    Kind.STEAL: ("the resource", 0, 4),
+}
+_OTHER_FIELDS = {
+    Kind.YEAR_OF_PLENTY: ("take",),
+    Kind.DISCARD: ("seat", "give"),
+    Kind.TRADE: ("give", "take"),
+    Kind.PLAYER_TRADE: ("give", "take"),
+    Kind.REVEAL: ("seat", "take"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """For example Move(Kind.ROLL), Move(Kind.ROAD, 30) or Move(Kind.DICE, 8)."""
+
+    kind: Kind
+    value: int | None = None
+    give: Counts = NOTHING
+    take: Counts = NOTHING
+    seat: int | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "kind", Kind(self.kind))
+        used = ("value",) if self.kind in _VALUES else _OTHER_FIELDS.get(self.kind, ())
+        for name, blank in (("value", None), ("give", NOTHING), ("take", NOTHING), ("seat", None)):
+            if name not in used and getattr(self, name) != blank:
+                raise ValueError(f"a move of kind {self.kind} has no {name}")
+        if "value" in used and not (self.kind is Kind.DRAW and self.value is None):
+            what, low, high = _VALUES[self.kind]
+            check_int(what, self.value, low, high)
+        if "seat" in used:
+            check_int("the seat", self.seat, 0, 1)
+        for name in ("give", "take"):
+            if name in used:
+                check_counts(name, getattr(self, name), CARDS_PER_RESOURCE)
+
+    @classmethod
+    def trade(cls, give: Resource, rate: int, take: Resource) -> Self:
+        """One lot with the bank."""
+        return cls(Kind.TRADE, give=tuple(rate * n for n in count_up(give)), take=count_up(take))
+
+    @classmethod
+    def discard(cls, seat: int, *resources: Resource) -> Self:
+        return cls(Kind.DISCARD, give=count_up(*resources), seat=seat)
+
+    @classmethod
+    def year_of_plenty(cls, first: Resource, second: Resource) -> Self:
+        return cls(Kind.YEAR_OF_PLENTY, take=count_up(first, second))
+
+    @property
+    def is_chance(self) -> bool:
+        return self.kind in (Kind.DICE, Kind.DRAW, Kind.STEAL)
+
+    def __str__(self) -> str:
+        words = [self.kind.replace("_", " ")]
+        if self.value is not None:
+            if self.kind is Kind.DRAW:
+                words.append(name_of(Card(self.value)))
+            elif self.kind in (Kind.MONOPOLY, Kind.STEAL):
+                words.append(name_of(Resource(self.value)))
+            else:
+                words.append(str(self.value))
+        elif self.kind is Kind.REVEAL:
+            words.append(", ".join(f"{self.take[c]} {name_of(c)}" for c in Card if self.take[c]))
+        elif self.kind in _OTHER_FIELDS:
+            words.append(" for ".join(spell(c) for c in (self.give, self.take) if any(c)))
+        return " ".join(words)

@@ -1,0 +1,100 @@
+"""The game's vocabulary."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+Counts = tuple[int, ...]  # five counts, indexed by Resource or by Card
+NOTHING: Counts = (0, 0, 0, 0, 0)
+
+
+class Resource(IntEnum):
+    LUMBER = 0
+    BRICK = 1
+    WOOL = 2
+    GRAIN = 3
+    ORE = 4
+
+
+class Card(IntEnum):
+    KNIGHT = 0
+    POINT = 1
+    MONOPOLY = 2
+    ROAD_BUILDING = 3
+    YEAR_OF_PLENTY = 4
+
+
+class Phase(IntEnum):
+    SETUP_SETTLEMENT = 0
+    SETUP_ROAD = 1
+    ROLL = 2  # roll, or play a card first
+    MAIN = 3
+    DISCARD = 4
+    ROBBER = 5
+    FREE_ROAD = 6
+    DICE = 7  # chance
+    DRAW = 8  # chance
+    STEAL = 9  # chance
+    OVER = 10
+
+
+DECK: Counts = (14, 5, 2, 2, 2)
+CARDS_PER_RESOURCE = 19
+MAX_SETTLEMENTS, MAX_CITIES, MAX_ROADS = 5, 4, 15
+ROAD_COST: Counts = (1, 1, 0, 0, 0)
+SETTLEMENT_COST: Counts = (1, 1, 1, 1, 0)
+CITY_COST: Counts = (0, 0, 0, 2, 3)
+CARD_COST: Counts = (0, 0, 1, 1, 1)
+
+
+class IllegalMove(ValueError):
+    """A move that the rules forbid. The state is left as it was."""
+
+
+class DiceWarning(UserWarning):
+    """A roll that the model of balanced dice calls impossible. The roll is accepted."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    """The defaults are colonist.io's ranked 1v1."""
+
+    points: int = 15
+    discard_limit: int = 9  # the largest hand that is safe from a 7
+    friendly_robber: bool = True
+    balanced_dice: bool = True
+
+    def __post_init__(self) -> None:
+        check_int("points to win", self.points, 3, 22)
+        check_int("the discard limit", self.discard_limit, 1, 95)
+        for name in ("friendly_robber", "balanced_dice"):
+            if not isinstance(getattr(self, name), bool):
+                raise ValueError(f"{name} must be true or false, not {getattr(self, name)!r}")
+
+
+def check_int(what: str, value: object, low: int, high: int) -> None:
+    if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
+        raise ValueError(f"{what} must be a whole number from {low} to {high}, not {value!r}")
+
+
+def check_counts(what: str, counts: object, high: int) -> None:
+    if not isinstance(counts, tuple) or len(counts) != len(NOTHING):
+        raise ValueError(f"{what} must be a tuple of five counts, not {counts!r}")
+    for count in counts:
+        check_int(f"each count in {what}", count, 0, high)
+
+
+def count_up(*items: int) -> Counts:
+    """Counts from single resources or cards: count_up(ORE, ORE) is (0, 0, 0, 0, 2)."""
+    for item in items:
+        check_int("a resource or card", item, 0, 4)
+    return tuple(items.count(kind) for kind in range(len(NOTHING)))
+
+
+def name_of(item: Resource | Card | Phase) -> str:
+    return item.name.lower().replace("_", " ")
+
+
+def spell(resources: Counts) -> str:
+    """Resources in words: "2 grain, 3 ore"."""
+    parts = [f"{n} {name_of(kind)}" for kind, n in zip(Resource, resources, strict=True) if n]
+    return ", ".join(parts) or "nothing"

@@ -1,0 +1,1 @@
+"""Tree search for games of one or two seats, with chance and hidden information."""

@@ -1,0 +1,33 @@
+# What the search asks about a position. An evaluator may read only what the viewer knows, or
+# the sampled deal if it plays it out. It holds scratch space: one thread uses it at a time.
+#
+# Most leaves are never visited again, so the value comes first and the policy only on demand.
+# The search keeps `memo_size` floats per leaf for the evaluator to carry work between the two.
+
+from search.game cimport Game
+from search.rng cimport Rng
+
+
+cdef struct Estimate:
+    float value  # for seat 0, in [-1, 1]
+    float error  # how far off the value is expected to be; 0 if the evaluator cannot say
+
+
+cdef class Evaluator:
+    cdef readonly int memo_size
+
+    # Called at decisions and chance nodes, never after the end. `game` must be left as it is.
+    cdef int evaluate(self, Game game, int viewer, Estimate* out, float* memo) except -1 nogil
+    # Write one policy logit per action. `memo` is what evaluate() wrote for this position.
+    cdef int score_moves(
+        self, Game game, int viewer, const float* memo, const int* actions, int count, float* logits
+    ) except -1 nogil
+
+    # Called with the GIL before the methods above see a new game. Raises if it cannot serve it.
+    cpdef prepare(self, Game game)
+
+
+cdef class Rollout(Evaluator):
+    cdef Game scratch
+    cdef int[::1] actions
+    cdef Rng rng

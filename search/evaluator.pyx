@@ -1,0 +1,82 @@
+"""The evaluator contract, and the two evaluators that need no net."""
+
+from array import array
+
+from search.game cimport CHANCE, TERMINAL, Game, checked_seat, seeded
+from search.rng cimport below
+
+
+cdef class Evaluator:
+    """Gives positions a value and moves a prior. See evaluator.pxd."""
+
+    cdef int evaluate(self, Game game, int viewer, Estimate* out, float* memo) except -1 nogil:
+        out[0] = Estimate(0, 0)
+        return 0
+
+    cdef int score_moves(
+        self, Game game, int viewer, const float* memo, const int* actions, int count, float* logits
+    ) except -1 nogil:
+        cdef int i
+        for i in range(count):
+            logits[i] = 0
+        return 0
+
+    cpdef prepare(self, Game game):
+        pass
+
+    def value(self, Game game not None, viewer):
+        """Seat 0's value in [-1, 1], as `viewer` would judge it."""
+        cdef Estimate estimate
+        cdef float[::1] memo = array("f", [0]) * (self.memo_size + 1)
+        if game.status() == TERMINAL:
+            return game.result()
+        self.prepare(game)
+        self.evaluate(game, checked_seat(game, viewer), &estimate, &memo[0])
+        return estimate.value
+
+    def logits(self, Game game not None, viewer, actions):
+        """The policy's logit for each of the given moves."""
+        cdef Estimate estimate
+        cdef float[::1] memo = array("f", [0]) * (self.memo_size + 1)
+        if not actions or not set(actions) <= set(game.possible_actions(viewer)):
+            raise ValueError("only moves that are possible here can be scored")
+        if len(set(actions)) != len(actions):
+            raise ValueError("a move is listed twice")
+        cdef int[::1] listed = array("i", actions)
+        scores = array("f", [0]) * len(actions)
+        cdef float[::1] out = scores
+        self.prepare(game)
+        self.evaluate(game, viewer, &estimate, &memo[0])
+        self.score_moves(game, viewer, &memo[0], &listed[0], len(actions), &out[0])
+        return scores.tolist()
+
+
+cdef class Uniform(Evaluator):
+    """Every position is even and every move as likely as the next."""
+
+
+cdef class Rollout(Evaluator):
+    """Values a position by one game of random moves from it."""
+
+    def __init__(self, seed=0):
+        self.rng = seeded(seed)
+
+    cpdef prepare(self, Game game):
+        self.scratch = <Game?>game.copy()
+        self.actions = array("i", [0]) * game.num_actions
+
+    cdef int evaluate(self, Game game, int viewer, Estimate* out, float* memo) except -1 nogil:
+        cdef int* actions = &self.actions[0]
+        cdef int status, moves = 0
+        self.scratch.copy_from(game)
+        while moves < game.max_moves:
+            status = self.scratch.status()
+            if status == TERMINAL:
+                break
+            if status == CHANCE:
+                self.scratch.apply(self.scratch.sample(&self.rng))
+            else:
+                self.scratch.apply(actions[below(&self.rng, self.scratch.legal(actions))])
+                moves += 1
+        out[0] = Estimate(self.scratch.result(), 0)
+        return 0

@@ -1,0 +1,23 @@
+"""What a search hands out."""
+
+from typing import NamedTuple
+
+from search.game import Game
+
+
+class Branch(NamedTuple):
+    """One move of a searched position, or one outcome of a chance node."""
+
+    action: int
+    visits: float
+    prior: float  # an outcome's probability
+    value: float  # for seat 0; the parent's estimate while there are no visits
+    policy: float  # the improved policy; an outcome's probability
+
+
+class Leaf(NamedTuple):
+    """A position that waits for its evaluation. `game` is valid until the backup."""
+
+    game: Game
+    viewer: int
+    actions: list[int]  # to be given logits; none at a chance node

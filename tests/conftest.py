@@ -1,0 +1,39 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"]
+
+
+def missing(reason):
+    """Skip on a developer's machine; in CI nothing may go untested."""
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def recordings():
+    """The folder of real colonist.io games, which is not part of the repository."""
+    folder = SHARED / "colonist"
+    if not folder.is_dir():
+        missing(f"the real recordings are not at {folder}")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    """The path of a Chromium executable."""
+    found = next(filter(None, map(shutil.which, BROWSERS)), None)
+    if found is None:
+        missing("no Chromium or Chrome on the PATH")
+    return found
+
+
+@pytest.fixture(autouse=True)
+def private_user_folders(tmp_path_factory, monkeypatch):
+    """Keep the games that tests play out of the user's own folders."""
+    monkeypatch.setenv("CATAN_NEXUS_HOME", str(tmp_path_factory.mktemp("home")))
