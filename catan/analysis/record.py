@@ -1,0 +1,93 @@
+"""A game as a value: where it started, what happened, and how it ended."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from catan.engine import DiceWarning, IllegalMove, Kind, Move, Position, State
+from catan.engine.terms import check_int
+
+DEFAULT_NAMES = ("First", "Second")
+
+
+class RecordWarning(UserWarning):
+    """A game that could be read only in part."""
+
+
+@dataclass(frozen=True)
+class Resync:
+    """A jump to a position, where the moves that led there were not seen."""
+
+    position: Position
+
+
+Event = Move | Resync
+
+
+class Reason(StrEnum):
+    WIN = "win"
+    FORFEIT = "forfeit"
+    INTERRUPTION = "interruption"
+
+
+@dataclass(frozen=True)
+class Ending:
+    reason: Reason
+    winner: int | None = None  # a seat; None for an interruption
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "reason", Reason(self.reason))
+        if self.reason is not Reason.INTERRUPTION:
+            check_int("the winner", self.winner, 0, 1)
+        elif self.winner is not None:
+            raise ValueError("an interrupted game has no winner")
+
+
+@dataclass(frozen=True)
+class Record:
+    start: Position
+    names: tuple[str, str] = DEFAULT_NAMES  # by seat, as given: show them through safe_text
+    events: tuple[Event, ...] = ()
+    ending: Ending | None = None
+    info: Mapping[str, str] = field(default_factory=dict)  # free notes, such as "started"
+
+    def states(self) -> list[State]:
+        """The state before each event, and the one after the last."""
+        states = [State.from_position(self.start)]
+        for number, event in enumerate(self.events, 1):
+            try:
+                states.append(state_after(states[-1], event))
+            except IllegalMove as error:
+                raise IllegalMove(f"move {number} ({event}): {error}") from None
+        return states
+
+    @property
+    def rolls(self) -> int:
+        return sum(isinstance(event, Move) and event.kind is Kind.DICE for event in self.events)
+
+    @property
+    def winner(self) -> int | None:
+        if self.ending and self.ending.winner is not None:
+            return self.ending.winner
+        return self.states()[-1].winner
+
+
+def state_after(state: State, event: Event) -> State:
+    if isinstance(event, Resync):
+        return State.from_position(event.position)
+    if event.kind is not Kind.DICE:
+        return state.after(event)
+    # A recorded roll happened, whatever the model of balanced dice says.
+    with warnings.catch_warnings(action="ignore", category=DiceWarning):
+        return state.after(event)
+
+
+def actor(state: State, move: Move) -> int:
+    """The seat that makes `move` in `state`, or for which chance makes it."""
+    return state.turn if move.seat is None else move.seat
+
+
+def turn_number(state: State) -> int:
+    """Turns count from 1 after the setup, which is turn 0."""
+    return max(state.turns_done - 3, 0)
