@@ -1,0 +1,138 @@
+"""Pig, the reference game for chance.
+
+Roll a die as often as you dare, then hold to bank the total. A one loses the total and the turn.
+"""
+
+from libc.stdint cimport uint64_t
+
+from search.encoder cimport Encoder
+from search.game cimport CHANCE, TERMINAL, Game
+from search.rng cimport Rng, below, mix
+
+cdef enum:
+    ROLL = 0
+    HOLD = 1
+    FACES = 6  # outcome n is a roll of n + 1
+    KNOTS = 11
+    NUMBERS = 4  # own score, the other's, the turn's total, and own score on holding
+    FEATURES = 1 + NUMBERS * (1 + KNOTS)
+
+
+cdef struct Table:
+    int scores[2]
+    int total
+    int mover
+    bint rolling
+
+
+cdef class Pig(Game):
+    """Action 0 rolls and 1 holds. A turn opens with a roll, and reaching the target wins."""
+
+    cdef Table table
+    cdef readonly int target
+
+    name = "pig"
+
+    def __init__(self, int target=100):
+        if not 2 <= target <= 10000:
+            raise ValueError(f"the target of Pig must be from 2 to 10,000, not {target}")
+        super().__init__(2, 2, FACES, max_moves=1000 + 20 * target)
+        self.target = target
+        self.reset(0)
+
+    cdef int status(self) except -1 nogil:
+        if self.table.scores[self.table.mover] + self.table.total >= self.target:
+            return TERMINAL
+        return CHANCE if self.table.rolling else self.table.mover
+
+    cdef int legal(self, int* out) except -1 nogil:
+        out[0], out[1] = ROLL, HOLD
+        return 2 if self.table.total else 1
+
+    cdef int apply(self, int action) except -1 nogil:
+        cdef Table* table = &self.table
+        if table.rolling:
+            table.rolling = False
+            if action > 0:
+                table.total += action + 1
+                return 0
+        elif action == ROLL:
+            table.rolling = True
+            return 0
+        else:
+            table.scores[table.mover] += table.total
+        table.total = 0
+        table.mover ^= 1
+        return 0
+
+    cdef int copy_from(self, Game other) except -1 nogil:
+        self.table = (<Pig>other).table
+        return 0
+
+    cdef float result(self) except? -2 nogil:
+        return 1 - 2 * self.table.mover if self.status() == TERMINAL else 0
+
+    cdef int odds(self, int* outcomes, float* odds) except -1 nogil:
+        cdef int face
+        for face in range(FACES):
+            outcomes[face], odds[face] = face, 1.0 / FACES
+        return FACES
+
+    cdef int sample(self, Rng* rng) except -1 nogil:
+        return below(rng, FACES)
+
+    cdef uint64_t key(self, int viewer) except? 0 nogil:
+        cdef Table* table = &self.table
+        cdef uint64_t bits = <uint64_t>self.target << 16 | table.scores[0]
+        bits = (bits << 16 | table.scores[1]) << 16 | table.total
+        return mix(bits << 2 | table.mover << 1 | table.rolling)
+
+    @property
+    def scores(self):
+        """What each seat has banked."""
+        return self.table.scores[0], self.table.scores[1]
+
+    @property
+    def total(self):
+        """The points at stake in this turn."""
+        return self.table.total
+
+    def copy(self):
+        cdef Pig other = Pig(self.target)
+        other.copy_from(self)
+        return other
+
+    def reset(self, seed):
+        self.table.scores[0] = self.table.scores[1] = self.table.total = self.table.mover = 0
+        self.table.rolling = False
+
+    def encoder(self, blocks=None):
+        return PigEncoder(self, (FEATURES,))
+
+    def action_name(self, int action):
+        if self.table.rolling:
+            return f"rolls {action + 1}"
+        return "hold" if action == HOLD else "roll"
+
+    def __str__(self):
+        lines = [f"seat {seat}: {score} of {self.target}" for seat, score in enumerate(self.scores)]
+        lines[self.table.mover] += f", and {self.table.total} this turn"
+        return "\n".join(lines)
+
+
+cdef class PigEncoder(Encoder):
+    """Each number as a share of the target, and again spread over its two nearest knots."""
+
+    cdef int encode(self, Game game, int viewer, float* out) except -1 nogil:
+        cdef Table* table = &(<Pig>game).table
+        cdef int own = table.scores[table.mover], other = table.scores[1 - table.mover]
+        cdef int[NUMBERS] numbers = [own, other, table.total, own + table.total]
+        cdef float share
+        cdef int i, knot
+        out[0] = table.rolling
+        for i in range(NUMBERS):
+            share = numbers[i] / <float>(<Pig>game).target
+            out[1 + i] = share
+            for knot in range(KNOTS):
+                out[1 + NUMBERS + i * KNOTS + knot] = max(0, 1 - abs(share * (KNOTS - 1) - knot))
+        return table.mover
