@@ -1,0 +1,1 @@
+"""Conversions. Its interface is native: see convert.pxd."""

@@ -1,0 +1,164 @@
+"""Between the native struct and the plain values of position.py."""
+
+import functools
+
+from libc.stdint cimport uint64_t
+from libc.string cimport memset
+
+from catan.engine cimport core as native
+from catan.engine.bits cimport Bits, Tally, bit, count, one
+from catan.engine.core cimport NOBODY, UNKNOWN, Core, Seat
+from catan.engine.dice cimport MEMORY, Dice, nibble, start_dice
+from catan.engine.grid cimport CORNERS, EDGES, Layout, grid
+
+from catan.engine.position import DiceState, Holdings, Position
+from catan.engine.terms import MAX_CITIES, MAX_ROADS, MAX_SETTLEMENTS, Phase, Rules
+
+cdef object make_rules = functools.cache(Rules)
+
+
+cdef tuple counts_of(Tally tally):
+    return count(tally, 0), count(tally, 1), count(tally, 2), count(tally, 3), count(tally, 4)
+
+
+cdef Tally tally_of(object counts) except? 0:
+    cdef Tally tally = 0
+    cdef int lane
+    for lane in range(5):
+        tally += <int>counts[lane] * one(lane)
+    return tally
+
+
+cdef tuple corners_of(Bits bits):
+    cdef int corner
+    return tuple([corner for corner in range(CORNERS) if bits & bit(grid.cell[corner])])
+
+
+cdef object rules_of(const Core* core):
+    return make_rules(
+        points=core.target,
+        discard_limit=core.discard_limit,
+        friendly_robber=core.friendly_robber != 0,
+        balanced_dice=core.balanced_dice != 0,
+    )
+
+
+cdef object dice_state(const Dice* dice):
+    recent = [nibble(dice.recent, i) for i in reversed(range(MEMORY))]
+    return DiceState(
+        deck=tuple([nibble(dice.deck, number) for number in range(2, 13)]),
+        recent=tuple(filter(None, recent)),
+        sevens=(dice.sevens[0], dice.sevens[1]),
+        streak=dice.streak,
+    )
+
+
+cdef object holdings_of(const Seat* seat):
+    cdef int edge
+    return Holdings(
+        settlements=corners_of(seat.settlements),
+        cities=corners_of(seat.cities),
+        roads=tuple([
+            edge for edge in range(EDGES)
+            if grid.edge[edge].slanted & seat.roads.slanted
+            or grid.edge[edge].upright & seat.roads.upright
+        ]),
+        hand=counts_of(seat.hand),
+        cards=counts_of(seat.cards),
+        new_cards=counts_of(seat.new_cards),
+        unknown_cards=count(seat.cards, UNKNOWN),
+        new_unknown_cards=count(seat.new_cards, UNKNOWN),
+        played=counts_of(seat.played),
+        discards_owed=seat.owed,
+    )
+
+
+cdef object position_of(const Core* core, object board):
+    return Position(
+        board=board,
+        rules=rules_of(core),
+        seats=(holdings_of(&core.seats[0]), holdings_of(&core.seats[1])),
+        phase=Phase(core.phase),
+        turn=core.turn,
+        turns_done=core.turns_done,
+        rolled=core.rolled != 0,
+        card_played=core.card_played != 0,
+        free_roads=core.free_roads,
+        robber=core.robber,
+        longest_road=None if core.longest_road == NOBODY else core.longest_road,
+        largest_army=None if core.largest_army == NOBODY else core.largest_army,
+        dice=dice_state(&core.dice),
+    )
+
+
+cdef int set_holdings(Core* core, int seat, object holdings) except -1:
+    cdef Seat* owner = &core.seats[seat]
+    cdef int corner, edge
+    owner.roads_left = MAX_ROADS
+    owner.settlements_left = MAX_SETTLEMENTS
+    owner.cities_left = MAX_CITIES
+    owner.rates = 4 * native.ONE_OF_EACH
+    for corner in holdings.cities:
+        native.put_settlement(core, seat, grid.cell[corner])
+        native.put_city(core, seat, grid.cell[corner])
+    for corner in holdings.settlements:
+        native.put_settlement(core, seat, grid.cell[corner])
+    for edge in holdings.roads:
+        native.put_road(core, seat, edge)
+    owner.hand = tally_of(holdings.hand)
+    owner.cards = tally_of(holdings.cards)
+    owner.played = tally_of(holdings.played)
+    core.bank -= owner.hand
+    core.unseen -= owner.cards + owner.played
+    owner.cards += <int>holdings.unknown_cards * one(UNKNOWN)
+    owner.new_cards = tally_of(holdings.new_cards) + <int>holdings.new_unknown_cards * one(UNKNOWN)
+    owner.owed = holdings.discards_owed
+    owner.points += 2 * ((core.longest_road == seat) + (core.largest_army == seat))
+    return 0
+
+
+cdef int set_dice(Dice* dice, object state) except -1:
+    cdef int number, pairs
+    dice.deck = 0
+    dice.left = sum(state.deck)
+    for number, pairs in enumerate(state.deck, 2):
+        dice.deck += <uint64_t>pairs << (4 * number)
+    for number in state.recent:
+        dice.recent = dice.recent << 4 | number
+    dice.sevens[0], dice.sevens[1] = state.sevens
+    dice.streak = state.streak
+    return 0
+
+
+cdef int set_position(Core* core, const Layout* layout, object position) except -1:
+    cdef int seat
+    memset(core, 0, sizeof(Core))
+    core.layout = layout
+    core.target = position.rules.points
+    core.discard_limit = position.rules.discard_limit
+    core.friendly_robber = position.rules.friendly_robber
+    core.balanced_dice = position.rules.balanced_dice
+    core.phase = position.phase
+    core.turn = core.mover = position.turn
+    core.turns_done = position.turns_done
+    if core.phase in (native.ROBBING, native.FREE_ROAD, native.STEALING, native.OVER):
+        core.rolled = position.rolled
+    else:
+        core.rolled = core.phase in (native.MAIN, native.DISCARDING, native.DRAWING)
+    core.card_played = position.card_played
+    core.free_roads = position.free_roads
+    core.robber = position.board.desert if position.robber is None else position.robber
+    core.longest_road = NOBODY if position.longest_road is None else position.longest_road
+    core.largest_army = NOBODY if position.largest_army is None else position.largest_army
+    core.bank = native.FULL_BANK
+    core.unseen = native.FULL_DECK
+    for seat in range(2):
+        set_holdings(core, seat, position.seats[seat])
+    for seat in range(2):
+        core.seats[seat].road_length = native.longest_road(core, seat)
+    if core.phase == native.DISCARDING and not core.seats[core.turn].owed:
+        core.mover = 1 - core.turn
+    start_dice(&core.dice)
+    if core.balanced_dice:
+        set_dice(&core.dice, position.dice)
+    return 0

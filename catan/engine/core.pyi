@@ -1,0 +1,1 @@
+"""The rules. Its interface is native: see core.pxd."""

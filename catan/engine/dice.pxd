@@ -1,0 +1,72 @@
+# Plain and balanced dice. Balanced dice draw from a deck of the 36 pairs, damp the totals of the
+# last five rolls, and even out 7s between the seats.
+
+from libc.stdint cimport int16_t, uint16_t, uint32_t, uint64_t
+
+
+cdef enum:
+    REFILL_BELOW = 13
+    MEMORY = 5
+
+
+cdef struct Dice:
+    uint64_t deck        # four bits per total: the pairs left
+    uint32_t recent      # four bits per roll, newest lowest; 0 is no roll
+    uint16_t sevens[2]
+    int16_t streak       # positive for seat 0
+    int16_t left
+
+
+cdef inline uint64_t full_deck() noexcept nogil:
+    return 0x1234565432100ULL
+
+
+cdef inline int nibble(uint64_t packed, int index) noexcept nogil:
+    return <int>((packed >> (4 * index)) & 15)
+
+
+cdef inline void start_dice(Dice* dice) noexcept nogil:
+    dice.deck = full_deck()
+    dice.left = 36
+    dice.recent = dice.sevens[0] = dice.sevens[1] = dice.streak = 0
+
+
+cdef inline float seven_factor(const Dice* dice, int seat) noexcept nogil:
+    cdef int sevens = dice.sevens[0] + dice.sevens[1]
+    cdef float share = 1 if sevens < 2 else 2 - <float>(2 * dice.sevens[seat]) / sevens
+    cdef float factor = share + <float>0.4 * (dice.streak if seat else -dice.streak)
+    return 0 if factor < <float>1e-6 else 2 if factor > 2 else factor
+
+
+cdef inline float dice_weights(const Dice* dice, int seat, float* weights) noexcept nogil:
+    """Write weights[2..12] for a roll by `seat`, and return their sum. `weights` holds 13."""
+    cdef int i, number
+    cdef uint64_t repeats = 0
+    cdef float damping, summed = 0
+    for i in range(MEMORY):
+        repeats += <uint64_t>1 << (4 * nibble(dice.recent, i))
+    for number in range(2, 13):
+        damping = 1 - <float>0.34 * nibble(repeats, number)
+        weights[number] = nibble(dice.deck, number) * (damping if damping > 0 else <float>0)
+    weights[7] *= seven_factor(dice, seat)
+    for number in range(2, 13):
+        summed += weights[number]
+    return summed
+
+
+cdef inline void note_roll(Dice* dice, int seat, int number) noexcept nogil:
+    cdef int other, taken = number
+    if nibble(dice.deck, number) == 0:
+        # The model was wrong. Losing some other pair keeps the next refill in step.
+        for other in range(2, 13):
+            if nibble(dice.deck, other) > nibble(dice.deck, taken):
+                taken = other
+    dice.deck -= <uint64_t>1 << (4 * taken)
+    dice.left -= 1
+    if dice.left < REFILL_BELOW:
+        dice.deck = full_deck()
+        dice.left = 36
+    dice.recent = (dice.recent << 4 | number) & 0xFFFFF
+    if number == 7 and dice.sevens[seat] < 30000:
+        dice.sevens[seat] += 1
+        dice.streak = min(dice.streak, 0) - 1 if seat else max(dice.streak, 0) + 1

@@ -1,0 +1,1 @@
+"""Bitboard tables. Its interface is native: see grid.pxd."""

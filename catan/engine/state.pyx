@@ -1,0 +1,377 @@
+# cython: auto_pickle=False
+"""The checked Python face of the rules."""
+
+import warnings
+
+from catan.engine cimport core as native
+from catan.engine.bits cimport Tally, count, covers, one, total
+from catan.engine.convert cimport (
+    counts_of, dice_state, holdings_of, position_of, rules_of, set_position, tally_of
+)
+from catan.engine.core cimport ACTIONS, OUTCOMES, UNKNOWN, Core, Seat
+from catan.engine.dice cimport Dice, note_roll, start_dice
+from catan.engine.grid cimport fill_layout
+
+from catan.engine.board import Board
+from catan.engine.moves import Kind, Move
+from catan.engine.position import Position
+from catan.engine.refusals import bank_takes, why_illegal
+from catan.engine.terms import DiceWarning, IllegalMove, Phase, Rules, check_int
+from catan.engine.validate import check_position
+
+cdef tuple PHASES = tuple(Phase)
+cdef dict FIRST_ACTION = {
+    Kind.ROLL: native.DO_ROLL,
+    Kind.END_TURN: native.DO_END_TURN,
+    Kind.BUY_CARD: native.DO_BUY_CARD,
+    Kind.KNIGHT: native.DO_KNIGHT,
+    Kind.ROAD_BUILDING: native.DO_ROAD_BUILDING,
+    Kind.MONOPOLY: native.DO_MONOPOLY,
+    Kind.YEAR_OF_PLENTY: native.DO_YEAR_OF_PLENTY,
+    Kind.DISCARD: native.DO_DISCARD,
+    Kind.TRADE: native.DO_TRADE,
+    Kind.ROBBER: native.DO_ROBBER,
+    Kind.SETTLEMENT: native.DO_SETTLEMENT,
+    Kind.CITY: native.DO_CITY,
+    Kind.ROAD: native.DO_ROAD,
+}
+cdef dict CHANCE_KIND = {
+    native.ROLLING: Kind.DICE, native.DRAWING: Kind.DRAW, native.STEALING: Kind.STEAL
+}
+cdef dict known_moves = {}  # a few hundred at most; building a Move validates it, which is slow
+
+
+cdef object build_move(int phase, int step, int detail):
+    if phase:
+        unseen = phase == native.DRAWING and step == UNKNOWN
+        return Move(CHANCE_KIND[phase], None if unseen else step)
+    first, kind = max([(first, kind) for kind, first in FIRST_ACTION.items() if first <= step])
+    if kind is Kind.TRADE:
+        return Move.trade(native.trade_give(step), detail, native.trade_take(step))
+    if kind is Kind.DISCARD:
+        return Move.discard(detail, step - first)
+    if kind is Kind.YEAR_OF_PLENTY:
+        return Move(kind, take=counts_of(native.plenty_cards(step)))
+    return Move(kind, step - first if step >= native.DO_MONOPOLY else None)
+
+
+cdef object move_of(const Core* core, int step):
+    cdef int detail = 0, phase = core.phase if native.is_chance(core) else 0
+    if not phase and native.DO_DISCARD <= step < native.DO_TRADE:
+        detail = core.mover
+    elif not phase and native.DO_TRADE <= step < native.DO_ROBBER:
+        detail = count(core.seats[core.mover].rates, native.trade_give(step))
+    key = (phase << 8 | step) << 8 | detail
+    if key not in known_moves:
+        known_moves[key] = build_move(phase, step, detail)
+    return known_moves[key]
+
+
+cdef int action_of(const Core* core, object move) except -2:
+    cdef int actions[ACTIONS]
+    cdef int i, wanted = FIRST_ACTION.get(move.kind, ACTIONS) + (move.value or 0)
+    cdef int span = 20 if any(move.give) or any(move.take) else 1
+    for i in range(native.list_actions(core, actions)):
+        if wanted <= actions[i] < wanted + span and move_of(core, actions[i]) == move:
+            return actions[i]
+    return -1
+
+
+cdef int seat_index(object seat) except -1:
+    check_int("the seat", seat, 0, 1)
+    return seat
+
+
+cdef class SharedBoard:
+    pass
+
+
+cdef class State:
+    """A game in progress. apply() changes it; after() and view() return changed copies."""
+
+    def __cinit__(self, board, rules=None):
+        if type(board) is State:  # from copy()
+            self.core = (<State>board).core
+            self.shared = (<State>board).shared
+            return
+        position = Position(board=board, rules=Rules() if rules is None else rules)
+        if not isinstance(board, Board) or not isinstance(position.rules, Rules):
+            raise TypeError("a State is made from a Board and Rules")
+        self.shared = SharedBoard()
+        self.shared.board = board
+        fill_layout(&self.shared.layout, board)
+        set_position(&self.core, &self.shared.layout, position)
+
+    @staticmethod
+    def from_position(position):
+        """Raises ValueError, naming the cause, if the rules cannot go on from the position."""
+        check_position(position)
+        cdef State state = State(position.board, position.rules)
+        set_position(&state.core, &state.shared.layout, position)
+        cdef int seat = state.core.turn
+        if state.core.phase != native.OVER and state.points(seat) >= state.core.target:
+            raise ValueError(f"seat {seat} has the points to win, but the game is not over")
+        if state.to_move is not None and not state.legal_moves():
+            raise ValueError("the seat to move has no legal move")
+        return state
+
+    def position(self):
+        return position_of(&self.core, self.shared.board)
+
+    cpdef State copy(self):
+        return State.__new__(State, self)
+
+    def view(self, seat):
+        cdef State view = self.copy()
+        native.hide_cards(&view.core, 1 - seat_index(seat))
+        return view
+
+    def with_discarder(self, seat):
+        cdef State state = self.copy()
+        if not self.core.seats[seat_index(seat)].owed:
+            raise ValueError(f"seat {seat} owes no discard")
+        state.core.mover = seat
+        return state
+
+    def legal_moves(self):
+        cdef int actions[ACTIONS]
+        cdef int listed = native.list_actions(&self.core, actions)
+        return [move_of(&self.core, actions[i]) for i in range(listed)]
+
+    def outcomes(self):
+        cdef int outcomes[OUTCOMES]
+        cdef float odds[OUTCOMES]
+        if not native.is_chance(&self.core):
+            return []
+        cdef int listed = native.list_outcomes(&self.core, outcomes, odds)
+        return [(move_of(&self.core, outcomes[i]), odds[i]) for i in range(listed)]
+
+    def sample_outcome(self, rng):
+        if not native.is_chance(&self.core):
+            raise ValueError("chance has nothing to decide now")
+        return rng.choices(*zip(*self.outcomes()))[0]
+
+    def apply(self, move):
+        """Make a move or take a chance outcome. IllegalMove says why not, and changes nothing."""
+        self.core = (<State>self.after(move)).core
+
+    def after(self, move):
+        if not isinstance(move, Move):
+            raise TypeError(f"expected a Move, not {move!r}")
+        cdef State state = self.copy()
+        if not state.try_move(move):
+            raise IllegalMove(f"{move}: {why_illegal(self, move)}")
+        return state
+
+    cdef bint try_move(self, object move) except -1:
+        """On False the state is spoilt."""
+        cdef int action
+        if move.kind is Kind.REVEAL:
+            return reveal(&self.core, move)
+        if native.is_chance(&self.core):
+            return move.kind is CHANCE_KIND[self.core.phase] and take_outcome(&self.core, move)
+        if move.kind is Kind.DISCARD:
+            return discard(&self.core, move)
+        if move.kind is Kind.TRADE or move.kind is Kind.PLAYER_TRADE:
+            if move.kind is Kind.TRADE and not bank_takes(self, move):
+                return False
+            return self.core.phase == native.MAIN and exchange(&self.core, move)
+        action = action_of(&self.core, move)
+        if action >= 0:
+            native.apply_action(&self.core, action)
+        return action >= 0
+
+    @property
+    def board(self):
+        return self.shared.board
+
+    @property
+    def rules(self):
+        return rules_of(&self.core)
+
+    @property
+    def phase(self):
+        return PHASES[self.core.phase]
+
+    @property
+    def turn(self):
+        return self.core.turn
+
+    @property
+    def to_move(self):
+        return self.core.mover if self.core.phase < native.ROLLING else None
+
+    @property
+    def is_chance(self):
+        return native.is_chance(&self.core)
+
+    @property
+    def winner(self):
+        return self.core.turn if self.core.phase == native.OVER else None
+
+    @property
+    def turns_done(self):
+        return self.core.turns_done
+
+    @property
+    def robber(self):
+        return self.core.robber
+
+    @property
+    def bank(self):
+        return counts_of(self.core.bank)
+
+    @property
+    def deck_size(self):
+        return native.deck_size(&self.core)
+
+    @property
+    def unseen_cards(self):
+        return counts_of(self.core.unseen)
+
+    @property
+    def longest_road(self):
+        return None if self.core.longest_road == native.NOBODY else self.core.longest_road
+
+    @property
+    def largest_army(self):
+        return None if self.core.largest_army == native.NOBODY else self.core.largest_army
+
+    def holdings(self, seat):
+        return holdings_of(&self.core.seats[seat_index(seat)])
+
+    def hand(self, seat):
+        return counts_of(self.core.seats[seat_index(seat)].hand)
+
+    def points(self, seat):
+        return native.all_points(&self.core.seats[seat_index(seat)])
+
+    def visible_points(self, seat):
+        return self.core.seats[seat_index(seat)].points
+
+    def road_length(self, seat):
+        return self.core.seats[seat_index(seat)].road_length
+
+    def trade_rates(self, seat):
+        return counts_of(self.core.seats[seat_index(seat)].rates)
+
+    def production(self, seat):
+        return counts_of(self.core.seats[seat_index(seat)].income)
+
+    def dice_odds(self, seat=None):
+        cdef int totals[OUTCOMES]
+        cdef float odds[OUTCOMES]
+        if seat is None:
+            in_setup = self.core.turns_done < native.SETUP_TURNS
+            seat = 0 if in_setup else self.core.turn ^ self.core.rolled
+        cdef int listed = native.dice_odds(&self.core, seat_index(seat), totals, odds)
+        return dict.fromkeys(range(2, 13), 0.0) | {totals[i]: odds[i] for i in range(listed)}
+
+    def __eq__(self, other):
+        if not isinstance(other, State):
+            return NotImplemented
+        return self.position() == other.position()
+
+    def __reduce__(self):
+        return restore, (self.position(), self.core.mover)
+
+    def __repr__(self):
+        score = f"{self.points(0)} to {self.points(1)}"
+        return f"<State: {score}, seat {self.turn}'s turn, {self.phase.name}>"
+
+
+def restore(position, mover):
+    state = State.from_position(position)
+    return state.with_discarder(mover) if position.phase == Phase.DISCARD else state
+
+
+cdef bint take_outcome(Core* core, object move) except -1:
+    cdef int outcomes[OUTCOMES]
+    cdef float odds[OUTCOMES]
+    cdef int outcome = UNKNOWN if move.value is None else move.value
+    cdef int listed = native.list_outcomes(core, outcomes, odds)
+    if move.value is not None and outcome not in [outcomes[i] for i in range(listed)]:
+        if core.phase != native.ROLLING:
+            return False
+        warnings.warn(f"the model of balanced dice calls this {outcome} impossible", DiceWarning)
+    native.apply_outcome(core, outcome)
+    return True
+
+
+cdef bint discard(Core* core, object move) except -1:
+    cdef Seat* owner = &core.seats[<int>move.seat]
+    cdef Tally cards = tally_of(move.give)
+    cdef int resource
+    if not (0 < total(cards) <= owner.owed and covers(owner.hand, cards)):
+        return False
+    core.mover = move.seat
+    for resource in range(native.RESOURCES):
+        for _ in range(count(cards, resource)):
+            native.apply_action(core, native.DO_DISCARD + resource)
+    return True
+
+
+cdef bint exchange(Core* core, object move) except -1:
+    cdef Tally* mine = &core.seats[core.turn].hand
+    cdef Tally* theirs = &core.bank if move.kind is Kind.TRADE else &core.seats[1 - core.turn].hand
+    cdef Tally give = tally_of(move.give), take = tally_of(move.take)
+    if not (give | take and covers(mine[0], give) and covers(theirs[0], take)):
+        return False
+    mine[0] += take - give
+    theirs[0] += give - take
+    return True
+
+
+cdef bint reveal(Core* core, object move) except -1:
+    cdef Seat* owner = &core.seats[<int>move.seat]
+    cdef Tally cards = tally_of(move.take)
+    cdef int card
+    if not (0 < total(cards) <= count(owner.cards, UNKNOWN) and covers(core.unseen, cards)):
+        return False
+    core.unseen -= cards
+    # Point cards are never played, so they are the ones taken to be new, as far as any is.
+    for card in (native.POINT, native.KNIGHT, native.MONOPOLY, native.ROAD_BUILDING,
+                 native.YEAR_OF_PLENTY):
+        for _ in range(count(cards, card)):
+            all_new = count(owner.cards - owner.new_cards, UNKNOWN) == 0
+            if count(owner.new_cards, UNKNOWN) and (card == native.POINT or all_new):
+                owner.new_cards += one(card) - one(UNKNOWN)
+            owner.cards += one(card) - one(UNKNOWN)
+    native.check_win(core)
+    return True
+
+
+def dice_after(rolls):
+    cdef Dice dice
+    start_dice(&dice)
+    for seat, number in rolls:
+        check_int("the total of the dice", number, 2, 12)
+        note_roll(&dice, seat_index(seat), number)
+    return dice_state(&dice)
+
+
+cdef long long count_paths(const Core* core, int depth) noexcept nogil:
+    cdef int steps[ACTIONS]
+    cdef float odds[OUTCOMES]
+    cdef Core child
+    cdef bint chance = native.is_chance(core)
+    cdef long long paths = 0
+    cdef int i
+    if depth <= 0 or core.phase == native.OVER:
+        return 1
+    for i in range(
+        native.list_outcomes(core, steps, odds) if chance else native.list_actions(core, steps)
+    ):
+        child = core[0]
+        if chance:
+            native.apply_outcome(&child, steps[i])
+        else:
+            native.apply_action(&child, steps[i])
+        paths += count_paths(&child, depth - 1)
+    return paths
+
+
+def perft(State state not None, depth):
+    """How many sequences of `depth` moves and outcomes there are; a finished game counts once."""
+    check_int("the depth", depth, 0, 32)
+    return count_paths(&state.core, depth)

@@ -1,0 +1,164 @@
+"""Checks that the rules can go on from a position, before native code reads it."""
+
+from itertools import chain
+
+from catan.engine.board import Board
+from catan.engine.geometry import CORNER_NEIGHBOURS, NUM_CORNERS, NUM_EDGES, NUM_HEXES
+from catan.engine.position import FULL_DICE_DECK, DiceState, Holdings, Position
+from catan.engine.terms import (
+    CARDS_PER_RESOURCE,
+    DECK,
+    MAX_CITIES,
+    MAX_ROADS,
+    MAX_SETTLEMENTS,
+    Card,
+    Phase,
+    Resource,
+    Rules,
+    check_counts,
+    check_int,
+    name_of,
+)
+
+SETUP_ORDER = (0, 1, 1, 0)
+
+
+def check_position(position: Position) -> None:
+    """Raise ValueError, naming the cause, unless the position is coherent."""
+    _require(isinstance(position, Position), "expected a Position")
+    _require(isinstance(position.board, Board), "a position's board must be a Board")
+    _require(isinstance(position.rules, Rules), "a position's rules must be Rules")
+    _require(_is_tuple(position.seats, 2, 2), "a position has two seats")
+    for seat, holdings in enumerate(position.seats):
+        _check_holdings(f"seat {seat}'s", holdings)
+    check_int("the phase", position.phase, min(Phase), max(Phase))
+    check_int("the seat whose turn it is", position.turn, 0, 1)
+    check_int("the number of turns done", position.turns_done, 0, 10**9)
+    check_int("the number of free roads", position.free_roads, 0, 2)
+    for name, high in (("robber", NUM_HEXES - 1), ("longest_road", 1), ("largest_army", 1)):
+        if getattr(position, name) is not None:
+            check_int(name, getattr(position, name), 0, high)
+    for name in ("rolled", "card_played"):
+        _require(isinstance(getattr(position, name), bool), f"{name} must be true or false")
+    _check_supply(*position.seats)
+    _check_phase(position)
+    _check_setup(position)
+    _check_dice(position.dice)
+
+
+def _require(holds: object, problem: str) -> None:
+    if not holds:
+        raise ValueError(problem)
+
+
+def _is_tuple(items: object, shortest: int, longest: int) -> bool:
+    return isinstance(items, tuple) and shortest <= len(items) <= longest
+
+
+def _check_holdings(whose: str, held: Holdings) -> None:
+    _require(isinstance(held, Holdings), f"{whose} holdings must be Holdings")
+    for name, most, places in (
+        ("settlements", MAX_SETTLEMENTS, NUM_CORNERS),
+        ("cities", MAX_CITIES, NUM_CORNERS),
+        ("roads", MAX_ROADS, NUM_EDGES),
+    ):
+        pieces = getattr(held, name)
+        _require(_is_tuple(pieces, 0, most), f"{whose} {name} must be a tuple of at most {most}")
+        for place in pieces:
+            check_int(f"the place of each of {whose} {name}", place, 0, places - 1)
+    for name in ("hand", "cards", "new_cards", "played"):
+        check_counts(f"{whose} {name}", getattr(held, name), CARDS_PER_RESOURCE)
+    check_int(f"{whose} unknown cards", held.unknown_cards, 0, sum(DECK))
+    check_int(f"{whose} new unknown cards", held.new_unknown_cards, 0, held.unknown_cards)
+    check_int(f"{whose} discards owed", held.discards_owed, 0, sum(held.hand))
+    _require(
+        all(held.new_cards[card] <= held.cards[card] for card in Card),
+        f"{whose} new cards must be among its cards",
+    )
+    _require(not held.played[Card.POINT], "point cards are never played")
+
+
+def _deck_size(*seats: Holdings) -> int:
+    return sum(DECK) - sum(sum(s.cards) + sum(s.played) + s.unknown_cards for s in seats)
+
+
+def _check_supply(first: Holdings, second: Holdings) -> None:
+    built = [*chain(first.settlements, first.cities, second.settlements, second.cities)]
+    for corner in built:
+        _require(built.count(corner) == 1, f"corner {corner} holds two buildings")
+        _require(
+            set(built).isdisjoint(CORNER_NEIGHBOURS[corner]),
+            f"the building on corner {corner} is next to another",
+        )
+    roads = first.roads + second.roads
+    for edge in roads:
+        _require(roads.count(edge) == 1, f"edge {edge} holds two roads")
+    for resource in Resource:
+        _require(
+            first.hand[resource] + second.hand[resource] <= CARDS_PER_RESOURCE,
+            f"the hands hold more than {CARDS_PER_RESOURCE} {name_of(resource)}",
+        )
+    for card in Card:
+        _require(
+            sum(s.cards[card] + s.played[card] for s in (first, second)) <= DECK[card],
+            f"the deck has only {DECK[card]} {name_of(card)} cards",
+        )
+    _require(_deck_size(first, second) >= 0, f"the deck has only {sum(DECK)} cards")
+
+
+def _check_phase(position: Position) -> None:
+    phase, waiting = position.phase, position.seats[1 - position.turn]
+    _require(
+        any(seat.discards_owed for seat in position.seats) == (phase == Phase.DISCARD),
+        "discards are owed in the discard phase, and only then",
+    )
+    _require(
+        bool(position.free_roads) == (phase == Phase.FREE_ROAD),
+        "free roads are left in the free road phase, and only then",
+    )
+    _require(phase != Phase.DRAW or _deck_size(*position.seats), "there is no card left to draw")
+    _require(phase != Phase.STEAL or any(waiting.hand), "there is no card to steal")
+    _require(
+        not any(waiting.new_cards) and not waiting.new_unknown_cards,
+        "only the seat whose turn it is can have new cards",
+    )
+
+
+def _check_setup(position: Position) -> None:
+    done = position.turns_done
+    if position.phase > Phase.SETUP_ROAD:
+        _require(done >= len(SETUP_ORDER), "after the setup at least four turns are done")
+        return
+    _require(done < len(SETUP_ORDER), "the setup ends after four turns")
+    _require(position.turn == SETUP_ORDER[done], f"seat {SETUP_ORDER[done]} places next")
+    for seat, held in enumerate(position.seats):
+        roads = SETUP_ORDER[:done].count(seat)
+        settlements = roads + (position.phase == Phase.SETUP_ROAD and seat == position.turn)
+        _require(
+            (len(held.settlements), len(held.roads), held.cities) == (settlements, roads, ()),
+            f"at this point of the setup seat {seat} has {settlements} settlements "
+            f"and {roads} roads",
+        )
+        _require(
+            not any(held.cards + held.played) and not held.unknown_cards,
+            "nobody has development cards during the setup",
+        )
+    _require(
+        position.longest_road is None and position.largest_army is None,
+        "nobody holds an award during the setup",
+    )
+
+
+def _check_dice(dice: DiceState) -> None:
+    _require(isinstance(dice, DiceState), "a position's dice must be a DiceState")
+    _require(_is_tuple(dice.deck, 11, 11), "the dice deck has a count for each total, 2 to 12")
+    for total, (pairs, most) in enumerate(zip(dice.deck, FULL_DICE_DECK, strict=True), 2):
+        check_int(f"the pairs left for a total of {total}", pairs, 0, most)
+    _require(sum(dice.deck) >= 13, "the dice deck is refilled before it falls below 13 pairs")
+    _require(_is_tuple(dice.recent, 0, 5), "the dice remember at most five rolls")
+    for total in dice.recent:
+        check_int("a recent roll", total, 2, 12)
+    _require(_is_tuple(dice.sevens, 2, 2), "7s are counted for two seats")
+    for sevens in dice.sevens:
+        check_int("the number of 7s", sevens, 0, 30000)
+    check_int("the run of 7s", dice.streak, -30000, 30000)
