@@ -5,6 +5,8 @@ from enum import StrEnum
 
 from catan.engine import Move
 
+SIMULATIONS = 3000  # for each search of a review, unless the caller chooses
+
 
 class Severity(StrEnum):
     FINE = "fine"

@@ -47,6 +47,12 @@ def safe_text(text: str, limit: int = NAME_LIMIT) -> str:
     return (kept if len(kept) <= limit else kept[: limit - 1] + "…") or "?"
 
 
+def safe_names(names: tuple[str, str]) -> tuple[str, str]:
+    """Both names made safe, and told apart if they are the same."""
+    first, second = map(safe_text, names)
+    return (f"{first} 1", f"{second} 2") if first == second else (first, second)
+
+
 def card_words(card: int) -> str:
     return _CARDS[card]
 

@@ -1,0 +1,100 @@
+"""A full screen with single keys, or plain frames and typed lines where that cannot be had."""
+
+import re
+import sys
+import time
+from collections import deque
+from contextlib import ExitStack
+from typing import Self
+
+from rich.console import Console, RenderableType
+from rich.live import Live
+
+from catan.terminal.keyboard import read_keys, single_keys
+from catan.terminal.palette import to_ascii
+
+_PLAIN_SIZE = 100, 100  # tall enough for the longest menu
+_RESIZE_CHECK = 0.25  # seconds
+
+
+def make_console() -> Console:
+    console = Console(highlight=False, markup=False, emoji=False)
+    if not console.is_terminal or console.is_dumb_terminal:
+        console.size = _PLAIN_SIZE
+    return console
+
+
+def print_plain(console: Console, item: RenderableType) -> None:
+    """Print without the blanks that fill a screen, and only in glyphs that the output has."""
+    with console.capture() as capture:
+        console.print(item)
+    text = re.sub(r"\n{3,}", "\n\n", re.sub(r" +\n", "\n", capture.get())).rstrip()
+    print(to_ascii(text) if console.options.ascii_only else text, file=console.file, flush=True)
+
+
+class Screen:
+    def __init__(self) -> None:
+        self.console = make_console()
+        self.interactive = (
+            sys.stdin.isatty() and sys.stdout.isatty() and not self.console.is_dumb_terminal
+        )
+        if not self.interactive:
+            self.console.size = _PLAIN_SIZE
+        self._live = Live(console=self.console, screen=True, auto_refresh=False)
+        self._unprinted: RenderableType | None = None
+        self._keys: deque[str] = deque()
+        self._stack = ExitStack()
+
+    def __enter__(self) -> Self:
+        if self.interactive:
+            self._stack.enter_context(single_keys())
+            self._stack.enter_context(self._live)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def show(self, frame: RenderableType) -> None:
+        """Plain output gets only the frames that wait for an answer."""
+        if self.interactive:
+            self._live.update(frame, refresh=not self._keys)
+        self._unprinted = frame
+
+    def key(self) -> str:
+        """Wait for a key. Raises EOFError when there will be no more."""
+        while not self._keys:
+            if self.interactive:
+                self._wait(_RESIZE_CHECK)
+            else:
+                self._read_line()
+        return self._keys.popleft()
+
+    def poll(self, seconds: float) -> str | None:
+        """A key pressed within `seconds`. Plain output never waits."""
+        if not self.interactive:
+            return None
+        deadline = time.monotonic() + seconds
+        while not self._keys:
+            self._wait(min(max(deadline - time.monotonic(), 0), _RESIZE_CHECK))
+            if time.monotonic() >= deadline:
+                break
+        return self._keys.popleft() if self._keys else None
+
+    def _wait(self, seconds: float) -> None:
+        size = self.console.size
+        self._keys.extend(read_keys(seconds))
+        if self.console.size != size:
+            self._live.refresh()
+
+    def _read_line(self) -> None:
+        if self._unprinted is not None:
+            print_plain(self.console, self._unprinted)
+            self._unprinted = None
+        line = sys.stdin.readline()
+        if not line:
+            raise EOFError
+        for word in line.split() or ["enter"]:
+            if word in ("enter", "escape"):
+                self._keys.append(word)
+            else:
+                self._keys.extend([*word, "enter"] if word[-1].isdigit() else word)
