@@ -10,26 +10,13 @@ from search.game cimport CHANCE, TERMINAL, Game
 from search.rng cimport Rng, below, mix
 
 cdef enum:
-    ROLL = 0
-    HOLD = 1
-    FACES = 6  # outcome n is a roll of n + 1
     KNOTS = 11
     NUMBERS = 4  # own score, the other's, the turn's total, and own score on holding
     FEATURES = 1 + NUMBERS * (1 + KNOTS)
 
 
-cdef struct Table:
-    int scores[2]
-    int total
-    int mover
-    bint rolling
-
-
 cdef class Pig(Game):
     """Action 0 rolls and 1 holds. A turn opens with a roll, and reaching the target wins."""
-
-    cdef Table table
-    cdef readonly int target
 
     name = "pig"
 

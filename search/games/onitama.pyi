@@ -1,0 +1,16 @@
+from collections.abc import Sequence
+from typing import Final
+
+from search.game import Game
+
+CARDS: Final[dict[str, tuple[tuple[int, int], ...]]]
+
+class Onitama(Game):
+    def __init__(self, cards: str | Sequence[str] | None = None) -> None: ...
+    @property
+    def board(self) -> str: ...
+    @property
+    def hands(self) -> tuple[tuple[str, str], tuple[str, str]]: ...
+    @property
+    def spare(self) -> str: ...
+    def move(self, action: int) -> tuple[str, int | None, int | None]: ...

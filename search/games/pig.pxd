@@ -1,0 +1,19 @@
+from search.game cimport Game
+
+
+cdef enum:
+    ROLL = 0
+    HOLD = 1
+    FACES = 6  # outcome n is a roll of n + 1
+
+
+cdef struct Table:
+    int scores[2]
+    int total  # at stake in this turn
+    int mover
+    bint rolling  # the die is in the air
+
+
+cdef class Pig(Game):
+    cdef Table table
+    cdef readonly int target
