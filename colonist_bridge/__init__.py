@@ -1,0 +1,19 @@
+"""colonist.io: its replays and socket traffic as game records, and live play through Chrome."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from catan.analysis.record import Record
+
+__all__ = ["load_record"]
+
+
+def load_record(data: bytes) -> "Record":
+    """The game in a record, a position, a site replay, a capture or a browser's HAR export.
+
+    A game that breaks the rules raises IllegalMove, and any other fault ValueError; both name the
+    place. A file that can be read only in part gives a RecordWarning.
+    """
+    from colonist_bridge.loader import load  # here, so that a command's --help stays quick
+
+    return load(data)

@@ -1,0 +1,145 @@
+"""Socket traffic in a file: one message a line, decoded (`body`) or as raw bytes (`b64`)."""
+
+import json
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from catan.analysis.record import Record, RecordWarning
+from colonist_bridge.fields import Fields, SiteError, placed
+from colonist_bridge.follower import Follower
+from colonist_bridge.protocol import Action, Notice
+from colonist_bridge.table import Unsupported
+from colonist_bridge.wire import Message
+
+VERSION = 1
+MAX_MESSAGES = 200_000  # a long game has about 2,000
+
+KEPT_TEXT = ("serverId", "id", "counterOfferInResponseToTradeId")
+PRIVATE = re.compile("user|name|token|session|chat|message|email|country|channel", re.IGNORECASE)
+
+
+def is_capture(value: object) -> bool:
+    return (
+        isinstance(value, dict) and "dir" in value and bool(value.keys() & {"body", "b64", "text"})
+    )
+
+
+def capture_messages(lines: Iterable[tuple[str, object]]) -> Iterator[tuple[str, Message]]:
+    """The game's messages among lines, each with its place."""
+    for place, value in lines:
+        with placed(place):
+            line = Fields(value, "the line")
+            if (version := line.number("version", VERSION)) > VERSION:
+                raise SiteError(
+                    f"the capture has format version {version}, and this release reads version "
+                    f"{VERSION}: upgrade catan-nexus"
+                )
+            if line.raw.get("dir") not in ("in", "out"):
+                raise SiteError('"dir" must be "in" or "out"')
+            outbound = line.raw["dir"] == "out"
+            if "b64" in line:
+                message = Message.from_base64(line.read("b64", str), outbound)
+            else:
+                message = Message.from_body(line.raw.get("body"), outbound)
+        if message:
+            yield place, message
+
+
+def read_capture(messages: Iterable[tuple[str, Message]]) -> Record:
+    """The last game in the messages. A fault counts only if no later snapshot mends it."""
+    follower, games = Follower(), 0
+    fault_place = gap_place = ""
+    for count, (place, message) in enumerate(messages):
+        if count == MAX_MESSAGES:
+            raise SiteError(f"{place}: a capture has at most {MAX_MESSAGES:,} game messages")
+        if message.outbound:
+            continue
+        for due in follower.stream.accept(message):
+            mirror, problem = follower.mirror, follower.problem
+            follower.read(due)
+            games += follower.mirror is not mirror
+            if problem is None:
+                fault_place = place
+        gap_place = (gap_place or place) if follower.stream.has_gap else ""
+    mirror, problem = follower.mirror, follower.problem
+    if problem and not (mirror and mirror.ending and isinstance(problem, Unsupported)):
+        with placed(fault_place):
+            raise problem
+    if mirror is None:
+        raise SiteError(
+            "the file holds no snapshot of a game: start recording before the game's page loads"
+        )
+    if gap_place:
+        _warn(f"{gap_place}: message {follower.stream.expected} is missing; opened up to there")
+    if games > 1:
+        _warn(f"the file holds {games} games: opened the last")
+    if mirror.ending is None:
+        with placed("the result"):
+            mirror.conclude()
+    return replace(mirror.record, info={"source": "colonist.io capture"})
+
+
+class CaptureWriter:
+    """Saves messages as they pass, without tokens, names or chat."""
+
+    def __init__(self, path: Path) -> None:
+        if path.is_file() and path.stat().st_size:
+            raise ValueError(f"{path} exists already: give --capture a new file")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self._file = path.open("w", encoding="utf-8", newline="\n")
+        self._header = {"version": VERSION}
+
+    def write(self, message: Message) -> None:
+        if message.outbound and message.type == Action.CHAT:
+            return
+        body = replace(message, payload=_public_payload(message)).body()
+        line = {"dir": "out" if message.outbound else "in", "body": body, **self._header}
+        self._header = {}
+        self._file.write(json.dumps(line, separators=(",", ":")) + "\n")
+        self._file.flush()
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def _public_payload(message: Message) -> Any:
+    """Only what is known to be about the game is kept: new messages may hold anything."""
+    payload = message.payload
+    if message.outbound:
+        return _public(payload) if message.type in set(Action) or type(payload) is int else None
+    if message.type not in set(Notice):
+        return None
+    if message.type == Notice.JOINED:
+        return _only(payload, "serverId", "isReconnectingSession", "shouldResetGameClient")
+    if message.type == Notice.RESULT:
+        return _only(payload, "endGameState")
+    if message.type == Notice.SNAPSHOT and isinstance(payload, dict):
+        kept = _only(payload, "playerColor", "playOrder", "gameState", "timeLeftInState")
+        users, settings = payload.get("playerUserStates"), _public(payload.get("gameSettings"))
+        seats = (
+            [_only(user, "selectedColor", "isBot") for user in users] if type(users) is list else []
+        )
+        if isinstance(settings, dict):
+            settings.pop("id", None)  # the room's code
+        return {**kept, "playerUserStates": seats, "gameSettings": settings}
+    return _public(payload)
+
+
+def _only(value: object, *keys: str) -> Any:
+    return _public({key: value[key] for key in keys if key in value} if type(value) is dict else {})
+
+
+def _public(value: object, key: str = "") -> Any:
+    if isinstance(value, dict):
+        return {k: _public(item, k) for k, item in value.items() if not PRIVATE.search(k)}
+    if isinstance(value, list):
+        return [_public(item) for item in value]
+    return "" if isinstance(value, str) and key not in KEPT_TEXT else value
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, RecordWarning, stacklevel=3)

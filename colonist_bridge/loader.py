@@ -1,0 +1,50 @@
+"""Tells the kinds of game file apart by their content."""
+
+import warnings
+
+from catan.analysis.record import Record, RecordWarning
+from catan.analysis.record_format import is_record, read_record
+from catan.analysis.words import safe_text
+from colonist_bridge.captures import capture_messages, is_capture, read_capture
+from colonist_bridge.fields import SiteError
+from colonist_bridge.har import is_har, read_har
+from colonist_bridge.replays import find_replay, read_replay
+from search import files
+
+ERROR_KEYS = ("error", "errors", "message", "detail", "title", "status", "statusCode")
+
+
+def load(data: bytes) -> Record:
+    text = files.decode(data)
+    if is_record(text):
+        return read_record(data)
+    values, lines, cut_off = files.json_values(text)
+    if not values:
+        whole = f"line {cut_off}: the JSON that starts here is cut off; save the file again"
+        raise SiteError(whole if cut_off else "the file is empty")
+    places = [f"line {line}" for line in lines]
+    if len(values) == 1 and isinstance(values[0], list) and values[0]:  # gathered into one array
+        values = values[0]
+        places = [f"entry {number}" for number in range(1, len(values) + 1)]
+    first = values[0]
+    if is_capture(first):
+        record = read_capture(capture_messages(zip(places, values, strict=True)))
+        if cut_off:
+            message = f"the capture is cut off in line {cut_off}: opened up to there"
+            warnings.warn(message, RecordWarning, stacklevel=3)
+        return record
+    replay = find_replay(first)
+    if replay is None and not is_har(first):
+        raise SiteError(f"{places[0]}: {_what_it_is(first)}")
+    if len(values) > 1:
+        raise SiteError(f"{places[1]}: more follows the game; keep one game in a file")
+    return read_replay(replay) if replay else read_har(first)
+
+
+def _what_it_is(value: object) -> str:
+    if isinstance(value, dict):
+        if {"events", "initialState"} <= value.keys():
+            return "this is only a replay's eventHistory, without its players and settings"
+        if said := [str(value[key]) for key in ERROR_KEYS if value.get(key)]:
+            return f"this is an error page, not a game. It says: {safe_text('; '.join(said), 200)}"
+    return "this is not a game record, a colonist.io replay, a capture or a HAR export"
