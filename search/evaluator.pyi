@@ -3,6 +3,7 @@ from collections.abc import Sequence
 from search.game import Game
 
 class Evaluator:
+    noisy: bool
     @property
     def memo_size(self) -> int: ...
     def prepare(self, game: Game) -> None: ...

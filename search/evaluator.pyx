@@ -9,6 +9,8 @@ from search.rng cimport below
 cdef class Evaluator:
     """Gives positions a value and moves a prior. See evaluator.pxd."""
 
+    noisy = False  # whether a value is one sample of the result rather than its expectation
+
     cdef int evaluate(self, Game game, int viewer, Estimate* out, float* memo) except -1 nogil:
         out[0] = Estimate(0, 0)
         return 0
@@ -57,6 +59,8 @@ cdef class Uniform(Evaluator):
 
 cdef class Rollout(Evaluator):
     """Values a position by one game of random moves from it."""
+
+    noisy = True
 
     def __init__(self, seed=0):
         self.rng = seeded(seed)

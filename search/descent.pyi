@@ -1,0 +1,1 @@
+"""One simulation. Its interface is native: see descent.pxd."""

@@ -1,0 +1,27 @@
+# Values moves by the evaluator's opinion of the positions right after them, with no tree.
+
+from search.evaluator cimport Evaluator
+from search.game cimport Game
+from search.rng cimport Rng
+
+
+cdef class Lookahead:
+    cdef readonly Evaluator evaluator
+    cdef public bint expand_chance  # average over the chance that a move leads to
+    cdef readonly long long evaluations
+    cdef Game dealt, moved, drawn
+    cdef int[::1] outcomes
+    cdef float[::1] odds, memo
+    cdef Rng rng
+
+    # Call with the GIL for each new game, before the methods below.
+    cpdef prepare(self, Game game)
+    # Seat 0's value after each of the mover's `actions`, from the mover's view. Returns 0.
+    cdef int move_values(
+        self, Game game, const int* actions, int count, float* values
+    ) except -1 nogil
+    # Seat 0's value averaged over the outcomes of a chance node, as `viewer` would judge each.
+    # The odds are those of `game` as it is dealt. Without odds, the value of the node itself.
+    cdef float expectation(self, Game game, int viewer) except? -2 nogil
+    # Seat 0's value of any position: the result, or the evaluator's.
+    cdef float judge(self, Game game, int viewer) except? -2 nogil

@@ -1,0 +1,1 @@
+"""The search graph. Its interface is native: see tree.pxd."""

@@ -1,0 +1,158 @@
+"""Arena storage, the transposition table and compaction. See tree.pxd."""
+
+cimport cython
+from libc.stdlib cimport free, realloc
+from libc.string cimport memcpy, memmove, memset
+
+cdef enum:
+    SMALLEST = 1024
+
+
+cdef void* resized(void* block, size_t size) except NULL nogil:
+    block = realloc(block, size + 1)
+    if block == NULL:
+        with gil:
+            raise MemoryError("the search tree does not fit in memory: lower memory_mb")
+    return block
+
+
+cdef inline void insert(Slot* table, size_t size, uint64_t key, int node) noexcept nogil:
+    cdef size_t at = key & (size - 1)
+    while table[at].node != NO_NODE:
+        at = (at + 1) & (size - 1)
+    table[at] = Slot(<uint32_t>(key >> 32), node)
+
+
+@cython.auto_pickle(False)
+cdef class Tree:
+    def __cinit__(self, size_t memo_size):
+        self.memo_size = memo_size
+        self.clear()
+
+    def __dealloc__(self):
+        free(self.nodes)
+        free(self.edges)
+        free(self.memos)
+        free(self.table)
+
+    cdef int clear(self) except -1 nogil:
+        self.num_nodes = self.num_edges = 0
+        return self.index_nodes()
+
+    cdef int index_nodes(self) except -1 nogil:
+        cdef size_t node, size = 4 * SMALLEST
+        while size < 4 * self.num_nodes:
+            size *= 2
+        self.table = <Slot*>resized(self.table, size * sizeof(Slot))
+        self.table_size = size
+        memset(self.table, 0xFF, size * sizeof(Slot))
+        for node in range(self.num_nodes):
+            if self.nodes[node].key:
+                insert(self.table, size, self.nodes[node].key, <int>node)
+        return 0
+
+    cdef int find(self, uint64_t key) noexcept nogil:
+        cdef size_t at = key & (self.table_size - 1)
+        while self.table[at].node != NO_NODE:
+            if self.table[at].tag == key >> 32 and self.nodes[self.table[at].node].key == key:
+                return self.table[at].node
+            at = (at + 1) & (self.table_size - 1)
+        return NO_NODE
+
+    cdef int add_node(self, uint64_t key, int kind) except -1 nogil:
+        cdef size_t room, node = self.num_nodes
+        if node == self.node_room:
+            room = 2 * node + SMALLEST
+            self.nodes = <Node*>resized(self.nodes, room * sizeof(Node))
+            self.memos = <float*>resized(self.memos, room * self.memo_size * sizeof(float))
+            self.node_room = room
+        if 2 * node >= self.table_size:
+            self.index_nodes()
+        self.num_nodes += 1
+        memset(&self.nodes[node], 0, sizeof(Node))
+        self.nodes[node].key = key
+        self.nodes[node].kind = kind
+        if key:
+            insert(self.table, self.table_size, key, <int>node)
+        return <int>node
+
+    cdef int add_edges(self, int node, int count) except -1 nogil:
+        cdef size_t edge, first = self.num_edges
+        if first + count > self.edge_room:
+            self.edges = <Edge*>resized(self.edges, 2 * (first + count + SMALLEST) * sizeof(Edge))
+            self.edge_room = 2 * (first + count + SMALLEST)
+        self.num_edges += count
+        for edge in range(first, self.num_edges):
+            self.edges[edge] = Edge(<uint16_t>(edge - first), 0, NO_NODE, 0, 0, 0, 0)
+        self.nodes[node].first = <uint32_t>first
+        self.nodes[node].count = count
+        return 0
+
+    cdef size_t used_bytes(self) noexcept nogil:
+        return (
+            self.num_nodes * (sizeof(Node) + self.memo_size * sizeof(float))
+            + self.num_edges * sizeof(Edge)
+            + self.table_size * sizeof(Slot)
+        )
+
+    cdef size_t mark(self, int root, uint32_t least, int32_t* marks, int32_t* queue) noexcept nogil:
+        """List in `queue` the nodes reached over edges of `least` visits; return how many."""
+        cdef size_t done = 0, found = 1
+        cdef const Node* node
+        cdef const Edge* edge
+        cdef int i
+        memset(marks, 0xFF, self.num_nodes * sizeof(int32_t))
+        marks[root] = 0
+        queue[0] = root
+        while done < found:
+            node = &self.nodes[queue[done]]
+            done += 1
+            for i in range(node.count):
+                edge = &self.edges[node.first + i]
+                if edge.child != NO_NODE and edge.visits >= least and marks[edge.child] == NO_NODE:
+                    marks[edge.child] = 0
+                    queue[found] = edge.child
+                    found += 1
+        return found
+
+    cdef int keep(self, int root, size_t most) except -1 nogil:
+        cdef int32_t* moved = <int32_t*>resized(NULL, 2 * self.num_nodes * sizeof(int32_t))
+        cdef size_t old, edge, new = 0, kept_edges = 0, memo = self.memo_size
+        cdef uint32_t least = 0
+        cdef Edge* edges
+        cdef Node* node
+        try:
+            while self.mark(root, least, moved, moved + self.num_nodes) > most and least >> 31 == 0:
+                least = 2 * least if least else 2 * UNIT
+            for old in range(self.num_nodes):
+                if moved[old] != NO_NODE:
+                    kept_edges += self.nodes[old].count
+            # Nodes slide down in place. Edges lie in order of expansion, so they are copied.
+            edges = <Edge*>resized(NULL, 2 * (kept_edges + SMALLEST) * sizeof(Edge))
+            self.edge_room = 2 * (kept_edges + SMALLEST)
+            self.num_edges = 0
+            for old in range(self.num_nodes):
+                if moved[old] == NO_NODE:
+                    continue
+                moved[old] = <int32_t>new
+                node = &self.nodes[new]
+                node[0] = self.nodes[old]
+                if node.count:
+                    memcpy(edges + self.num_edges, self.edges + node.first,
+                           node.count * sizeof(Edge))
+                else:
+                    memmove(self.memos + new * memo, self.memos + old * memo, memo * sizeof(float))
+                node.first = <uint32_t>self.num_edges
+                self.num_edges += node.count
+                new += 1
+            for edge in range(self.num_edges):
+                if edges[edge].child != NO_NODE:
+                    edges[edge].child = moved[edges[edge].child]
+            free(self.edges)
+            self.edges = edges
+            self.num_nodes = new
+            root = moved[root]
+        finally:
+            free(moved)
+        self.index_nodes()
+        return root
