@@ -68,6 +68,7 @@ cdef class Twenty48(Game):
     cdef Grid grid
 
     name = "2048"
+    search_settings = {"q_floor": 0.02}  # one move changes the final score very little
 
     def __init__(self):
         super().__init__(1, DIRECTIONS, 2 * AREA, max_moves=140000)  # more than any game can take

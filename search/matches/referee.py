@@ -1,0 +1,73 @@
+"""Plays one game between players, and rolls its dice."""
+
+import random
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from search.game import CHANCE_TURN, GAME_OVER, Game
+from search.players import Player
+
+
+class Played(NamedTuple):
+    """A game that is over. reset(seed), then play() of each step, goes through it again."""
+
+    seed: int
+    steps: list[int]  # actions and chance outcomes
+    value: float  # for seat 0
+    capped: bool  # stopped at the game's max_moves
+    seconds: list[float]  # of CPU time, by seat
+    decisions: list[int]  # moves that had an alternative, by seat
+    summary: dict[str, float]  # from the game's summary(), if it has one
+
+
+def play_game(
+    game: Game,
+    players: Sequence[Player],
+    seed: int,
+    opening: int = 0,
+    watch: Callable[[Game, int], None] | None = None,
+) -> Played:
+    """Reset `game` and play it out, with a player per seat.
+
+    The seed alone decides the setup, the luck, and the first `opening` moves, which are random.
+    `watch(game, step)` is called before each step is taken.
+    """
+    if len(players) != game.num_seats:
+        raise ValueError(f"{game.name} takes {game.num_seats} players, not {len(players)}")
+    rng = random.Random(seed)
+    game.reset(seed)
+    for player in players:
+        player.start(rng.getrandbits(64))
+    # Each seat has its own run of luck for each kind of chance. So in a seat-swapped pair, one
+    # more card drawn in the second game does not shift every later roll.
+    luck, drawn = rng.getrandbits(64), Counter[int]()
+    chance_kind: Callable[[], int] = getattr(game, "chance_kind", lambda: 0)
+    steps, seconds, decisions = [], [0.0] * len(players), [0] * len(players)
+    moves = seat = 0
+    while (turn := game.turn()) != GAME_OVER and moves < game.max_moves:
+        if turn == CHANCE_TURN:
+            stream = 2 * chance_kind() + seat
+            drawn[stream] += 1
+            step = game.sample_outcome(luck + (stream << 32) + drawn[stream])
+            if len(steps) > 1000 * (moves + 1000):
+                raise ValueError(f"{game.name} never gets past its chance nodes")
+        else:
+            seat, actions = turn, game.actions()
+            moves += 1
+            if len(actions) == 1:
+                step = actions[0]
+            elif moves <= opening:
+                step = rng.choice(actions)
+            else:
+                began = time.process_time()
+                step = players[seat].choose(game)
+                seconds[seat] += time.process_time() - began
+                decisions[seat] += 1
+        if watch:
+            watch(game, step)
+        game.play(step)
+        steps.append(step)
+    summary = {str(name): float(x) for name, x in getattr(game, "summary", dict)().items()}
+    return Played(seed, steps, game.value(), turn != GAME_OVER, seconds, decisions, summary)
