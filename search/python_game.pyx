@@ -24,6 +24,10 @@ class GameError(ValueError):
     """A game gave an answer that the contract does not allow."""
 
 
+class NoEncoder(GameError, NotImplementedError):
+    """A game that can be searched, but not shown to a net."""
+
+
 cdef class PythonGame(Game):
     """`start()` gives the plain object at the start of a game: usually it is the class itself."""
 
@@ -200,7 +204,7 @@ cdef class PythonGame(Game):
 
     cdef object features(self, int seat, int viewer):
         if "observation" not in self.defined:
-            raise GameError(f"{self.name} has no observation(), so no net can play it")
+            raise NoEncoder(f"{self.name} has no observation(), so no net can play it")
         seats = [seat, viewer] if "redeal" in self.defined else [seat]
         answer = self.position.observation(*seats)
         try:
@@ -233,6 +237,10 @@ cdef class PythonGame(Game):
     def summary(self):
         """The plain object's figures about a finished game, if it has any."""
         return dict(self.position.summary()) if "summary" in self.defined else {}
+
+    def describe(self, viewer):
+        """The position in text, as `viewer` may see it."""
+        return str(self.position.describe(viewer) if "describe" in self.defined else self)
 
     def __str__(self):
         return "" if type(self.position).__str__ is object.__str__ else str(self.position)

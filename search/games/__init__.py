@@ -1,5 +1,5 @@
 """Four reference games, and the way in for a game of your own."""
 
-from search.games.loader import NAMES, load
+from search.games.loader import HELP, NAMES, load
 
-__all__ = ["NAMES", "load"]
+__all__ = ["HELP", "NAMES", "load"]

@@ -16,6 +16,7 @@ REFERENCE = {
     "onitama": "search.games.onitama:Onitama",
 }
 NAMES = tuple(REFERENCE)
+HELP = f"{', '.join(NAMES)} or module:Class; options may follow, as in pig,target=50"
 
 
 def load(spec: str) -> Game:

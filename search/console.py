@@ -1,0 +1,118 @@
+"""Any game in the terminal: a person as a player, a running commentary, and replays."""
+
+import sys
+import textwrap
+from collections.abc import Sequence
+
+from search.game import CHANCE_TURN, GAME_OVER, Game
+from search.players import Player
+
+SHORT_LIST = 24  # longer lists of moves are shown on request
+
+
+class Quit(Exception):
+    """The person has left the game."""
+
+
+class Person(Player):
+    """Asks for each move by name. Case and spaces do not matter, and a clear part will do."""
+
+    def decide(self, view: Game, actions: list[int]) -> int:
+        names = {action: view.action_name(action) for action in actions}
+        if len(set(names.values())) < len(names):
+            names = {action: f"{name} #{action}" for action, name in names.items()}
+        listed = _wrapped("moves: ", list(names.values()))
+        hint = f"type a move such as {names[actions[len(actions) // 2]]}; ? lists them"
+        print(f"\n{picture(view, view.turn())}\n\n{hint if len(names) > SHORT_LIST else listed}")
+        while True:
+            typed = _ask(f"seat {view.turn()}> ")
+            found = _matches(typed, names)
+            if len(found) == 1 and (typed != "q" or names[found[0]].lower() == "q"):
+                return found[0]
+            if typed in ("q", "quit", "exit"):
+                raise Quit
+            if typed in ("", "?", "help"):
+                print(f"{listed}\nquit leaves the game")
+            elif found:
+                print(_wrapped("which one? ", [names[action] for action in found]))
+            else:
+                print(f"{typed!r} is not a legal move; ? lists them, and quit leaves the game")
+
+
+def picture(game: Game, viewer: int | None = None) -> str:
+    """The position in text. A game with secrets has describe(viewer), which leaves them out."""
+    if viewer is not None and hasattr(game, "describe"):
+        return str(game.describe(viewer))
+    return "" if type(game).__str__ is object.__str__ else str(game)
+
+
+def step_words(game: Game, step: int, names: Sequence[str], viewer: int | None = None) -> str:
+    """A step that is about to be taken, as far as `viewer` may see it."""
+    if (turn := game.turn()) != CHANCE_TURN:
+        return f"{_who(turn, names)}: {game.action_name(step)}"
+    outcomes = [outcome for outcome, _ in game.outcomes()] or range(game.num_outcomes)
+    if viewer is not None and any(game.observed(each, viewer) != each for each in outcomes):
+        return "  (hidden from you)"
+    return f"  {game.action_name(step)}"
+
+
+def result_words(game: Game, value: float | None, names: Sequence[str]) -> str:
+    if value is None:
+        return "unfinished"
+    limit = "" if game.turn() == GAME_OVER else " at the move limit"
+    if game.num_seats == 1:
+        figures = getattr(game, "summary", dict)() or {"value": value}
+        return f"game over{limit}: " + ", ".join(f"{name} {x:g}" for name, x in figures.items())
+    return f"{_who(int(value < 0), names)} wins{limit}" if value else f"a draw{limit}"
+
+
+def replay(positions: Sequence[Game], steps: Sequence[int], names: Sequence[str], end: str) -> None:
+    """Step through a game at a terminal, or else print all of it."""
+    asking, at = sys.stdin.isatty() and sys.stdout.isatty(), 0
+    while at <= len(steps):
+        words = step_words(positions[at - 1], steps[at - 1], names).strip() if at else "start"
+        print(f"\nstep {at} of {len(steps)}, {words}\n{picture(positions[at])}")
+        if at == len(steps):
+            print(end)
+        try:
+            typed = _ask("Enter next, b back, a step's number, q quit> ") if asking else ""
+        except Quit:
+            return
+        if typed in ("q", "quit"):
+            return
+        if typed.isdecimal():
+            at = min(int(typed[:9]), len(steps))
+        else:
+            at = max(0, at + {"": 1, "n": 1, "b": -1}.get(typed, 0))
+
+
+def _who(seat: int, names: Sequence[str]) -> str:
+    name = "".join(filter(str.isprintable, names[seat]))  # a log's names may hold escape codes
+    return f"{name} (seat {seat})" if len(names) > 1 else name
+
+
+def _ask(prompt: str) -> str:
+    try:
+        return input(prompt).strip().lower()
+    except EOFError:
+        print()
+        raise Quit from None
+
+
+def _matches(typed: str, names: dict[int, str]) -> list[int]:
+    def squeezed(text: str) -> str:
+        return "".join(text.lower().split())
+
+    typed = squeezed(typed)
+    exact = [action for action, name in names.items() if squeezed(name) == typed]
+    # A start that ends in a digit is no abbreviation: h1 must not play h10.
+    return exact or [
+        action
+        for action, name in names.items()
+        if typed in name.lower().split() or (typed.isalpha() and squeezed(name).startswith(typed))
+    ]
+
+
+def _wrapped(lead: str, names: list[str]) -> str:
+    unbroken = ", ".join(name.replace(" ", "\xa0") for name in names)
+    return textwrap.fill(lead + unbroken, 79, subsequent_indent="  ").replace("\xa0", " ")

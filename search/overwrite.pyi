@@ -1,0 +1,3 @@
+from search.game import Game
+
+def overwrite(target: Game, source: Game) -> None: ...
