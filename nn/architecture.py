@@ -1,0 +1,117 @@
+"""The shape of a net: what it reads of its game, and how large it is."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Self
+
+from search.encoder import Encoder
+from search.game import Game
+
+KINDS = ("mlp", "conv")
+POLICIES = ("main", "soft", "optimistic")
+MAX_SIZE = 4096  # of any one dimension that a config or a checkpoint chooses
+
+
+@dataclass(frozen=True, kw_only=True)
+class Architecture:
+    # From the game and its encoder.
+    game: str
+    actions: int
+    shape: tuple[int, ...]
+    blocks: tuple[tuple[str, int], ...]
+    scorers: tuple[int, ...]
+    move_size: int
+    aux_size: int
+    # From the config.
+    kind: str = "mlp"
+    width: int = 128
+    depth: int = 2
+    inner: int = 64
+    memo: int = 32
+    horizons: int = 0  # short-term value heads
+    error: bool = False  # whether the error head is trained
+    policies: tuple[str, ...] = ("main",)
+    policy: str = "main"  # the head that plays
+    batch_norm: bool = False
+
+    def __post_init__(self) -> None:
+        if self.kind not in KINDS:
+            raise ValueError(f"unknown kind of net {self.kind!r}")
+        if self.kind == "conv" and (len(self.shape) != 3 or self.move_size):
+            raise ValueError(
+                f"a conv net needs planes [channels, rows, columns] and no move features; "
+                f"{self.game} has observations of shape {list(self.shape)}"
+            )
+        for name in ("width", "inner", "memo", "depth", "horizons", "move_size", "aux_size"):
+            value, least = getattr(self, name), int(name in ("width", "inner", "memo"))
+            if type(value) is not int or not least <= value <= MAX_SIZE:
+                raise ValueError(f"a net's {name} must be {least} to {MAX_SIZE}, not {value!r}")
+        if not self.scorers or not all(0 <= scorer < MAX_SIZE for scorer in self.scorers):
+            raise ValueError(f"a net needs slots, with scorers numbered below {MAX_SIZE}")
+        if self.policy not in self.policies or not set(self.policies) <= set(POLICIES):
+            raise ValueError(f"policy head {self.policy!r} is not among {list(self.policies)}")
+
+    @classmethod
+    def of(cls, game: Game, encoder: Encoder, **choices: Any) -> Self:
+        """The architecture that reads `game` through `encoder`."""
+        return cls(
+            game=game.name,
+            actions=game.num_actions,
+            shape=encoder.shape,
+            blocks=tuple((name, width) for name, width in encoder.blocks),
+            scorers=encoder.scorers,
+            move_size=encoder.move_size,
+            aux_size=encoder.aux_size,
+            **choices,
+        )
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> Self:
+        tuples: dict[str, Any] = {
+            "shape": tuple(int(length) for length in fields["shape"]),
+            "blocks": tuple((str(name), int(width)) for name, width in fields["blocks"]),
+            "scorers": tuple(int(scorer) for scorer in fields["scorers"]),
+            "policies": tuple(fields["policies"]),
+        }
+        return cls(**fields | tuples)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def slots(self) -> int:
+        return len(self.scorers)
+
+    @property
+    def plain_moves(self) -> bool:
+        """Whether the policy head has one output per action and reads no move features."""
+        return self.move_size == 0 and self.slots == self.actions
+
+    def encoder(self, game: Game) -> Encoder:
+        """The encoder that this net was trained with. Raises ValueError if the game has none."""
+        if game.name != self.game:
+            raise ValueError(f"the net was trained for {self.game}, not {game.name}")
+        names = [name for name, _ in self.blocks]
+        try:
+            encoder = game.encoder(names)
+        except (ValueError, KeyError) as error:
+            raise ValueError(f"the net reads feature blocks {names}: {error}") from error
+        self.check(encoder)
+        if game.num_actions != self.actions:
+            raise ValueError(f"the net knows {self.actions} actions, the game {game.num_actions}")
+        return encoder
+
+    def check(self, encoder: Encoder) -> None:
+        """Raise ValueError unless `encoder` writes what this net reads."""
+        for what, expected, found in [
+            ("feature blocks", list(self.blocks), [tuple(block) for block in encoder.blocks]),
+            ("observation shape", self.shape, encoder.shape),
+            ("number of move features", self.move_size, encoder.move_size),
+            ("number of policy slots", self.slots, len(encoder.scorers)),
+            ("move scorers", self.scorers, encoder.scorers),
+        ]:
+            if expected != found:
+                raise ValueError(
+                    f"mismatch in {what}: the net has {expected}, the {self.game} encoder {found}"
+                )

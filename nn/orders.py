@@ -1,0 +1,92 @@
+"""The work that a trainer hands out. Any process can do it, here or on a Ray cluster."""
+
+import time
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from nn.checkpoint import Checkpoint
+from nn.config import Config
+from nn.evaluators import evaluator_of
+from nn.lookahead_play import LookaheadPlay
+from nn.native import NativeEvaluator
+from nn.rows import Rows, joined
+from nn.search_play import SearchPlay
+from nn.strength import contest
+from search import games
+from search.players import Roster
+
+
+@dataclass(frozen=True)
+class Order:
+    config: Config
+    weights: Checkpoint
+    seed: int
+
+
+@dataclass(frozen=True)
+class Play(Order):
+    """About `selfplay.chunk` evaluations of self-play, unless a limit comes first."""
+
+    run: str  # games in progress carry over between the orders of one run
+    blend: float
+    max_games: float
+    max_seconds: float
+
+
+@dataclass(frozen=True)
+class Contest(Order):
+    """A match against a player, or against the gatekeeper's net."""
+
+    opponent: str | Checkpoint
+    roster: Roster
+
+
+class Result(NamedTuple):
+    games: int
+    cpu_seconds: float = 0.0
+    rows: Rows | None = None  # of a Play in which a game ended
+    score: tuple[float, float, float] = (0, 0, 0)  # of a Contest, with its 95% interval
+
+
+_in_progress: dict[str, SearchPlay] = {}
+
+
+def carry_out(order: Order) -> Result:
+    if order.weights.architecture.kind != "mlp" or order.config.device != "cpu":
+        import torch
+
+        torch.set_num_threads(1)  # the workers are the parallelism
+    started = time.process_time()
+    if isinstance(order, Play):
+        result = self_play(order)
+    else:
+        assert isinstance(order, Contest)
+        tally = contest(order.config, order.weights, order.opponent, order.roster, order.seed)
+        result = Result(tally.games, score=(tally.score, *tally.score_interval))
+    return result._replace(cpu_seconds=time.process_time() - started)
+
+
+def self_play(order: Play) -> Result:
+    config, deadline = order.config, time.monotonic() + order.max_seconds
+    game = games.load(config.game)
+    searching = config.selfplay.method == "search"
+    evaluator = evaluator_of(order.weights, game, config.device if searching else "cpu")
+    finished: list[Rows] = []
+
+    def wanted(evaluations: int) -> bool:
+        in_time = time.monotonic() < deadline
+        return in_time and evaluations < config.selfplay.chunk and len(finished) < order.max_games
+
+    if searching:
+        tables = _in_progress.get(order.run) or SearchPlay(game, evaluator.encoder)
+        _in_progress.clear()
+        _in_progress[order.run] = tables
+        tables.use(evaluator, config, order.seed)
+        while wanted(tables.evaluations):
+            finished += tables.advance(order.blend)
+    else:
+        assert isinstance(evaluator, NativeEvaluator)
+        player = LookaheadPlay(game, evaluator.encoder, evaluator, config, order.seed)
+        while wanted(player.evaluations + len(finished)):
+            finished.append(player.play(order.blend))
+    return Result(len(finished), rows=joined(finished) if finished else None)

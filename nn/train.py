@@ -1,0 +1,125 @@
+"""python -m nn.train GAME: train a net by self-play."""
+
+import argparse
+import contextlib
+import json
+import math
+import secrets
+import signal
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from search import cli
+
+if TYPE_CHECKING:
+    from search.players import Roster
+
+DESCRIPTION = """\
+Train a net by self-play. The run's folder gets best.safetensors, checkpoints along the way,
+metrics.csv, TensorBoard events and a plot of strength. The same command resumes a stopped run."""
+EXAMPLES = [
+    ("pig --run runs/pig --minutes 2", "train with the game's own preset"),
+    ("gomoku --run runs/g --minutes 20 --set net.depth=4", "change one config key"),
+    ("my_game:Nim --run runs/nim --games 5000 --workers 0 --seed 1", "your game, repeatably"),
+    ("gomoku --run runs/g2 --shards data/gomoku", "learn from exported shards"),
+]
+DEFAULT_MINUTES = 10
+
+
+def add_config_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--preset", metavar="NAME", help="default: the best one for the game")
+    parser.add_argument("--config", type=Path, metavar="FILE", help="TOML laid over the preset")
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="KEY=VALUE", help="override one config key"
+    )
+    parser.add_argument(
+        "--workers",
+        type=cli.whole(0, 4096),
+        metavar="N",
+        help="self-play processes (default: one per core; 0 does everything in one process)",
+    )
+    parser.add_argument("--device", help="cpu (the default), or a torch device such as cuda")
+
+
+def add_options(parser: cli.Parser) -> None:
+    add = parser.add_argument
+    add("--run", type=Path, metavar="DIR", help="the run's folder (default: runs/GAME)")
+    add(
+        "--minutes",
+        type=cli.positive,
+        metavar="M",
+        help=f"for the whole run, earlier sittings included (default {DEFAULT_MINUTES})",
+    )
+    add("--games", type=cli.whole(1), metavar="N", help="stop after this many games in all")
+    add("--from", dest="start", type=Path, metavar="CHECKPOINT", help="start from these weights")
+    add_config_options(parser)
+    add("--ray", metavar="ADDRESS", help="run the workers on this Ray cluster")
+    add("--shards", type=Path, metavar="DIR", help="learn from .npz shards instead of self-play")
+    add("--show-config", action="store_true", help="print every config key and stop")
+    parser.add_seed()
+    parser.add_json()
+
+
+def train(
+    options: argparse.Namespace, game: str, roster: "Roster", presets: Sequence[Path] = ()
+) -> None:
+    """Carry out the parsed command.
+
+    `roster` makes the progress matches' opponents. `presets` are further folders of presets.
+    """
+    from nn.plan import as_toml, plan_for
+    from search import games
+
+    plan = plan_for(options, game, presets)
+    if options.show_config:
+        print(as_toml(plan))
+        return
+    from nn.training import Budget, Training
+    from nn.workers import hire
+
+    config, seed = plan.first, secrets.randbits(32) if options.seed is None else options.seed
+    sample = games.load(config.game)
+    for opponent in config.progress.opponents:
+        roster.player(opponent, sample)  # a mistyped one is refused now, not minutes in
+    folder = options.run or Path("runs", sample.name)
+    limit, feed = options.games, None
+    if options.shards:
+        from nn.shards import ShardFeed
+
+        feed = ShardFeed(options.shards, seed)
+        limit = limit or (None if options.minutes else feed.games)
+    budget = Budget(options.minutes or (math.inf if limit else DEFAULT_MINUTES), limit or math.inf)
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # save before stopping
+
+    with contextlib.closing(Training(plan, folder, budget, seed, options.start)) as training:
+        if training.tally.games:
+            cli.note(f"resuming {folder} after {training.tally.games:,} games")
+        with contextlib.closing(
+            feed or hire(config.workers, config.device, options.ray)
+        ) as workers:
+            training.run(workers, roster)
+    tally, best = training.tally, training.folder.best
+    if not tally.steps:
+        cli.note("warning: the run was too short for one training step; see replay.minimum")
+    if options.json:
+        print(json.dumps({"checkpoint": str(best), **vars(tally)}))
+    else:
+        work = f"{tally.games:,} games, {tally.steps:,} steps"
+        print(f"{best}: {work}, {tally.cpu_seconds / 60:.1f} CPU minutes")
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = cli.Parser("nn.train", DESCRIPTION, EXAMPLES)
+    parser.add_argument("game", help="pig, 2048, gomoku, onitama or module:Class")
+    add_options(parser)
+    options = parser.parse_args(arguments)
+    from nn.players import ROSTER
+
+    train(options, options.game, ROSTER)
+
+
+if __name__ == "__main__":
+    cli.run(main)
