@@ -1,0 +1,18 @@
+"""Catan as a game for the search, and the players that result."""
+
+from catan.agent.game import CatanGame
+from catan.agent.heuristic import Heuristic
+from catan.agent.players import ROSTER, Player, default_checkpoint, make_player
+from catan.agent.thinker import Candidate, Report, Thinker
+
+__all__ = [
+    "ROSTER",
+    "Candidate",
+    "CatanGame",
+    "Heuristic",
+    "Player",
+    "Report",
+    "Thinker",
+    "default_checkpoint",
+    "make_player",
+]

@@ -1,0 +1,12 @@
+from collections.abc import Sequence
+from typing import Final
+
+from catan.agent.game import CatanGame
+from search.encoder import Encoder
+
+BLOCK_NAMES: Final[tuple[str, ...]]
+
+class CatanEncoder(Encoder):
+    def __init__(self, game: CatanGame, blocks: Sequence[str] | None = None) -> None: ...
+
+def encode_many(encoder: CatanEncoder, games: Sequence[CatanGame]) -> None: ...

@@ -1,0 +1,32 @@
+from libc.stdint cimport uint64_t
+
+from catan.engine.core cimport Core
+from catan.engine.state cimport State
+from search.game cimport Game
+
+
+cdef class CatanGame(Game):
+    cdef Core core
+    cdef State origin      # keeps the board alive
+    cdef uint64_t setting  # a hash of the board and the rules
+    cdef int pruning
+    cdef int discard_floor
+    cdef object rules
+    cdef double variety
+
+    cdef take(self, State state)
+
+
+cdef inline uint64_t fold(uint64_t hashed, uint64_t word) noexcept nogil:
+    hashed = (hashed ^ word) * 0x9FB21C651E98DF25ULL
+    return hashed ^ hashed >> 29
+
+
+cdef inline uint64_t pieces_key(const Core* core, uint64_t setting) noexcept nogil:
+    """A hash of the board, the rules and where the pieces stand."""
+    cdef uint64_t first = setting, second = ~setting  # two chains, which run side by side
+    first = fold(fold(first, core.seats[0].settlements), core.seats[0].cities)
+    second = fold(fold(second, core.seats[1].settlements), core.seats[1].cities)
+    first = fold(fold(first, core.seats[0].roads.slanted), core.seats[0].roads.upright)
+    second = fold(fold(second, core.seats[1].roads.slanted), core.seats[1].roads.upright)
+    return fold(first, second << 21 | second >> 43)

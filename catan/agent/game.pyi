@@ -1,0 +1,25 @@
+from collections.abc import Collection, Iterable
+from typing import Final
+
+from catan.engine import Move, Rules, State
+from search.game import Game
+
+DEFAULT_PRUNING: Final[tuple[str, ...]]
+
+class CatanGame(Game):
+    def __init__(
+        self,
+        state: State | None = None,
+        rules: Rules | None = None,
+        *,
+        pruning: Collection[str] = ...,
+        variety: float = 0.0,
+    ) -> None: ...
+    @property
+    def state(self) -> State: ...
+    def move(self, action: int) -> Move: ...
+    def action(self, move: Move) -> int: ...
+    def moves_along(self, actions: Iterable[int]) -> list[Move]: ...
+    def chance_kind(self) -> int: ...
+
+def random_play(game: CatanGame, steps: int, seed: int) -> int: ...

@@ -1,0 +1,304 @@
+"""Catan as a Game for the search."""
+
+import random
+
+cimport cython
+from libc.stdint cimport uint64_t
+
+from catan.agent.pruning cimport IDLE_CARDS, IDLE_ROBBER, IDLE_TRADES, ORDERED_DISCARDS, list_pruned
+from catan.engine cimport core as native
+from catan.engine.bits cimport Tally, count, one, total
+from catan.engine.core cimport ACTIONS, OUTCOMES, POINT, UNKNOWN, Core, Seat
+from catan.engine.grid cimport GENERIC, HEXES, Layout
+from catan.engine.state cimport State, action_of, move_of
+from search.game cimport CHANCE, TERMINAL, Game, seeded
+from search.rng cimport Rng, below, mix, pick, uniform
+
+from catan.engine import Board, IllegalMove, Rules
+
+DEFAULT_PRUNING = ("trades", "robber", "cards")
+cdef dict PRUNING = {
+    "trades": IDLE_TRADES, "robber": IDLE_ROBBER, "cards": IDLE_CARDS, "discards": ORDERED_DISCARDS
+}
+
+cdef enum:
+    MAX_MOVES = 3000  # a game between players that try takes about 350
+    DEAL_TRIES = 200
+
+
+cdef Tally draw_cards(Tally* pile, int cards, Rng* rng) noexcept nogil:
+    cdef Tally drawn = 0
+    cdef int card, index
+    for _ in range(cards):
+        index = below(rng, total(pile[0]))
+        card = 0
+        while index >= count(pile[0], card):
+            index -= count(pile[0], card)
+            card += 1
+        pile[0] -= one(card)
+        drawn += one(card)
+    return drawn
+
+
+cdef void deal_cards(Core* core, int seat, Rng* rng) noexcept nogil:
+    """Give `seat` random cards for its unknown ones, but none that would have won already."""
+    cdef Seat* owner = &core.seats[seat]
+    cdef int new = total(owner.new_cards), old = total(owner.cards) - new, attempt
+    cdef int most = max(0, core.target - 1 - owner.points)
+    cdef Tally pile, held_back = 0
+    for attempt in range(DEAL_TRIES + 1):
+        if attempt == DEAL_TRIES:  # so few deals fit that it is time to force one
+            held_back = one(POINT) * max(
+                0, min(count(core.unseen, POINT) - most, total(core.unseen) - new - old)
+            )
+        pile = core.unseen - held_back
+        owner.new_cards = draw_cards(&pile, new, rng)
+        owner.cards = owner.new_cards + draw_cards(&pile, old, rng)
+        if count(owner.cards, POINT) <= most:
+            break
+    core.unseen -= owner.cards
+
+
+cdef inline int sample_outcome(const Core* core, Rng* rng) noexcept nogil:
+    cdef int outcomes[OUTCOMES]
+    cdef float odds[OUTCOMES]
+    if core.phase == native.ROLLING and not core.balanced_dice:
+        return 2 + below(rng, 6) + below(rng, 6)
+    return outcomes[pick(odds, native.list_outcomes(core, outcomes, odds), uniform(rng))]
+
+
+@cython.final
+@cython.auto_pickle(False)
+cdef class CatanGame(Game):
+    """Starts from `state`, or from an empty board. reset() deals a new board.
+
+    `pruning` names the sorts of dominated moves to leave out. `variety` is the share of games
+    for which reset() also draws other rules, so that one net learns to play by all of them.
+    """
+
+    name = "catan"
+
+    def __cinit__(self, state=None, rules=None, *, pruning=DEFAULT_PRUNING, variety=0.0):
+        self.num_seats, self.num_actions, self.num_outcomes = 2, ACTIONS, OUTCOMES
+        self.max_moves = MAX_MOVES
+        cdef CatanGame other
+        if type(state) is CatanGame:  # from copy()
+            other = state
+            self.origin, self.rules, self.variety = other.origin, other.rules, other.variety
+            self.setting, self.pruning = other.setting, other.pruning
+            self.copy_from(other)
+            return
+        if state is not None and rules is not None:
+            raise ValueError("a state has its own rules: give one or the other")
+        for sort in pruning:
+            if sort not in PRUNING:
+                raise ValueError(f"cannot prune {sort!r}: the sorts are {', '.join(PRUNING)}")
+            self.pruning |= PRUNING[sort]
+        self.variety = variety
+        self.take(State(Board.generate(0), rules) if state is None else state)
+        self.rules = self.origin.rules
+
+    def __init__(self, *args, **kwargs):
+        pass
+
+    cdef take(self, State state):
+        if state is None:
+            raise TypeError("expected a State")
+        self.origin, self.core, self.discard_floor = state, state.core, 0
+        cdef const Layout* layout = self.core.layout
+        cdef int i
+        self.setting = (
+            self.core.target | self.core.discard_limit << 8
+            | self.core.friendly_robber << 16 | self.core.balanced_dice << 17
+        )
+        for i in range(HEXES):
+            self.setting = fold(self.setting, layout.resource[i] << 8 | layout.number[i])
+        for i in range(GENERIC + 1):
+            self.setting = fold(self.setting, layout.ports[i])
+
+    def copy(self):
+        return CatanGame.__new__(CatanGame, self)
+
+    def reset(self, seed):
+        rules = self.rules
+        if self.variety:
+            rng = random.Random(f"rules {seed}")
+            if rng.random() < self.variety:
+                rules = Rules(
+                    points=rng.choice((10, 10, 12, 13, 15, 15, 15, 15, 15, 18)),
+                    discard_limit=rng.choice((7, 7, 7, 9, 9, 9, 9, 9, 9, 13)),
+                    friendly_robber=rng.random() < 0.75,
+                    balanced_dice=rng.random() < 0.25,
+                )
+        self.take(State(Board.generate(seed), rules))
+
+    def encoder(self, blocks=None):
+        from catan.agent.features import CatanEncoder
+
+        return CatanEncoder(self, blocks)
+
+    @property
+    def state(self):
+        """A copy of the position."""
+        cdef State state = self.origin.copy()
+        state.core = self.core
+        return state
+
+    def move(self, int action):
+        """The Move that an action, or at a chance node an outcome, stands for here."""
+        if not 0 <= action < (OUTCOMES if self.status() == CHANCE else ACTIONS):
+            raise ValueError(f"there is no action {action}")
+        return move_of(&self.core, action)
+
+    def action(self, move):
+        """The number of a single legal move or of a chance outcome."""
+        if move.is_chance and self.status() == CHANCE:
+            return UNKNOWN if move.value is None else move.value
+        cdef int action = action_of(&self.core, move)
+        if action < 0:
+            raise IllegalMove(f"{move} is not one of the single moves that are legal here")
+        return action
+
+    def moves_along(self, actions):
+        """The Moves of a line of actions and outcomes, as far as they can follow each other."""
+        cdef State state = self.state
+        moves = []
+        for action in actions:
+            if not 0 <= action < ACTIONS:
+                break
+            try:
+                move = move_of(&state.core, action)
+                state.apply(move)
+            except ValueError:
+                break
+            moves.append(move)
+        return moves
+
+    def action_name(self, int action):
+        return str(self.move(action))
+
+    def chance_kind(self):
+        """Tells dice, draws and steals apart, so that a referee can give each its own stream."""
+        return self.core.phase
+
+    def __reduce__(self):
+        sorts = tuple([sort for sort, flag in PRUNING.items() if self.pruning & flag])
+        return restore, (self.state, sorts, self.variety, self.rules)
+
+    cdef int status(self) except -1 nogil:
+        if self.core.phase < native.ROLLING:
+            return self.core.mover
+        return TERMINAL if self.core.phase == native.OVER else CHANCE
+
+    cdef int legal(self, int* out) except -1 nogil:
+        return list_pruned(&self.core, self.pruning, self.discard_floor, out)
+
+    cdef int apply(self, int action) except -1 nogil:
+        cdef bint more_to_discard
+        if native.is_chance(&self.core):
+            native.apply_outcome(&self.core, action)
+            return 0
+        if self.pruning & ORDERED_DISCARDS:
+            more_to_discard = self.core.seats[self.core.mover].owed > 1
+            self.discard_floor = action - native.DO_DISCARD if more_to_discard else 0
+        native.apply_action(&self.core, action)
+        return 0
+
+    cdef int copy_from(self, Game other) except -1 nogil:
+        self.core = (<CatanGame>other).core
+        self.discard_floor = (<CatanGame>other).discard_floor
+        return 0
+
+    cdef float result(self) except? -2 nogil:
+        return 1 - 2 * self.core.turn if self.core.phase == native.OVER else 0
+
+    cdef int odds(self, int* outcomes, float* odds) except -1 nogil:
+        return native.list_outcomes(&self.core, outcomes, odds)
+
+    cdef int sample(self, Rng* rng) except -1 nogil:
+        return sample_outcome(&self.core, rng)
+
+    cdef uint64_t key(self, int viewer) except? 0 nogil:
+        cdef const Core* core = &self.core
+        cdef const Seat* me = &core.seats[viewer]
+        cdef const Seat* other = &core.seats[1 - viewer]
+        # Tallies leave their top lanes free, and small numbers ride there.
+        cdef uint64_t first = fold(
+            fold(1 + viewer, me.hand | <uint64_t>me.owed << 40 | <uint64_t>core.robber << 48),
+            me.cards | <uint64_t>total(other.cards) << 48 | <uint64_t>total(other.new_cards) << 56,
+        )
+        cdef uint64_t second = fold(
+            fold(3, other.hand | <uint64_t>other.owed << 40 | <uint64_t>core.phase << 48),
+            me.new_cards | <uint64_t>(core.longest_road + 1 + 4 * (core.largest_army + 1)) << 48,
+        )
+        cdef uint64_t flags = (
+            core.turn | core.mover << 1 | core.rolled << 2 | core.card_played << 3
+            | core.free_roads << 4 | self.discard_floor << 6 | self.pruning << 9
+        )
+        first = fold(first, me.played | other.played << 4 | flags << 40)
+        second = fold(
+            fold(second, core.dice.deck),
+            core.dice.recent | <uint64_t>(core.dice.streak & 0xFFF) << 20
+            | <uint64_t>core.dice.sevens[0] << 32 | <uint64_t>core.dice.sevens[1] << 48,
+        )
+        return mix(fold(fold(pieces_key(core, self.setting), first), second)) | <uint64_t>1 << 31
+
+    cdef int determinize(self, int viewer, Rng* rng) except -1 nogil:
+        if self.core.seats[1 - viewer].cards and self.core.phase != native.OVER:
+            native.hide_cards(&self.core, 1 - viewer)
+            deal_cards(&self.core, 1 - viewer, rng)
+        return 0
+
+    cdef bint is_private(self, int viewer) except -1 nogil:
+        cdef const Seat* other = &self.core.seats[1 - viewer]
+        if self.core.phase == native.DRAWING:
+            return self.core.turn != viewer or other.cards != 0
+        return (
+            (self.core.phase == native.MAIN or self.core.phase == native.PRE_ROLL)
+            and self.core.turn != viewer
+            and not self.core.card_played
+            and other.cards != other.new_cards
+        )
+
+    cdef int possible(self, int viewer, int* out) except -1 nogil:
+        if not self.is_private(viewer):
+            return self.legal(out)
+        cdef Core view = self.core
+        native.hide_cards(&view, 1 - viewer)
+        return list_pruned(&view, self.pruning, 0, out)
+
+    cdef int observe(self, int outcome, int viewer) except -1 nogil:
+        if self.core.phase == native.DRAWING and self.core.turn != viewer:
+            return UNKNOWN
+        return outcome
+
+
+def restore(state, pruning, variety, rules):
+    cdef CatanGame game = CatanGame(state, pruning=pruning, variety=variety)
+    game.rules = rules
+    return game
+
+
+def random_play(CatanGame game not None, long long steps, seed):
+    """Make `steps` uniformly random legal moves and chance steps, with nothing pruned.
+
+    Play starts from `game`, and again when a game ends or reaches the move cap. Returns how many
+    games were won.
+    """
+    cdef Core core = game.core
+    cdef Rng rng = seeded(seed)
+    cdef int actions[ACTIONS]
+    cdef long long finished = 0
+    cdef int listed, length = 0
+    with nogil:
+        for _ in range(steps if core.phase != native.OVER else 0):
+            if native.is_chance(&core):
+                native.apply_outcome(&core, sample_outcome(&core, &rng))
+            else:
+                listed = native.list_actions(&core, actions)
+                native.apply_action(&core, actions[below(&rng, listed)])
+            length += 1
+            if core.phase == native.OVER or length == MAX_MOVES:
+                finished += core.phase == native.OVER
+                core, length = game.core, 0
+    return finished

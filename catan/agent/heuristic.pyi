@@ -1,0 +1,3 @@
+from search.evaluator import Evaluator
+
+class Heuristic(Evaluator): ...

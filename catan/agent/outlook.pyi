@@ -1,0 +1,1 @@
+"""Analysis of the pieces. Its interface is native: see outlook.pxd."""

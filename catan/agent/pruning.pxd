@@ -1,0 +1,107 @@
+# Legal moves that the search need not look at. OPTIMIZATIONS.md says what each rule gives up.
+
+from catan.agent.shopping cimport PURCHASES, ROAD, has_room, price, shortfall
+from catan.engine cimport core as native
+from catan.engine.bits cimport Tally, at_least, count, excess, total
+from catan.engine.core cimport RESOURCES, Core, Seat
+from catan.engine.grid cimport grid
+
+
+cdef enum:
+    IDLE_TRADES = 1
+    IDLE_ROBBER = 2
+    IDLE_CARDS = 4
+    ORDERED_DISCARDS = 8
+    CROWDED_WITHIN = 2  # a hand this close to the discard limit may trade just to shrink
+
+
+cdef inline int useful_trades(const Core* core) noexcept nogil:
+    """A bit per trade action, set if it is a step to a purchase that trades can complete."""
+    cdef const Seat* me = &core.seats[core.turn]
+    cdef Tally missing, spare
+    cdef int purchase, give, take, useful = 0
+    if total(me.hand) > core.discard_limit - CROWDED_WITHIN:
+        return -1
+    for purchase in range(PURCHASES):
+        missing = excess(price(purchase), me.hand)
+        if not missing or shortfall(me.hand, me.rates, price(purchase)) > 0:
+            continue
+        if not has_room(core, core.turn, purchase):
+            continue
+        spare = at_least(excess(me.hand, price(purchase)), me.rates)
+        for give in range(RESOURCES):
+            for take in range(RESOURCES if count(spare, give) else 0):
+                if count(missing, take):
+                    useful |= 1 << (native.trade_action(give, take) - native.DO_TRADE)
+    return useful
+
+
+cdef inline int prune_turn(const Core* core, int rules, int* actions, int listed) noexcept nogil:
+    cdef int i, action, kept = 0, trades = -1
+    cdef bint keep
+    if rules & IDLE_TRADES and native.DO_TRADE <= actions[listed - 1] < native.DO_ROBBER:
+        trades = useful_trades(core)  # trades are listed last
+    for i in range(listed):
+        action = actions[i]
+        keep = True
+        if native.DO_TRADE <= action < native.DO_ROBBER:
+            keep = trades >> (action - native.DO_TRADE) & 1
+        elif rules & IDLE_CARDS and native.DO_ROAD_BUILDING <= action < native.DO_DISCARD:
+            if core.phase == native.PRE_ROLL:
+                keep = False
+            elif action == native.DO_ROAD_BUILDING:
+                keep = has_room(core, core.turn, ROAD)
+            elif action < native.DO_YEAR_OF_PLENTY:
+                keep = count(core.seats[1 - core.turn].hand, action - native.DO_MONOPOLY) != 0
+        actions[kept] = action
+        kept += keep
+    return kept
+
+
+cdef inline int prune_robber(const Core* core, int* actions, int listed) noexcept nogil:
+    """The opponent's hexes; and the best of the others, if each of those costs the mover too."""
+    cdef const Seat* me = &core.seats[core.turn]
+    cdef const Seat* other = &core.seats[1 - core.turn]
+    cdef int i, hex, score, kept = 0, harmless = -1, best = -1000
+    cdef bint clean_hit = False
+    for i in range(listed):
+        hex = actions[i] - native.DO_ROBBER
+        if other.yields[hex]:
+            clean_hit |= not me.yields[hex] or not core.layout.pips[hex]
+            actions[kept] = actions[i]
+            kept += 1
+            continue
+        score = core.layout.pips[hex] * (
+            (grid.hex_corners[hex] & other.road_ends != 0)
+            - (grid.hex_corners[hex] & me.road_ends != 0) - 8 * me.yields[hex]
+        )
+        if score > best:
+            best, harmless = score, hex
+    if harmless >= 0 and not clean_hit:
+        actions[kept] = native.DO_ROBBER + harmless
+        kept += 1
+    return kept
+
+
+cdef inline int order_discards(const Core* core, int floor, int* out, int listed) noexcept nogil:
+    """Discard in order of resource, never so far up that too few cards are left to finish."""
+    cdef const Seat* me = &core.seats[core.mover]
+    cdef int i, resource, kept = 0
+    for i in range(listed):
+        resource = out[i] - native.DO_DISCARD
+        out[kept] = out[i]
+        kept += resource >= floor and total(me.hand >> 8 * resource) >= me.owed
+    return kept
+
+
+cdef inline int list_pruned(const Core* core, int rules, int floor, int* out) noexcept nogil:
+    cdef int listed = native.list_actions(core, out)
+    if listed <= 1 or not rules:
+        return listed
+    if core.phase == native.MAIN or core.phase == native.PRE_ROLL:
+        return prune_turn(core, rules, out, listed)
+    if core.phase == native.ROBBING and rules & IDLE_ROBBER:
+        return prune_robber(core, out, listed)
+    if core.phase == native.DISCARDING and rules & ORDERED_DISCARDS:
+        return order_discards(core, floor, out, listed)
+    return listed

@@ -1,0 +1,47 @@
+# What a hand can buy, with the bank's help.
+
+from catan.engine.bits cimport Tally, excess, total
+from catan.engine.core cimport (
+    CARD_COST, CITY_COST, ONE_OF_EACH, ROAD_COST, SETTLEMENT_COST, Core, Seat, deck_size,
+    open_sites, road_sites
+)
+from catan.engine.grid cimport Edges
+
+
+cdef enum:
+    ROAD, SETTLEMENT, CITY, CARD, PURCHASES
+
+
+cdef inline Tally price(int purchase) noexcept nogil:
+    if purchase < CITY:
+        return ROAD_COST if purchase == ROAD else SETTLEMENT_COST
+    return CITY_COST if purchase == CITY else CARD_COST
+
+
+cdef inline int lots(Tally cards, Tally rates) noexcept nogil:
+    """How many cards the bank would give for these: cards // rate, summed over the lanes.
+
+    A rate is 2, 3 or 4, and n // 3 is 11 * n >> 5 for every n up to 19.
+    """
+    cdef Tally threes = rates & ONE_OF_EACH, fours = rates >> 2 & ONE_OF_EACH
+    cdef Tally twos = ONE_OF_EACH ^ threes ^ fours
+    return total(cards >> 1 & 15 * twos | (11 * cards) >> 5 & 7 * threes | cards >> 2 & 7 * fours)
+
+
+cdef inline int shortfall(Tally hand, Tally rates, Tally cost) noexcept nogil:
+    """How many cards are still missing after trading every spare one; 0 or less if none."""
+    return total(excess(cost, hand)) - lots(excess(hand, cost), rates)
+
+
+cdef inline bint has_room(const Core* core, int seat, int purchase) noexcept nogil:
+    """Whether `seat` could make this purchase if it had the cards."""
+    cdef const Seat* owner = &core.seats[seat]
+    cdef Edges sites
+    if purchase == ROAD:
+        sites = road_sites(core, seat)
+        return sites.slanted | sites.upright != 0
+    if purchase == SETTLEMENT:
+        return owner.settlements_left != 0 and owner.road_ends & open_sites(core) != 0
+    if purchase == CITY:
+        return owner.cities_left != 0 and owner.settlements != 0
+    return deck_size(core) != 0

@@ -1,0 +1,127 @@
+"""The search, in Catan's terms: states in, moves and win chances out."""
+
+import os
+import random
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from catan.agent.game import CatanGame
+from catan.agent.players import SETTINGS, load
+from catan.engine import Kind, Move, State
+from search.evaluator import Evaluator
+from search.mcts import Search
+from search.parallel import ParallelSearch
+from search.settings import Settings
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A move, or an outcome of chance, and what the search makes of it."""
+
+    move: Move
+    visits: int
+    prior: float
+    win_chance: float
+    line: tuple[Move, ...]  # the likeliest play after it
+
+
+@dataclass(frozen=True)
+class Report:
+    """Win chances are those of the seat that the search is run for."""
+
+    win_chance: float
+    simulations: int
+    candidates: tuple[Candidate, ...]  # best first
+
+
+class Thinker:
+    """Analyses one position at a time with a checkpoint, by default nexus."""
+
+    def __init__(
+        self,
+        checkpoint: str | os.PathLike[str] | None = None,
+        *,
+        seed: int | None = None,
+        settings: Settings | None = None,
+        threads: int = 1,
+    ) -> None:
+        if threads < 1:
+            raise ValueError(f"a search needs at least one thread, not {threads}")
+        name = "nexus" if checkpoint is None else os.fspath(checkpoint)
+        seed = random.getrandbits(64) if seed is None else seed
+        self._game, self._seat = CatanGame(), 0
+        # One more than the search's, so that win_chance() can be called while it runs.
+        self._judge, *evaluators = (self._load(name) for _ in range(threads + 1))
+        self._search: Search | ParallelSearch = (
+            ParallelSearch(evaluators, settings or SETTINGS, seed)
+            if threads > 1
+            else Search(evaluators[0], settings or SETTINGS, seed)
+        )
+
+    def _load(self, name: str) -> Evaluator:
+        evaluator = load(name, self._game)
+        if not isinstance(evaluator, Evaluator):
+            raise ValueError(f"{name} is not a checkpoint that runs natively")
+        return evaluator
+
+    def set_position(self, state: State, seat: int, only: Collection[Move] | None = None) -> None:
+        """Think about `state` as `seat` sees it, keeping what is known from earlier positions.
+
+        `only` limits that seat's present choice to these moves.
+        """
+        view = state.view(seat)
+        game, actions = CatanGame(view), None
+        if only is not None:
+            actions = {game.action(move) for move in only}
+            if actions.isdisjoint(game.actions()):
+                game = CatanGame(view, pruning=())
+        self._search.set_root(game, seat, actions)
+        self._game, self._seat = game, seat
+
+    def run(self, simulations: int | None = None, seconds: float | None = None) -> int:
+        """Search until a budget is spent or stop() is called. Returns the simulations made."""
+        return self._search.run(simulations, seconds)
+
+    def stop(self) -> None:
+        """End the run() that another thread is in."""
+        self._search.stop()
+
+    def best_move(self) -> Move:
+        return self._game.move(self._search.best_action())
+
+    def report(self, path: Sequence[Move] = ()) -> Report:
+        """The search's view of the position, or of the one that `path` leads to."""
+        state, actions = self._game.state, list[int]()
+        value = self._search.value
+        for move in path:
+            action = CatanGame(state).action(self._as_seen(state, move))
+            known = [b for b in self._search.branches(actions) if b.action == action and b.visits]
+            state.apply(self._as_seen(state, move))
+            value = known[0].value if known else self._judge.value(CatanGame(state), self._seat)
+            actions.append(action)
+        game = CatanGame(state)
+        candidates = tuple(
+            Candidate(
+                game.move(branch.action),
+                round(branch.visits),
+                branch.prior,
+                _chance(branch.value, self._seat),
+                self._line(game, [*actions, branch.action]) if branch.visits else (),
+            )
+            for branch in self._search.branches(actions)
+        )
+        return Report(_chance(value, self._seat), sum(c.visits for c in candidates), candidates)
+
+    def win_chance(self, state: State, seat: int) -> float:
+        """The net's opinion without search, from `seat`'s view."""
+        return _chance(self._judge.value(CatanGame(state), seat), seat)
+
+    def _as_seen(self, state: State, move: Move) -> Move:
+        return Move(Kind.DRAW) if move.kind is Kind.DRAW and state.turn != self._seat else move
+
+    def _line(self, game: CatanGame, actions: list[int]) -> tuple[Move, ...]:
+        return tuple(game.moves_along([actions[-1], *self._search.line(actions)])[1:])
+
+
+def _chance(value: float, seat: int) -> float:
+    return (1 - value if seat else 1 + value) / 2
