@@ -1,9 +1,47 @@
-"""The difficulty levels that both views offer, easiest first, as player specs."""
+"""The difficulty levels that both views offer, easiest first."""
+
+import random
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from catan.engine import Move, State
+
+if TYPE_CHECKING:
+    from catan.agent import Player
+
+
+class Level(NamedTuple):
+    simulations: int
+    lapses: float  # the share of its moves that it makes at random
+
 
 LEVELS = {
-    "beginner": "heuristic",
-    "casual": "nexus:0",
-    "strong": "nexus:200",
-    "expert": "nexus:20000",
+    "beginner": Level(0, 0.3),
+    "casual": Level(0, 0.1),
+    "strong": Level(0, 0.0),
+    "expert": Level(2000, 0.0),
 }
 DEFAULT_LEVEL = "expert"
+
+
+class LevelPlayer:
+    """Nexus held to a level."""
+
+    def __init__(
+        self, level: Level, seed: int | None = None, checkpoint: Path | None = None
+    ) -> None:
+        from catan.agent import make_player
+
+        self._player: Player = make_player(f"{checkpoint or 'nexus'}:{level.simulations}", seed)
+        self._lapses, self._rng = level.lapses, random.Random(seed)
+
+    def choose(self, state: State) -> Move:
+        if self._rng.random() < self._lapses:
+            return self._rng.choice(state.legal_moves())
+        return self._player.choose(state)
+
+
+def level_player(name: str, seed: int | None = None, checkpoint: Path | None = None) -> LevelPlayer:
+    if name not in LEVELS:
+        raise ValueError(f"there is no level {name!r:.40}; choose from {', '.join(LEVELS)}")
+    return LevelPlayer(LEVELS[name], seed, checkpoint)

@@ -142,7 +142,7 @@ class _Items(dict[str, str]):
         return self.get(key, "")
 
     def number(self, key: str) -> int | None:
-        text = self.matching(key, r"-?\d{1,6}")
+        text = self.matching(key, r"-?\d{1,12}")
         return int(text) if text else None
 
     def numbers(self, key: str) -> tuple[int, ...]:
@@ -200,7 +200,7 @@ def _parse_seat(field: str, text: str) -> Holdings:
 
 def _parse_dice(text: str) -> DiceState:
     items = _Items("dice", text, "deck recent sevens streak")
-    first, second = map(int, (items.matching("sevens", r"\d{1,6}\.\d{1,6}") or "0.0").split("."))
+    first, second = map(int, (items.matching("sevens", r"\d{1,12}\.\d{1,12}") or "0.0").split("."))
     return DiceState(
         deck=tuple(map(int, items.matching("deck", r"\d{11}"))) or DiceState().deck,
         recent=items.numbers("recent"),

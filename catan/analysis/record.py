@@ -1,7 +1,7 @@
 """A game as a value: where it started, what happened, and how it ended."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -67,6 +67,11 @@ class Record:
         return sum(isinstance(event, Move) and event.kind is Kind.DICE for event in self.events)
 
     @property
+    def own_seat(self) -> int | None:
+        """The seat of the person who played or recorded the game, if the notes say."""
+        return {"0": 0, "1": 1}.get(self.info.get("seat", ""))
+
+    @property
     def winner(self) -> int | None:
         if self.ending and self.ending.winner is not None:
             return self.ending.winner
@@ -76,7 +81,7 @@ class Record:
 def state_after(state: State, event: Event) -> State:
     if isinstance(event, Resync):
         return State.from_position(event.position)
-    if event.kind is not Kind.DICE:
+    if event.kind is not Kind.DICE or state.dice_odds().get(event.value or 0):
         return state.after(event)
     # A recorded roll happened, whatever the model of balanced dice says.
     with warnings.catch_warnings(action="ignore", category=DiceWarning):
@@ -91,3 +96,8 @@ def actor(state: State, move: Move) -> int:
 def turn_number(state: State) -> int:
     """Turns count from 1 after the setup, which is turn 0."""
     return max(state.turns_done - 3, 0)
+
+
+def first_of_turn(states: Sequence[State], turn: int) -> int:
+    """The index of the first state of `turn`, or of the last state if the game ends before."""
+    return next((i for i, s in enumerate(states) if turn_number(s) >= turn), len(states) - 1)

@@ -1,6 +1,6 @@
 """Writing a game as it is played, so that a crash loses no move."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -41,6 +41,11 @@ class Recorder:
         return self._states[-1]
 
     @property
+    def states(self) -> Sequence[State]:
+        """As Record.states(), without replaying the game."""
+        return self._states
+
+    @property
     def record(self) -> Record:
         return replace(self._header, events=tuple(self._events), ending=self._ending)
 
@@ -56,6 +61,13 @@ class Recorder:
         del self._events[length:], self._states[length + 1 :], self._sizes[length + 1 :]
         self._file.seek(self._sizes[-1])
         self._file.truncate()
+
+    def replace_file(self, path: Path) -> None:
+        """Go on in `path`, which is replaced in one step by what has been written so far."""
+        self._file.close()
+        self.path = self.path.replace(path)
+        self._file = path.open("r+b")
+        self._file.seek(self._sizes[-1])
 
     def close(self, ending: Ending | None = None) -> None:
         if self._file.closed:

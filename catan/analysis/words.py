@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from catan.analysis.record import Reason, Record, turn_number
 from catan.engine import Board, Card, Kind, Move, Resource
 from catan.engine.board import pips
 from catan.engine.geometry import (
@@ -113,6 +114,21 @@ def move_words(board: Board, move: Move) -> str:
 
 def line_words(board: Board, moves: Iterable[Move]) -> str:
     return "; ".join(move_words(board, move) for move in moves)
+
+
+def turn_words(turn: int) -> str:
+    return f"turn {turn}" if turn else "setup"
+
+
+def result_words(record: Record) -> str:
+    """For example "Nexus beat You 15 to 12, in 95 rolls"."""
+    names, end, winner = safe_names(record.names), record.states()[-1], record.winner
+    if winner is None:
+        score = f"{names[0]} {end.points(0)}, {names[1]} {end.points(1)}"
+        return f"Unfinished ({turn_words(turn_number(end))}): {score}."
+    forfeit = record.ending is not None and record.ending.reason is Reason.FORFEIT
+    score = f"{'by forfeit at ' * forfeit}{end.points(winner)} to {end.points(1 - winner)}"
+    return f"{names[winner]} beat {names[1 - winner]} {score}, in {record.rolls} rolls."
 
 
 def _tile(board: Board, hex: int) -> str:

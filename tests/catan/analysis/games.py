@@ -1,0 +1,40 @@
+"""Games and positions for the tests of records, reviews and views."""
+
+import random
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from catan.analysis import Ending, Reason, Record
+from catan.engine import Board, Kind, Phase, Position, Rules, State
+
+SAMPLES = Path(__file__).resolve().parents[2] / "samples"
+BOARD = Board.generate(3)
+_EAGER = (Kind.CITY, Kind.SETTLEMENT)
+
+
+@cache
+def random_game(seed, points=8):
+    """A whole game of random moves, building whenever it can."""
+    rng, state, moves = random.Random(seed), State(Board.generate(seed), Rules(points=points)), []
+    start = state.position()
+    while state.winner is None:
+        if state.is_chance:
+            moves.append(state.sample_outcome(rng))
+        else:
+            legal = state.legal_moves()
+            moves.append(rng.choice([m for m in legal if m.kind in _EAGER] or legal))
+        state.apply(moves[-1])
+    return Record(start, ("Ann", "Bob"), tuple(moves), Ending(Reason.WIN, state.winner))
+
+
+def middle(first=None, second=None, **changes):
+    """Seat 0 has rolled, in the first turn after the setup. `first` and `second` edit the seats."""
+    record = random_game(3)
+    seats = next(s for s in record.states() if s.turns_done == 4).position().seats
+    blank = {"hand": (0, 0, 0, 0, 0)}
+    seats = tuple(
+        replace(s, **blank | (edit or {})) for s, edit in zip(seats, (first, second), strict=True)
+    )
+    position = Position(board=BOARD, seats=seats, phase=Phase.MAIN, turns_done=4, rolled=True)
+    return State.from_position(replace(position, **changes)).position()
