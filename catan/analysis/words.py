@@ -113,7 +113,18 @@ def move_words(board: Board, move: Move) -> str:
 
 
 def line_words(board: Board, moves: Iterable[Move]) -> str:
-    return "; ".join(move_words(board, move) for move in moves)
+    return "; ".join(move_words(board, move) for move in joined_discards(moves))
+
+
+def joined_discards(moves: Iterable[Move]) -> tuple[Move, ...]:
+    """The search discards card by card; a player thinks of the whole."""
+    joined: list[Move] = []
+    for move in moves:
+        if joined and move.kind is joined[-1].kind is Kind.DISCARD and move.seat == joined[-1].seat:
+            give = tuple(a + b for a, b in zip(joined.pop().give, move.give, strict=True))
+            move = Move(Kind.DISCARD, give=give, seat=move.seat)
+        joined.append(move)
+    return tuple(joined)
 
 
 def turn_words(turn: int) -> str:

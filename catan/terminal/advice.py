@@ -25,8 +25,8 @@ def candidates_table(board: Board, report: "Report", count: int = 5) -> Table:
     visits = sum(c.visits for c in report.candidates) or 1
     for rank, c in enumerate(report.candidates[:count], 1):
         words = Text.assemble((move_words(board, c.move), "bold" if rank == 1 else ""))
-        if rest := c.line[1:] if c.line[:1] == (c.move,) else c.line:
-            words.append(f"; {line_words(board, rest)}", "dim")
+        if c.line:
+            words.append(f"; {line_words(board, c.line)}", "dim")
         win = f"{c.win_chance:.1%}" if c.visits else ""
         table.add_row(str(rank), win, f"{c.visits / visits:.0%}", words)
     return table

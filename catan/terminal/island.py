@@ -9,7 +9,7 @@ from rich.style import Style
 
 from catan.engine import Kind, Move, State
 from catan.engine.board import pips
-from catan.engine.geometry import EDGE_CORNERS, NUM_EDGES, NUM_HEXES, PORT_EDGES
+from catan.engine.geometry import EDGE_CORNERS, NUM_EDGES, PORT_EDGES
 from catan.engine.terms import name_of
 from catan.terminal import palette
 from catan.terminal.canvas import Canvas

@@ -17,8 +17,8 @@ _PLAIN_SIZE = 100, 100  # tall enough for the longest menu
 _RESIZE_CHECK = 0.25  # seconds
 
 
-def make_console() -> Console:
-    console = Console(highlight=False, markup=False, emoji=False)
+def make_console(stderr: bool = False) -> Console:
+    console = Console(stderr=stderr, highlight=False, markup=False, emoji=False)
     if not console.is_terminal or console.is_dumb_terminal:
         console.size = _PLAIN_SIZE
     return console
@@ -33,10 +33,10 @@ def print_plain(console: Console, item: RenderableType) -> None:
 
 
 class Screen:
-    def __init__(self) -> None:
-        self.console = make_console()
+    def __init__(self, stderr: bool = False) -> None:
+        self.console = make_console(stderr)
         self.interactive = (
-            sys.stdin.isatty() and sys.stdout.isatty() and not self.console.is_dumb_terminal
+            sys.stdin.isatty() and self.console.file.isatty() and not self.console.is_dumb_terminal
         )
         if not self.interactive:
             self.console.size = _PLAIN_SIZE
@@ -59,6 +59,18 @@ class Screen:
         if self.interactive:
             self._live.update(frame, refresh=not self._keys)
         self._unprinted = frame
+
+    def show_text(self, text: str) -> None:
+        """Show one long word for copying: the terminal wraps it, so that no line breaks get in."""
+        if not self.interactive:
+            print(text, file=self.console.file)
+            return
+        self.console.clear()
+        self.console.file.write(f"{text}\n\nCopy the position's text, then press any key.")
+        self.console.file.flush()
+        while not self._keys:
+            self._keys.extend(read_keys(_RESIZE_CHECK))
+        self._keys.popleft()
 
     def key(self) -> str:
         """Wait for a key. Raises EOFError when there will be no more."""

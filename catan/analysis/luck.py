@@ -1,0 +1,45 @@
+"""The win chance through a game, and what each roll, draw and steal did to it."""
+
+from collections.abc import Sequence
+
+from catan.agent import Thinker
+from catan.analysis.grades import Chance
+from catan.analysis.record import Event, turn_number
+from catan.engine import Kind, Move, State
+
+
+def win_chance(thinker: Thinker, state: State) -> float:
+    """Seat 0's, as the mean of the net's estimates from both seats' views."""
+    if state.winner is not None:
+        return float(state.winner == 0)
+    return (thinker.win_chance(state, 0) + 1 - thinker.win_chance(state, 1)) / 2
+
+
+def chance_events(
+    thinker: Thinker, events: Sequence[Event], states: Sequence[State]
+) -> list[Chance]:
+    """Each outcome is set against the exact average, so luck has a mean of zero for any net."""
+    chances = []
+    for index, (move, state) in enumerate(zip(events, states, strict=False)):
+        if not isinstance(move, Move) or not move.is_chance:
+            continue
+        luck, seat = 0.0, state.turn
+        if move.value is not None:
+            mean = sum(
+                odds * _value(thinker, state.after(other), seat, move.kind)
+                for other, odds in state.outcomes()
+            )
+            luck = _value(thinker, states[index + 1], seat, move.kind) - mean
+        chances.append(Chance(index, seat, turn_number(state), move, luck))
+    return chances
+
+
+def total_luck(chances: Sequence[Chance], seat: int) -> float:
+    return sum(chance.luck if chance.seat == seat else -chance.luck for chance in chances)
+
+
+def _value(thinker: Thinker, state: State, seat: int, kind: Kind) -> float:
+    if kind is Kind.DRAW and state.winner is None:  # only the buyer sees which card it is
+        return thinker.win_chance(state, seat)
+    chance = win_chance(thinker, state)
+    return 1 - chance if seat else chance

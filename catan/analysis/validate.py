@@ -1,0 +1,75 @@
+"""Measure, on fresh games, whether the review and the difficulty levels are what they claim."""
+
+import json
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from search import cli
+
+GAMES = {"calibration": 2000, "luck": 400, "weakened": 6, "planted": 40, "levels": 240}
+EXAMPLES = [
+    ("", "every trial, as Markdown"),
+    ("levels", "only the gaps between levels"),
+    ("calibration --games 10000", "with narrower intervals"),
+]
+
+
+def main() -> None:
+    parser = cli.Parser("catan.analysis.validate", __doc__, EXAMPLES)
+    add = parser.add_argument
+    add("trials", nargs="*", metavar="TRIAL", help=f"any of {', '.join(GAMES)} (default: all)")
+    add("--games", type=cli.whole(2), metavar="N", help="for each trial")
+    add("--sims", type=cli.whole(1, 10**8), metavar="N", help="simulations a search in a review")
+    add("--checkpoint", type=Path, metavar="FILE", help="try this net, not the shipped one")
+    parser.add_seed()
+    parser.add_json()
+    args = parser.parse_args()
+    if unknown := [name for name in args.trials if name not in GAMES]:
+        parser.error(f"there is no trial {unknown[0]!r}; choose from {', '.join(GAMES)}")
+
+    from catan.analysis.grades import SIMULATIONS
+    from catan.analysis.trials import Trials
+
+    trials, results = Trials(args.checkpoint, args.sims or SIMULATIONS, args.seed or 0), {}
+    for name in args.trials or GAMES:
+        started = time.process_time()
+        results[name] = getattr(trials, name)(args.games or GAMES[name])
+        cli.note(f"{name}: {time.process_time() - started:.0f} s of CPU")
+        if not args.json:
+            print(*_markdown(name, results[name]), "", sep="\n", flush=True)
+    if args.json:
+        print(json.dumps(results))
+
+
+def _markdown(trial: str, result: dict[str, Any]) -> Iterator[str]:
+    def mean(figure: dict[str, float]) -> str:
+        return f"{figure['mean']:.1%} ± {figure['margin']:.1%}"
+
+    if trial == "calibration":
+        yield "| Predicted | Won | Positions |\n|---|---|---|"
+        for row in result["deciles"]:
+            won = mean({"mean": row["won"], "margin": row["margin"]})
+            yield f"| {row['predicted']:.1%} | {won} | {row['positions']:,} |"
+        gap = 100 * result["largest_gap"]
+        yield f"\nOver {result['games']:,} games, the largest gap is {gap:.1f} points."
+    elif trial == "luck":
+        yield f"Over {result['games']:,} games the first seat's luck averages"
+        yield f"{mean(result['luck'])}, and the luckier seat won {result['luckier_won']:.0%}."
+    elif trial == "weakened":
+        yield f"In {result['games']} games between them, the loss a game was"
+        yield f"{mean(result['expert'])} for `expert` and {mean(result['weakened'])} for `casual`,"
+        yield f"which lost more in {result['weakened_lost_more']}."
+    elif trial == "planted":
+        yield "| Planted blunder | Found |\n|---|---|"
+        for name, row in result.items():
+            yield f"| {name} | {row['found']} of {row['planted']} |"
+    else:
+        yield "| Match | Won | Games |\n|---|---|---|"
+        for name, row in result.items():
+            yield f"| {name} | {mean(row['won'])} | {row['games']} |"
+
+
+if __name__ == "__main__":
+    cli.run(main)

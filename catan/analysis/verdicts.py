@@ -1,0 +1,114 @@
+"""A review's findings in words: the kind of each mistake, and what decided the game."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import takewhile
+
+from catan.analysis.grades import THRESHOLDS, Chance, PlayerReview, Review, Severity
+from catan.engine import Kind, Move, Phase, State
+
+NO_ERRORS = f"No move lost {THRESHOLDS[Severity.INACCURACY]:.0%} or more."
+_SLIGHT = 0.03  # neither luck nor play decided a game by less
+_CARDS = (Kind.KNIGHT, Kind.MONOPOLY, Kind.ROAD_BUILDING, Kind.YEAR_OF_PLENTY)
+_BY_PHASE = {
+    Phase.SETUP_SETTLEMENT: "opening settlement",
+    Phase.SETUP_ROAD: "opening road",
+    Phase.ROBBER: "robber placement",
+    Phase.DISCARD: "discard",
+    Phase.FREE_ROAD: "road placement",
+}
+_MISSED = {
+    Kind.CITY: "missed city",
+    Kind.SETTLEMENT: "missed settlement",
+    **dict.fromkeys(_CARDS, "card held back"),
+    Kind.BUY_CARD: "missed development card",
+    Kind.ROAD: "missed road",
+    Kind.TRADE: "missed bank trade",
+}
+_NEEDLESS = {
+    **dict.fromkeys(_CARDS, "card played too soon"),
+    Kind.ROAD: "needless road",
+    Kind.BUY_CARD: "needless development card",
+    Kind.SETTLEMENT: "settlement too soon",
+    Kind.CITY: "city too soon",
+    Kind.TRADE: "needless bank trade",
+}
+_MISPLACED = {
+    Kind.SETTLEMENT: "settlement placement",
+    Kind.CITY: "city placement",
+    Kind.ROAD: "road placement",
+    Kind.TRADE: "wrong bank trade",
+    Kind.MONOPOLY: "wrong resource named",
+    Kind.YEAR_OF_PLENTY: "wrong resource named",
+}
+
+
+def own_part(line: Sequence[Move]) -> list[Move]:
+    """A line up to its first chance event or the end of the turn: what a player can plan."""
+    moves = list(takewhile(lambda move: not move.is_chance, line))
+    kinds = [move.kind for move in moves]
+    if Kind.END_TURN in kinds:
+        return moves[: kinds.index(Kind.END_TURN) + 1]
+    return moves
+
+
+def topic_of(state: State, played: Sequence[Move], line: Sequence[Move]) -> str:
+    """The kind of mistake made by `played`, the rest of a run, where `line` was best."""
+    if state.phase in _BY_PHASE:
+        return _BY_PHASE[state.phase]
+    did, due = (Counter(move.kind for move in moves) for moves in (played, own_part(line)))
+    missed, needless = due - did, did - due
+    kind = played[0].kind
+    for big in (Kind.CITY, Kind.SETTLEMENT):
+        if big in missed:
+            return _MISSED[big]
+    if kind in _MISPLACED and did[kind] <= due[kind] and played[0] not in line:
+        return _MISPLACED[kind]
+    for kinds, topics in ((needless, _NEEDLESS), (missed, _MISSED)):
+        for candidate, topic in topics.items():
+            if candidate in kinds:
+                return topic
+    return _MISPLACED.get(kind, "order of play")
+
+
+def figures(player: PlayerReview) -> dict[str, str]:
+    """A player's row of a report, by heading."""
+    return {
+        "luck": f"{player.luck:+.1%}",
+        "loss": f"{player.loss:.1%}",
+        "decisions": str(player.moves),
+        "errors": str(player.errors),
+        "loss a decision": f"{player.error_rate:.2%}",
+    }
+
+
+def swings(review: Review, count: int = 3) -> list[Chance]:
+    return sorted(review.chances, key=lambda chance: -abs(chance.luck))[:count]
+
+
+def verdict(
+    name: str, won: bool | None, forfeit: bool, luck: float, loss: float, other_loss: float
+) -> str:
+    """One sentence. `won` is None for a game that has no result."""
+    play = other_loss - loss
+    figures = (
+        f"luck {'gave' if luck >= 0 else 'cost'} {abs(luck):.0%}, and mistakes cost {loss:.0%} "
+        f"to the opponent's {other_loss:.0%}"
+    )
+    if won is None:
+        return f"{name} did not finish: {figures}."
+    sign = 1 if won else -1
+    by_luck, by_play = sign * luck > _SLIGHT, sign * play > _SLIGHT
+    dice, moves = ("good luck", "better play") if won else ("bad luck", "weaker play")
+    if forfeit:
+        cause = "by forfeit"
+    elif by_luck and by_play:
+        mainly = dice if abs(luck) > abs(play) else moves
+        cause = f"through {dice} and {moves}, {mainly} above all"
+    elif by_luck:
+        cause = f"through {dice}" + (", in spite of the play" if sign * play < -_SLIGHT else "")
+    elif by_play:
+        cause = f"through {moves}" + (", in spite of the dice" if sign * luck < -_SLIGHT else "")
+    else:
+        cause = "with neither luck nor play to account for it"
+    return f"{name} {'won' if won else 'lost'} {cause}: {figures}."

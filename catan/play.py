@@ -1,0 +1,100 @@
+"""Play nexus in the terminal, watch two agents, or play a live game on colonist.io."""
+
+import argparse
+from pathlib import Path
+
+from colonist_bridge import command, load_record
+from search import cli
+
+LEVELS = ("beginner", "casual", "strong", "expert")  # catan.analysis.levels is too slow for --help
+EXAMPLES = [
+    ("", "play nexus under colonist.io's ranked rules"),
+    ("--level beginner --points 10", "a short and gentle game"),
+    ("--resume", "go on with your last unfinished game"),
+    ("--resume game.jsonl --turn 30", "try another way from turn 30"),
+    ("--watch nexus:800 heuristic", "watch two agents"),
+    ("--colonist --web", "let nexus play in Chrome, and follow it on the web board"),
+]
+_RULES = ("points", "discard_limit", "friendly_robber", "dice")
+_PERSON = ("level", "opponent", "seat", "name")
+_HERE = (*_RULES, *_PERSON, "watch", "resume", "position", "turn", "record")
+
+
+def make_parser() -> cli.Parser:
+    parser = cli.Parser("catan.play", __doc__, EXAMPLES)
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--level", choices=LEVELS, help=f"how well nexus plays (default {LEVELS[-1]})")
+    add("--opponent", metavar="PLAYER", help="any player of catan.arena, such as nexus:2000ms")
+    add("--watch", nargs="*", metavar="PLAYER", help="watch up to two levels or players")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--resume", nargs="?", const="", metavar="FILE", help="go on with a game, by default yours")
+    add("--position", metavar="TEXT", help="start from a position's text")
+    add = parser.add_argument
+    add("--turn", type=cli.whole(0), metavar="N", help="with --resume: go on from this turn")
+    add("--seat", choices=("first", "second"), help="yours (default: drawn by lot)")
+    add("--name", help="your name in the record")
+    add("--record", type=Path, metavar="FILE", help="log the game here, not in your games folder")
+    add("--pace", type=_seconds, default=0.5, metavar="S", help="seconds to show an agent's move")
+    add("--checkpoint", type=Path, metavar="FILE", help="the net for levels, hints and --colonist")
+    parser.add_seed()
+    parser.add_json()
+
+    add = parser.add_argument_group("rules of a new game").add_argument
+    add("--points", type=cli.whole(3, 22), metavar="N", help="to win (default 15)")
+    add("--discard-limit", type=cli.whole(1, 95), metavar="N", help="safe from a 7 (default 9)")
+    add("--friendly-robber", action=argparse.BooleanOptionalAction, help="default: friendly")
+    add("--dice", choices=("balanced", "plain"), help="default: balanced")
+
+    add = parser.add_argument_group("live play").add_argument
+    add("--colonist", action="store_true", help="play in a Chrome tab on colonist.io")
+    add("--web", action="store_true", help="follow the live game on the web board")
+    add("--games", type=cli.whole(1), metavar="N", help="stop after this many live games")
+    command.add_arguments(parser)
+    return parser
+
+
+def main() -> int:
+    parser = make_parser()
+    args = parser.parse_args()
+    _refuse_idle_flags(parser, args)
+    if not args.colonist:
+        from catan.terminal.play_command import run
+
+        return run(args, load_record)
+    if not args.web:
+        return command.run(args)
+
+    from catan.web import CatanView, LiveBoard
+
+    with LiveBoard(CatanView(load_record, args.checkpoint)) as board:
+        return command.run(args, on_update=board.update)
+
+
+def _refuse_idle_flags(parser: cli.Parser, args: argparse.Namespace) -> None:
+    def refuse(names: tuple[str, ...], why: str) -> None:
+        for name in names:
+            if getattr(args, name) != parser.get_default(name):
+                parser.error(f"--{name.replace('_', '-')} {why}")
+
+    live = argparse.ArgumentParser()
+    command.add_arguments(live)
+    if args.colonist:
+        refuse(_HERE, "does not go with --colonist")
+    else:
+        refuse(("web", "games", *vars(live.parse_args([]))), "needs --colonist")
+    if args.resume is None:
+        refuse(("turn",), "needs --resume")
+    if args.resume is not None or args.position is not None:
+        refuse(_RULES, "is for a new game: this one has its own rules")
+    if args.watch is not None:
+        refuse(_PERSON, "does not go with --watch")
+        if len(args.watch) > 2:
+            parser.error("--watch takes at most two players")
+
+
+def _seconds(text: str) -> float:
+    return 0.0 if text in ("0", "0.0") else cli.positive(text)
+
+
+if __name__ == "__main__":
+    cli.run(main)

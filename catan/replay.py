@@ -1,0 +1,51 @@
+"""Step through a game, check it, or review it."""
+
+from pathlib import Path
+
+from search import cli
+
+EXAMPLES = [
+    ("", "step through your latest game"),
+    ("game.jsonl --review", "was it you or the dice?"),
+    ("game.jsonl --html report.html", "the same as a page to keep or send"),
+    ("game.jsonl --quiz", "retry your mistakes"),
+    ("games/ --review --player Ann", "the mistakes that Ann makes again and again"),
+    ("replay.json --check --json", "verify a colonist.io replay, and print its result"),
+]
+
+
+def main() -> int:
+    parser = cli.Parser("catan.replay", __doc__, EXAMPLES)
+    add = parser.add_argument
+    add(
+        "file",
+        nargs="?",
+        metavar="FILE",
+        help="a record, a colonist.io replay, capture or HAR export, a position's text, a folder "
+        "of games, or - for standard input (default: your latest game)",
+    )
+    add("--check", action="store_true", help="verify every move; exit 1 if one breaks the rules")
+    add("--review", action="store_true", help="grade every decision, roll, draw and steal")
+    add("--html", metavar="FILE", help="review, and write a self-contained report")
+    add("--quiz", action="store_true", help="review, then retry the mistakes")
+    add("--player", metavar="NAME", help="whose mistakes, for --quiz and a folder (default: yours)")
+    add("--turn", type=cli.whole(0), metavar="N", help="open the game at this turn")
+    add("--pace", type=cli.positive, default=0.5, metavar="S", help="seconds a move in autoplay")
+    add("--sims", type=cli.whole(1, 10**8), metavar="N", help="simulations a search in a review")
+    add("--checkpoint", type=Path, metavar="FILE", help="judge with this net, not the shipped one")
+    parser.add_seed()
+    parser.add_json()
+    args = parser.parse_args()
+    if args.check and (args.review or args.html or args.quiz):
+        parser.error("--check goes alone: a review checks the game too")
+    if args.quiz and args.file == "-":
+        parser.error("--quiz reads answers from standard input, so it needs a file")
+
+    from catan.terminal.replay_command import run
+    from colonist_bridge import load_record
+
+    return run(args, load_record)
+
+
+if __name__ == "__main__":
+    cli.run(main)

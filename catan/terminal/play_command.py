@@ -1,0 +1,141 @@
+"""What `python -m catan.play` does with its arguments, for a game that is played here."""
+
+import json
+import random
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from catan.agent import Player, make_player
+from catan.analysis.folders import games_folder
+from catan.analysis.json_report import record_json
+from catan.analysis.levels import DEFAULT_LEVEL, LEVELS, level_player
+from catan.analysis.record import Record, first_of_turn
+from catan.analysis.record_format import read_record
+from catan.analysis.recorder import Recorder
+from catan.analysis.sources import Loader, logged_games, open_game
+from catan.analysis.words import result_words, safe_text
+from catan.engine import Board, Rules, State
+from catan.terminal.playing import Game
+from catan.terminal.screen import Screen, print_plain
+from search import cli
+
+LATEST = ""  # --resume without a file
+
+
+def run(args: Namespace, load: Loader) -> int:
+    seed = random.randrange(10**9) if args.seed is None else args.seed
+    source = _unfinished_game() if args.resume == LATEST else args.resume or args.position
+    past = _new_game(args, seed) if source is None else _old_game(args, source, load)
+    players: list[Player | None]
+    if args.watch is not None:
+        specs = [*args.watch, *args.watch[-1:], DEFAULT_LEVEL, DEFAULT_LEVEL][:2]
+        players = [_player(spec, seed + seat, args.checkpoint) for seat, spec in enumerate(specs)]
+        names = [_name(spec) for spec in specs]
+        title, info = " against ".join(specs), {}
+    else:
+        # A file may be anyone's, so it can name a level, but no checkpoint or budget.
+        stored = past.info.get("opponent", "")
+        title = args.level or args.opponent or (stored if stored in LEVELS else DEFAULT_LEVEL)
+        seat = _seat(args, past, source is None, seed)
+        players = [None, None]
+        players[1 - seat] = _player(title, seed, args.checkpoint)
+        names = [_name(title)] * 2
+        names[seat] = args.name or (past.names[seat] if past.own_seat == seat else "You")
+        info = {"seat": str(seat), "opponent": title}
+
+    screen = Screen(stderr=args.json)
+    info |= {key: past.info[key] for key in ("started",) if key in past.info}
+    with Recorder(past.start, (names[0], names[1]), args.record, info) as recorder:
+        for event in past.events:
+            recorder.add(event)
+        if source is not None and _goes_on_in_place(args, source, past):
+            recorder.replace_file(Path(source))
+        game = Game(
+            screen,
+            recorder,
+            players,
+            seed=seed,
+            pace=args.pace,
+            title=safe_text(title, 60),
+            checkpoint=args.checkpoint,
+        )
+        try:
+            game.play()
+        except KeyboardInterrupt:
+            _say_where(recorder)
+            raise
+    if args.json:
+        print(json.dumps(record_json(recorder.record) | {"record": str(recorder.path)}))
+    else:
+        if args.watch is not None or not screen.interactive:
+            print_plain(screen.console, game.view())
+        print(result_words(recorder.record))
+    _say_where(recorder)
+    return 0
+
+
+def _new_game(args: Namespace, seed: int) -> Record:
+    chosen = {
+        "points": args.points,
+        "discard_limit": args.discard_limit,
+        "friendly_robber": args.friendly_robber,
+        "balanced_dice": args.dice and args.dice == "balanced",
+    }
+    rules = Rules(**{name: value for name, value in chosen.items() if value is not None})
+    return Record(State(Board.generate(seed), rules).position())
+
+
+def _old_game(args: Namespace, source: str | Path, load: Loader) -> Record:
+    record = open_game(source, load)
+    states = record.states()
+    end = len(record.events) if args.turn is None else first_of_turn(states, args.turn)
+    if states[end].winner is not None:
+        raise ValueError(f"that game is over. {result_words(record)} --turn N goes back to a turn")
+    return replace(record, events=record.events[:end])
+
+
+def _unfinished_game() -> Path:
+    for path in logged_games():
+        try:
+            record = open_game(path, read_record)
+        except ValueError:
+            continue
+        if record.winner is None and "opponent" in record.info:
+            return path
+    raise ValueError(f"there is no unfinished game in {games_folder()}")
+
+
+def _goes_on_in_place(args: Namespace, source: str | Path, past: Record) -> bool:
+    """Only the user's own log of an unfinished game is continued; any other file is left alone."""
+    plain = args.turn is None and args.record is None and args.watch is None and args.seat is None
+    own = "opponent" in past.info and past.winner is None
+    return plain and own and Path(source).resolve().parent == games_folder().resolve()
+
+
+def _seat(args: Namespace, past: Record, new: bool, seed: int) -> int:
+    if args.seat is not None:
+        return ("first", "second").index(args.seat)
+    if past.own_seat is not None:
+        return past.own_seat
+    state = past.states()[-1]
+    if new:
+        return random.Random(f"{seed} seat").randrange(2)
+    return state.turn if state.to_move is None else state.to_move
+
+
+def _player(spec: str, seed: int, checkpoint: Path | None) -> Player:
+    return level_player(spec, seed, checkpoint) if spec in LEVELS else make_player(spec, seed)
+
+
+def _name(spec: str) -> str:
+    return "Nexus" if spec in LEVELS or spec.startswith("nexus") else spec
+
+
+def _say_where(recorder: Recorder) -> None:
+    over = recorder.state.winner is not None
+    sequel = "catan.replay --review" if over else "catan.play --resume"
+    named = "" if recorder.path.parent == games_folder() else f' "{recorder.path}"'
+    cli.note(f"Saved to {recorder.path}")
+    if over or "opponent" in recorder.record.info:
+        cli.note(f"{'Was it you or the dice?' if over else 'To go on:'} python -m {sequel}{named}")

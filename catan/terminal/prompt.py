@@ -1,0 +1,54 @@
+"""Asking for a move, through as many menus as it takes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.text import Text
+
+from catan.engine import Move
+from catan.terminal import palette
+from catan.terminal.menu import Menu
+from catan.terminal.screen import Screen
+from catan.terminal.view import GameView
+
+
+class Noted:
+    """A line or two of text over a menu."""
+
+    def __init__(self, note: Text, menu: Menu) -> None:
+        self._note, self._menu = note, menu
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        lines = palette.hanging(self._note, options.max_width) if self._note else []
+        yield from lines
+        height = options.height and max(options.height - len(lines), 2)
+        yield from console.render(self._menu, options.update(height=height))
+
+
+def ask(
+    screen: Screen,
+    view: GameView,
+    menu: Menu,
+    commands: Sequence[tuple[str, str]],
+    note: Text | None = None,
+) -> Move | str:
+    """The move chosen, or the key of one of `commands`, or "escape" from the first menu."""
+    menus = [menu]
+    while True:
+        menu = menus[-1]
+        back = [("esc" if screen.interactive else "escape", "back")] * (len(menus) > 1)
+        keys = [("enter", "choose"), *back, *commands]
+        panel = Noted(note or Text(), menu)
+        screen.show(replace(view, marks=menu.marks, chosen=menu.chosen, panel=panel, keys=keys))
+        key = screen.key()
+        if key in dict(commands):
+            return key
+        if key == "escape" or (key == "backspace" and not menu.typed):
+            if len(menus) == 1:
+                return "escape"
+            menus.pop()
+        elif isinstance(result := menu.press(key), Menu):
+            menus.append(result)
+        elif result is not None:
+            return result

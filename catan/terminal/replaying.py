@@ -1,0 +1,166 @@
+"""Stepping through a recorded game."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.text import Text
+
+from catan.agent import Thinker
+from catan.analysis.grades import Review
+from catan.analysis.luck import win_chance
+from catan.analysis.position_text import format_position
+from catan.analysis.record import Record, actor, first_of_turn, turn_number
+from catan.analysis.words import move_words, result_words, safe_names
+from catan.engine import Move
+from catan.terminal import palette
+from catan.terminal.graph import Graph
+from catan.terminal.report import error_flags, error_lines
+from catan.terminal.screen import Screen
+from catan.terminal.story import log_lines
+from catan.terminal.view import GameView
+
+Reviewer = Callable[[Callable[[int, int], object]], Review]  # takes the progress callback
+
+_KEYS = (
+    ("←→", "move"),
+    ("↑↓", "turn"),
+    ("g", "go to"),
+    ("m/M", "mistake"),
+    ("space", "autoplay"),
+    ("p", "position"),
+    ("q", "quit"),
+)
+
+
+class _Cancelled(Exception):
+    """The person stopped a review."""
+
+
+@dataclass
+class _Panel:
+    """Lines of text, and the graph in the rows that they leave."""
+
+    lines: list[Text]
+    graph: Graph
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        lines = [part for line in self.lines for part in palette.hanging(line, options.max_width)]
+        self.graph.rows = min((options.height or 9) - max(len(lines), 3) - 1, 9)
+        if self.graph.rows >= 2:
+            yield self.graph
+        yield from lines
+
+
+class Replay:
+    def __init__(
+        self, record: Record, checkpoint: Path | None, reviewer: Reviewer, pace: float
+    ) -> None:
+        self._record, self._reviewer, self._pace = record, reviewer, pace
+        self._states, self._names = record.states(), safe_names(record.names)
+        thinker = Thinker(checkpoint)
+        self._chances = [win_chance(thinker, state) for state in self._states]
+        self._last = len(record.events)
+        self._stops = [i for i, s in enumerate(self._states) if not s.is_chance or i == self._last]
+        self._review: Review | None = None
+        self._note = ""
+        self._typed: str | None = None  # the turn to go to, while it is being typed
+        self.index = 0
+
+    def go_to_turn(self, turn: int) -> None:
+        self.index = first_of_turn(self._states, turn)
+
+    def run(self, screen: Screen) -> None:
+        key, playing = None, False
+        with screen:
+            while key != "q":
+                screen.show(self.view())
+                try:
+                    key = screen.poll(self._pace) if playing else screen.key()
+                except EOFError:
+                    return
+                self._note = ""
+                if key == "p":
+                    screen.show_text(format_position(self._states[self.index].position()))
+                elif key in ("m", "M"):
+                    self._to_mistake(screen, forward=key == "m")
+                else:
+                    self._press(key or "right")
+                playing = (
+                    key is None or (key == "space" and not playing)
+                ) and self.index < self._last
+
+    def view(self, keys: bool = True) -> GameView:
+        index, state = self.index, self._states[self.index]
+        errors = self._review.errors if self._review else []
+        error = next((d for d in errors if d.index == index), None)
+        chance, marks = self._chances[index], {}
+        status = Text("Win chance: ")
+        for seat, value in enumerate((chance, 1 - chance)):
+            status += Text.assemble(palette.name_text(self._names, seat), f" {value:.0%}  ")
+        lines = [status]
+        if self._typed is not None:
+            last = turn_number(self._states[-1])
+            lines.append(Text(f"Go to turn (0 to {last}): {self._typed}", "bold"))
+        elif self._note:
+            lines.append(Text(self._note, "yellow"))
+        elif error:
+            lines = error_lines(state.board, error, self._names)
+            marks = {error.move: "played", error.best: "best"}
+        elif index == self._last:
+            lines.append(Text(result_words(self._record), "bold"))
+        elif isinstance(event := self._record.events[index], Move):
+            who = self._names[actor(state, event)]
+            lines.append(Text(f"Next, {who}: {move_words(state.board, event)}", "dim"))
+        return GameView(
+            state,
+            self._record.names,
+            marks=marks,
+            log=log_lines(self._record, None, self._states[: index + 1]),
+            panel=_Panel(lines, Graph(self._chances, 0, index, error_flags(errors))),
+            title=f"move {index} of {self._last}",
+            keys=_KEYS if keys else (),
+        )
+
+    def _press(self, key: str) -> None:
+        typed, self._typed = self._typed, None
+        turn = turn_number(self._states[self.index])
+        if key == "g" or key.isdigit():
+            self._typed = ((typed or "") + key.strip("g"))[-5:]
+        elif key == "backspace" and typed:
+            self._typed = typed[:-1]
+        elif key == "enter" and typed:
+            self.go_to_turn(int(typed))
+        elif key in ("right", "l", "enter"):
+            self.index = next((i for i in self._stops if i > self.index), self._last)
+        elif key in ("left", "h"):
+            self.index = next((i for i in reversed(self._stops) if i < self.index), 0)
+        elif key in ("down", "j"):
+            self.go_to_turn(turn + 1)
+        elif key in ("up", "k"):
+            self.go_to_turn(turn_number(self._states[max(self.index - 1, 0)]))
+        elif key in ("home", "end"):
+            self.index = 0 if key == "home" else self._last
+
+    def _to_mistake(self, screen: Screen, forward: bool) -> None:
+        def progress(done: int, total: int) -> None:
+            if done % 5 == 0:
+                bar = "█" * (20 * done // max(total, 1))
+                self._note = f"Reviewing {bar:·<20} (esc stops)"
+                screen.show(self.view())
+            if screen.poll(0) in ("escape", "q"):
+                raise _Cancelled
+
+        try:
+            self._review = self._review or self._reviewer(progress)
+        except _Cancelled:
+            self._note = "The review was stopped."
+            return
+        places = [d.index for d in self._review.errors]
+        if forward:
+            ahead = [i for i in places if i > self.index]
+        else:
+            ahead = [i for i in reversed(places) if i < self.index]
+        self._note = "" if ahead else f"No mistake {'after' if forward else 'before'} this point."
+        self.index = ahead[0] if ahead else self.index
