@@ -190,9 +190,9 @@ cdef class NativeEvaluator(Evaluator):
             self.last_features[i] = storage.zeros(weights.stem.inputs)
             self.last_stem[i] = storage.zeros(weights.stem.width)
 
-    def clone(self):
-        """An evaluator for another thread, over the same weights and encoder."""
-        return NativeEvaluator(self.weights, self.encoder, self.kernel)
+    def clone(self, Game game):
+        """An evaluator for another thread: the same weights, and an encoder of its own."""
+        return NativeEvaluator(self.weights, self.weights.architecture.encoder(game), self.kernel)
 
     cpdef prepare(self, Game game):
         self.encoder.check(game)

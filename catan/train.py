@@ -1,0 +1,29 @@
+"""python -m catan.train: train nexus by self-play."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from nn.train import DESCRIPTION, add_options, train
+from search import cli
+
+GAME = "catan.agent:CatanGame"
+PRESETS = Path(__file__).with_name("presets")
+EXAMPLES = [
+    ("--run runs/first --minutes 10", "train from random weights; again to resume"),
+    ("--run runs/more --minutes 60 --from runs/first/best.safetensors", "go on from a net"),
+    ("--run runs/wide --minutes 10 --set net.width=192", "change one config key"),
+    ("--show-config", "list every key with its value"),
+]
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = cli.Parser("catan.train", DESCRIPTION, EXAMPLES)
+    add_options(parser)
+    options = parser.parse_args(arguments)
+    from catan.agent import ROSTER
+
+    train(options, GAME, ROSTER, [PRESETS])
+
+
+if __name__ == "__main__":
+    cli.run(main)
