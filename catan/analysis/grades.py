@@ -31,7 +31,10 @@ class Decision:
     turn: int  # 0 for the setup
     move: Move
     best: Move  # `move` itself, where nothing better was found
-    line: tuple[Move, ...]  # how play goes on at best, starting with `best`
+    plan: tuple[
+        Move, ...
+    ]  # `best`, and the seat's own moves up to a chance event or the turn's end
+    line: tuple[Move, ...]  # the plan, then the likeliest play by both seats and chance
     win_chance: float  # the seat's, with best play
     loss: float
     topic: str  # the kind of mistake, in words; "" where nothing was lost

@@ -9,7 +9,7 @@ from catan.analysis.pictures import board_svg, graph_svg
 from catan.analysis.position_text import format_position
 from catan.analysis.record import Record
 from catan.analysis.summary import HABIT_HEADINGS, Summary
-from catan.analysis.verdicts import NO_ERRORS, figures, own_part, swings
+from catan.analysis.verdicts import NO_ERRORS, figures, swings
 from catan.analysis.words import cards_words, line_words, move_words, result_words, turn_words
 from catan.engine import State
 from catan.engine.terms import spell
@@ -54,7 +54,7 @@ def summary_html(summary: Summary) -> str:
 
 def _error(state: State, error: Decision, names: Sequence[str]) -> str:
     board, own = state.board, state.holdings(error.seat)
-    plan = own_part(error.line)
+    plan = error.plan
     sequel = line_words(board, error.line[len(plan) :])
     score = ", ".join(f"{names[seat]} {state.points(seat)}" for seat in (0, 1))
     cards = f"<br>Cards: {cards_words(own.cards)}" if any(own.cards) else ""

@@ -7,7 +7,8 @@ ends are valued afresh, alike, and a gap is measured a second time before it is 
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 
 from catan.agent import CatanGame
@@ -24,7 +25,7 @@ _LONGEST_RUN = 60
 @dataclass(frozen=True)
 class Plan:
     moves: tuple[Move, ...]  # to the end of the run
-    line: tuple[Move, ...]  # those, then the likeliest sequel
+    sequel: tuple[Move, ...]  # the likeliest play after that
     end: State
 
 
@@ -32,7 +33,7 @@ class Plan:
 class Finding:
     """What is found for one move of a run."""
 
-    line: tuple[Move, ...]  # the best play from before it
+    best: Plan  # from before it
     win_chance: float
     loss: float
 
@@ -58,27 +59,28 @@ class Judge:
             floor = self._value(end, seat, again=True)
             level = self._value(best.end, seat, again=True)
         if level - floor <= NOISE:
-            return [Finding(tuple(moves[i:]), floor, 0.0) for i in range(len(moves))]
+            sequel = best.sequel if best.end == end else ()
+            return [
+                Finding(Plan(tuple(moves[i:]), sequel, end), floor, 0.0) for i in range(len(moves))
+            ]
 
         # Each part of the loss falls on the move after which it could no longer be avoided.
         findings = []
         for i, move in enumerate(moves):
-            after, sequel = level, _reordered(best, move, states[i + 1])
-            if level == floor or i + 1 == len(moves):
-                after = floor
-            elif sequel is None:
-                sequel = self._plan(states[i + 1], seat, turn)
-                value = self._value(sequel.end, seat, again=True)
+            after, rest = level, _reordered(best, move, states[i + 1])
+            if level == floor or (rest is None and i + 1 == len(moves)):
+                after, rest = floor, Plan(tuple(moves[i + 1 :]), (), end)
+            elif rest is None:
+                rest = self._plan(states[i + 1], seat, turn)
+                value = self._value(rest.end, seat, again=True)
                 if value - floor <= NOISE:
                     after = floor
                 elif level - value > NOISE:
                     after = value
-            if after < level:
-                findings.append(Finding(best.line, level, level - after))
-            else:
-                line = (move, *sequel.line) if sequel and level > floor else tuple(moves[i:])
-                findings.append(Finding(line, level, 0.0))
-            best, level = sequel or best, after
+            if after == level:
+                best = replace(rest, moves=(move, *rest.moves))
+            findings.append(Finding(best, level, level - after))
+            best, level = rest, after
         return findings
 
     def value(self, end: State, seat: int) -> float:
@@ -108,7 +110,7 @@ class Judge:
                 sequel = tuple(rest)
             moves.append(move)
             state = state.after(move)
-        return Plan(tuple(moves), (*moves, *sequel), state)
+        return Plan(tuple(moves), sequel, state)
 
     def _value(self, state: State, seat: int, again: bool) -> float:
         if state.winner is not None:
@@ -140,14 +142,12 @@ def _reordered(plan: Plan, move: Move, after: State) -> Plan | None:
             after = after.after(later)
     except IllegalMove:
         return None
-    line = (*rest, *plan.line[len(plan.moves) :])
-    return Plan(tuple(rest), line, plan.end) if after == plan.end else None
+    return Plan(tuple(rest), plan.sequel, plan.end) if after == plan.end else None
 
 
 def _buys_early_or_late(moves: Sequence[Move], best: Plan) -> bool:
     """Whether the run ends in a purchase, and holds only what the best turn holds too."""
     if moves[-1].kind is not Kind.BUY_CARD:
         return False
-    kinds = [move.kind for move in best.line]
-    turn = best.line[: kinds.index(Kind.END_TURN)] if Kind.END_TURN in kinds else best.line
+    turn = takewhile(lambda move: move.kind is not Kind.END_TURN, (*best.moves, *best.sequel))
     return Counter(moves) <= Counter(turn)

@@ -2,12 +2,10 @@
 
 import random
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from catan.agent import Player
 from catan.engine import Move, State
-
-if TYPE_CHECKING:
-    from catan.agent import Player
 
 
 class Level(NamedTuple):
@@ -24,21 +22,19 @@ LEVELS = {
 DEFAULT_LEVEL = "expert"
 
 
-class LevelPlayer:
+class LevelPlayer(Player):
     """Nexus held to a level."""
 
     def __init__(
         self, level: Level, seed: int | None = None, checkpoint: Path | None = None
     ) -> None:
-        from catan.agent import make_player
-
-        self._player: Player = make_player(f"{checkpoint or 'nexus'}:{level.simulations}", seed)
+        super().__init__(f"{checkpoint or 'nexus'}:{level.simulations}", seed)
         self._lapses, self._rng = level.lapses, random.Random(seed)
 
     def choose(self, state: State) -> Move:
         if self._rng.random() < self._lapses:
             return self._rng.choice(state.legal_moves())
-        return self._player.choose(state)
+        return super().choose(state)
 
 
 def level_player(name: str, seed: int | None = None, checkpoint: Path | None = None) -> LevelPlayer:

@@ -49,8 +49,8 @@ def board_svg(state: State, played: Move, best: Move) -> str:
             parts.append(f'<polyline class="road seat{seat}" points="{line}"/>')
     for seat in (0, 1):
         holdings = state.holdings(seat)
-        for corners, shape in ((holdings.settlements, _HOUSE), (holdings.cities, _CITY)):
-            for corner in corners:
+        for places, shape in ((holdings.settlements, _HOUSE), (holdings.cities, _CITY)):
+            for corner in places:
                 start = _points([_xy(CORNER_POINTS[corner])])
                 parts.append(f'<path class="building seat{seat}" d="M{start}{shape}"/>')
     for move, style in ((played, "played"), (best, "best")):

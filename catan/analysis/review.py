@@ -70,26 +70,26 @@ def grade_run(
     free = [len(view.legal_moves()) > 1 for view in views[:-1]]
     if not any(free):
         return []
-    findings = judge.grade(views, moves, seat)
-    lines = [
-        joined_discards(found.line) if sum(move.give) > 1 else found.line
-        for move, found in zip(moves, findings, strict=True)
-    ]
-    return [
-        Decision(
-            index=start + i,
-            seat=seat,
-            turn=turn_number(views[i]),
-            move=moves[i],
-            best=lines[i][0] if found.loss else moves[i],
-            line=lines[i],
-            win_chance=found.win_chance,
-            loss=found.loss,
-            topic=topic_of(views[i], moves[i:], found.line) if found.loss else "",
-        )
-        for i, found in enumerate(findings)
-        if free[i] or found.loss
-    ]
+    decisions = []
+    for i, (move, found) in enumerate(zip(moves, judge.grade(views, moves, seat), strict=True)):
+        plan = found.best.moves
+        if move.kind is Kind.DISCARD and found.loss and sum(move.give) > 1:
+            plan = joined_discards(plan)
+        if free[i] or found.loss:
+            decision = Decision(
+                index=start + i,
+                seat=seat,
+                turn=turn_number(views[i]),
+                move=move,
+                best=plan[0],
+                plan=plan,
+                line=(*plan, *found.best.sequel),
+                win_chance=found.win_chance,
+                loss=found.loss,
+                topic=topic_of(views[i], moves[i:], plan) if found.loss else "",
+            )
+            decisions.append(decision)
+    return decisions
 
 
 def _player(

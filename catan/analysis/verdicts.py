@@ -43,26 +43,17 @@ _MISPLACED = {
 }
 
 
-def own_part(line: Sequence[Move]) -> list[Move]:
-    """A line up to its first chance event or the end of the turn: what a player can plan."""
-    moves = list(takewhile(lambda move: not move.is_chance, line))
-    kinds = [move.kind for move in moves]
-    if Kind.END_TURN in kinds:
-        return moves[: kinds.index(Kind.END_TURN) + 1]
-    return moves
-
-
-def topic_of(state: State, played: Sequence[Move], line: Sequence[Move]) -> str:
-    """The kind of mistake made by `played`, the rest of a run, where `line` was best."""
+def topic_of(state: State, played: Sequence[Move], plan: Sequence[Move]) -> str:
+    """The kind of mistake made by `played`, the rest of a run, where `plan` was best."""
     if state.phase in _BY_PHASE:
         return _BY_PHASE[state.phase]
-    did, due = (Counter(move.kind for move in moves) for moves in (played, own_part(line)))
+    did, due = (Counter(move.kind for move in moves) for moves in (played, plan))
     missed, needless = due - did, did - due
     kind = played[0].kind
     for big in (Kind.CITY, Kind.SETTLEMENT):
         if big in missed:
             return _MISSED[big]
-    if kind in _MISPLACED and did[kind] <= due[kind] and played[0] not in line:
+    if kind in _MISPLACED and did[kind] <= due[kind] and played[0] not in plan:
         return _MISPLACED[kind]
     for kinds, topics in ((needless, _NEEDLESS), (missed, _MISSED)):
         for candidate, topic in topics.items():
@@ -112,3 +103,12 @@ def verdict(
     else:
         cause = "with neither luck nor play to account for it"
     return f"{name} {'won' if won else 'lost'} {cause}: {figures}."
+
+
+def own_part(line: Sequence[Move]) -> list[Move]:
+    """A line up to its first chance event or the end of the turn: what a player can plan."""
+    moves = list(takewhile(lambda move: not move.is_chance, line))
+    kinds = [move.kind for move in moves]
+    if Kind.END_TURN in kinds:
+        return moves[: kinds.index(Kind.END_TURN) + 1]
+    return moves

@@ -1,4 +1,4 @@
-"""The win chance through a game, as columns in the two seats' colours."""
+"""The win chance through a game, as columns that grow from the middle towards the leader."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ _AXIS = 5  # columns for the labels
 
 @dataclass
 class Graph:
-    """The first seat's chance rises from the bottom. `flags` sets a glyph under some values."""
+    """`values` are the first seat's chances. `flags` sets a glyph under some values."""
 
     values: Sequence[float]
     rows: int
@@ -29,14 +29,19 @@ class Graph:
             return round(index * (width - 1) / max(count - 1, 1))
 
         here = None if self.cursor is None else column(self.cursor)
-        painted = palette.can_paint(console)
-        for row in reversed(range(self.rows)):
-            labels = {self.rows // 2: "50%" * (self.rows % 2), 0: "0%", self.rows - 1: "100%"}
-            line = Text.assemble((f"{labels.get(row, ''):>4} ", "dim"))
+        painted, rows = palette.can_paint(console), self.rows - self.rows % 2
+        for row in reversed(range(rows)):
+            label = {0: "0%", rows - 1: "100%"}.get(row, "")
+            line = Text.assemble((f"{label:>4} ", "dim"))
             for x, value in enumerate(shown):
-                glyph = _EIGHTHS[min(max(round(8 * (value * self.rows - row)), 0), 8)]
-                below, above = palette.SEATS if x == here else palette.GRAPH
-                line.append(glyph, f"{below} on {above}" if painted else below)
+                glyph = _EIGHTHS[min(max(round(8 * (value * rows - row)), 0), 8)]
+                # A glyph fills its cell from below, so under the middle it is the empty part.
+                empty = palette.CURSOR if x == here else palette.SHORE
+                colours = palette.SEATS if x == here else palette.ROAD_PAINT
+                style = (
+                    f"{colours[0]} on {empty}" if 2 * row >= rows else f"{empty} on {colours[1]}"
+                )
+                line.append(glyph, style if painted else palette.SEATS[0])
             yield line
         marks = [Text(" ")] * width
         for index, flag in self.flags.items():

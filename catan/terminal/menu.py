@@ -10,7 +10,16 @@ from catan.analysis.words import corner_words, edge_words, hex_words, move_words
 from catan.engine import Kind, Move, Phase, Resource, State
 from catan.engine.board import pips
 from catan.engine.geometry import CORNER_HEXES, CORNER_POINTS, EDGE_CORNERS, HEX_POINTS
-from catan.engine.terms import Counts, count_up, name_of, spell
+from catan.engine.terms import (
+    CARD_COST,
+    CITY_COST,
+    ROAD_COST,
+    SETTLEMENT_COST,
+    Counts,
+    count_up,
+    name_of,
+    spell,
+)
 from catan.terminal import palette
 
 _ACTIONS = {  # in the order of the menu
@@ -26,6 +35,11 @@ _ACTIONS = {  # in the order of the menu
     Kind.YEAR_OF_PLENTY: ("y", "play year of plenty"),
     Kind.END_TURN: ("e", "end turn"),
 }
+_COSTS = (
+    f"road: {spell(ROAD_COST):<20}settlement: {spell(SETTLEMENT_COST)}\n"
+    f"city: {spell(CITY_COST):<20}development card: {spell(CARD_COST)}"
+)
+_FOOTNOTE_WIDTH = 80
 
 
 @dataclass(frozen=True)
@@ -39,6 +53,7 @@ class Choice:
 class Menu:
     question: str
     choices: list[Choice]
+    footnote: str = ""  # shown where there is room
     cursor: int = 0
     typed: str = ""
     rows: int = 1  # in a column, when last drawn
@@ -73,7 +88,7 @@ class Menu:
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         width, count = options.max_width, len(self.choices)
         digits = max(len(choice.label) for choice in self.choices)
-        size = min(max(len(choice.words) for choice in self.choices) + digits + 5, width)
+        size = min(max(len(choice.words) for choice in self.choices) + digits + 6, width)
         columns = width // size
         question = Text.assemble((self.question, "bold"))
         if self.typed:
@@ -82,7 +97,7 @@ class Menu:
         heading = palette.hanging(question, width)
         room = max((options.height or count + len(heading)) - len(heading), 1)
         # Where words are cut short, those of the choice at the cursor run on to a second line.
-        wraps = columns == 1 and any(len(c.words) + digits + 3 > width for c in self.choices)
+        wraps = columns == 1 and any(len(c.words) + digits + 4 > width for c in self.choices)
         room = max(room - wraps - (count > (room - wraps) * columns), 1)
         self.rows = min(room, count)
         first = self.cursor - self.cursor % (self.rows * columns)
@@ -98,10 +113,12 @@ class Menu:
             yield Text().join(items)
         if last - first < count:
             yield Text(f"  {first + 1} to {last} of {count}; arrows for more", "dim", no_wrap=True)
+        elif self.footnote and count < room - 2 and width >= _FOOTNOTE_WIDTH:
+            yield Text(f"\n{self.footnote}", "dim")
 
     def _item(self, index: int, digits: int) -> Text:
         choice, here = self.choices[index], index == self.cursor
-        item = Text.assemble("›" if here else " ", (f"{choice.label:>{digits}})", "bold"), " ")
+        item = Text.assemble("› " if here else "  ", (f"{choice.label:>{digits}})", "bold"), " ")
         item.append(choice.words)
         if here:
             item.stylize(palette.ON_CHOSEN)
@@ -121,7 +138,7 @@ def move_menu(state: State) -> Menu:
         if kind in by_kind:
             result = _kind_menu(state, by_kind[kind])
             choices.append(Choice(letter, words + "…" * isinstance(result, Menu), result))
-    return Menu("Your move", choices)
+    return Menu("Your move", choices, _COSTS)
 
 
 def numbered_menu(question: str, moves: Iterable[Move], words: Callable[[Move], str]) -> Menu:

@@ -11,7 +11,7 @@ SEA, SHORE, DOCK = "color(24)", "color(235)", "color(180)"
 INK, PAPER, HOT, CHOSEN = "color(16)", "color(230)", "color(160)", "color(226)"
 SEATS = ("color(45)", "color(211)")  # unlike any terrain
 ROAD_PAINT = ("color(33)", "color(161)")  # deeper, so that buildings stand out
-GRAPH = ("color(31)", "color(89)")
+CURSOR = "color(242)"
 TERRAIN = {
     Resource.LUMBER: "color(22)",
     Resource.BRICK: "color(130)",

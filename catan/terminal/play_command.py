@@ -31,7 +31,7 @@ def run(args: Namespace, load: Loader) -> int:
     if args.watch is not None:
         specs = [*args.watch, *args.watch[-1:], DEFAULT_LEVEL, DEFAULT_LEVEL][:2]
         players = [_player(spec, seed + seat, args.checkpoint) for seat, spec in enumerate(specs)]
-        names = [_name(spec) for spec in specs]
+        names = list(specs)
         title, info = " against ".join(specs), {}
     else:
         # A file may be anyone's, so it can name a level, but no checkpoint or budget.
@@ -40,7 +40,7 @@ def run(args: Namespace, load: Loader) -> int:
         seat = _seat(args, past, source is None, seed)
         players = [None, None]
         players[1 - seat] = _player(title, seed, args.checkpoint)
-        names = [_name(title)] * 2
+        names = ["Nexus" if title in LEVELS or title.startswith("nexus") else title] * 2
         names[seat] = args.name or (past.names[seat] if past.own_seat == seat else "You")
         info = {"seat": str(seat), "opponent": title}
 
@@ -126,10 +126,6 @@ def _seat(args: Namespace, past: Record, new: bool, seed: int) -> int:
 
 def _player(spec: str, seed: int, checkpoint: Path | None) -> Player:
     return level_player(spec, seed, checkpoint) if spec in LEVELS else make_player(spec, seed)
-
-
-def _name(spec: str) -> str:
-    return "Nexus" if spec in LEVELS or spec.startswith("nexus") else spec
 
 
 def _say_where(recorder: Recorder) -> None:

@@ -8,7 +8,6 @@ from rich.text import Text
 from catan.analysis.grades import Decision, Severity, severity_of
 from catan.analysis.judge import Judge, ready_for, run_goes_on
 from catan.analysis.record import Record
-from catan.analysis.verdicts import own_part
 from catan.analysis.words import line_words, safe_names
 from catan.engine import Move, State
 from catan.terminal import palette
@@ -56,13 +55,13 @@ def _question(
             grade = "Well found" if solved else f"That loses {loss:.1%}"
             style = palette.SEVERITY[severity_of(loss)]
             lines.append(Text.assemble((grade, style), ": ", line_words(state.board, moves)))
-            marks |= dict.fromkeys(moves, "yours")
+            marks[moves[0]] = "yours"
         if first:
             results.append(solved)
         first = False
         lines += error_lines(state.board, error, safe_names(record.names))[1:]
         keys = [("enter", "next"), ("r", "retry"), ("q", "quit")]
-        marks |= dict.fromkeys(own_part(error.line), "best")
+        marks[error.best] = "best"
         screen.show(replace(view, marks=marks, panel=Text("\n").join(lines), keys=keys))
         while (key := screen.key()) not in ("enter", "space", "r", "q"):
             pass

@@ -9,7 +9,7 @@ from rich.text import Text
 from catan.analysis.grades import Decision, Review
 from catan.analysis.record import Record
 from catan.analysis.summary import HABIT_HEADINGS, Summary
-from catan.analysis.verdicts import NO_ERRORS, figures, own_part, swings
+from catan.analysis.verdicts import NO_ERRORS, figures, swings
 from catan.analysis.words import line_words, move_words, result_words, turn_words
 from catan.engine import Board
 from catan.terminal import palette
@@ -31,7 +31,7 @@ def error_lines(board: Board, error: Decision, names: tuple[str, str]) -> list[T
             (f" ({error.topic})", "dim"),
         ),
         Text.assemble(("played ", "dim"), move_words(board, error.move)),
-        Text.assemble(("best   ", "dim"), line_words(board, own_part(error.line))),
+        Text.assemble(("best   ", "dim"), line_words(board, error.plan)),
     ]
 
 
@@ -40,7 +40,7 @@ def review_report(record: Record, review: Review) -> Iterator[RenderableType]:
     yield Text(result_words(record), "bold")
     yield Text()
     yield Text.assemble("Win chance of ", palette.name_text(names, 0), ("; errors below", "dim"))
-    yield Graph(review.win_chances, 7, flags=error_flags(review.errors))
+    yield Graph(review.win_chances, 8, flags=error_flags(review.errors))
     yield Text()
     table = _table("", *figures(review.players[0]), words=())
     for seat, player in enumerate(review.players):
@@ -52,7 +52,7 @@ def review_report(record: Record, review: Review) -> Iterator[RenderableType]:
         yield Text.assemble(palette.piece_text(seat), " ", (player.verdict, "bold"))
         table = _table("when", "lost", "kind", "played, and the best", words=(2, 3))
         for d in player.worst:
-            best = Text(line_words(board, own_part(d.line)), "green")
+            best = Text(line_words(board, d.plan), "green")
             table.add_row(
                 turn_words(d.turn),
                 Text(f"{d.loss:.1%}", palette.SEVERITY[d.severity]),

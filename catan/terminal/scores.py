@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
@@ -31,14 +32,16 @@ class Scores:
         sizes = [len(title) + 1 for title in titles]
         margin = min(width - sum(sizes) - 3, 12)
         heading = Text(" " * margin)
-        for kind, title, size in zip(Resource, titles, sizes, strict=True):
-            heading.append(f" {title}".ljust(size)[1:], palette.resource_style(console, kind))
+        for kind, title in zip(Resource, titles, strict=True):
+            heading.append(title, palette.resource_style(console, kind))
             heading.append(" ")
         yield heading + Text("all", "dim")
         for seat in (0, 1):
             hand = self.state.hand(seat)
             risky = sum(hand) > self.state.rules.discard_limit
-            row = _row(palette.name_text(self.names, seat), margin, hand, sizes, "bold")
+            fits = max(map(cell_len, self.names)) < margin
+            label = palette.name_text(self.names, seat) if fits else palette.piece_text(seat)
+            row = _row(label, margin, hand, sizes, "bold")
             yield row + Text.assemble((f"{sum(hand):>3}", "bold red" if risky else ""))
         if roomy:
             yield _row(Text.assemble(("bank", "dim")), margin, self.state.bank, sizes, "dim")
@@ -72,7 +75,7 @@ class Scores:
 
 
 def _row(label: Text, margin: int, counts: Counts, sizes: list[int], style: str) -> Text:
-    label.truncate(margin - 1, overflow="crop", pad=True)
+    label.truncate(margin - 1, pad=True)
     row = Text.assemble(label, " ")
     for count, size in zip(counts, sizes, strict=True):
         row.append(f"{count or '·':>2}".center(size - 1) + " ", style if count else "dim")
