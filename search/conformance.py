@@ -224,7 +224,7 @@ class _Suite:
             slots, moves = self.encoder.moves(game, viewer, game.possible_actions(viewer))
             finite = np.isfinite(features).all() and np.isfinite(moves).all()
             _require(bool(finite), "a feature is not finite")
-            sides = range(game.num_seats) if turn == CHANCE_TURN else [turn]
+            sides = [turn] if turn == viewer else range(game.num_seats)
             _require(side in sides, f"the features are from seat {side}'s side, not the mover's")
             in_range = set(slots.tolist()) <= set(range(len(self.encoder.scorers)))
             _require(in_range, "a move's slot is out of range")
