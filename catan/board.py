@@ -1,0 +1,45 @@
+"""The web analysis board: python -m catan.board [FILE]."""
+
+from pathlib import Path
+
+from search import cli
+from search.web import command
+
+
+def main() -> int:
+    parser = cli.Parser(
+        "catan.board",
+        "Play, analyse and review Catan in your browser. Ctrl-C stops the board.",
+        [
+            ("", "play nexus, or enter the board that is on your table"),
+            ("game.json", "review one of our records, or a colonist.io replay or capture"),
+            ("catan1/...", "analyse a position that was copied as text"),
+        ],
+    )
+    parser.add_argument("file", nargs="?", metavar="FILE", help="a game, or a position's text")
+    parser.add_argument("--checkpoint", type=Path, metavar="PATH", help="use another net")
+    parser.add_argument(
+        "--sims", type=cli.whole(1, 10**8), metavar="N", help="simulations a search in a review"
+    )
+    command.add_options(parser)
+    options = parser.parse_args()
+
+    from catan.analysis.grades import SIMULATIONS
+    from catan.analysis.sources import open_game
+    from catan.engine import IllegalMove
+    from catan.web.view import CatanView, transcript_of
+    from colonist_bridge import load_record
+
+    view = CatanView(load_record, options.checkpoint, simulations=options.sims or SIMULATIONS)
+    view.analyst(0)  # a bad checkpoint is refused here, and not later in the page
+    try:
+        record = None if options.file is None else open_game(options.file, load_record)
+    except IllegalMove as error:
+        cli.note(f"error: {error}")
+        return 1
+    command.serve(view, None if record is None else transcript_of(record), options)
+    return 0
+
+
+if __name__ == "__main__":
+    cli.run(main)

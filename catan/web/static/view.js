@@ -1,0 +1,83 @@
+// Catan on the analysis board: the island, with every legal place as a target.
+
+import { button, byId, capital, fill, html, keyOf, pressable, stylesheet, svg } from "/shell/dom.js";
+import { pills } from "/shell/marks.js";
+import { drawActions, keys, prompt } from "./actions.js";
+import { editorDialog } from "./editor.js";
+import { copyPosition, positionDialog, ruleFields } from "./forms.js";
+import { at, Island, loadArt, TOKEN_DROP, VIEW_BOX } from "./island.js";
+import { drawPanels } from "./panels.js";
+
+const TARGET_RADIUS = { settlement: 11, city: 36, road: 10, robber: 41 };
+
+export async function mount(shell) {
+  await Promise.all([loadArt(), stylesheet("/game/island.css"), stylesheet("/game/panels.css")]);
+  const island = new Island(shell.about.constants);
+  const [land, tokens, pieces, targets, marks] = ["land", "tokens", "pieces", "targets", "marks"].map((name) => svg("g", { class: name }));
+  const dice = html("div", { id: "dice" });
+  fill(byId("board"), svg("svg", { viewBox: VIEW_BOX, role: "group", "aria-label": "The island" }, island.ground(), land, tokens, pieces, targets, marks), dice);
+  byId("menu").append(
+    button("Enter a board", () => editorDialog(shell, island), { title: "Get advice for a game on your table" }),
+    button("Position", () => positionDialog(shell), { title: "Copy this position as text, or open one" }));
+  let drawnBoard = null;
+
+  function draw({ scene, moves, actor }) {
+    const { terrain, numbers, ports } = scene.board;
+    if (drawnBoard !== keyOf(scene.board)) {
+      drawnBoard = keyOf(scene.board);
+      fill(land, terrain.map((kind, hex) => island.tile(hex, kind)), ports.map((kind, i) => island.port(i, kind)));
+    }
+    fill(tokens, numbers.map((number, hex) => island.token(hex, number, hex === scene.robber ? "blocked" : number === scene.roll?.total ? "rolled" : "")));
+    const recent = new Set(scene.recent.map(({ kind, value }) => kind + value));
+    const built = (kind, name) => scene.seats.map((holdings, seat) =>
+      holdings[name].map((value) => island.piece({ kind, value }, `seat${seat} ${recent.has(kind + value) ? "recent" : ""}`)));
+    fill(pieces, built("road", "roads"), built("settlement", "settlements"), built("city", "cities"), island.piece({ kind: "robber", value: scene.robber }, ""));
+    const placed = moves.filter(({ move }) => island.place(move));
+    const reading = ({ move }) => 100 * island.place(move)[1] + island.place(move)[0];
+    const hadFocus = targets.contains(document.activeElement) && document.activeElement.matches(":focus-visible");
+    fill(targets, placed.sort((a, b) => reading(a) - reading(b)).map((entry) => target(entry, actor)));
+    if (hadFocus && !targets.contains(document.activeElement)) targets.firstChild?.focus({ preventScroll: true });
+    drawDice(dice, scene.roll, shell.position.names);
+    drawPanels(shell);
+    drawActions(shell);
+  }
+
+  function target({ move, words }, seat) {
+    const [x, y] = island.place(move);
+    const transform = at([x, move.kind === "robber" ? y + TOKEN_DROP : y]);
+    return svg("g", { class: `target ${move.kind} seat${seat}`, ...pressable(capital(words), () => shell.play(move)) },
+      svg("title", {}, capital(words)),
+      svg("circle", { class: "reach", transform, r: { robber: 62, city: 32 }[move.kind] ?? 25 }),
+      svg("circle", { class: "spot", transform, r: TARGET_RADIUS[move.kind] }),
+      island.piece(move, "ghost"));
+  }
+
+  function mark({ candidates, played, line }) {
+    const steps = line.filter(({ move }) => island.place(move));
+    // A figure sits clear of a hex's number, and of the settlement that a city would replace.
+    const beside = ({ move }) => {
+      const [x, y] = island.place(move) ?? [];
+      return x === undefined ? null : [x, y + ({ robber: -36, city: -42 }[move.kind] ?? 0)];
+    };
+    const order = (step, i) => svg("g", { class: "order", transform: at(island.place(step.move), "translate(22 -22)") }, svg("circle", { r: 14 }), svg("text", { y: 6.5 }, i + 1));
+    const ring = played && island.place(played) && svg("circle", { class: "was-played", r: 36, transform: at(island.place(played), played.kind === "robber" ? `translate(0 ${TOKEN_DROP}) scale(1.3)` : "") });
+    if (steps.length) fill(marks, steps.map(({ move, seat }) => island.piece(move, `seat${seat} planned`)), steps.length > 1 && steps.map(order));
+    else fill(marks, ring, pills(candidates, beside, { scale: 1.25 }));
+    targets.classList.toggle("faint", steps.length > 0);
+    const best = shell.position.moves.length > 1 && candidates[0]?.move.kind;
+    for (const action of document.querySelectorAll("[data-kind]")) action.classList.toggle("advised", action.dataset.kind === best);
+  }
+
+  function paste(text) {
+    if (/^\W*catan\d+\//.test(text)) shell.open(new TextEncoder().encode(text), "the position");
+  }
+
+  const copy = { key: "c", does: "Copy the position as text", act: () => copyPosition(shell) };
+  return { draw, mark, prompt, paste, fields: () => ruleFields(shell.position?.scene.rules ?? shell.about.constants.rules), keys: [...keys(shell), copy] };
+}
+
+/** A record keeps only the total of a roll, so the total is what is shown. */
+function drawDice(element, roll, names) {
+  element.hidden = !roll;
+  if (roll) fill(element, html("b", { class: `seat${roll.seat}` }, roll.total), html("span", {}, html("span", {}, names[roll.seat]), "rolled"));
+}

@@ -1,0 +1,140 @@
+"""Catan as a View of the analysis board."""
+
+import random
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, fields, replace
+from pathlib import Path
+
+from catan.analysis import Ending, Reason, Record, RecordWarning, format_record, move_words
+from catan.analysis.dealer import Dealer
+from catan.analysis.grades import SIMULATIONS
+from catan.analysis.levels import LEVELS
+from catan.analysis.record import Event, Resync, state_after, turn_number
+from catan.analysis.sources import Loader
+from catan.analysis.words import safe_names, safe_text
+from catan.engine import Board, Kind, Move, Rules, State
+from catan.web.analyst import CatanAnalyst, review_of
+from catan.web.scene import CONSTANTS, Past, scene_of
+from search.web.view import Json, Progress, Review, Transcript, View
+
+
+def transcript_of(record: Record, seat: int | None = None) -> Transcript[State, Event]:
+    names, ending = safe_names(record.names), ""
+    if record.ending is not None and record.ending.winner is not None:
+        how = " by forfeit" if record.ending.reason is Reason.FORFEIT else ""
+        ending = f"{names[record.ending.winner]} won{how}"
+    start = State.from_position(record.start)
+    return Transcript(start, record.events, names, seat, ending, source=record)
+
+
+def record_of(transcript: Transcript[State, Event]) -> Record:
+    if isinstance(transcript.source, Record):
+        return transcript.source
+    first, second = transcript.names
+    record = Record(transcript.start.position(), (first, second), tuple(transcript.moves))
+    winner = record.winner
+    return record if winner is None else replace(record, ending=Ending(Reason.WIN, winner))
+
+
+class CatanView(View[State, Event]):
+    """`loader` reads the bytes of any file that should open, a position's text included.
+
+    `simulations` is the depth of the review.
+    """
+
+    title = "Catan"
+    static = Path(__file__).with_name("static")
+    levels = tuple(LEVELS)
+    seat_names = ("Red", "Blue")
+    secrets = True
+    constants = CONSTANTS
+    suffix = ".jsonl"
+
+    def __init__(
+        self, loader: Loader, checkpoint: Path | None = None, *, simulations: int = SIMULATIONS
+    ) -> None:
+        self._loader = loader
+        self._checkpoint = checkpoint
+        self._simulations = simulations
+        self.review = self._review
+
+    def start(self, options: Mapping[str, Json], rng: random.Random) -> State:
+        rules = Rules(**{f.name: options[f.name] for f in fields(Rules) if f.name in options})
+        if "board" not in options:
+            return State(Board.generate(rng.getrandbits(64)), rules)
+        try:
+            return State(Board(**options["board"]), rules)
+        except TypeError:
+            raise ValueError("a board is three lists: terrain, numbers and ports") from None
+
+    def load(self, data: bytes) -> Transcript[State, Event]:
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            record = self._loader(data)
+        notes = [safe_text(str(w.message), 300) for w in caught if w.category is RecordWarning]
+        return replace(transcript_of(record), notes=notes)
+
+    def save(self, transcript: Transcript[State, Event]) -> str:
+        return format_record(record_of(transcript))
+
+    def analyst(self, seed: int) -> CatanAnalyst:
+        return CatanAnalyst(self._checkpoint, seed)
+
+    def _review(self, transcript: Transcript[State, Event], progress: Progress) -> Review:
+        return review_of(record_of(transcript), self._checkpoint, self._simulations, progress)
+
+    def actor(self, state: State) -> int:
+        return state.turn if state.to_move is None else state.to_move
+
+    def moves(self, state: State) -> Sequence[Event]:
+        return [move for move, _ in state.outcomes()] if state.is_chance else state.legal_moves()
+
+    def after(self, state: State, move: Event) -> State:
+        return state_after(state, move)
+
+    def result(self, state: State) -> float | None:
+        return None if state.winner is None else 1 - state.winner
+
+    def encode(self, state: State, move: Event) -> Json:
+        if isinstance(move, Resync):
+            return {"kind": "resync"}
+        blank = asdict(Move(Kind.ROLL)) | {"kind": None}
+        return {name: value for name, value in asdict(move).items() if value != blank[name]}
+
+    def decode(self, move: Json) -> Event:
+        try:
+            parts: Json = {k: tuple(v) if isinstance(v, list) else v for k, v in move.items()}
+            return Move(**parts)
+        except (TypeError, AttributeError):
+            raise ValueError(f"{move!r:.80} is not a move") from None
+
+    def words(self, state: State, move: Event, seat: int | None) -> str:
+        if isinstance(move, Resync):
+            return "some moves were not seen"
+        if move.kind is Kind.REVEAL and seat not in (None, move.seat):
+            return "hidden cards were settled"
+        if move.kind is Kind.DRAW and seat not in (None, state.turn):
+            move = Move(Kind.DRAW, None)
+        return move_words(state.board, move)
+
+    def scene(self, state: State, seat: int | None, past: Past) -> Json:
+        return scene_of(state if seat is None else state.view(seat), past)
+
+    def is_chance(self, state: State) -> bool:
+        return state.is_chance
+
+    def sample(self, state: State, rng: random.Random) -> Event:
+        return state.sample_outcome(rng)
+
+    def deal(self, state: State, rng: random.Random) -> Event | None:
+        unknown = any(state.holdings(seat).unknown_cards for seat in (0, 1))
+        return Dealer(rng.getrandbits(64)).next_event(state) if unknown else None
+
+    def is_routine(self, move: Event) -> bool:
+        return isinstance(move, Move) and move.kind in (Kind.ROLL, Kind.END_TURN)
+
+    def seen(self, state: State, seat: int) -> State:
+        return state.view(seat)
+
+    def turn(self, state: State, ply: int) -> tuple[int, str]:
+        return self.actor(state), str(turn_number(state) or "Setup")

@@ -1,0 +1,156 @@
+"""What the server tells the page. Unless a name says otherwise, a chance is seat 0's."""
+
+from collections.abc import Collection, Sequence
+
+from search.web.table import Table
+from search.web.timeline import Node
+from search.web.view import Analyst, Candidate, Json, M, S, View
+
+MOST_CANDIDATES = 12
+MOST_REPLIES = 6
+LONGEST_LINE = 8
+SETTINGS = ("names", "seat", "engine", "level", "hints", "pick_chance", "paced", "live")
+
+
+def hello(view: View[S, M], token: str, largest_file: int, live: bool) -> Json:
+    return {
+        "type": "hello",
+        "session": token,
+        "title": view.title,
+        "script": view.script,
+        "levels": list(view.levels),
+        "seat_names": list(view.seat_names),
+        "reviews": view.review is not None,
+        "secrets": view.secrets,
+        "constants": view.constants,
+        "largest_file": largest_file,
+        "live": live,
+    }
+
+
+def position(table: Table[S, M]) -> Json:
+    view, timeline, node = table.view, table.timeline, table.cursor
+    state, result = node.state, view.result(node.state)
+    moves = () if table.is_automatic(node) else view.moves(_seen(table, node))
+    astray = node is not timeline.game[-1] if table.live else timeline.fork() is not None
+    return {
+        "type": "position",
+        "game": timeline.root.id,
+        "node": node.id,
+        "scene": view.scene(state, table.seat if result is None else None, timeline.steps(node)),
+        "actor": view.actor(state),
+        "is_chance": view.is_chance(state),
+        "result": result,
+        "waiting": table.must_advance(),
+        "moves": [{"move": view.encode(state, m), "words": table.words(node, m)} for m in moves],
+        "history": _history(table),
+        "astray": astray,
+        "ending": table.original.ending if node is timeline.game[-1] else "",
+        "verdicts": [verdict._asdict() for verdict in table.verdicts],
+        **{name: getattr(table, name) for name in SETTINGS},
+    }
+
+
+def _seen(table: Table[S, M], node: Node[S, M]) -> S:
+    return node.state if table.seat is None else table.view.seen(node.state, table.seat)
+
+
+def _history(table: Table[S, M]) -> list[Json]:
+    steps = []
+    for ply, node in enumerate(table.timeline.line()):
+        if node.chosen is None:
+            break
+        after = node.children[node.chosen]
+        seat, label = table.view.turn(node.state, ply)
+        step: Json = {"from": node.id, "node": after.id, "seat": seat, "turn": label}
+        step["words"] = table.words(node, node.chosen)
+        if table.view.is_routine(node.chosen):
+            step["routine"] = True
+        if len(node.children) > 1:
+            others = ((m, child) for m, child in node.children.items() if child is not after)
+            step["others"] = [{"node": c.id, "words": table.words(node, m)} for m, c in others]
+        if after.luck is not None:
+            step["luck"] = after.luck
+        if after.mistake is not None:
+            step["mistake"] = after.mistake._asdict()
+        if node is table.cursor and not table.view.is_chance(node.state):
+            step["move"] = table.view.encode(node.state, node.chosen)
+        steps.append(step)
+    return steps
+
+
+def graph(table: Table[S, M], line: Sequence[Node[S, M]], analyst: Analyst[S, M]) -> Json:
+    chances = {}
+    for node in line:
+        viewer = table.viewer(node)
+        if (known := table.view.result(node.state)) is None:
+            known = node.reviewed
+        if known is None and viewer not in node.estimates:
+            node.estimates[viewer] = for_seat(analyst.estimate(node.state, viewer), viewer)
+        chances[node.id] = round(node.estimates[viewer] if known is None else known, 4)
+    return {"type": "graph", "chances": chances}
+
+
+def for_seat(chance: float, seat: int) -> float:
+    """Seat 0's chance as `seat`'s, or the other way round."""
+    return 1 - chance if seat else chance
+
+
+def analysis(
+    view: View[S, M],
+    node: Node[S, M],
+    viewer: int,
+    analyst: Analyst[S, M],
+    opened: Collection[tuple[M, ...]],
+) -> Json:
+    """The search so far, with the replies to each path of moves that the page has opened."""
+
+    def branch(state: S, path: tuple[M, ...], candidate: Candidate[M]) -> Json:
+        move, here = candidate.move, (*path, candidate.move)
+        row = {
+            **_step(view, state, move, viewer),
+            "chance": for_seat(candidate.win_chance, viewer),
+            "visits": round(candidate.visits),
+            "prior": candidate.prior,
+            "line": _line(view, state, (move, *candidate.line[:LONGEST_LINE]), viewer)[1:],
+        }
+        if here in opened and row["line"]:
+            after = view.after(state, move)
+            replies = analyst.report(here).candidates
+            shown = replies if view.is_chance(after) else replies[:MOST_REPLIES]
+            row["replies"] = [branch(after, here, reply) for reply in shown]
+        return row
+
+    state = view.seen(node.state, viewer)
+    report = analyst.report(())
+    played = [c for c in report.candidates[MOST_CANDIDATES:] if c.move == node.chosen]
+    return {
+        "type": "analysis",
+        "node": node.id,
+        "chance": for_seat(report.win_chance, viewer),
+        "simulations": report.simulations,
+        "candidates": [
+            branch(state, (), c) for c in (*report.candidates[:MOST_CANDIDATES], *played)
+        ],
+    }
+
+
+def _step(view: View[S, M], state: S, move: M, viewer: int) -> Json:
+    return {
+        "move": view.encode(state, move),
+        "words": view.words(state, move, viewer),
+        "seat": view.actor(state),
+        "is_chance": view.is_chance(state),
+    }
+
+
+def _line(view: View[S, M], state: S, moves: Sequence[M], viewer: int) -> list[Json]:
+    steps = []
+    for move in moves:
+        try:
+            after = view.after(state, move)
+        except ValueError:  # a line can join steps that rest on different guesses at hidden cards
+            break
+        steps.append(_step(view, state, move, viewer))
+        state = after
+    return steps

@@ -1,0 +1,203 @@
+"""The board's server: static files, and one WebSocket for each open page."""
+
+import asyncio
+import random
+import secrets
+import socket
+import sys
+import threading
+import webbrowser
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Generic, Self
+
+from aiohttp import WSMsgType, web
+
+from search.web import messages
+from search.web.feed import Feed
+from search.web.session import Session
+from search.web.table import Table
+from search.web.view import SECONDS, Json, M, S, Transcript, View
+
+HOST = "127.0.0.1"
+STATIC = Path(__file__).with_name("static")
+LARGEST_FILE = 32 << 20
+KEPT_TABLES = 16  # of closed pages, so that a reload loses nothing
+# Named here because Windows takes media types from the registry, where they are often wrong.
+MEDIA_TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
+}
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
+
+
+class Server(Generic[S, M]):
+    """Serves from a thread of its own while its `with` block lasts. Port 0 takes any free one.
+
+    Each page starts on `opening`, or on the `feed`'s game, or else on a new game against the
+    engine. A position is searched for `seconds`, and longer only when the person asks.
+    """
+
+    def __init__(
+        self,
+        view: View[S, M],
+        opening: Transcript[S, M] | None = None,
+        *,
+        feed: Feed[Transcript[S, M]] | None = None,
+        port: int = 0,
+        seconds: float = SECONDS,
+        seed: int | None = None,
+    ) -> None:
+        self.view = view
+        self.opening = opening
+        self.feed = feed
+        self.port = port
+        self.seconds = seconds
+        self._rng = random.Random(seed)
+        self._kept: dict[str, Table[S, M]] = {}
+        self._sockets: set[web.WebSocketResponse] = set()
+        self._files = {"/": STATIC / "index.html"} | {
+            f"/{prefix}/{file.name}": file
+            for prefix, folder in (("shell", STATIC), ("game", view.static))
+            for file in folder.iterdir()
+            if file.suffix in MEDIA_TYPES
+        }
+
+    @property
+    def url(self) -> str:
+        return f"http://{HOST}:{self.port}/"
+
+    def __enter__(self) -> Self:
+        try:
+            listener = socket.create_server((HOST, self.port))
+        except (OSError, OverflowError) as error:
+            cause = str(getattr(error, "strerror", None) or error).partition(" (")[0].lower()
+            raise ValueError(f"cannot serve on port {self.port}: {cause}") from None
+        self.port = listener.getsockname()[1]
+        self._stopped = asyncio.Event()
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._run, args=[listener], daemon=True)
+        self._thread.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._loop.call_soon_threadsafe(self._stopped.set)
+        self._thread.join()
+
+    def announce(self, browser: bool) -> None:
+        print(f"The board is at {self.url}", file=sys.stderr, flush=True)
+        if browser:  # a text-mode browser would hold this thread until it quits
+            threading.Thread(target=webbrowser.open, args=[self.url], daemon=True).start()
+
+    def wait(self) -> None:
+        """Until Ctrl-C, which on Windows cannot break a wait that has no timeout."""
+        with suppress(KeyboardInterrupt):
+            while self._thread.is_alive():
+                self._thread.join(0.5)
+
+    def _run(self, listener: socket.socket) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._serve(listener))
+
+    async def _serve(self, listener: socket.socket) -> None:
+        app = web.Application(middlewares=[self._guard])
+        app.router.add_get("/socket", self._socket)
+        app.router.add_get("/{path:.*}", self._file)
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=2)
+        await runner.setup()
+        await web.SockSite(runner, listener).start()
+        await self._stopped.wait()
+        await asyncio.gather(*(page.close() for page in self._sockets))
+        await runner.cleanup()
+
+    @web.middleware
+    async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """Other sites can reach a loopback port, by a socket or by pointing their name at it."""
+        host = request.headers.get("Host", "")
+        if host.lower().partition(":")[0] not in (HOST, "localhost"):
+            raise web.HTTPForbidden(text=f"The board answers only at {self.url}")
+        # Browsers send Origin with every socket, but not with a plain request for a page.
+        unnamed = None if request.path == "/socket" else f"http://{host}"
+        if request.headers.get("Origin", unnamed) != f"http://{host}":
+            raise web.HTTPForbidden(text="The board answers only its own page.")
+        return await handler(request)
+
+    async def _file(self, request: web.Request) -> web.StreamResponse:
+        if (file := self._files.get(request.path)) is None:
+            raise web.HTTPNotFound
+        return web.FileResponse(file, headers={**HEADERS, "Content-Type": MEDIA_TYPES[file.suffix]})
+
+    def _first_table(self, rng: random.Random) -> Table[S, M]:
+        if self.opening is not None:
+            return Table(self.view, self.opening, rng)
+        table = Table.new(self.view, {} if self.feed else {"engine": 1}, rng)
+        table.live = self.feed is not None
+        return table
+
+    async def _socket(self, request: web.Request) -> web.StreamResponse:
+        page = web.WebSocketResponse(max_msg_size=LARGEST_FILE, heartbeat=30, timeout=1)
+        await page.prepare(request)
+        outbox: asyncio.Queue[Json] = asyncio.Queue()
+        rng = random.Random(self._rng.getrandbits(64))
+        # A table is taken out while its page is open, so a duplicated tab gets one of its own.
+        table = self._kept.pop(request.query.get("session", ""), None) or self._first_table(rng)
+        session = Session(table, self.seconds, rng, outbox.put_nowait)
+        token = secrets.token_urlsafe(12)
+        session.send(messages.hello(self.view, token, LARGEST_FILE, self.feed is not None))
+        tasks = [asyncio.create_task(_deliver(outbox, page))]
+        self._sockets.add(page)
+        try:
+            if self.feed is not None:
+                tasks.append(asyncio.create_task(_follow(self.feed, session)))
+            if table.live and table.seat is None:
+                session.send({"type": "idle"})
+            else:
+                session.begin(table)
+            async for message in page:
+                if message.type in (WSMsgType.TEXT, WSMsgType.BINARY):
+                    await session.receive(message.data)
+        finally:
+            self._sockets.discard(page)
+            session.worker.close()
+            for task in tasks:
+                task.cancel()
+            self._kept[token] = session.table
+            if len(self._kept) > KEPT_TABLES:
+                del self._kept[next(iter(self._kept))]
+        return page
+
+
+async def _deliver(outbox: asyncio.Queue[Json], page: web.WebSocketResponse) -> None:
+    with suppress(ConnectionError):
+        while True:
+            await page.send_json(await outbox.get())
+
+
+async def _follow(feed: Feed[Transcript[S, M]], session: Session[S, M]) -> None:
+    news, loop = asyncio.Event(), asyncio.get_running_loop()
+
+    def wake() -> None:
+        loop.call_soon_threadsafe(news.set)
+
+    feed.listen(wake)
+    try:
+        while True:
+            news.clear()
+            if feed.latest is not None:
+                try:
+                    session.follow(feed.latest)
+                except ValueError as error:
+                    session.send({"type": "error", "message": f"The live game: {error}"})
+            await news.wait()
+    finally:
+        feed.forget(wake)

@@ -1,0 +1,148 @@
+// The running search: the meter, the best moves with their lines, and the tree below them.
+
+import { button, byId, capital, compact, dot, fill, forSeat, html, keyOf, percent } from "./dom.js";
+
+const FEWEST_VISITS = 4; // a figure that rests on fewer is not drawn on the board
+
+export class Analysis {
+  report = null;
+  #opened = new Set();
+  #preview = null; // the key of the row that is pointed at
+  #rows = new Map(); // rows live as long as the position, so that a click never loses its target
+
+  constructor(shell) {
+    this.shell = shell;
+    byId("hints").onchange = (event) => shell.configure({ hints: event.target.checked });
+    byId("think").onclick = () => this.toggleThinking();
+  }
+
+  toggleThinking() {
+    this.shell.send(this.report?.running ? "stop" : "think");
+  }
+
+  playCandidate(rank) {
+    const candidate = this.report?.candidates[rank];
+    if (candidate && this.shell.position.moves.length) this.shell.play(candidate.move);
+  }
+
+  moved(before) {
+    const { node, hints, result, seat, waiting, names } = this.shell.position;
+    byId("hints").checked = hints;
+    byId("analysis").classList.toggle("off", !hints);
+    if (before?.node !== node || before.seat !== seat || !hints) {
+      this.report = this.#preview = null;
+      this.#opened.clear();
+      this.#rows.clear();
+      const message = result !== null ? "The game is over." : waiting ? "Waiting for nexus to move." : "Thinking…";
+      fill(byId("candidates"), html("p", { class: "empty" }, message));
+      fill(byId("searched"));
+      byId("think").hidden = true;
+      if (result !== null) this.#drawMeter(result);
+      else if (before?.game !== this.shell.position.game || keyOf(before.names) !== keyOf(names)) this.#drawMeter(null);
+    }
+    this.#mark();
+  }
+
+  update(report) {
+    this.report = report;
+    this.#drawMeter(report.chance);
+    const { candidates } = report;
+    const list = byId("candidates");
+    if (!list.querySelector("ol")) {
+      const columns = html("div", { class: "columns" },
+        html("span", {}, candidates[0]?.is_chance ? "What may happen" : `Best for ${this.shell.position.names[this.shell.position.actor].replace(/^You$/, "you")}`),
+        html("span", { title: "The chance to win after this move" }, "Win"),
+        html("span", { title: "Visits: how often the search tried this move" }, "Visits"),
+        html("span", { title: "Prior: how likely the move looked before any search" }, "Prior"));
+      fill(list, columns, html("ol"));
+    }
+    this.#drawLevel(list.querySelector("ol"), candidates, []);
+    fill(byId("searched"), `${compact(report.simulations)} lines searched`);
+    byId("searched").classList.toggle("running", report.running);
+    byId("think").hidden = false;
+    byId("think").textContent = report.running ? "Stop" : "Think longer";
+    this.#mark();
+  }
+
+  #drawMeter(chance) {
+    const { names } = this.shell.position;
+    const first = Math.round(100 * chance);
+    const figure = (seat) => html("b", {}, chance === null ? "–" : `${seat ? 100 - first : first}%`);
+    const meter = byId("meter");
+    if (!meter.firstChild) fill(meter, html("div", { class: "sides" }), html("div", { class: "gauge" }, html("i")));
+    fill(meter.firstChild, html("p", {}, figure(0), html("span", {}, names[0])), html("p", {}, html("span", {}, names[1]), figure(1)));
+    meter.style.setProperty("--share", percent(chance ?? 0.5, 1));
+  }
+
+  #drawLevel(list, candidates, above) {
+    const items = candidates.map((candidate, rank) => {
+      const steps = [...above, candidate];
+      const key = keyOf(steps.map((step) => step.move));
+      if (!this.#rows.has(key)) this.#rows.set(key, this.#makeRow(key, steps));
+      const row = this.#rows.get(key);
+      row.steps = [...steps, ...candidate.line];
+      const isOpen = this.#opened.has(key);
+      const wasPlayed = !above.length && keyOf(candidate.move) === keyOf(this.#played());
+      row.rank.textContent = above.length || candidate.is_chance ? "" : rank + 1;
+      row.item.classList.toggle("best", !above.length && !rank && !candidate.is_chance);
+      row.item.classList.toggle("open", isOpen);
+      row.item.classList.toggle("played", wasPlayed);
+      row.win.textContent = candidate.visits ? percent(forSeat(candidate.chance, this.shell.position.actor), 1) : "–";
+      row.visits.textContent = compact(candidate.visits);
+      row.prior.textContent = percent(candidate.prior);
+      row.line.textContent = row.move.title = lineWords(candidate, this.shell.position.names);
+      row.toggle.disabled = !candidate.line.length;
+      row.toggle.setAttribute("aria-expanded", isOpen);
+      this.#drawLevel(row.replies, (isOpen && candidate.replies) || [], steps);
+      return row.item;
+    });
+    if (items.length === list.children.length && items.every((item, i) => item === list.children[i])) return;
+    fill(list, items);
+  }
+
+  #makeRow(key, steps) {
+    const path = steps.map((step) => step.move);
+    const { words, seat } = steps.at(-1);
+    const parts = Object.fromEntries(["rank", "win", "visits", "prior", "line"].map((name) => [name, html("span", { class: name })]));
+    const point = (on) => () => {
+      this.#preview = on ? key : null;
+      this.#mark();
+    };
+    const label = html("span", { class: "words" }, steps.length > 1 && dot(seat), capital(words).replace(/(?<=\b\d+) /g, "\u00a0"));
+    const move = button([parts.rank, label, parts.win, parts.visits, parts.prior, parts.line], () => this.shell.play(...path), {
+      class: "move", "data-key": key, onpointerenter: point(true), onpointerleave: point(false), onfocus: point(true), onblur: point(false),
+    });
+    const explore = () => {
+      const open = !this.#opened.delete(key);
+      if (open) this.#opened.add(key);
+      this.shell.send("explore", { path, open });
+      this.update(this.report);
+    };
+    const toggle = button("", explore, { class: "toggle", "data-key": `>${key}`, "aria-label": `Explore ${words}`, title: "What follows" });
+    const replies = html("ol");
+    return { ...parts, move, toggle, replies, item: html("li", {}, html("div", { class: "row" }, toggle, move), replies) };
+  }
+
+  #played() {
+    const { history, node } = this.shell.position;
+    return history.find((step) => step.from === node)?.move;
+  }
+
+  #mark() {
+    const { actor } = this.shell.position;
+    const candidates = (this.report?.candidates ?? [])
+      .filter((candidate) => candidate.visits >= FEWEST_VISITS)
+      .map((candidate, rank) => ({ ...candidate, rank, win: forSeat(candidate.chance, actor) }));
+    this.shell.game.mark({ candidates, played: this.#played(), line: this.#rows.get(this.#preview)?.steps ?? [] });
+  }
+}
+
+function lineWords(candidate, names) {
+  let seat = candidate.seat;
+  const words = candidate.line.map((step) => {
+    const prefix = step.seat === seat ? "" : `${names[step.seat]}: `;
+    seat = step.seat;
+    return prefix + step.words;
+  });
+  return words.length ? `then ${words.join(" › ")}` : "";
+}

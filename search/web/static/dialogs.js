@@ -1,0 +1,85 @@
+// Dialogs, and the form fields that a game's script may use in them too.
+
+import { button, capital, html } from "./dom.js";
+
+export const closeDialogs = () => document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
+
+/** With `submit` ([label, act]) it is a form, which stays open until act or the server closes it. */
+export function dialog(title, content, { submit, kind } = {}) {
+  closeDialogs();
+  const onsubmit = (event) => {
+    event.preventDefault();
+    submit[1](values(event.target));
+  };
+  const element = html("dialog", { class: kind, "aria-label": title, onclose: () => element.remove() },
+    html("form", { onsubmit }, html("h2", {}, title), content,
+      html("footer", {}, html("p", { class: "problem", role: "alert" }),
+        button(submit ? "Cancel" : "Close", () => element.close()),
+        submit && html("button", { class: "primary" }, submit[0]))));
+  document.body.append(element);
+  element.showModal();
+  return element;
+}
+
+function values(form) {
+  const read = { checkbox: (f) => f.checked, number: (f) => f.valueAsNumber, radio: (f) => JSON.parse(f.value) };
+  const fields = [...form.elements].filter((field) => field.name && (field.type !== "radio" || field.checked));
+  return Object.fromEntries(fields.map((field) => [field.name, read[field.type]?.(field) ?? field.value]));
+}
+
+/** One of a few `options`, each [value, label]. */
+export const choice = (legend, name, options, chosen) =>
+  html("fieldset", { class: "choice" }, html("legend", {}, legend), html("div", {}, options.map(([value, label]) =>
+    html("label", {}, html("input", { type: "radio", name, value: JSON.stringify(value), checked: value === chosen }), html("span", {}, label)))));
+
+export const toggle = (label, name, checked) =>
+  html("label", { class: "switch field" }, label, html("input", { type: "checkbox", role: "switch", name, checked }));
+
+export const number = (label, name, value, min, max) =>
+  html("label", { class: "field" }, label, html("input", { type: "number", name, value, min, max, required: true }));
+
+function opponentFields({ about, position }, seats, engine) {
+  return [
+    choice("You play", "engine", seats, engine),
+    choice("Strength of nexus", "level", about.levels.map((level) => [level, capital(level)]), position?.level ?? about.levels.at(-1)),
+    toggle("Show advice", "hints", position?.hints ?? true),
+    toggle("Pause between nexus's moves", "paced", position?.paced ?? true),
+  ];
+}
+
+export function newGameDialog(shell) {
+  const [first, second] = shell.about.seat_names;
+  const engine = shell.position?.engine ?? 1;
+  const fields = opponentFields(shell, [[1, `${first}, first`], [0, `${second}, second`], [null, "Both sides"]], engine);
+  dialog("New game", [fields, shell.game.fields?.()], { submit: ["Start", (options) => shell.send("new", { options })] });
+}
+
+export function playOnDialog(shell) {
+  const { names, actor } = shell.position;
+  const play = (options) => {
+    shell.configure({ ...options, pick_chance: false });
+    closeDialogs();
+  };
+  dialog("Play nexus from here", opponentFields(shell, [[1, names[0]], [0, names[1]]], 1 - actor), { submit: ["Play", play] });
+}
+
+export function helpDialog(shell) {
+  const keys = [
+    ["← →", "Undo, redo"],
+    ["↑ ↓", "Previous turn, next turn"],
+    ["Home End", "Start, end"],
+    shell.about.reviews && ["[ ]", "Previous mistake, next mistake"],
+    ["G", "Back to the game from a variation"],
+    ["1 … 9", "Play one of the best moves"],
+    ["Tab Enter", "Choose a place on the board, play there"],
+    ...(shell.game.keys ?? []).map(({ key, does }) => [key === " " ? "Space" : capital(key), does]),
+    ["A", "Advice on or off"],
+    ["L", "Think longer, or stop"],
+    ["N O S", "New game, open, save"],
+  ].filter(Boolean);
+  const caps = (text) => text.split(" ").map((key) => (key === "…" ? key : html("kbd", {}, key)));
+  dialog("Keys and help", [
+    html("p", {}, "Click the board to move. A figure on the board is the chance to win after that move, and gold is the best. Go back and play something else to start a variation: the game is kept."),
+    html("dl", { class: "keys" }, keys.map(([key, does]) => [html("dt", {}, caps(key)), html("dd", {}, does)])),
+  ]);
+}

@@ -1,0 +1,56 @@
+// The moves of the current line, turn by turn, with the variations that branch from it.
+
+import { button, byId, capital, dot, fill, html, keyOf, percent } from "./dom.js";
+
+const NOTABLE_LUCK = 0.03;
+let drawn = null;
+
+export function drawHistory(shell) {
+  const { history, node, names } = shell.position;
+  const list = byId("history");
+  const content = keyOf([history.map(({ move, ...step }) => step), names]);
+  if (content !== drawn) {
+    drawn = content;
+    fill(list, history.length ? turns(history).map((steps) => drawTurn(shell, steps)) : html("p", { class: "empty" }, "No moves yet."));
+  }
+  list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  list.querySelector(`[data-key="step${node}"]`)?.setAttribute("aria-current", "step");
+  showCurrent(list);
+}
+
+/** Scroll this list alone: scrollIntoView would move a narrow page as well. */
+export function showCurrent(list) {
+  const current = list.querySelector("[aria-current]");
+  if (!current) return;
+  const [inner, outer] = [current.getBoundingClientRect(), list.getBoundingClientRect()];
+  if (inner.top < outer.top || inner.bottom > outer.bottom) list.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
+}
+
+function turns(history) {
+  const groups = [];
+  for (const step of history) {
+    const last = groups.at(-1)?.[0];
+    if (last?.turn === step.turn && last.seat === step.seat) groups.at(-1).push(step);
+    else groups.push([step]);
+  }
+  return groups;
+}
+
+function drawTurn(shell, steps) {
+  const { seat, turn } = steps[0];
+  const label = html("span", { class: "number", title: shell.position.names[seat] }, dot(seat), turn);
+  return html("div", { class: "turn" }, label, html("div", {}, steps.map((step) => drawStep(shell, step))));
+}
+
+function drawStep(shell, { node, words, mistake, luck, others, routine }) {
+  if (routine && !mistake && !others) return null;
+  const lucky = shell.position.names[luck > 0 ? 0 : 1];
+  const tag = mistake
+    ? html("em", { class: `tag ${mistake.grade}` }, `${mistake.grade} −${percent(mistake.loss)}`)
+    : Math.abs(luck) >= NOTABLE_LUCK && html("em", { class: "tag", title: `Luck for ${lucky}` }, dot(luck > 0 ? 0 : 1), `luck +${percent(Math.abs(luck))}`);
+  return [
+    // The arrow keys reach every move; hundreds of tab stops would only be in the way.
+    button([capital(words), tag], () => shell.go(node), { class: "step", "data-key": `step${node}`, tabindex: -1 }),
+    others?.map((other) => button(`or ${other.words}`, () => shell.go(other.node), { class: "step other" })),
+  ];
+}

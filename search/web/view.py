@@ -1,0 +1,163 @@
+"""What a game gives the board. `S` is its position, never changed once made, and `M` its move."""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+S = TypeVar("S")
+M = TypeVar("M")
+S_contra = TypeVar("S_contra", contravariant=True)
+Json = Any
+Progress = Callable[[int, int], None]
+
+SECONDS = 3.0  # of search for a position, so that an open page does not hold a core
+
+
+@dataclass(frozen=True)
+class Transcript(Generic[S, M]):
+    """A game so far."""
+
+    start: S
+    moves: Sequence[M] = ()
+    names: Sequence[str] = ("First player", "Second player")
+    seat: int | None = None  # the seat whose secrets alone are known; None for both
+    ending: str = ""  # why it stops where it does, if not by the rules
+    notes: Sequence[str] = ()  # what the person should know about the file
+    source: object = None  # what the view made it from; None once the moves are other ones
+
+
+class Candidate(NamedTuple, Generic[M]):
+    move: M
+    visits: float
+    prior: float
+    win_chance: float  # for the seat that the analyst was given
+    line: Sequence[M]  # what is expected after the move
+
+
+class Report(NamedTuple, Generic[M]):
+    win_chance: float
+    simulations: int
+    candidates: Sequence[Candidate[M]]  # best first
+
+
+class Mistake(NamedTuple):
+    step: int  # the index of the move in the transcript
+    seat: int
+    grade: str
+    loss: float  # in win probability
+    played: str
+    best: str
+
+
+class Verdict(NamedTuple):
+    sentence: str
+    figures: Mapping[str, str]
+
+
+class Review(NamedTuple):
+    chances: Sequence[float]  # seat 0's, before the first move and after each
+    luck: Mapping[int, float]  # seat 0's, by the index of the chance move
+    mistakes: Sequence[Mistake]
+    verdicts: Sequence[Verdict]  # by seat
+
+
+class Analyst(Protocol[S_contra, M]):
+    """One tab's search. Only stop() is called from a second thread."""
+
+    def set_position(self, state: S_contra, seat: int) -> None: ...
+
+    def run(self, seconds: float) -> None: ...
+
+    def stop(self) -> None: ...
+
+    def report(self, path: Sequence[M]) -> Report[M]: ...
+
+    def estimate(self, state: S_contra, seat: int) -> float:
+        """The seat's win chance without search."""
+
+    def choose(self, state: S_contra, level: str) -> M:
+        """The move of an opponent of this level, who sees only the mover's side."""
+
+
+class View(ABC, Generic[S, M]):
+    """A two-seat game on the board. All tabs share one view, so it holds no game of its own.
+
+    A method refuses bad input with a ValueError, whose message the page shows.
+    """
+
+    title: str
+    static: Path  # a folder, served at /game/
+    script = "view.js"  # the module in that folder that draws the game
+    levels: Sequence[str]  # of the opponent, weakest first
+    seat_names: Sequence[str] = ("First player", "Second player")
+    secrets = False  # whether a seat can have anything to hide
+    constants: Json = None  # for the script, once
+    suffix = ".json"  # of a saved game
+    review: Callable[[Transcript[S, M], Progress], Review] | None = None
+
+    @abstractmethod
+    def start(self, options: Mapping[str, Json], rng: random.Random) -> S:
+        """A new game, with the options that the script's forms gave."""
+
+    @abstractmethod
+    def load(self, data: bytes) -> Transcript[S, M]: ...
+
+    @abstractmethod
+    def save(self, transcript: Transcript[S, M]) -> str: ...
+
+    @abstractmethod
+    def analyst(self, seed: int) -> Analyst[S, M]: ...
+
+    @abstractmethod
+    def actor(self, state: S) -> int:
+        """The seat that decides now, or else the one whose turn it is."""
+
+    @abstractmethod
+    def moves(self, state: S) -> Sequence[M]:
+        """The legal moves or the outcomes of chance; none after the end."""
+
+    @abstractmethod
+    def after(self, state: S, move: M) -> S: ...
+
+    @abstractmethod
+    def result(self, state: S) -> float | None:
+        """Seat 0's score once the game is over: 1, 0, or 0.5 for a draw."""
+
+    @abstractmethod
+    def encode(self, state: S, move: M) -> Json: ...
+
+    @abstractmethod
+    def decode(self, move: Json) -> M: ...
+
+    @abstractmethod
+    def words(self, state: S, move: M, seat: int | None) -> str:
+        """A move as `seat` sees it."""
+
+    @abstractmethod
+    def scene(self, state: S, seat: int | None, past: Sequence[tuple[S, M]]) -> Json:
+        """What the script draws: only what `seat` may see, or with None everything."""
+
+    def is_chance(self, state: S) -> bool:
+        return False
+
+    def sample(self, state: S, rng: random.Random) -> M:
+        raise NotImplementedError("a game with chance must define sample")
+
+    def deal(self, state: S, rng: random.Random) -> M | None:
+        """A move that settles something that a file left unknown, so that play can go on."""
+        return None
+
+    def is_routine(self, move: M) -> bool:
+        """Whether the move list may leave this move out."""
+        return False
+
+    def seen(self, state: S, seat: int) -> S:
+        """The position without what is hidden from `seat`."""
+        return state
+
+    def turn(self, state: S, ply: int) -> tuple[int, str]:
+        """The seat and the label of the turn in progress, by which the move list is grouped."""
+        return self.actor(state), str(ply + 1)

@@ -1,0 +1,155 @@
+"""The slow work behind one open page: the opponent's moves, the search and the review."""
+
+import asyncio
+import logging
+import threading
+import time
+from collections.abc import Callable, Coroutine
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from search.web import messages
+from search.web.table import Table
+from search.web.view import Analyst, Json, M, S, View
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+FIRST_SLICE, LONGEST_SLICE = 0.04, 0.3  # seconds of search between two reports
+SETTLE = 0.06  # a held arrow key passes positions faster than this, and none is searched
+PACE = 0.65  # seconds per move of the engine, so that a person can follow its turn
+
+
+class Worker(Generic[S, M]):
+    """Every call to the analyst goes through one thread, so none overlaps another."""
+
+    def __init__(self, view: View[S, M], seed: int, send: Callable[[Json], None]) -> None:
+        self.view = view
+        self.seed = seed
+        self.send = send
+        self.opened: set[tuple[M, ...]] = set()  # paths that the tree explorer shows
+        self.deadline = 0.0
+        self._thread = ThreadPoolExecutor(1, "board-search")
+        self._thinking: asyncio.Task[None] | None = None
+        self._reviewing: asyncio.Task[None] | None = None
+
+    @cached_property
+    def analyst(self) -> Analyst[S, M]:
+        return self.view.analyst(self.seed)
+
+    def think(self, table: Table[S, M], seconds: float) -> None:
+        """Drop what was being searched and attend to the table as it is now."""
+        self._stop_thinking()
+        self._thinking = self._start(self._think(table, seconds))
+
+    def refresh(self, table: Table[S, M]) -> None:
+        """Report again; a search that is still running will do so by itself."""
+        if self._thinking is None or self._thinking.done():
+            self.think(table, 0)
+
+    def review(self, table: Table[S, M]) -> None:
+        self.stop_review()
+        self._reviewing = self._start(self._review(table))
+
+    def stop_review(self) -> None:
+        if self._reviewing is not None and self._reviewing.cancel():
+            self.send({"type": "review", "progress": None})
+
+    def close(self) -> None:
+        self._stop_thinking()
+        self.stop_review()
+        self._thread.shutdown(wait=False, cancel_futures=True)
+
+    def _stop_thinking(self) -> None:
+        if self._thinking is not None and self._thinking.cancel() and "analyst" in vars(self):
+            self.analyst.stop()
+
+    def _start(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        task.add_done_callback(self._report_failure)
+        return task
+
+    def _report_failure(self, task: asyncio.Task[None]) -> None:
+        if not task.cancelled() and (error := task.exception()) is not None:
+            if not isinstance(error, ValueError):
+                log.error("the analysis failed", exc_info=error)
+            self.send({"type": "error", "message": f"The analysis stopped: {error}"})
+
+    async def _call(self, work: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+
+    async def _think(self, table: Table[S, M], seconds: float) -> None:
+        while table.must_advance():
+            await self._advance(table)
+        table.moving = False
+        node, line = table.cursor, table.timeline.line()
+        over = self.view.result(node.state) is not None
+        if table.hints or over or table.verdicts:
+            self.send(await self._call(lambda: messages.graph(table, line, self.analyst)))
+        if over or not table.hints:
+            return
+        await asyncio.sleep(SETTLE)
+        viewer = table.viewer(node)
+        await self._call(lambda: self.analyst.set_position(node.state, viewer))
+        self.deadline = time.monotonic() + seconds
+
+        def search(length: float, opened: frozenset[tuple[M, ...]]) -> Json:
+            self.analyst.run(length)
+            return messages.analysis(self.view, node, viewer, self.analyst, opened)
+
+        length, running = min(FIRST_SLICE, seconds), True
+        loop = asyncio.get_running_loop()
+        while running:
+            opened = frozenset(self.opened)
+            report = await loop.run_in_executor(self._thread, search, length, opened)
+            left = self.deadline - time.monotonic()
+            running = left > 0 or opened != self.opened
+            node.estimates[viewer] = report["chance"]
+            self.send({**report, "running": running})
+            length = max(0, min(max(2 * length, FIRST_SLICE), LONGEST_SLICE, left))
+
+    async def _advance(self, table: Table[S, M]) -> None:
+        state, level = table.cursor.state, table.level
+        if not self.view.is_chance(state):
+            due = time.monotonic() + PACE * table.paced
+            move = await self._call(lambda: self.analyst.choose(state, level))
+            await asyncio.sleep(due - time.monotonic())
+            table.play([move])
+        settle(table)
+        self.send(messages.position(table))
+
+    async def _review(self, table: Table[S, M]) -> None:
+        review, loop = self.view.review, asyncio.get_running_loop()
+        if review is None:
+            raise ValueError(f"{self.view.title} has no review")
+        line, transcript = table.timeline.line(), table.transcript()
+        cancelled = threading.Event()
+
+        def tell(share: float) -> None:
+            if not cancelled.is_set():
+                self.send({"type": "review", "progress": share})
+
+        def progress(done: int, total: int) -> None:
+            if cancelled.is_set():
+                raise CancelledError
+            loop.call_soon_threadsafe(tell, done / max(total, 1))
+
+        tell(0)
+        try:
+            table.annotate(line, await asyncio.to_thread(review, transcript, progress))
+        except Exception:
+            self.send({"type": "review", "progress": None})
+            raise
+        finally:
+            cancelled.set()
+        self.send({"type": "review", "progress": None})
+        self.send(messages.position(table))
+        line = table.timeline.line()
+        self.send(await self._call(lambda: messages.graph(table, line, self.analyst)))
+
+
+def settle(table: Table[S, M]) -> None:
+    """Let chance have its say, so that the page never shows dice in the air."""
+    while table.must_advance() and table.view.is_chance(table.cursor.state):
+        table.take_chance()
