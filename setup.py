@@ -17,7 +17,9 @@ class BuildExt(build_ext):
         # Without contraction, Arm and x86-64 round alike and a seed gives one game everywhere.
         flags = ["-O3", "-fno-math-errno", "-ffp-contract=off"] + ["-g" if CHECKED else "-g0"]
         for extension in self.extensions:
-            extension.extra_compile_args = ["/O2"] if self.compiler.compiler_type == "msvc" else flags
+            extension.extra_compile_args = (
+                ["/O2"] if self.compiler.compiler_type == "msvc" else flags
+            )
         self.parallel = self.parallel or os.cpu_count()
         super().build_extensions()
 

@@ -19,7 +19,9 @@ def default_checkpoint() -> Path:
     """The file behind the player `nexus`."""
     package = Path(__file__).resolve().parents[1]
     installed = package / "checkpoints"
-    return (installed if installed.is_dir() else package.parent / "checkpoints") / "nexus.safetensors"
+    return (
+        installed if installed.is_dir() else package.parent / "checkpoints"
+    ) / "nexus.safetensors"
 
 
 def load(name: str, game: Game) -> AnyEvaluator:
