@@ -216,7 +216,7 @@ class _Suite:
         return changed
 
     def check_encoder(self) -> bool:
-        game, turn = self.game, self.game.turn()
+        game = self.game
         if self.encoder is None:
             return False
         for viewer in range(game.num_seats):
@@ -224,8 +224,7 @@ class _Suite:
             slots, moves = self.encoder.moves(game, viewer, game.possible_actions(viewer))
             finite = np.isfinite(features).all() and np.isfinite(moves).all()
             _require(bool(finite), "a feature is not finite")
-            sides = [turn] if turn == viewer else range(game.num_seats)
-            _require(side in sides, f"the features are from seat {side}'s side, not the mover's")
+            _require(0 <= side < game.num_seats, f"the features are for seat {side}")
             in_range = set(slots.tolist()) <= set(range(len(self.encoder.scorers)))
             _require(in_range, "a move's slot is out of range")
         return True

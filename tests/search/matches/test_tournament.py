@@ -1,0 +1,87 @@
+import multiprocessing
+import os
+from functools import partial
+
+import pytest
+
+from search import games
+from search.matches import Sprt, Tournament, report
+from search.matches.workers import in_order
+
+
+def run(name, players, count, workers=1, **options):
+    event, kept = Tournament(partial(games.load, name), players, seed=1, **options), []
+    event.run(count, workers, lambda names, game: kept.append((names, game.seed, game.steps)))
+    return report.as_json(event), kept
+
+
+def test_a_seed_gives_the_same_games_on_any_number_of_workers():
+    result, alone = run("onitama", ["rollout:30", "random"], 21)
+    assert run("onitama", ["rollout:30", "random"], 21, workers=2)[1] == alone
+    assert result["games"] == sum(result["wins"]) + result["draws"] == 21
+    assert result["elo"] > result["elo_interval"][0] > 0
+    assert not multiprocessing.active_children()
+
+
+def test_a_pair_shares_its_opening_with_the_seats_swapped():
+    kept = run("gomoku,size=7", ["uniform:5", "random"], 20)[1]
+    for (names, seed, steps), twin in zip(kept[::2], kept[1::2], strict=True):
+        assert (names[::-1], seed, steps[:2]) == (twin[0], twin[1], twin[2][:2])
+    assert len({tuple(steps[:2]) for _, _, steps in kept}) == 10
+
+
+def test_each_seat_gets_the_same_dice_in_both_games_of_a_pair():
+    dice = []
+    for _, _, steps in run("pig", ["rollout:20", "random"], 2)[1]:
+        game, rolls = games.load("pig"), ([], [])
+        for step in steps:
+            if game.outcomes():
+                rolls[seat].append(step)
+            else:
+                seat = game.turn()
+            game.play(step)
+        dice.append([own[:20] for own in rolls])
+    assert dice[0] == dice[1]
+    assert dice[0][0] != dice[0][1]
+
+
+def test_the_sprt_stops_a_match_and_its_workers():
+    result, _ = run("onitama", ["random", "uniform:50"], 10**6, workers=2, sprt=Sprt(0, 50))
+    assert (result["sprt"]["accepted"], result["games"] < 100) == (0, True)
+    assert "accepts +0" in report.as_text(result)
+    assert not multiprocessing.active_children()
+
+
+def test_a_round_robin_ranks_its_players():
+    result, _ = run("onitama", ["random", "rollout:300", "uniform:15"], 20)
+    assert (result["games"], len(result["matches"])) == (60, 3)
+    assert report.as_text(result).splitlines()[2].startswith("rollout:300")
+    assert min(result["ratings"], key=lambda rating: rating["elo"]) is result["ratings"][0]
+
+
+def test_a_one_seat_game_compares_scores_seed_by_seed():
+    result, _ = run("2048", ["random", "uniform:30"], 12)
+    first, second = (figures["score"] for figures in result["figures"])
+    assert second["gain"]["mean"] == pytest.approx(second["mean"] - first["mean"])
+    assert second["gain"]["interval"][0] > 0
+    assert "reached 2048: 0.000" in report.as_text(result)
+
+
+class Endless:
+    num_actions, max_moves = 2, 7
+    turn = value = lambda self: 1
+    actions = lambda self: [0, 1]  # noqa: E731
+
+    def play(self, action):
+        pass
+
+
+def test_the_move_limit_draws():
+    result, kept = run(f"{__name__}:Endless", ["random", "random"], 2)
+    assert (result["draws"], result["capped"], len(kept[0][2])) == (2, 2, 7)
+
+
+@pytest.mark.parametrize(("work", "error"), [(int, ValueError), (os._exit, ChildProcessError)])
+def test_a_worker_that_fails_or_dies_raises(work, error):
+    with pytest.raises(error):
+        list(in_order(work, iter(["x" if work is int else 3] * 4), 2))
