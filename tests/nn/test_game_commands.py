@@ -1,0 +1,101 @@
+import io
+import json
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from nn import check, figures, match, play, replay
+from search.matches.logs import read_log
+
+BLUFF = "tests.search.bluff:Bluff"
+
+
+@pytest.fixture
+def typed(monkeypatch, capsys):
+    def run(lines, *arguments):
+        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
+        play.main([*map(str, arguments), "--seed", "1"])
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_a_match_is_logged_and_replays(tmp_path, capsys):
+    log = str(tmp_path / "mes jeux" / "é.jsonl")
+    command = [
+        "onitama",
+        "rollout:20",
+        "random",
+        "--games=4",
+        "--workers=1",
+        "--log",
+        log,
+        "--json",
+    ]
+    assert match.main(command) == 0
+    assert json.loads(capsys.readouterr().out)["games"] == 4
+    with pytest.raises(ValueError, match="never overwritten"):
+        match.main(command)
+    assert replay.main([log, "--check"]) == 0
+    assert capsys.readouterr().out.count("wins") == 4
+    replay.main([log, "--number", "2"])
+    assert capsys.readouterr().out.count("spare") == len(read_log(log)[1].steps) + 1
+
+
+def test_a_log_that_breaks_the_rules_exits_1(tmp_path, typed, capsys):
+    typed(["h8", "h9"], "gomoku", "--opponent", "person", "--log", log := tmp_path / "log")
+    log.write_text(log.read_text().replace("[112, 97]", "[112, 112]"))
+    assert replay.main([str(log), "--check"]) == 1
+    assert "game 1, step 2: action 112 is not legal" in capsys.readouterr().err
+
+
+def test_two_people_play_gomoku_and_mistakes_cost_nothing(typed):
+    moves = ["H 1", "h1", "z9", "?", "a1", "h2", "a2", "h3", "a3", "h4", "a4", "h5"]
+    shown = typed(moves, "gomoku", "--opponent", "person")
+    assert shown.count("is not a legal move") == 2
+    assert shown.endswith("person (seat 0) wins\n")
+
+
+def test_a_move_can_be_cut_short_and_a_game_left(typed, tmp_path):
+    game = "onitama,cards=tiger crab boar eel ox"
+    shown = typed(["tig", "c1c3", "q"], game, "--opponent", "random", "--log", tmp_path / "log")
+    assert "which one? tiger a1a3" in shown
+    assert "person (seat 0): tiger c1c3" in shown
+    assert [(len(e.steps), e.value) for e in read_log(tmp_path / "log")] == [(2, None)]
+
+
+def test_a_person_is_not_shown_the_hidden_card(typed):
+    shown = typed([], BLUFF, "--seat", "1", "--opponent", "uniform:50")
+    assert shown.startswith("  (hidden from you)")
+    assert "card ?" in shown
+
+
+def test_2048_can_be_watched(typed):
+    assert "game over: score" in typed([], "2048", "--watch", "random")
+
+
+def test_the_conformance_command_reports_each_check(capsys):
+    assert check.main([BLUFF]) == 0
+    assert capsys.readouterr().out.count("ok at") == 8
+
+
+def test_the_figures_come_from_a_run_and_a_match(tmp_path, capsys):
+    figures.main(["pig", "--run", str(tmp_path), "--minutes", "0.02", "--games", "6", "--json"])
+    (result,) = json.loads(capsys.readouterr().out)["matches"]
+    assert (result["games"], result["players"][1]) == (6, "optimal:0")
+    assert (tmp_path / "pig" / "best.safetensors").is_file()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_ctrl_c_reports_the_games_so_far(tmp_path):
+    log = tmp_path / "log"
+    command = "-m nn.match pig random rollout:50 --games 10000000 --workers 2 --json --log"
+    with subprocess.Popen([sys.executable, *command.split(), log], stdout=subprocess.PIPE) as run:
+        while run.poll() is None and not (log.exists() and log.stat().st_size > 10_000):
+            time.sleep(0.05)
+        run.send_signal(signal.SIGINT)
+        assert json.loads(run.communicate(timeout=120)[0])["games"] > 0
+    assert run.returncode == 130
