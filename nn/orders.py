@@ -13,20 +13,17 @@ from nn.rows import Rows, joined
 from nn.search_play import SearchPlay
 from nn.strength import contest
 from search import games
+from search.evaluator import Uniform
 from search.players import Roster
 
 
 @dataclass(frozen=True)
-class Order:
+class Play:
+    """About `selfplay.chunk` evaluations of self-play, unless a limit comes first."""
+
     config: Config
     weights: Checkpoint
     seed: int
-
-
-@dataclass(frozen=True)
-class Play(Order):
-    """About `selfplay.chunk` evaluations of self-play, unless a limit comes first."""
-
     run: str  # games in progress carry over between the orders of one run
     blend: float
     max_games: float
@@ -34,11 +31,27 @@ class Play(Order):
 
 
 @dataclass(frozen=True)
-class Contest(Order):
+class Series:
+    """So many whole games with search. Without weights, the evaluator is uniform."""
+
+    config: Config
+    weights: Checkpoint | None
+    seed: int
+    games: int
+
+
+@dataclass(frozen=True)
+class Contest:
     """A match against a player, or against the gatekeeper's net."""
 
+    config: Config
+    weights: Checkpoint
+    seed: int
     opponent: str | Checkpoint
     roster: Roster
+
+
+Order = Play | Series | Contest
 
 
 class Result(NamedTuple):
@@ -52,18 +65,31 @@ _in_progress: dict[str, SearchPlay] = {}
 
 
 def carry_out(order: Order) -> Result:
-    if order.weights.architecture.kind != "mlp" or order.config.device != "cpu":
+    if order.weights and (order.weights.architecture.kind, order.config.device) != ("mlp", "cpu"):
         import torch
 
         torch.set_num_threads(1)  # the workers are the parallelism
     started = time.process_time()
     if isinstance(order, Play):
         result = self_play(order)
+    elif isinstance(order, Series):
+        result = series(order)
     else:
-        assert isinstance(order, Contest)
         tally = contest(order.config, order.weights, order.opponent, order.roster, order.seed)
         result = Result(tally.games, score=(tally.score, *tally.score_interval))
     return result._replace(cpu_seconds=time.process_time() - started)
+
+
+def series(order: Series) -> Result:
+    config, game = order.config, games.load(order.config.game)
+    net = order.weights and evaluator_of(order.weights, game, config.device)
+    encoder = net.encoder if net else game.encoder(list(config.net.blocks) or None)
+    tables = SearchPlay(game, encoder, order.games)
+    tables.use(net or Uniform(), config, order.seed)
+    finished: list[Rows] = []
+    while tables.tables:
+        finished += tables.advance()
+    return Result(len(finished), rows=joined(finished))
 
 
 def self_play(order: Play) -> Result:

@@ -1,6 +1,7 @@
 """Self-play with search. A batched evaluator gets its leaves from many games at once."""
 
 import dataclasses
+import math
 import random
 from collections.abc import Sequence
 
@@ -43,8 +44,8 @@ class Table:
 class SearchPlay:
     """Games stay in progress from one call to the next, and through a change of weights."""
 
-    def __init__(self, game: Game, encoder: Encoder) -> None:
-        self.game, self.encoder = game, encoder
+    def __init__(self, game: Game, encoder: Encoder, games: float = math.inf) -> None:
+        self.game, self.encoder, self.games_left = game, encoder, games
         self.tables: list[Table] = []
 
     def use(self, evaluator: Evaluator | BatchEvaluator, config: Config, seed: int) -> None:
@@ -54,7 +55,8 @@ class SearchPlay:
         self.judge = self.native and LookaheadPlay(self.game, self.encoder, self.native, config, 0)
         count = 1 if self.native else config.selfplay.parallel_games
         del self.tables[count:]
-        while len(self.tables) < count:
+        while len(self.tables) < count and self.games_left:
+            self.games_left -= 1
             self.tables.append(Table(self.game, self.encoder, self.new_seed()))
         for table in self.tables:
             table.searches.clear()  # their trees hold the old net's values
@@ -66,7 +68,7 @@ class SearchPlay:
         """Make one searched move in every game. Returns the rows of the games that ended."""
         play, targets = self.config.selfplay, self.config.targets
         finished = []
-        for table in self.tables:
+        for table in list(self.tables):
             self.reach_choice(table)
             if table.over:
                 ends = [
@@ -74,6 +76,10 @@ class SearchPlay:
                     for view in table.views
                 ]
                 finished.append(joined(ends))
+                if not self.games_left:
+                    self.tables.remove(table)
+                    continue
+                self.games_left -= 1
                 table.restart(self.new_seed())
                 self.reach_choice(table)
         tables = [table for table in self.tables if not table.over]

@@ -27,7 +27,7 @@ Arrays = dict[str, NDArray[Any]]
 
 
 def shard_arrays(rows: Rows, net: Architecture) -> Arrays:
-    """The rows that have a policy target, with their moves spread over all the actions."""
+    """The rows that have a policy target, which must be from the mover's view."""
     kept = rows.counts > 0
     size = int(kept.sum())
     owners = np.repeat(np.arange(size), rows.counts[kept])
@@ -36,12 +36,14 @@ def shard_arrays(rows: Rows, net: Architecture) -> Arrays:
     arrays = {
         "obs": rows.obs[kept].reshape(size, *net.shape),
         "policy": policy,
-        "value": rows.outcome[kept],
+        "value": np.where(rows.turned, -rows.outcome, rows.outcome)[kept],
         "mask": mask,
     }
     if not net.plain_moves or not np.array_equal(rows.slots, rows.actions):
         order = np.lexsort((rows.actions, owners))  # as np.nonzero(mask) lists the moves
         arrays |= {"move_slots": rows.slots[order], "move_features": rows.features[order]}
+    if rows.turned.any():
+        arrays["turned"] = rows.turned[kept]
     if net.aux_size:
         arrays["aux"] = rows.aux[kept]
     return arrays
@@ -109,7 +111,8 @@ def rows_of(arrays: Arrays, net: Architecture, horizons: int) -> Rows:
         return found
 
     size = np.size(arrays.get("value", ()))
-    value = array("value", np.float32, size)
+    turned = array("turned", np.bool_, size) if "turned" in arrays else np.zeros(size, bool)
+    value = array("value", np.float32, size) * np.where(turned, np.float32(-1), np.float32(1))
     mask = array("mask", np.bool_, size, net.actions)
     policy = array("policy", np.float32, size, net.actions)
     if (policy < 0).any() or not np.allclose((policy * mask).sum(1), 1, atol=1e-3):
@@ -128,6 +131,7 @@ def rows_of(arrays: Arrays, net: Architecture, horizons: int) -> Rows:
         outcome=value,
         short=np.repeat(value[:, None], horizons, 1),
         aux=array("aux", np.float32, size, net.aux_size) if net.aux_size else no_aux,
+        turned=turned,
         counts=mask.sum(1, dtype=np.int32),
         actions=actions,
         slots=slots,

@@ -9,10 +9,9 @@ from nn.evaluators import evaluator_of
 from search import games
 from search.game import Game
 from search.matches import Tally, play_game
+from search.matches.tournament import RANDOM_OPENING
 from search.player_spec import PlayerSpec
 from search.players import Player, PolicyPlayer, Roster, SearchPlayer
-
-RANDOM_OPENING = 2  # moves; without them a game that has no chance would repeat itself
 
 
 def net_player(weights: Checkpoint, game: Game, config: Config, simulations: int) -> Player:

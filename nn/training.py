@@ -20,7 +20,7 @@ from nn.growth import design, grown
 from nn.learner import Learner
 from nn.metrics import Metrics
 from nn.net import Net, find_device
-from nn.orders import Contest, Order, Play, Result
+from nn.orders import Contest, Play, Result
 from nn.window import Window
 from nn.workers import WorkerLost, Workers
 from search import games
@@ -116,7 +116,7 @@ class Training:
         # A resumed run must not play its first games again.
         self.rng = random.Random(f"{self.seed} {self.tally.games}")
         self.workers, self.roster, self.name = workers, roster, uuid.uuid4().hex
-        self.pending: dict[Future[Result], Order] = {}
+        self.pending: dict[Future[Result], Play | Contest] = {}
         replay = self.plan.first.replay
         turnable = replay.symmetries and self.architecture.plain_moves
         symmetries = self.architecture.encoder(self.game).symmetries() if turnable else []
@@ -158,7 +158,7 @@ class Training:
                 )
             )
 
-    def submit(self, order: Order) -> None:
+    def submit(self, order: Play | Contest) -> None:
         self.pending[self.workers.submit(order)] = order
 
     def collect(self) -> None:
@@ -215,7 +215,8 @@ class Training:
             self.milestone = self.milestones_passed()
             self.folder.save_milestone(self.save())
             self.challenge()
-            self.measure()
+            if self.may_measure():
+                self.measure()
         elif self.tally.seconds - self.saved_at >= settings.save_seconds:
             self.save()
 
@@ -228,6 +229,7 @@ class Training:
             self.folder.save_milestone(latest)
         self.pending = {f: order for f, order in self.pending.items() if isinstance(order, Contest)}
         self.challenge()
+        self.measure()
         while self.pending:
             self.collect()
 
@@ -256,15 +258,16 @@ class Training:
             seed = self.seed + self.tally.games
             self.submit(Contest(self.config, self.latest(), seed, self.champion, self.roster))
 
-    def measure(self) -> None:
-        """Play the fixed opponents, on the same seeds each time, if their share of CPU allows."""
-        settings = self.plan.first.progress
+    def may_measure(self) -> bool:
         waiting = [order for order in self.pending.values() if isinstance(order, Contest)]
-        if any(isinstance(order.opponent, str) for order in waiting):
-            return
-        if self.match_seconds <= settings.share * self.tally.cpu_seconds:
-            for opponent in settings.opponents:
-                self.submit(Contest(self.config, self.latest(), self.seed, opponent, self.roster))
+        allowance = self.plan.first.progress.share * self.tally.cpu_seconds
+        busy = any(isinstance(order.opponent, str) for order in waiting)
+        return not busy and self.match_seconds <= allowance
+
+    def measure(self) -> None:
+        """Play the fixed opponents, on the same seeds each time."""
+        for opponent in self.plan.first.progress.opponents:
+            self.submit(Contest(self.config, self.latest(), self.seed, opponent, self.roster))
 
     def judge(self, order: Contest, result: Result) -> None:
         if isinstance(order.opponent, str):

@@ -156,6 +156,7 @@ cdef class Trajectory:
             outcome=signs * result,
             short=short,
             aux=aux[sides],
+            turned=sides != self.viewer,
             counts=counts.copy(),
             actions=actions,
             slots=drain(&self.slots, np.int32),

@@ -151,11 +151,13 @@ class Cluster(Workers):
         ray.shutdown()
 
 
-def hire(count: int, device: str = "cpu", ray_address: str | None = None) -> Workers:
+def hire(
+    count: int, device: str = "cpu", ray_address: str | None = None, most: int = 4096
+) -> Workers:
     """`count` workers: 0 works in this process, and below 0 takes every core."""
     if ray_address is not None:
         return Cluster(ray_address, count, device)
     if count < 0:
         affinity = getattr(os, "sched_getaffinity", None)
         count = len(affinity(0)) if affinity else os.cpu_count() or 1
-    return Processes(count) if count else Workers()
+    return Processes(min(count, most)) if count else Workers()
