@@ -32,10 +32,13 @@ def allowance(state: State, time_left: float) -> float:
 
 
 class Advisor:
-    """`decision` is the move for our seat, once its time has been spent."""
+    """`decision` is the move for our seat, once its time has been spent.
 
-    def __init__(self, thinker: Thinker, budget: Budget, seat: int) -> None:
-        self._thinker, self._budget, self._seat = thinker, budget, seat
+    With `revise` it follows the search after that, as advice should; a move being sent must not.
+    """
+
+    def __init__(self, thinker: Thinker, budget: Budget, seat: int, revise: bool = False) -> None:
+        self._thinker, self._budget, self._seat, self._revise = thinker, budget, seat, revise
         self.decision: Move | None = None
         self._asked: tuple[State, list[Move] | None] | None = None
         self._root: State | None = None  # the position asked about, less the discards chosen
@@ -65,7 +68,10 @@ class Advisor:
             seconds = min(SLICE, self._decide_at - time.monotonic()) if deciding else SLICE
             done = self._thinker.run(simulations=left, seconds=max(seconds, 0.001))
             self._simulations += done
-        if deciding and (done >= left or time.monotonic() >= self._decide_at):
+        due = deciding and (done >= left or time.monotonic() >= self._decide_at)
+        if deciding and not due and self._simulations == done:  # pruning may have left one move
+            due = done > 0 and len(self._thinker.report().candidates) == 1
+        if due or (self._revise and done and self.decision and root.phase is not Phase.DISCARD):
             self._decide(root, self._thinker.best_move(), time_left)
         return deciding or done > 0
 

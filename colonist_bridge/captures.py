@@ -80,7 +80,9 @@ def read_capture(messages: Iterable[tuple[str, Message]]) -> Record:
     if mirror.ending is None:
         with placed("the result"):
             mirror.conclude()
-    return replace(mirror.record, info={"source": "colonist.io capture"})
+    return replace(
+        mirror.record, info={"source": "colonist.io capture", "seat": str(follower.seat)}
+    )
 
 
 class CaptureWriter:

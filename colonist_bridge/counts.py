@@ -115,9 +115,11 @@ def audit(state: State, table: Table, shown: list[Shown], choosing: Card | None 
         return  # the site announces a win one diff late, and a forfeit at any time
     _same("the number of turns done", state.turns_done, table.turns_done)
     _same("the seat whose turn it is", state.turn, table.turn)
-    # A steal may come a diff late, and the site may offer a free road that has nowhere to go.
-    idle = state.phase in (Phase.ROLL, Phase.MAIN) and phase in (Phase.FREE_ROAD, Phase.STEAL)
-    if state.phase is not Phase.STEAL and not idle:
+    # The site may show a steal or a free road late, or offer a road that has nowhere to go.
+    phases = {state.phase, phase}
+    if not (
+        (phases & {Phase.ROLL, Phase.MAIN} and Phase.FREE_ROAD in phases) or Phase.STEAL in phases
+    ):
         _same("the phase", name_of(state.phase), name_of(phase))
 
 

@@ -24,7 +24,7 @@ class LiveGame:
         playing: bool,
     ) -> None:
         self.connection, self.mirror, self.seat = connection, mirror, connection.follower.seat
-        self.advisor = Advisor(thinker, budget, self.seat)
+        self.advisor = Advisor(thinker, budget, self.seat, revise=not playing)
         self.pilot = Pilot(connection, mirror, self.seat) if playing else None
         self.states = [State.from_position(mirror.start)]
         info = {"source": "colonist.io", "seat": str(self.seat)}

@@ -8,7 +8,7 @@ from catan.engine import Kind, Move, Phase, State
 from colonist_bridge.actions import OPENED, Step, decline, next_step
 from colonist_bridge.connection import Connection
 from colonist_bridge.mirror import Mirror
-from colonist_bridge.protocol import ActionState, Notice
+from colonist_bridge.protocol import Notice
 
 ATTEMPTS = 3  # of one move that the server keeps ignoring
 SHORTEST_WAIT, LONGEST_WAIT = 0.5, 2.0  # seconds, for a confirmation
@@ -41,8 +41,8 @@ class Pilot:
     def __init__(self, connection: Connection, mirror: Mirror, seat: int) -> None:
         self._connection, self._mirror, self._seat = connection, mirror, seat
         self._flight: Flight | None = None
-        self._situation: object = None
-        self._state: State | None = None
+        self._question: State | int | None = None  # what the next move answers
+        self._step: int | None = None  # the site's actionState
         self._since = 0.0
         self._opened_by_us = False
         self._lost: Counter[Move] = Counter()
@@ -81,15 +81,15 @@ class Pilot:
     def observe(self) -> None:
         """Call when all that has arrived has been read, and the game is in step."""
         state = self._mirror.state
-        situation: object = (state, self._mirror.table.action_state)
-        if state.holdings(self._seat).discards_owed:  # the other seat's discard confirms nothing
-            situation = state.turns_done
-        elif state != self._state:
-            self._state, self._opened_by_us = state, False
+        # The other seat's discard changes the state, but confirms nothing of ours.
+        question = state.turns_done if state.holdings(self._seat).discards_owed else state
+        step = self._mirror.table.action_state
+        if question != self._question:
             self._lost.clear()
-        if situation != self._situation:
-            self._opened_by_us &= self._mirror.table.action_state != ActionState.IDLE
-            self._situation, self._since, self._flight = situation, time.monotonic(), None
+        if (question, step) != (self._question, self._step):
+            self._opened_by_us &= question == self._question and step in OPENED
+            self._question, self._step = question, step
+            self._since, self._flight = time.monotonic(), None
         flight, connection = self._flight, self._connection
         if flight and flight.verdict_at is None:
             # Snapshots that were asked for before the step was sent cannot show it.

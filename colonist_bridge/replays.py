@@ -53,4 +53,6 @@ def read_replay(replay: Fields) -> Record:
         warnings.warn("the replay stops before the end of the game", RecordWarning, stacklevel=2)
     started = history.raw.get("startTime")
     info = {"started": started} if isinstance(started, str) else {}
+    if (viewer := replay.raw.get("playerPerspective")) in mirror.table.colours:
+        info["seat"] = str(mirror.table.seat(viewer))
     return replace(mirror.record, info={"source": "colonist.io replay", **info})

@@ -102,14 +102,14 @@ class Table:
 
     def offers_to(self, seat: int) -> list[str]:
         """The ids of the trade offers that await this seat's answer."""
-        offers = self.state.optional("tradeState").optional("activeOffers")
         colour = self.colours[seat]
-        return [
-            key
-            for key in offers.raw
-            if offers[key].number("creator", colour) != colour
-            and offers[key].optional("playerResponses").number(colour, UNANSWERED) == UNANSWERED
-        ]
+        try:
+            offers = self.state.optional("tradeState").optional("activeOffers")
+            theirs = [key for key in offers.raw if offers[key].number("creator") != colour]
+            answers = {key: offers[key].optional("playerResponses") for key in theirs}
+            return [key for key in theirs if answers[key].number(colour, UNANSWERED) == UNANSWERED]
+        except SiteError:  # an offer that goes unanswered does no harm
+            return []
 
 
 def _rules(settings: Fields) -> Rules:

@@ -44,7 +44,9 @@ class Translation:
         self._finish()
         if self.choosing is None or not self._was_played(self.choosing):
             self.choosing = CHOICES.get(table.action_state)
-        audit(self.state, table, self._shown, self.choosing)
+        # What the site clears away as a game ends is no concern of the rules.
+        if self.events or phase_of(table) is not Phase.OVER:
+            audit(self.state, table, self._shown, self.choosing)
 
     def _read(self, entry: Fields) -> None:
         match entry.number("type", -1):
@@ -98,6 +100,8 @@ class Translation:
         """Finish what must come before a new move. The log has no entry for the end of a turn."""
         seat = self._table.seat(entry.number("playerColor"))
         self._settle_empty_monopoly()
+        if entry.number("type") != Log.FREE_PIECE:
+            self._give_up_free_roads()
         if seat != self.state.turn and self.state.turns_done < self._table.turns_done:
             self._end_turn()
         if seat != self.state.turn:
@@ -173,12 +177,11 @@ class Translation:
         """What the state shows and the log does not."""
         if self.state.phase is Phase.STEAL:
             self._find_steal()
-        if phase_of(self._table) in (Phase.ROLL, Phase.MAIN):
-            self._give_up_free_roads()
-        in_turn = (
-            self.state.phase in (Phase.ROLL, Phase.MAIN) and self.state.turn != self._table.turn
-        )
-        if in_turn and self.state.turns_done < self._table.turns_done:
+        table = self._table
+        if phase_of(table) in (Phase.ROLL, Phase.MAIN) and not table.bots[self.state.turn]:
+            self._give_up_free_roads()  # a bot's roads may be yet to come
+        passed = self.state.turn != table.turn and self.state.turns_done < table.turns_done
+        if passed and self.state.phase in (Phase.MAIN, Phase.FREE_ROAD):
             self._end_turn()
         for seat in (1 - self.state.turn, self.state.turn):
             ours, site = self.state.holdings(seat), self._shown[seat]

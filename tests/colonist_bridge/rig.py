@@ -1,0 +1,87 @@
+"""A bridge and a stand-in, joined by a real browser and stepped by a test."""
+
+import contextlib
+import time
+from dataclasses import replace
+
+from catan.engine import Board, Holdings, Rules, State
+from colonist_bridge.advisor import Budget
+from colonist_bridge.connection import Connection
+from colonist_bridge.dashboard import Dashboard
+from colonist_bridge.live import Options, Session
+from colonist_bridge.page import Page
+from tests.standin.bot import QuickThinker
+from tests.standin.game import Chance, Game
+from tests.standin.server import StandIn
+from tests.standin.soak import Witness, record_is_true
+
+SLOW_CLOCK = 100  # so that no timer runs out on a loaded machine
+QUICK = Budget(simulations=1)
+
+
+def rich_game(seat=0, bot=True, board=5, dice=((1, 2), (3, 4), (6, 1))):
+    """A full hand, one of each card that takes a choice, and two 7s: every phase comes early."""
+    position = State(Board.generate(board), Rules(points=22, discard_limit=1)).position()
+    hands = (Holdings(hand=(4, 4, 5, 8, 10)), Holdings(hand=(2, 2, 2, 2, 2)))[:: -1 if seat else 1]
+    luck = Chance(dice=dice, draws=[14, 13, 15])
+    state = State.from_position(replace(position, seats=hands))
+    return Game(state, luck, (5, 2), (bot and seat == 1, bot and seat == 0), [seat]), seat
+
+
+class Rig:
+    def __init__(self, browser, site, thinker=None, budget=QUICK, capture=None, **options):
+        self.site, self.host, self.ledger = site, site.host, site.host.ledger
+        self.page = Page(browser.port, site.url)
+        self.connection = Connection(self.page, capture)
+        self.witness = Witness(site.host)
+        self.paths = []
+        options = Options(budget=budget, **options)
+        thinker = thinker or QuickThinker()
+        self.session = Session(self.connection, thinker, options, Dashboard(), self.witness)
+
+    @property
+    def state(self):
+        return self.session.game and self.session.game.mirror.state
+
+    def run_until(self, condition, seconds=120):
+        deadline, busy = time.monotonic() + seconds, False
+        while not condition():
+            assert not self.ledger.crashes
+            assert time.monotonic() < deadline, (
+                f"stuck at {self.host.game and self.host.game.state}"
+            )
+            busy = self.session.step(0 if busy else 0.02)
+            if self.session.game and self.session.game.path not in self.paths:
+                self.paths.append(self.session.game.path)
+
+    def run_for(self, seconds):
+        end = time.monotonic() + seconds
+        self.run_until(lambda: time.monotonic() > end)
+
+    def finish(self):
+        """The opponent resigns. All that the bridge did must have been right."""
+        game, seat = self.host.game, self.host.seat
+        self.run_until(lambda: self.session.game)
+        self.site.call(game.resign, 1 - seat)
+        self.run_until(lambda: self.session.game is None)
+        ledger = self.ledger
+        assert (ledger.wrong, ledger.repeated, ledger.crashes) == ([], [], [])
+        assert self.witness.mismatches == []
+        assert record_is_true(self.paths[-1], game)
+
+
+@contextlib.contextmanager
+def serving(browser, games, faults=None, clock_scale=SLOW_CLOCK, **site_options):
+    with StandIn(games, faults, clock_scale, **site_options) as site:
+        try:
+            yield site
+        finally:
+            browser.close_tabs(site.url)
+
+
+@contextlib.contextmanager
+def rigged(browser, games, faults=None, sender=True, clock_scale=SLOW_CLOCK, **options):
+    with serving(browser, games, faults, clock_scale, sender=sender) as site:
+        rig = Rig(browser, site, **options)
+        with contextlib.closing(rig.page):
+            yield rig

@@ -1,0 +1,157 @@
+"""`python -m catan.play --colonist`, as a person runs it."""
+
+import json
+import os
+import shlex
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from catan.analysis.record import Reason
+from catan.engine import Rules
+from colonist_bridge import load_record
+from colonist_bridge.chrome import find_chrome, start_chrome
+from tests.colonist_bridge.rig import SLOW_CLOCK, rich_game, serving
+from tests.standin import soak
+from tests.standin.browser import FLAGS, wait_until
+from tests.standin.server import StandIn
+
+ROOT = Path(__file__).parents[2]
+PLAY = [sys.executable, "-m", "catan.play", "--colonist"]
+posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and a pseudo-terminal")
+
+
+def records():
+    return sorted(Path(os.environ["CATAN_NEXUS_HOME"], "games").glob("*.jsonl"))
+
+
+def script(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{text}\n", encoding="utf-8")
+    path.chmod(0o755)
+    return str(path)
+
+
+def test_nexus_plays_whole_games_from_either_seat_in_one_tab(browser):
+    games = [soak.new_game(seed, Rules(points=points)) for seed, points in ((0, 7), (1, 15))]
+    with serving(browser, games) as site:
+        witness, results = soak.play(site, browser.port, 2, "--sims", "16")
+    ledger = site.host.ledger
+    assert (ledger.wrong, ledger.repeated, ledger.crashes, witness.mismatches) == ([], [], [], [])
+    assert (ledger.timeouts, ledger.forced_reconnects, site.page_loads) == (0, 0, 1)
+    assert [(result["seat"], result["ending"]) for result in results] == [(0, "win"), (1, "win")]
+    for result, (game, _) in zip(results, games, strict=True):
+        assert soak.record_is_true(result["record"], game)
+
+
+@posix
+def test_it_starts_chrome_and_ends_when_the_browser_is_closed(chromium, tmp_path, monkeypatch):
+    home, pid = tmp_path / "Zoë's files", tmp_path / "pid"
+    monkeypatch.setenv("CATAN_NEXUS_HOME", str(home))
+    launch = f'echo $$ > {shlex.quote(str(pid))}; exec {shlex.join([chromium, *FLAGS])} "$@"'
+    chrome = script(tmp_path / "my chrome", launch)
+    with StandIn([rich_game()], clock_scale=SLOW_CLOCK) as site:
+        site.host.opponent_delay = 1000
+        monkeypatch.setenv("http_proxy", site.url)  # which must not be given Chrome's traffic
+        monkeypatch.setenv("no_proxy", "")
+        command = [*PLAY, "--url", site.url, "--chrome", chrome, "--sims", "8", "--json"]
+        bridge = subprocess.Popen(
+            command, cwd=ROOT, text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        )
+        try:
+            wait_until(
+                lambda: (
+                    bridge.poll() is not None or [r for r in records() if b"road" in r.read_bytes()]
+                )
+            )
+            port = int((home / "browser" / "DevToolsActivePort").read_text("utf-8").split()[0])
+            assert start_chrome(home / "browser", "not started again") == port
+        finally:
+            os.kill(int(pid.read_text(encoding="utf-8")), signal.SIGTERM)
+        output, said = bridge.communicate(timeout=120)
+    assert bridge.returncode == 1
+    assert "forbid tools that play for you" in said
+    assert "The tab or the browser was closed." in said
+    assert "Traceback" not in said
+    assert json.loads(output)["ending"] == "interruption"
+    assert len(load_record(records()[0].read_bytes()).events) == 2
+
+
+@posix
+def test_the_dashboard_shows_the_game_and_ctrl_c_keeps_the_record(browser):
+    import pexpect
+    import pyte
+
+    screen = pyte.Screen(110, 38)
+    terminal = pyte.Stream(screen)
+    wanted = ("win chance", "simulations", "clock", "in step", "next roll", "their cards", "visits")
+
+    def shows_it_all():
+        assert bridge.isalive(), "\n".join(screen.display)
+        if bridge.expect([pexpect.TIMEOUT, "(?s).+"], timeout=0.05):
+            terminal.feed(bridge.after)
+        return all(word in "".join(screen.display) for word in (*wanted, "your move  settlement"))
+
+    with serving(browser, [rich_game()]) as site:
+        arguments = [
+            *PLAY[1:],
+            "--url",
+            site.url,
+            "--port",
+            str(browser.port),
+            "--advise",
+            "--sims",
+            "50",
+        ]
+        environment = {**os.environ, "TERM": "xterm-256color"}
+        bridge = pexpect.spawn(
+            PLAY[0], arguments, cwd=ROOT, env=environment, dimensions=(38, 110), encoding="utf-8"
+        )
+        with bridge:
+            wait_until(shows_it_all)
+            bridge.sendintr()
+            bridge.expect(pexpect.EOF, timeout=120)
+        assert any(tab["url"] == site.url for tab in browser.tabs())
+    assert bridge.exitstatus == 130
+    assert "Traceback" not in bridge.before
+    assert str(records()[0]) in bridge.before
+    assert load_record(records()[0].read_bytes()).ending.reason is Reason.INTERRUPTION
+
+
+def test_a_port_without_chrome_is_named():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        port = str(unused.getsockname()[1])
+        command = [*PLAY, "--url", f"http://127.0.0.1:{port}/", "--port", port]
+        done = subprocess.run(command, cwd=ROOT, text=True, capture_output=True)
+    assert done.returncode == 2
+    assert f"error: no Chrome answers on port {port}" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+@posix
+def test_a_chrome_that_does_not_start_is_quoted(tmp_path):
+    chrome = script(tmp_path / "chrome", "echo Missing X server >&2; exit 1")
+    with pytest.raises(OSError, match=r"did not open a debugging port.*Missing X server"):
+        start_chrome(tmp_path / "profile", chrome)
+
+
+@pytest.mark.parametrize(
+    ("platform", "variable", "place"),
+    [
+        pytest.param("linux", "PATH", "google-chrome", marks=posix),
+        ("darwin", "HOME", "Applications/Google Chrome.app/Contents/MacOS/Google Chrome"),
+        ("win32", "LOCALAPPDATA", "Google/Chrome/Application/chrome.exe"),
+    ],
+)
+def test_chrome_is_found_where_each_platform_keeps_it(tmp_path, platform, variable, place):
+    if platform == sys.platform == "darwin":
+        pytest.skip("the Chrome in /Applications would be found first")
+    with pytest.raises(OSError, match="--chrome"):
+        find_chrome(platform, {variable: str(tmp_path)})
+    chrome = script(tmp_path / place, "")
+    assert find_chrome(platform, {variable: str(tmp_path)}) == chrome

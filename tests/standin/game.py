@@ -1,0 +1,290 @@
+"""One game as the site's server runs it: actions in, messages out. No sockets and no clock."""
+
+import random
+
+from catan.engine import Kind, Move, Phase
+from tests.standin import log, view
+
+OPENERS = {10: (4, Kind.ROAD), 14: (6, Kind.SETTLEMENT), 17: (7, Kind.CITY)}
+PLACERS = {11: (4, Kind.ROAD), 15: (6, Kind.SETTLEMENT), 18: (7, Kind.CITY)}
+ONE_STEP = {12: Kind.ROAD, 16: Kind.SETTLEMENT, 19: Kind.CITY}
+PLAIN = {2: Kind.ROLL, 6: Kind.END_TURN, 9: Kind.BUY_CARD}
+CHOICES = {13: (33, Kind.MONOPOLY), 15: (32, Kind.YEAR_OF_PLENTY)}
+LISTS = {
+    1: (30, Kind.SETTLEMENT),
+    6: (30, Kind.SETTLEMENT),
+    7: (30, Kind.CITY),
+    24: (33, Kind.ROBBER),
+}
+LISTS |= dict.fromkeys((3, 4, 30, 31), (31, Kind.ROAD))
+CHATTER = (0, 8, 21, 53, 61, 62, 64, 66, 68)  # 21 places a ship, which the base game has none of
+
+
+class Chance:
+    """Outcomes by the engine's odds, after any that are given: pairs of dice, and site ids."""
+
+    def __init__(self, seed=0, dice=(), draws=(), steals=(), offers=()):
+        self.rng = random.Random(seed)
+        self.given = {Phase.DICE: list(dice), Phase.DRAW: list(draws), Phase.STEAL: list(steals)}
+        self.offers = list(offers)
+
+    def outcome(self, state):
+        """The outcome, and the two dice if it is a roll."""
+        given = self.given[state.phase]
+        if not given:
+            move = state.sample_outcome(self.rng)
+            if move.kind is not Kind.DICE:
+                return move, None
+            die = self.rng.randint(max(1, move.value - 6), min(6, move.value - 1))
+            return move, (die, move.value - die)
+        value = given.pop(0)
+        if state.phase is Phase.DICE:
+            return Move(Kind.DICE, sum(value)), value
+        return (Move(Kind.DRAW, value - 11) if value > 10 else Move(Kind.STEAL, value - 1)), None
+
+    def offer_id(self):
+        return self.offers.pop(0) if self.offers else f"{self.rng.getrandbits(16):04x}"
+
+
+class Game:
+    """`outbox[viewer]` gathers (type, payload) for each viewer: a seat, or None for a replay."""
+
+    def __init__(self, state, chance=None, colours=(1, 2), bots=(False, False), viewers=(0, 1)):
+        self.state, self.chance, self.colours, self.bots = state, chance or Chance(), colours, bots
+        self.header = {}  # laid over the snapshot, for games that the bridge must refuse
+        self.opened = 0  # the actionState while a place or resources are being chosen
+        self.announced = None  # a card that a bot has played, ahead of naming its resources
+        self.turn_state = 0 if state.turns_done < 4 else 1 + state.position().rolled
+        self.dice = (1, 1)
+        self.scored = [set(), set()]  # a count of points stays on as 0
+        self.offers, self.past_offers, self.chat = {}, {}, {}
+        self.log = [{"text": {"type": 2, "isDiscord": False}}, log.SEPARATOR]
+        self.winner = None
+        self.history = [state]
+        self.outbox = {viewer: [] for viewer in viewers}
+        self._shown = {viewer: view.game_state(self, viewer) for viewer in viewers}
+        self._logged = len(self.log)
+
+    def snapshot(self, viewer):
+        rules = self.state.rules
+        settings = {"id": "secret-room", "gameType": 2 if any(self.bots) else 3, "maxPlayers": 2}
+        settings |= dict.fromkeys(
+            ("modeSetting", "extensionSetting", "scenarioSetting", "mapSetting"), 0
+        )
+        settings |= {
+            "victoryPointsToWin": rules.points,
+            "cardDiscardLimit": rules.discard_limit,
+            "friendlyRobber": rules.friendly_robber,
+            "diceSetting": int(rules.balanced_dice),
+        }
+        users = [
+            {
+                "userId": 7770001 + seat,
+                "username": f"Secret{seat}",
+                "selectedColor": colour,
+                "isBot": bot,
+            }
+            for seat, (colour, bot) in enumerate(zip(self.colours, self.bots, strict=True))
+        ]
+        return {
+            "playerColor": self.colours[viewer or 0],
+            "playOrder": self.header.get("playOrder", list(self.colours)),
+            "gameState": self._shown[viewer] | {"gameLogState": self._log(viewer, 0)},
+            "playerUserStates": users[::-1],
+            "gameDetails": {"isRanked": False, "isDiscord": False},
+            "gameSettings": settings | self.header.get("gameSettings", {}),
+        }
+
+    def result(self):
+        players = {
+            str(colour): {
+                "color": colour,
+                "victoryPoints": view.point_counts(self.state, seat),
+                "winningPlayer": seat == self.winner,
+            }
+            for seat, colour in enumerate(self.colours)
+        }
+        return {"endGameState": {"players": players}, "rankedUserStates": [{"userId": 7770001}]}
+
+    def awaits(self, seat):
+        if self.state.phase is Phase.DISCARD and self.winner is None:
+            return self.state.holdings(seat).discards_owed > 0
+        return self.winner is None and self.state.to_move == seat
+
+    def prompts(self, seat):
+        """What a seat is asked, ahead of the diff that makes it so."""
+        if seat is None or not self.awaits(seat):
+            return []
+        step, held = view.action_state(self), self.state.holdings(seat)
+        if step in LISTS:
+            kind, piece = LISTS[step]
+            return [(kind, [move.value for move in self.state.legal_moves() if move.kind is piece])]
+        if step not in (28, 32, 33):
+            return []
+        amount = {28: held.discards_owed, 32: 2, 33: 1}[step]
+        valid = view.ids(held.hand) if step == 28 else [1, 2, 3, 4, 5]
+        form = {"amountOfCardsToSelect": amount, "validCardsToSelect": valid}
+        return [
+            (13 if step == 28 else 18, {"selectCardFormat": form | {"allowableActionState": step}})
+        ]
+
+    def act(self, seat, action, payload):
+        """False for a wrong move, which changes nothing and gets no answer."""
+        if action in CHATTER or (action == 47 and not self.opened):
+            return True
+        try:
+            if action == 50 and self.winner is None:
+                return self._answer(seat, payload)
+            return self.awaits(seat) and self._act(seat, action, payload)
+        except (ValueError, TypeError, KeyError):
+            return False
+
+    def play(self, move):
+        """Make a move, with the chance outcome that follows it. Bots take two diffs for some."""
+        bot = self.bots[self.state.turn]
+        self.state.after(move)
+        if bot and move.kind in (Kind.MONOPOLY, Kind.YEAR_OF_PLENTY):
+            self.announced = log.CARDS[move.kind]
+            self.note(log.entry(20, self.colours[self.state.turn], cardEnum=self.announced))
+        self._apply(move)
+        self.opened, self.announced, self.offers = 0, None, {}
+        if move.kind is Kind.END_TURN:
+            self.past_offers = {}
+        if self.state.is_chance:
+            if bot and self.state.phase is Phase.STEAL:
+                self._publish()
+            outcome, dice = self.chance.outcome(self.state)
+            self.dice = dice or self.dice
+            self._apply(outcome)
+        self._publish(prompt=move.kind is not Kind.DISCARD or self.state.phase is not Phase.DISCARD)
+        if self.state.winner is not None:
+            self._end(self.state.winner)
+        return True
+
+    def time_out(self, seat, move):
+        """The server moves for a player."""
+        self.log.append(
+            log.entry(self.chance.rng.choice((58, 64, 72, 87, 141)), self.colours[seat])
+        )
+        self.play(move)
+
+    def resign(self, seat):
+        self.log.append(log.entry(112, self.colours[seat]))
+        self._end(1 - seat)
+        return True
+
+    def note(self, entry):
+        self.log.append(entry)
+        self._publish(prompt=False)
+
+    def _act(self, seat, action, payload):
+        phase, opened = self.state.phase, self.opened
+        if action == 56:
+            return self.resign(seat)
+        if action == 47:
+            return self._open(0)
+        if action in PLACERS:
+            needed, kind = PLACERS[action]
+            return (phase is not Phase.MAIN or opened == needed) and self.play(Move(kind, payload))
+        if action == 7 and phase is Phase.DISCARD:
+            whole = len(payload) == self.state.holdings(seat).discards_owed
+            return whole and self.play(Move(Kind.DISCARD, give=counts(payload), seat=seat))
+        if action == 7 and opened == 33:
+            return len(payload) == 1 and self.play(Move(Kind.MONOPOLY, payload[0] - 1))
+        if action == 7 and opened == 32:
+            return self.play(Move(Kind.YEAR_OF_PLENTY, take=counts(payload)))
+        if opened:
+            return False
+        if action in OPENERS or (action == 48 and payload in CHOICES):
+            step, kind = CHOICES[payload] if action == 48 else OPENERS[action]
+            possible = any(move.kind is kind for move in self.state.legal_moves())
+            return possible and phase in (Phase.ROLL, Phase.MAIN) and self._open(step)
+        if action == 48:
+            return self.play(Move({11: Kind.KNIGHT, 14: Kind.ROAD_BUILDING}[payload]))
+        if action in PLAIN:
+            return payload is True and self.play(Move(PLAIN[action]))
+        if action in ONE_STEP:
+            return phase is Phase.MAIN and self.play(Move(ONE_STEP[action], payload))
+        if action == 3:
+            return self.play(Move(Kind.ROBBER, payload))
+        if action == 49 and payload["creator"] == self.colours[seat] and phase is Phase.MAIN:
+            if payload["isBankTrade"]:
+                return self.play(exchange(Kind.TRADE, payload))
+            return self._offer(seat, payload)
+        if action == 51:
+            offer = self.offers[payload["tradeId"]]
+            accepted = offer["playerResponses"][str(payload["playerToExecuteTradeWith"])] == 1
+            return accepted and self.play(exchange(Kind.PLAYER_TRADE, offer))
+        return False
+
+    def _open(self, step):
+        self.opened = step
+        self._publish()
+        return True
+
+    def _offer(self, seat, payload):
+        key, (me, other) = self.chance.offer_id(), (self.colours[seat], self.colours[1 - seat])
+        cards = {side: payload[side] for side in ("offeredResources", "wantedResources")}
+        self.past_offers[key] = cards
+        self.offers[key] = {
+            "id": key,
+            "creator": me,
+            **cards,
+            "playerResponses": {str(other): 0},
+            "playersCreatingCounterOffer": {str(me): False, str(other): False},
+        }
+        offered, wanted = cards.values()
+        self.note(log.entry(118, me, offeredCardEnums=offered, wantedCardEnums=wanted))
+        return True
+
+    def _answer(self, seat, payload):
+        """An answer given twice is taken back, as the recording shows for an acceptance."""
+        answers, colour = self.offers[payload["id"]]["playerResponses"], str(self.colours[seat])
+        stored = {0: 1, 1: 2}[payload["response"]]
+        answers[colour] = 0 if answers[colour] == stored else stored
+        self._publish(prompt=False)
+        return True
+
+    def _apply(self, move):
+        before, self.state = self.state, self.state.after(move)
+        self.history.append(self.state)
+        self.log += log.entries(self, before, move)
+        if self.state.phase in (Phase.ROLL, Phase.MAIN):
+            self.turn_state = 1 if self.state.phase is Phase.ROLL else 2
+        for seat in (0, 1):
+            self.scored[seat] |= view.point_counts(self.state, seat).keys()
+
+    def _end(self, winner):
+        self.winner, self.turn_state = winner, 3
+        self.log += [log.SEPARATOR, log.entry(45, self.colours[winner]), log.SEPARATOR]
+        self._publish()
+        for messages in self.outbox.values():
+            messages += [(6, False), (45, self.result())]
+
+    def _publish(self, prompt=True):
+        for viewer, messages in self.outbox.items():
+            shown = view.game_state(self, viewer)
+            diff = view.difference(self._shown[viewer], shown)
+            if entries := self._log(viewer, self._logged):
+                diff["gameLogState"] = entries
+            self._shown[viewer] = shown
+            messages += [*(self.prompts(viewer) if prompt else []), (91, {"diff": diff})]
+        self._logged = len(self.log)
+
+    def _log(self, viewer, start):
+        colours = set(self.colours) if viewer is None else {self.colours[viewer]}
+        return {
+            str(key): entry
+            for key, entry in enumerate(self.log[start:], start)
+            if colours & set(entry.get("specificRecipients", colours))
+        }
+
+
+def counts(cards):
+    if not set(cards) <= {1, 2, 3, 4, 5}:
+        raise ValueError(cards)
+    return tuple(cards.count(card) for card in range(1, 6))
+
+
+def exchange(kind, trade):
+    return Move(kind, give=counts(trade["offeredResources"]), take=counts(trade["wantedResources"]))

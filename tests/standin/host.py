@@ -1,0 +1,252 @@
+"""Runs the games for the socket's seat: the opponent, the clock, the faults and the score."""
+
+import asyncio
+import random
+from collections import Counter
+from dataclasses import dataclass, field
+
+import msgpack
+
+from catan.engine import Phase
+from tests.standin import bot, log, view
+from tests.standin.game import CHATTER
+
+SERVER_ID = "0B9832"
+NOT_MOVES = (*CHATTER, 50, 67)
+# Ranked 1v1, in seconds.
+CLOCKS = {Phase.SETUP_SETTLEMENT: 60, Phase.SETUP_ROAD: 15, Phase.ROLL: 3, Phase.MAIN: 30}
+CLOCKS |= {Phase.DISCARD: 20, Phase.ROBBER: 15, Phase.FREE_ROAD: 40, Phase.OVER: 300}
+STALL = 2.5  # seconds; longer than the bridge waits for a confirmation
+
+
+@dataclass
+class Ledger:
+    """What the server saw of the socket's seat."""
+
+    actions: list = field(default_factory=list)  # each that arrived, as (action, payload)
+    wrong: list = field(default_factory=list)  # ignored as against the rules
+    repeated: list = field(default_factory=list)  # sent before the last had been answered
+    timeouts: int = 0
+    timeouts_in_faults: int = 0  # on a clock that was running when a fault struck
+    forced_reconnects: int = 0
+    faults: Counter = field(default_factory=Counter)
+    crashes: list = field(default_factory=list)  # of the stand-in itself
+
+
+class Host:
+    """`games` yields (Game, seat). `faults(host)` may name a fault each time the game changes."""
+
+    def __init__(self, games, faults, clock_scale, tell_person):
+        self._games, self._faults, self._scale = iter(games), faults, clock_scale
+        self._tell_person = tell_person
+        self.ledger, self.played = Ledger(), []
+        self.game = self.seat = self.line = None
+        self.rng = random.Random(0)
+        self.pause_between_games = 0.2
+        self.opponent_delay = 0
+        self.waits_for_answers = False  # to the opponent's offers, however long they take
+        self.trap = None  # a fault that waits for the seat's next move
+        self._timers = {}
+        self._clock = self._deadline = None
+        self._disturbed = self._timer_moved = False
+        self._arrived = self._handled = self._answered = 0
+
+    @property
+    def time_left(self):
+        return max(self._deadline - asyncio.get_running_loop().time(), 0)
+
+    def stop(self):
+        for timer in self._timers.values():
+            timer.cancel()
+
+    def hurry(self, clock_scale):
+        """Start the clock again, at another speed."""
+        self._scale, self._clock = clock_scale, None
+        self._wind_clock()
+
+    def drop(self):
+        if self.line:
+            self.line.joined = False
+            self.line.write(None)
+            self.line = None
+
+    def arrive(self, line, action, payload):
+        self.ledger.actions.append((action, payload))
+        if action not in NOT_MOVES and line is self.line:
+            if self._answered < self._arrived and not self._timer_moved:
+                self.ledger.repeated.append((action, payload))
+            self._arrived += 1
+        line.inbound.put_nowait((action, payload))
+
+    async def serve(self, line):
+        while True:
+            action, payload = await line.inbound.get()
+            if action == 67:
+                self._join(line)
+            elif line is self.line:
+                await self._handle(action, payload)
+            self.advance()
+
+    def advance(self):
+        """Send what has happened, and set going whatever is next."""
+        game = self.game
+        if game is None or not game.outbox[self.seat]:
+            return
+        self._wind_clock()
+        messages, game.outbox[self.seat] = game.outbox[self.seat], []
+        calm = self.line and self.line.joined and not self.trap and game.winner is None
+        fault = self._faults(self) if self._faults and calm else None
+        if fault:
+            self.ledger.faults[fault] += 1
+            self._disturbed = True
+        self._deliver(messages, fault)
+        if game.winner is not None:
+            self._later("next game", self.pause_between_games, self._next_game)
+        elif game.awaits(1 - self.seat):
+            both = game.awaits(self.seat)  # so that either discard may come first, or both at once
+            delay = self.rng.choice((0, 0.01, 0.1)) if both else self.opponent_delay
+            self._later("opponent", 0.3 if game.offers else delay, self._opponent_moves)
+        self.advance()
+
+    async def _handle(self, action, payload):
+        trap = None
+        if action not in NOT_MOVES:
+            trap, self.trap = self.trap, None
+            self._disturbed |= trap is not None
+            if trap == "slow move" and self.time_left > 3 * STALL:
+                await asyncio.sleep(STALL)
+            self._handled += 1
+        if trap == "timer":
+            self._move_for(self.seat)
+        elif trap != "lost move":
+            accepted = self.game.act(self.seat, action, payload)
+            # A move may cross the timer's, an offer's end or the game's on its way.
+            if not (accepted or action == 50 or self._timer_moved or self.game.winner is not None):
+                self.ledger.wrong.append((action, payload))
+            self._timer_moved &= not accepted or action in NOT_MOVES
+
+    def _join(self, line):
+        if self.line is not line:
+            self.drop()
+            self._handled = self._arrived
+        self.line = line
+        if self.game is None:
+            line.joined = True
+            return self._next_game()
+        # No recording shows the answer to a request on a sound socket, so both ways are tried.
+        if line.joined and self.rng.random() < 0.5:
+            return self._deliver(self._snapshot())
+        line.joined, line.sequence = True, 0
+        after = [(48, []), (5, {"paused": False}), (6, False), (91, {"diff": {}})]
+        first, *prompts = self._snapshot()
+        return self._deliver([self._greeting(True), (69, None), first, *after, *prompts])
+
+    def _greeting(self, again):
+        payload = {"serverId": SERVER_ID, "isReconnectingSession": again}
+        return 1, payload | {"gameSettingId": "secret-room", "reconnectToken": "secret-token"}
+
+    def _snapshot(self):
+        game = self.game
+        result = [] if game.winner is None else [(45, game.result())]
+        return [(4, game.snapshot(self.seat)), *game.prompts(self.seat), *result]
+
+    def _next_game(self):
+        if not (self.line and self.line.joined):
+            return self._later("next game", 0.1, self._next_game)
+        if following := next(self._games, None):
+            self.played.append(following)
+            self.game, self.seat = following
+            self.line.sequence, self._clock, self.trap = 0, None, None
+            self.game.outbox[self.seat] += [(6, False), self._greeting(False), *self._snapshot()]
+        return None
+
+    def _deliver(self, messages, fault=None):
+        line = self.line
+        if fault in ("lost move", "slow move", "timer"):
+            self.trap = fault
+        if fault == "early drop":
+            self.drop()
+        if not (line and line.joined):
+            return
+        timed = {"timeLeftInState": self.time_left}
+        messages = [(kind, load | timed if kind in (4, 91) else load) for kind, load in messages]
+        if fault == "wrong count" and messages[-1][0] == 91:
+            diff = messages[-1][1]["diff"] | {"bankState": {"resourceCards": {"1": 20}}}
+            messages[-1] = (91, timed | {"diff": diff})
+        if fault in ("lost frame", "late frame"):
+            messages.append((59, []))
+        if fault == "unknown types":
+            messages = [(95, {"text": "secret-notice"}), (76, None), *messages]
+            line.write(msgpack.packb({"id": "133", "data": {"type": 4, "payload": "secret-name"}}))
+        frames = [line.frame(*message) for message in messages]
+        if fault == "lost frame":
+            del frames[-2]
+        elif fault == "late frame":
+            frames[-2:] = frames[-1], self.rng.choice((0.05, 0.7)), frames[-2]
+        elif fault == "repeated frames":
+            frames += frames
+        for item in [lambda told=self._handled: self._mark_answered(told), *frames]:
+            line.write(item)
+        self._after_delivery(fault)
+
+    def _mark_answered(self, handled):
+        self._answered = max(self._answered, handled)
+
+    def _after_delivery(self, fault):
+        game, other = self.game, 1 - self.seat
+        if fault == "drop":
+            self.drop()
+        elif fault == "reload":
+            self.line.joined, self.line = False, None  # so that the game is still in this phase
+            self._tell_person("reload")
+        elif fault == "resignation":
+            game.resign(other)
+        elif fault == "unknown types":
+            game.chat = {str(len(game.log)): {"text": {"type": 0, "message": "secret-chat"}}}
+            game.note(log.entry(999, game.colours[other], username="Secret1", mood="secret-mood"))
+        elif fault == "offer" and game.state.phase is Phase.MAIN and game.awaits(other):
+            cards = {
+                "offeredResources": view.ids(game.state.hand(other))[:1],
+                "wantedResources": [5],
+            }
+            game.act(other, 49, {"creator": game.colours[other], "isBankTrade": False, **cards})
+
+    def _wind_clock(self):
+        state, now = self.game.state, asyncio.get_running_loop().time()
+        clock = (state.turns_done, state.phase)
+        if clock != self._clock:
+            held = state.phase is Phase.ROLL and any(state.holdings(state.turn).cards)
+            self._deadline = now + (8 if held else CLOCKS[state.phase]) * self._scale
+            self._clock, self._disturbed = clock, not (self.line and self.line.joined)
+        elif state.phase is Phase.MAIN:
+            self._deadline = min(self._deadline + 5 * self._scale, now + 65 * self._scale)
+        self._later("clock", self._deadline - now, self._time_is_up)
+
+    def _time_is_up(self):
+        if self.game.awaits(self.seat):
+            self.ledger.timeouts_in_faults += self._disturbed
+            self.ledger.timeouts += not self._disturbed
+            self._timer_moved = True
+        self._clock = None
+        for seat in [seat for seat in (0, 1) if self.game.awaits(seat)]:
+            self._move_for(seat)
+
+    def _move_for(self, seat):
+        if self.game.awaits(seat):
+            self.game.time_out(seat, bot.least_move(self.game.state, seat, self.rng))
+
+    def _opponent_moves(self):
+        unanswered = any(0 in o["playerResponses"].values() for o in self.game.offers.values())
+        if self.game.awaits(1 - self.seat) and not (unanswered and self.waits_for_answers):
+            self.game.play(bot.whole_move(self.game.state, 1 - self.seat, self.rng))
+
+    def _later(self, name, seconds, function):
+        """One timer of each name."""
+        if name in self._timers:
+            self._timers[name].cancel()
+
+        def run():
+            function()
+            self.advance()
+
+        self._timers[name] = asyncio.get_running_loop().call_later(seconds, run)
