@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from catan.engine import Move
 
-SIMULATIONS = 3000  # for each search of a review, unless the caller chooses
+SIMULATIONS = 2000  # for each search of a review, unless the caller chooses
 
 
 class Severity(StrEnum):

@@ -14,9 +14,9 @@ class Level(NamedTuple):
 
 
 LEVELS = {
-    "beginner": Level(0, 0.3),
-    "casual": Level(0, 0.1),
-    "strong": Level(0, 0.0),
+    "beginner": Level(24, 0.3),
+    "casual": Level(24, 0.1),
+    "strong": Level(24, 0.0),
     "expert": Level(2000, 0.0),
 }
 DEFAULT_LEVEL = "expert"

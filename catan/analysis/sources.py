@@ -1,5 +1,6 @@
 """Opening what a command was given: a game file, a position's text, or a folder of games."""
 
+import os
 import sys
 import warnings
 from collections.abc import Callable
@@ -19,7 +20,7 @@ _SUFFIXES = (".json", ".jsonl", ".ndjson", ".har", ".gz")
 
 def open_game(source: str | Path, load: Loader) -> Record:
     """`source` is a path, a position's text, or - for standard input. Faults name the file."""
-    if isinstance(source, str) and is_position_text(source) and not _exists(source):
+    if isinstance(source, str) and is_position_text(source) and not os.path.exists(source):
         return Record(parse_position(source))
     name = "standard input" if source == "-" else safe_text(str(source), 200)
     try:
@@ -49,10 +50,3 @@ def logged_games() -> list[Path]:
     """The user's own games, newest first."""
     found = games_folder().glob("*.jsonl")
     return sorted(found, key=lambda path: (path.stat().st_mtime_ns, path.name), reverse=True)
-
-
-def _exists(path: str) -> bool:
-    try:
-        return Path(path).exists()
-    except OSError:  # longer than a file's name may be
-        return False

@@ -23,7 +23,7 @@ from catan.engine.geometry import CORNER_HEXES
 Json = dict[str, Any]
 
 MOVE_CAP = 5000
-SELF_PLAY = Level(0, 0.0)
+SELF_PLAY = LEVELS["strong"]
 WEAKENED = LEVELS["casual"]
 
 
@@ -71,17 +71,17 @@ class Trials:
             agrees.append((totals[-1] > 0) == (states[-1].winner == 0))
         return {"games": games, "luck": mean_of(totals), "luckier_won": fmean(agrees)}
 
-    def weakened(self, games: int) -> Json:
+    def weakened(self, games: int, full: Level = LEVELS["expert"], weak: Level = WEAKENED) -> Json:
         """The loss a game of the top level, and of a player with lapses, in the same games."""
         losses = []
-        for record, seat in self._games("weakened", LEVELS["expert"], WEAKENED, games):
+        for record, seat in self._games("weakened", full, weak, games):
             review = review_game(record, self._checkpoint, simulations=self._simulations)
             losses.append((review.players[seat].loss, review.players[1 - seat].loss))
         return {
             "games": games,
-            "expert": mean_of([strong for strong, _ in losses]),
-            "weakened": mean_of([weak for _, weak in losses]),
-            "weakened_lost_more": sum(weak > strong for strong, weak in losses),
+            "expert": mean_of([pair[0] for pair in losses]),
+            "weakened": mean_of([pair[1] for pair in losses]),
+            "weakened_lost_more": sum(b > a for a, b in losses),
         }
 
     def planted(self, games: int) -> Json:
@@ -98,10 +98,10 @@ class Trials:
         return {name: {"planted": len(hits), "found": sum(hits)} for name, hits in found.items()}
 
     def levels(self, games: int) -> Json:
-        """Each level against the one below. A level that searches plays a quarter of the games."""
+        """Each level against the one below. The slow top level plays a quarter of the games."""
         gaps = {}
         for lower, upper in zip(LEVELS, list(LEVELS)[1:], strict=False):
-            count = max(games // 8 * 2, 2) if LEVELS[upper].simulations else games
+            count = max(games // 8 * 2, 2) if upper == "expert" else games
             played = self._games(upper, LEVELS[upper], LEVELS[lower], count)
             wins = [float(record.winner == seat) for record, seat in played]
             gaps[f"{upper} against {lower}"] = {"games": count, "won": mean_of(wins)}

@@ -94,8 +94,8 @@ def verdict(
     if forfeit:
         cause = "by forfeit"
     elif by_luck and by_play:
-        mainly = dice if abs(luck) > abs(play) else moves
-        cause = f"through {dice} and {moves}, {mainly} above all"
+        major, minor = (dice, moves) if abs(luck) > abs(play) else (moves, dice)
+        cause = f"mainly through {major}, and partly through {minor}"
     elif by_luck:
         cause = f"through {dice}" + (", in spite of the play" if sign * play < -_SLIGHT else "")
     elif by_play:

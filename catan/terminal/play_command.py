@@ -1,6 +1,7 @@
 """What `python -m catan.play` does with its arguments, for a game that is played here."""
 
 import json
+import os
 import random
 from argparse import Namespace
 from dataclasses import replace
@@ -10,6 +11,7 @@ from catan.agent import Player, make_player
 from catan.analysis.folders import games_folder
 from catan.analysis.json_report import record_json
 from catan.analysis.levels import DEFAULT_LEVEL, LEVELS, level_player
+from catan.analysis.position_text import parse_position
 from catan.analysis.record import Record, first_of_turn
 from catan.analysis.record_format import read_record
 from catan.analysis.recorder import Recorder
@@ -26,6 +28,8 @@ LATEST = ""  # --resume without a file
 def run(args: Namespace, load: Loader) -> int:
     seed = random.randrange(10**9) if args.seed is None else args.seed
     source = _unfinished_game() if args.resume == LATEST else args.resume or args.position
+    if args.position is not None and not os.path.exists(args.position):
+        parse_position(args.position)  # so that a bad text is not taken for a missing file
     past = _new_game(args, seed) if source is None else _old_game(args, source, load)
     players: list[Player | None]
     if args.watch is not None:

@@ -152,6 +152,8 @@ class Replay:
             if screen.poll(0) in ("escape", "q"):
                 raise _Cancelled
 
+        # An error that is right here was not on show before the review, so it is the next one.
+        seen = self.index if self._review else self.index - 1
         try:
             self._review = self._review or self._reviewer(progress)
         except _Cancelled:
@@ -159,7 +161,7 @@ class Replay:
             return
         places = [d.index for d in self._review.errors]
         if forward:
-            ahead = [i for i in places if i > self.index]
+            ahead = [i for i in places if i > seen]
         else:
             ahead = [i for i in reversed(places) if i < self.index]
         self._note = "" if ahead else f"No mistake {'after' if forward else 'before'} this point."

@@ -30,6 +30,7 @@ def _tell(
     if isinstance(event, Resync):
         return [Text("(some moves were not seen)", "dim")]
     who = actor(before, event)
+    secret = event.kind is Kind.REVEAL and seat not in (None, who)
     lines, words = [], move_words(before.board, event)
     if event.kind is Kind.DICE:
         lines.append(Text.assemble(palette.name_text(names, who), " ", (words, "bold")))
@@ -42,7 +43,7 @@ def _tell(
         lines.append(_indented(who, f"bought a {card} card"))
     elif event.kind is Kind.MONOPOLY:
         lines.append(_indented(who, f"{words}: took {sum(_gain(before, after, who))}"))
-    elif event.kind not in (Kind.ROLL, Kind.BUY_CARD, Kind.END_TURN):
+    elif event.kind not in (Kind.ROLL, Kind.BUY_CARD, Kind.END_TURN) and not secret:
         lines.append(_indented(who, words))
     for award, old, new in (
         ("longest road", before.longest_road, after.longest_road),

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from catan.analysis import Ending, Reason, Record
-from catan.engine import Board, Kind, Phase, Position, Rules, State
+from catan.engine import Board, Kind, Move, Phase, Position, Rules, State
 
 SAMPLES = Path(__file__).resolve().parents[2] / "samples"
 BOARD = Board.generate(3)
@@ -38,3 +38,11 @@ def middle(first=None, second=None, **changes):
     )
     position = Position(board=BOARD, seats=seats, phase=Phase.MAIN, turns_done=4, rolled=True)
     return State.from_position(replace(position, **changes)).position()
+
+
+def missed_win(names=("Ann", "Bob")):
+    """Ann could trade and build the winning city. She ends her turn, and Bob builds his."""
+    start = middle({"hand": (0, 0, 4, 2, 2)}, {"hand": (0, 0, 0, 2, 3)}, rules=Rules(points=3))
+    city = Move(Kind.CITY, start.seats[1].settlements[0])
+    moves = (Move(Kind.END_TURN), Move(Kind.ROLL), Move(Kind.DICE, 2), city)
+    return Record(start, names, moves, Ending(Reason.WIN, 1))

@@ -1,0 +1,117 @@
+import json
+import signal
+
+import pytest
+
+from catan.analysis import Reason, format_position, format_record, parse_position, read_record
+from catan.analysis.sources import logged_games
+from catan.engine import Kind
+from tests.catan.analysis.games import middle, missed_win, random_game
+from tests.catan.terminal.terminal import DOWN, ESCAPE, Terminal, piped
+
+QUICK = ("--level", "beginner", "--seed", 3, "--pace", 0)
+
+
+def latest():
+    return read_record(logged_games()[0].read_bytes())
+
+
+def test_a_person_places_undoes_quits_and_resumes():
+    with Terminal("catan.play", *QUICK, "--seat", "first") as terminal:
+        terminal.wait("Where does the settlement go?", "1) 6 ore, 5 wool, 9 lumber")
+        terminal.press("u", "no move of yours")
+        terminal.press("2" + DOWN, ">3<")
+        terminal.press("\r", "settlement on 8 brick, 5 wool", "Where does the road go?")
+        terminal.press("\r", "△ road", "Where does the settlement go?")
+        assert len(latest().events) == 6
+        terminal.press("u", "Where does the road go?")
+        terminal.resize(80, 24)
+        terminal.wait("lum bri", "Where does the road go?")
+        assert terminal.finish("q") == 0
+    assert (len(latest().events), latest().ending.reason) == (1, Reason.INTERRUPTION)
+
+    with Terminal("catan.play", "--resume", "--pace", 0.01, NO_COLOR="1") as terminal:
+        terminal.wait("beginner", "(▲)", "Where does the road go?")
+        terminal.press("\r", "(△)", "Where does the settlement go?")
+        terminal.child.sendintr()
+        assert terminal.finish() == 128 + signal.SIGINT
+        assert "--resume" in terminal.text and "Traceback" not in terminal.text
+    assert (len(logged_games()), len(latest().events)) == (1, 6)
+
+
+def test_a_hint_leads_to_the_win_from_a_position():
+    text = format_position(missed_win().start)
+    with Terminal("catan.play", *QUICK, "--position", text, size=(80, 24)) as terminal:
+        terminal.wait("Your move")
+        shown = terminal.press("p", "Copy the position").split("Copy")[0]
+        assert parse_position(shown) == missed_win().start
+        terminal.press(" t", "Give what?")
+        terminal.press(ESCAPE, "Your move")
+        terminal.press("two", "wool for 1 ore")
+        terminal.press("h", "would choose", "city on")
+        terminal.press("\r", "You beat Nexus 3 to 2")
+        assert terminal.finish("q") == 0
+    assert [move.kind for move in latest().events] == [Kind.TRADE, Kind.CITY]
+
+
+def test_a_whole_game_through_pipes():
+    done = piped("catan.play", *QUICK, "--points", 3, "--json", typed="\n" * 3000)
+    result = json.loads(done.stdout)
+    assert result["winner"] == latest().winner is not None
+    assert "Your move" in done.stderr and "\x1b" not in done.stderr
+
+
+def test_the_opponents_unknown_cards_are_dealt_and_stay_hidden():
+    text = format_position(middle({}, {"unknown_cards": 2}))
+    done = piped("catan.play", *QUICK, "--position", text, typed="p\n")
+    assert "2 hidden" in done.stdout and "d=2U" in done.stdout and "showed" not in done.stdout
+    assert latest().events[0].kind is Kind.REVEAL
+
+
+def test_watching_repeats_with_its_seed_and_logs_the_game(tmp_path):
+    paths = [tmp_path / "première partie.jsonl", tmp_path / "b.jsonl"]
+    for path in paths:
+        done = piped(
+            "catan.play",
+            "--watch",
+            "casual",
+            "random",
+            "--seed",
+            1,
+            "--points",
+            4,
+            "--dice",
+            "plain",
+            "--record",
+            path,
+        )
+        assert " beat " in done.stdout
+    first, second = (read_record(path.read_bytes()) for path in paths)
+    assert first.events == second.events and first.names == ("casual", "random")
+    assert (first.start.rules.points, first.start.rules.balanced_dice) == (4, False)
+
+
+def test_a_finished_game_goes_on_only_from_an_earlier_turn_and_in_a_new_file(tmp_path):
+    path, text = tmp_path / "game.jsonl", format_record(random_game(0))
+    path.write_text(text, encoding="utf-8")
+    refused = piped("catan.play", "--resume", path)
+    assert refused.returncode == 2 and "--turn" in refused.stderr
+    assert "Turn 9" in piped("catan.play", "--resume", path, "--turn", 9).stdout
+    assert latest().rolls == 8 and path.read_text(encoding="utf-8") == text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--resume"], "no unfinished game"),
+        (["--opponent", "nobody"], "unknown player 'nobody'"),
+        (["--position", "hello"], "starts with catan1/"),
+        (["--web"], "--web needs --colonist"),
+        (["--resume", "--points", "10"], "--points is for a new game"),
+        (["--checkpoint", "missing.safetensors"], "missing.safetensors"),
+    ],
+)
+def test_bad_input_gets_one_message_and_logs_no_game(arguments, message):
+    done = piped("catan.play", *arguments)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert message in done.stderr and not logged_games()

@@ -1,0 +1,129 @@
+import json
+import re
+from dataclasses import replace
+
+import pytest
+
+from catan.analysis import format_record
+from catan.analysis.folders import games_folder
+from tests.catan.analysis.games import SAMPLES, missed_win, random_game
+from tests.catan.terminal.terminal import DOWN, END, LEFT, RIGHT, UP, Terminal, piped
+
+GAME = random_game(3)
+HOSTILE = ("<script>alert(1)</script>", "[red]\x1b[2J[/x]")
+
+
+def saved(folder, record, name="game.jsonl"):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / name).write_text(format_record(record), encoding="utf-8")
+    return folder / name
+
+
+def test_keys_step_jump_and_autoplay(tmp_path):
+    with Terminal("catan.replay", saved(tmp_path, GAME), "--pace", 0.01) as terminal:
+        terminal.wait("Setup", "move 0 of", "Win chance")
+        terminal.press(RIGHT * 3 + LEFT, "move 2 of")
+        terminal.press("g12\r", "Turn 12 ")
+        terminal.press(DOWN + DOWN + UP, "Turn 13 ")
+        terminal.press(END, "Win chance", " beat ")
+        terminal.press(LEFT * 5, "Next, ")
+        terminal.press(" ", f"move {len(GAME.events)} of", " beat ")
+        assert terminal.finish("q") == 0
+
+
+def test_the_next_mistake_even_if_it_is_the_first_move(tmp_path):
+    path = saved(tmp_path, missed_win())
+    with Terminal("catan.replay", path, "--sims", 200, size=(80, 24)) as terminal:
+        terminal.wait("Win chance")
+        terminal.press("m", "Ann: blunder", "played end turn")
+        terminal.press("m", "No mistake after")
+        terminal.press(END + "M", "Ann: blunder")
+        assert terminal.finish("q") == 0
+
+
+def test_the_quiz_grades_the_whole_answer(tmp_path):
+    with Terminal("catan.replay", saved(tmp_path, missed_win()), "--quiz", "--sims", 200) as quiz:
+        quiz.wait("question 1 of 1", "Find a better way")
+        quiz.press("twoe", "That loses")
+        quiz.press("rtwoc\r", "Well found")
+        assert quiz.finish("\r") == 0
+        assert "Solved 0 of 1 at the first try" in quiz.text
+
+
+def test_piped_it_tells_the_latest_game_and_draws_the_board():
+    saved(games_folder(), GAME)
+    text = piped("catan.replay", PYTHONIOENCODING="ascii").stdout
+    assert text.count(" rolled ") >= GAME.rolls and "ROBBER" in text
+    assert "\x1b" not in text and "?" not in text
+
+
+def test_check_reports_the_result_and_exits_1_on_a_breach():
+    text = format_record(GAME)
+    result = json.loads(piped("catan.replay", "-", "--check", "--json", typed=text).stdout)
+    points = [GAME.states()[-1].points(seat) for seat in (0, 1)]
+    assert (result["rolls"], result["points"], result["winner"]) == (
+        GAME.rolls,
+        points,
+        GAME.winner,
+    )
+    lines = text.splitlines()
+    done = piped("catan.replay", "-", "--check", typed="\n".join(lines[:2] + lines[3:]))
+    assert done.returncode == 1 and "line 3: illegal move" in done.stderr
+    done = piped("catan.replay", "-", "--check", typed=text[:-40])
+    assert done.returncode == 0 and done.stderr.startswith("warning: standard input: ")
+
+
+def test_a_review_shows_names_as_text_and_its_report_loads_nothing(tmp_path):
+    path, report = saved(tmp_path, missed_win(HOSTILE)), tmp_path / "mon rapport é.html"
+    done = piped("catan.replay", path, "--html", report, "--sims", 200)
+    assert "[red][2J[/x] won" in done.stdout and "missed city" in done.stdout
+    page = report.read_text(encoding="utf-8")
+    assert "&lt;script&gt;" in page and "missed city" in page and page.count("<svg") == 2
+    assert not re.search(r"<script|src=|https?:|url\(|@import|\x1b", page)
+
+
+def test_a_folder_gives_one_summary_of_the_usual_player(tmp_path):
+    for rival in ("Bob", "Cy"):
+        saved(tmp_path / rival, missed_win(("Ann", rival)))
+    saved(tmp_path, replace(GAME, names=("Di", "Ed")))
+    (tmp_path / "notes.json").write_text("{}")
+    report = tmp_path / "summary.html"
+    done = piped("catan.replay", tmp_path, "--review", "--json", "--sims", 200, "--html", report)
+    summary = json.loads(done.stdout)
+    assert (summary["player"], summary["games"], summary["wins"]) == ("Ann", 2, 0)
+    assert [(h["topic"], h["count"]) for h in summary["habits"]] == [("missed city", 2)]
+    assert list(summary["skipped"]) == ["notes.json"] and "skipped" in done.stderr
+    assert "missed city" in report.read_text(encoding="utf-8")
+
+
+def test_a_real_replay_is_reviewed(recordings):
+    path = recordings / "replays" / "ranked-2.json"
+    result = json.loads(piped("catan.replay", path, "--review", "--json", "--sims", 20).stdout)
+    first, second = result["players"]
+    assert first["luck"] == pytest.approx(-second["luck"])
+    for seat, player in enumerate(result["players"]):
+        losses = [move["loss"] for move in result["moves"] if move["seat"] == seat]
+        assert (len(losses), sum(losses)) == (player["moves"], pytest.approx(player["loss"]))
+        assert player["moves"] > 30
+    assert result["win_chances"][-1] == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "there are no games"),
+        (["missing.jsonl"], "missing.jsonl: No such file"),
+        (["catan1/W12"], "was all of it copied"),
+        ([SAMPLES / "record-v1.jsonl", "--quiz", "--player", "Eve"], "Eve did not play"),
+    ],
+)
+def test_bad_input_gets_one_message(arguments, message):
+    done = piped("catan.replay", *arguments)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert message in done.stderr
+
+
+def test_the_report_does_not_overwrite_the_game(tmp_path):
+    path = saved(tmp_path, missed_win())
+    assert piped("catan.replay", path, "--html", path).returncode == 2
+    assert path.read_text(encoding="utf-8") == format_record(missed_win())
