@@ -56,7 +56,7 @@ def _find(target: str) -> Callable[..., Any]:
     return found
 
 
-def _option(word: str) -> tuple[str, object]:
+def _option(word: str) -> tuple[str, Any]:
     key, equals, text = (part.strip() for part in word.partition("="))
     if not equals or not key.isidentifier():
         raise ValueError(f"a game's option is written name=value, not {word!r}")

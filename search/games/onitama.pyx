@@ -96,8 +96,10 @@ cdef class Onitama(Game):
 
     name = "onitama"
 
+    def __cinit__(self):
+        self.num_seats, self.num_actions, self.max_moves = 2, PASS + 2, 200
+
     def __init__(self, cards=None):
-        super().__init__(2, PASS + 2, max_moves=200)
         if cards is not None:
             self.deal = tuple(cards.lower().split() if isinstance(cards, str) else cards)
             if not len(self.deal) == len(set(self.deal) & set(NAMES)) == 5:
@@ -198,7 +200,6 @@ cdef class Onitama(Game):
 
     def copy(self):
         cdef Onitama other = Onitama.__new__(Onitama)  # dealing cards would be most of the work
-        Game.__init__(other, 2, self.num_actions, 0, self.max_moves)
         other.table, other.deal = self.table, self.deal
         return other
 

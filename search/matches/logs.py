@@ -108,9 +108,9 @@ def _entry(row: Any, line: int) -> Entry:
         raise ValueError(f'line {line}: not a game log, which has "format": "{FORMAT}"')
 
     def field(key: str, wanted: str, fits: Callable[[Any], bool]) -> Any:
-        if not fits(row.get(key)):
+        if not fits(value := row.get(key) if key == "value" else _whole(row.get(key))):
             raise ValueError(f'line {line}: "{key}" must be {wanted}')
-        return row.get(key)
+        return value
 
     def list_of(fits: Callable[[Any], bool]) -> Callable[[Any], bool]:
         return lambda items: isinstance(items, list) and all(map(fits, items))
@@ -128,3 +128,10 @@ def _entry(row: Any, line: int) -> Entry:
             lambda value: value is None or (type(value) in (int, float) and -1 <= value <= 1),
         ),
     )
+
+
+def _whole(value: Any) -> Any:
+    """Some tools write every number with a point."""
+    if isinstance(value, list):
+        return [_whole(item) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -44,7 +44,8 @@ def play_game(
     # more card drawn in the second game does not shift every later roll.
     luck, drawn = rng.getrandbits(64), Counter[int]()
     chance_kind: Callable[[], int] = getattr(game, "chance_kind", lambda: 0)
-    steps, seconds, decisions = [], [0.0] * len(players), [0] * len(players)
+    steps: list[int] = []
+    seconds, decisions = [0.0] * len(players), [0] * len(players)
     moves = seat = 0
     while (turn := game.turn()) != GAME_OVER and moves < game.max_moves:
         if turn == CHANCE_TURN:

@@ -41,7 +41,7 @@ def as_text(report: dict[str, Any]) -> str:
     lines = [f"{report['game']}: {report['games']:,} games, seed {report['seed']}, 95% intervals"]
     if "figures" in report:
         for name, figures in zip(players, report["figures"], strict=True):
-            lines += ["", name, *(_figure_line(*figure, players[0]) for figure in figures.items())]
+            lines += ["", name, *(_figure_line(key, figures[key], players[0]) for key in figures)]
     elif "ratings" in report:
         rated = sorted(zip(players, report["ratings"], strict=True), key=lambda row: -row[1]["elo"])
         width = max(map(len, players))

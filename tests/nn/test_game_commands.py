@@ -1,16 +1,24 @@
 import io
 import json
+import re
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
 from nn import check, figures, match, play, replay
 from search.matches.logs import read_log
+from tests.search.bluff import Bluff
 
 BLUFF = "tests.search.bluff:Bluff"
+
+
+class Careless(Bluff):
+    def position_key(self, viewer):
+        return 1
 
 
 @pytest.fixture
@@ -80,6 +88,16 @@ def test_2048_can_be_watched(typed):
 def test_the_conformance_command_reports_each_check(capsys):
     assert check.main([BLUFF]) == 0
     assert capsys.readouterr().out.count("ok at") == 8
+    assert check.main([f"{__name__}:Careless", "--json"]) == 1
+    assert "keys" in json.loads(capsys.readouterr().out)["faults"]
+
+
+def test_a_replay_steps_both_ways_at_a_terminal(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("\n\nb\n999\nq\n"))
+    for stream in (sys.stdin, sys.stdout):
+        monkeypatch.setattr(stream, "isatty", lambda: True)
+    replay.main([str(Path(__file__).parents[1] / "samples" / "game-log-v1.jsonl")])
+    assert re.findall(r"step (\d+) of", capsys.readouterr().out) == ["0", "1", "2", "1", "21"]
 
 
 def test_the_figures_come_from_a_run_and_a_match(tmp_path, capsys):

@@ -17,7 +17,9 @@ def test_the_sample_of_version_1_replays_in_every_game():
 
 
 def test_a_log_opens_however_it_was_saved(tmp_path):
-    pretty = json.dumps([row | {"extra": 1} for row in ROWS], indent=2, sort_keys=True)
+    pretty = json.dumps(
+        [row | {"extra": 1, "version": 1.0} for row in ROWS], indent=2, sort_keys=True
+    )
     (tmp_path / "log").write_bytes(gzip.compress(pretty.encode("utf-16")))
     assert logs.read_log(tmp_path / "log") == logs.read_log(SAMPLE)
 

@@ -33,7 +33,7 @@ def test_a_pair_shares_its_opening_with_the_seats_swapped():
 def test_each_seat_gets_the_same_dice_in_both_games_of_a_pair():
     dice = []
     for _, _, steps in run("pig", ["rollout:20", "random"], 2)[1]:
-        game, rolls = games.load("pig"), ([], [])
+        game, rolls, seat = games.load("pig"), ([], []), 0
         for step in steps:
             if game.outcomes():
                 rolls[seat].append(step)
