@@ -1,15 +1,20 @@
 """The agent and the review, in the shapes that the board asks for."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from catan.agent import Thinker
+from catan.agent.players import SETTINGS
 from catan.analysis.levels import level_player
 from catan.analysis.record import Event, Record
 from catan.analysis.review import review_game
+from catan.analysis.verdicts import figures
 from catan.analysis.words import line_words, move_words
 from catan.engine import Move, State
 from search.web.view import Candidate, Mistake, Progress, Report, Review, Verdict
+
+BREADTH = 4  # a player needs only the best move, but a reader compares it with the others
 
 
 class CatanAnalyst:
@@ -18,7 +23,8 @@ class CatanAnalyst:
     def __init__(self, checkpoint: Path | None, seed: int) -> None:
         self._checkpoint = checkpoint
         self._seed = seed
-        self._thinker = Thinker(checkpoint, seed=seed)
+        settings = replace(SETTINGS, c_puct=BREADTH * SETTINGS.c_puct)
+        self._thinker = Thinker(checkpoint, seed=seed, settings=settings)
 
     def set_position(self, state: State, seat: int) -> None:
         self._thinker.set_position(state, seat)
@@ -61,17 +67,6 @@ def review_of(
         )
         for error in found.errors
     ]
-    verdicts = [
-        Verdict(
-            player.verdict,
-            {
-                "Luck": f"{player.luck:+.0%}".replace("-", "−"),
-                "Win chance lost": f"{player.loss:.0%}",
-                "Per move": f"{player.error_rate:.2%}",
-                "Errors": f"{player.errors} in {player.moves}",
-            },
-        )
-        for player in found.players
-    ]
+    verdicts = [Verdict(player.verdict, figures(player)) for player in found.players]
     luck = {c.index: -c.luck if c.seat else c.luck for c in found.chances}
     return Review(found.win_chances, luck, mistakes, verdicts)

@@ -6,7 +6,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 
-from catan.analysis import Ending, Reason, Record, RecordWarning, format_record, move_words
+from catan.analysis import (
+    Ending,
+    Reason,
+    Record,
+    Recorder,
+    RecordWarning,
+    format_record,
+    move_words,
+)
 from catan.analysis.dealer import Dealer
 from catan.analysis.grades import SIMULATIONS
 from catan.analysis.levels import LEVELS
@@ -76,6 +84,13 @@ class CatanView(View[State, Event]):
 
     def save(self, transcript: Transcript[State, Event]) -> str:
         return format_record(record_of(transcript))
+
+    def keep(self, transcript: Transcript[State, Event]) -> Path:
+        record = record_of(transcript)
+        with Recorder(record.start, record.names) as recorder:
+            for event in record.events:
+                recorder.add(event)
+        return recorder.path
 
     def analyst(self, seed: int) -> CatanAnalyst:
         return CatanAnalyst(self._checkpoint, seed)

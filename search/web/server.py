@@ -135,7 +135,8 @@ class Server(Generic[S, M]):
     async def _file(self, request: web.Request) -> web.StreamResponse:
         if (file := self._files.get(request.path)) is None:
             raise web.HTTPNotFound
-        return web.FileResponse(file, headers={**HEADERS, "Content-Type": MEDIA_TYPES[file.suffix]})
+        headers = {**HEADERS, "Content-Type": MEDIA_TYPES[file.suffix]}
+        return web.Response(body=file.read_bytes(), headers=headers)
 
     def _first_table(self, rng: random.Random) -> Table[S, M]:
         if self.opening is not None:

@@ -7,7 +7,7 @@ from typing import Generic
 from search.web.timeline import Node, Timeline
 from search.web.view import Json, M, Review, S, Transcript, Verdict, View
 
-ENGINE_NAME = "nexus"
+ENGINE, PERSON = "nexus", "You"
 
 
 class Table(Generic[S, M]):
@@ -33,8 +33,6 @@ class Table(Generic[S, M]):
     ) -> "Table[S, M]":
         table = cls(view, Transcript(view.start(options, rng), names=view.seat_names), rng)
         table.configure(options)
-        if table.engine is not None:
-            table.names = [ENGINE_NAME if seat == table.engine else "You" for seat in (0, 1)]
         return table
 
     @property
@@ -59,6 +57,8 @@ class Table(Generic[S, M]):
             setattr(self, name, value)
         if self.engine is not None:
             self.seat = 1 - self.engine
+            if set(self.names) in ({ENGINE, PERSON}, set(self.view.seat_names)):
+                self.names = [ENGINE if seat == self.engine else PERSON for seat in (0, 1)]
         if "engine" in changes:
             self.moving = self.engine is not None
             while self.moving and (move := self.view.deal(self.cursor.state, self.rng)) is not None:

@@ -146,6 +146,10 @@ class View(ABC, Generic[S, M]):
     def sample(self, state: S, rng: random.Random) -> M:
         raise NotImplementedError("a game with chance must define sample")
 
+    def keep(self, transcript: Transcript[S, M]) -> Path | None:
+        """File away a game against the engine that has just ended, and say where."""
+        return None
+
     def deal(self, state: S, rng: random.Random) -> M | None:
         """A move that settles something that a file left unknown, so that play can go on."""
         return None

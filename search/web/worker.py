@@ -82,9 +82,11 @@ class Worker(Generic[S, M]):
     async def _think(self, table: Table[S, M], seconds: float) -> None:
         while table.must_advance():
             await self._advance(table)
-        table.moving = False
         node, line = table.cursor, table.timeline.line()
         over = self.view.result(node.state) is not None
+        if over and table.moving and table.engine is not None:
+            self._keep(table)
+        table.moving = False
         if table.hints or over or table.verdicts:
             self.send(await self._call(lambda: messages.graph(table, line, self.analyst)))
         if over or not table.hints:
@@ -108,6 +110,13 @@ class Worker(Generic[S, M]):
             node.estimates[viewer] = report["chance"]
             self.send({**report, "running": running})
             length = max(0, min(max(2 * length, FIRST_SLICE), LONGEST_SLICE, left))
+
+    def _keep(self, table: Table[S, M]) -> None:
+        try:
+            if path := self.view.keep(table.transcript()):
+                self.send({"type": "note", "message": f"The game is saved as {path}"})
+        except OSError as error:
+            self.send({"type": "error", "message": f"The game was not filed, so use Save: {error}"})
 
     async def _advance(self, table: Table[S, M]) -> None:
         state, level = table.cursor.state, table.level

@@ -45,7 +45,12 @@ export function drawActions(shell) {
   const { scene, moves } = shell.position;
   const action = (kind, label, attributes) =>
     button(label, () => act(shell, kind), { "data-kind": kind, disabled: !ofKind(shell, kind).length, ...attributes });
-  const cards = CARDS.map((kind, i) => ofKind(shell, kind).length > 0 && action(kind, CARD_NAMES[i]));
+  // Three names would wrap the bar, and the board would jump.
+  const playable = CARDS.filter((kind) => ofKind(shell, kind).length);
+  const cards = playable.map((kind) => {
+    const label = CARD_NAMES[CARDS.indexOf(kind)];
+    return playable.length < 3 ? action(kind, label) : card(kind, null, { label, "data-kind": kind, "data-key": kind, onclick: () => act(shell, kind) });
+  });
   const pick = (name, label) => moves.map(({ move, words }) =>
     card(name(move), null, { label: label?.(move) ?? capital(words), "data-key": words, onclick: () => shell.play(move) }));
   const phases = {

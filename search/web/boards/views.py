@@ -123,10 +123,7 @@ class OnitamaView(BoardView):
     title = "Onitama"
     script = "onitama.js"
     seat_names = ("Red", "Blue")
-
-    def __init__(self, spec: str, roster: Roster, evaluator: str) -> None:
-        super().__init__(spec, roster, evaluator)
-        self.constants = {"cards": CARDS}
+    constants = CARDS
 
     def encode(self, state: Position, move: int) -> Json:
         assert isinstance(state.game, Onitama)

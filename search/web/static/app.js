@@ -86,6 +86,7 @@ const handlers = {
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60000);
   },
+  note: ({ message }) => notify(message),
   error({ message }) {
     notify(shell.opening ? `Could not open ${shell.opening}: ${message}` : message, "error");
     shell.opening = null;

@@ -24,7 +24,7 @@ export function dialog(title, content, { submit, kind } = {}) {
 function values(form) {
   const read = { checkbox: (f) => f.checked, number: (f) => f.valueAsNumber, radio: (f) => JSON.parse(f.value) };
   const fields = [...form.elements].filter((field) => field.name && (field.type !== "radio" || field.checked));
-  return Object.fromEntries(fields.map((field) => [field.name, read[field.type]?.(field) ?? field.value]));
+  return Object.fromEntries(fields.map((field) => [field.name, field.type in read ? read[field.type](field) : field.value]));
 }
 
 /** One of a few `options`, each [value, label]. */

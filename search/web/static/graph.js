@@ -49,6 +49,7 @@ export class Graph {
     const area = `${points[0].x},${height / 2} ${curve} ${points.at(-1).x},${height / 2}`;
     const half = (seat) => svg("svg", { y: (seat * height) / 2, width, height: height / 2, viewBox: `0 ${(seat * height) / 2} ${width} ${height / 2}` },
       svg("polygon", { class: `area seat${seat}`, points: area }));
+    const margin = history.length < FEWEST_STEPS / 2 ? { x: width - 10, "text-anchor": "end" } : { x: 12 };
     const here = points.find((point) => point.node === node);
     const mistakes = points.flatMap(({ mistake }, i) => mistake
       ? svg("circle", { class: `fault ${mistake.grade}`, cx: points[i - 1].x, cy: points[i - 1].y, r: mistake.grade === "inaccuracy" ? 2.5 : 4 }) : []);
@@ -57,8 +58,8 @@ export class Graph {
         svg("line", { class: "even", x2: width, y1: height / 2, y2: height / 2 }),
         half(0), half(1),
         svg("polyline", { class: "curve", points: curve }),
-        svg("text", { x: 10, y: 15 }, shown ? `${names[0]} ahead` : "Turn advice on to see the win chance"),
-        shown && svg("text", { x: 10, y: height - 7 }, `${names[1]} ahead`),
+        svg("text", { ...margin, y: 15 }, shown ? `${names[0]} ahead` : "Turn advice on to see the win chance"),
+        shown && svg("text", { ...margin, y: height - 7 }, `${names[1]} ahead`),
         mistakes,
         svg("line", { class: "cursor", x1: here.x, x2: here.x, y2: height })),
       this.#tip);

@@ -3,6 +3,7 @@
 import { button, byId, capital, dot, fill, html, keyOf, percent } from "./dom.js";
 
 const NOTABLE_LUCK = 0.03;
+const isListed = ({ routine, mistake, others }) => !routine || mistake || others;
 let drawn = null;
 
 export function drawHistory(shell) {
@@ -11,10 +12,13 @@ export function drawHistory(shell) {
   const content = keyOf([history.map(({ move, ...step }) => step), names]);
   if (content !== drawn) {
     drawn = content;
-    fill(list, history.length ? turns(history).map((steps) => drawTurn(shell, steps)) : html("p", { class: "empty" }, "No moves yet."));
+    const listed = history.filter(isListed);
+    fill(list, listed.length ? turns(listed).map((steps) => drawTurn(shell, steps)) : html("p", { class: "empty" }, "No moves yet."));
   }
   list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  list.querySelector(`[data-key="step${node}"]`)?.setAttribute("aria-current", "step");
+  const made = history.slice(0, history.findIndex((step) => step.node === node) + 1);
+  const latest = made.findLast(isListed);
+  if (latest) list.querySelector(`[data-key="step${latest.node}"]`).setAttribute("aria-current", "step");
   showCurrent(list);
 }
 
@@ -42,8 +46,7 @@ function drawTurn(shell, steps) {
   return html("div", { class: "turn" }, label, html("div", {}, steps.map((step) => drawStep(shell, step))));
 }
 
-function drawStep(shell, { node, words, mistake, luck, others, routine }) {
-  if (routine && !mistake && !others) return null;
+function drawStep(shell, { node, words, mistake, luck, others }) {
   const lucky = shell.position.names[luck > 0 ? 0 : 1];
   const tag = mistake
     ? html("em", { class: `tag ${mistake.grade}` }, `${mistake.grade} −${percent(mistake.loss)}`)

@@ -17,6 +17,8 @@ export function drawPrompt(shell) {
     [seat, headline, detail] = [null, "The game ends here", position.ending];
   } else if (position.waiting) {
     detail = "is thinking…";
+  } else if (position.live && !position.astray) {
+    detail = "to move. A click here only tries a line.";
   } else if (!position.moves.length) {
     detail = position.is_chance ? "Chance decides next" : "to move";
   }
@@ -35,7 +37,7 @@ export function drawMode(shell) {
     const stop = button("Analyse", () => shell.configure({ engine: null, seat: null, hints: true }), {
       title: "Stop playing and move for both sides",
     });
-    fill(mode, html("p", {}, "Playing ", html("b", {}, "nexus"), ` · ${capital(level)}`), rejoin, stop);
+    fill(mode, html("p", {}, "Playing ", html("b", {}, "nexus"), ` · ${capital(level)}`, names[seat] !== "You" && ` · as ${names[seat]}`), rejoin, stop);
   } else {
     const choices = [[null, "both sides"], ...names.entries()];
     const onchange = (event) => shell.configure({ seat: choices[event.target.selectedIndex][0] });

@@ -42,7 +42,7 @@ export class ReviewPanel {
       verdicts.map(({ sentence, figures }, seat) => html("div", { class: "verdict" },
         html("h3", {}, dot(seat), names[seat]),
         html("p", {}, sentence),
-        html("dl", {}, Object.entries(figures).map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value)))))),
+        html("dl", {}, Object.entries(figures).map(([name, value]) => html("div", {}, html("dt", {}, capital(name)), html("dd", {}, value)))))),
       html("h2", {}, mistakes.length ? "Mistakes, worst first" : "No mistakes found"),
       mistakes.map(({ from, turn, mistake }) => button([
         html("span", {}, dot(mistake.seat), /^\d/.test(turn) ? `Turn ${turn}` : turn, html("em", { class: `tag ${mistake.grade}` }, `${mistake.grade} −${percent(mistake.loss, 1)}`)),

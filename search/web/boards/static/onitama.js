@@ -49,7 +49,7 @@ export async function mount(shell) {
 
   function drawCard(name, seat, [x, y], usable) {
     const facing = seat === near() ? 1 : -1;
-    const steps = new Set(shell.about.constants.cards[name].map(([right, forward]) => 12 + facing * (right - 5 * forward)));
+    const steps = new Set(shell.about.constants[name].map(([right, forward]) => 12 + facing * (right - 5 * forward)));
     const choose = () => pick(picked.card === name ? { card: undefined } : { card: name, ...(!fitting({ ...picked, card: name }).length && { from: undefined, to: undefined }) });
     const press = usable && fitting({ card: name }).length > 0 && pressable(`${capital(name)} card`, choose);
     return svg("g", { class: `scroll seat${seat} ${picked.card === name ? "picked" : ""}`, transform: `translate(${x} ${y})`, ...press },

@@ -1,0 +1,146 @@
+import json
+import signal
+import subprocess
+import sys
+import threading
+import urllib.request
+from dataclasses import replace
+
+import pytest
+
+from catan.analysis import Ending, Reason, Record, Resync, format_record, read_record
+from catan.engine import Card, Kind, Move, Phase
+from catan.web import CatanView, LiveBoard
+from catan.web.view import transcript_of
+from search.web.server import Server
+from tests.catan.web.positions import after_setup, random_game, serve, view
+from tests.search.web.client import PATIENCE, connect
+
+COMMAND = [sys.executable, "-m", "catan.board", "--no-browser"]
+
+
+def bought(card):
+    record = after_setup(hand=(0, 0, 1, 1, 1))
+    events = (Move(Kind.BUY_CARD), Move(Kind.DRAW, card), Move(Kind.END_TURN))
+    return replace(record, events=events)
+
+
+def test_the_page_cannot_tell_which_card_the_opponent_drew():
+    def told(card):
+        with LiveBoard(view(), browser=False) as board, connect(board) as tab:
+            board.update(bought(card), 1)
+            position = tab.ready()
+            chances = list(tab.until("graph")["chances"].values())
+            return position["scene"], position["moves"], tab.words, chances
+
+    assert told(Card.POINT) == told(Card.KNIGHT)
+
+
+def test_both_sides_of_a_record_can_be_seen():
+    with serve(bought(Card.POINT)) as server, connect(server) as tab:
+        tab.until("position", lambda position: position["verdicts"])
+        assert tab.do("step", way="last")["scene"]["seats"][0]["points"] == 3
+        assert tab.do("configure", options={"seat": 1})["scene"]["seats"][0]["points"] == 2
+        assert "victory" not in json.dumps(tab.words)
+
+
+def test_playing_on_deals_the_cards_that_the_file_hides():
+    with serve(after_setup(other={"unknown_cards": 3})) as server, connect(server) as tab:
+        tab.ready()
+        scene = tab.do("configure", options={"engine": 1})["scene"]
+        assert scene["seats"][1]["unknown_cards"] == 3
+        assert tab.words == ["hidden cards were settled"]
+        assert sum(read_record(tab.saved().encode()).states()[-1].holdings(1).cards) == 3
+
+
+def test_undo_brings_no_new_dice_unless_the_roll_is_entered():
+    with serve(after_setup(Phase.ROLL)) as server, connect(server) as tab:
+        tab.ready()
+        tab.do("configure", options={"hints": False})
+        rolls = set()
+        for _ in range(6):
+            rolls.add(tab.play({"kind": "roll"})["scene"]["roll"]["total"])
+            tab.do("step", way="back")
+        assert len(rolls) == 1
+        tab.do("configure", options={"pick_chance": True})
+        assert len(tab.play({"kind": "roll"})["moves"]) == 11
+        assert tab.play({"kind": "dice", "value": 12})["scene"]["roll"] == {"seat": 0, "total": 12}
+
+
+def test_a_gap_and_a_forfeit_are_shown_and_saved():
+    first, later = random_game(4), random_game(30).states()[-1].position()
+    events = (*first.events, Resync(later))
+    record = Record(first.start, first.names, events, Ending(Reason.FORFEIT, 1))
+    with serve(record) as server, connect(server) as tab:
+        tab.until("position", lambda position: position["verdicts"])
+        assert tab.do("step", way="last")["ending"] == "Bo won by forfeit"
+        assert tab.words[-1] == "some moves were not seen"
+        assert tab.saved() == format_record(record)
+
+
+def test_a_cut_off_file_opens_with_a_note():
+    transcript = view().load(format_record(random_game(10)).encode()[:-9])
+    assert len(transcript.moves) == 9 and "cut off" in transcript.notes[0]
+
+
+def test_bad_moves_and_boards_are_refused():
+    with serve() as server, connect(server) as tab:
+        node = tab.ready()["node"]
+        for move in (5, {"kind": "fly"}, {"kind": "road", "value": 99}, {"kind": "roll"}, {}):
+            assert tab.refused({"type": "play", "node": node, "moves": [move]})
+        for options in ({"points": 99}, {"board": 3}, {"board": {"terrain": []}}):
+            assert tab.refused({"type": "new", "options": options})
+        assert tab.do("step", way="last")["node"] == node
+
+
+def test_closing_a_tab_stops_its_review():
+    stopped = threading.Event()
+    slow = CatanView(read_record, simulations=5000)
+    review = slow.review
+
+    def watched(transcript, progress):
+        try:
+            review(transcript, progress)
+        except BaseException:
+            stopped.set()
+            raise
+
+    slow.review = watched
+    with Server(slow, transcript_of(random_game(600)), seconds=0.01) as server:
+        with connect(server) as tab:
+            tab.until("review", lambda message: message["progress"])
+        assert stopped.wait(PATIENCE)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_the_command_serves_a_file_until_interrupted(tmp_path):
+    path = tmp_path / "my gäme.jsonl"
+    path.write_text(format_record(random_game(10)), encoding="utf-8")
+
+    def allow_interrupts():  # a background shell job inherits an ignored SIGINT
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen(
+        [*COMMAND, path], stderr=subprocess.PIPE, text=True, preexec_fn=allow_interrupts
+    ) as process:
+        try:
+            url = process.stderr.readline().split()[-1]
+            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            with direct.open(url + "game/art.svg") as response:
+                assert response.status == 200
+        finally:
+            process.send_signal(signal.SIGINT)
+        assert (process.wait(PATIENCE), process.stderr.read()) == (0, "")
+
+
+def test_the_command_names_what_is_wrong(tmp_path):
+    lines = format_record(random_game(4)).splitlines()
+    (tmp_path / "broken.jsonl").write_text("\n".join([*lines, lines[1]]), encoding="utf-8")
+    for argument, status, cause in [
+        (tmp_path / "absent.json", 2, "absent.json: No such file"),
+        ("catan1/half", 2, "was all of it copied?"),
+        (tmp_path / "broken.jsonl", 1, "illegal move"),
+    ]:
+        result = subprocess.run([*COMMAND, argument], capture_output=True, text=True, timeout=120)
+        assert result.returncode == status
+        assert cause in result.stderr and result.stderr.count("\n") == 1

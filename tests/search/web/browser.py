@@ -1,0 +1,68 @@
+"""Real Chromium for the board's tests. A page that throws or loads from outside fails its test."""
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.standin.browser import FLAGS
+
+PATIENCE_MS = 90_000
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a server's page in a new tab."""
+    context = browser.new_context(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
+    context.set_default_timeout(PATIENCE_MS)
+    faults, requests, homes = [], [], []
+    context.on("weberror", lambda error: faults.append(error.error))
+    context.on("console", lambda line: line.type == "error" and faults.append(line.text))
+    context.on("request", lambda request: requests.append(request.url))
+
+    def visit(server, ready="body[data-node]"):
+        homes.append(server.url)
+        page = context.new_page()
+        page.goto(server.url)
+        page.wait_for_selector(ready)
+        return page
+
+    yield visit
+    context.close()
+    assert not faults
+    assert all(url.startswith((*homes, "blob:")) for url in requests)
+
+
+def node(page):
+    return page.get_attribute("body", "data-node")
+
+
+def moved(page, action):
+    """Do something, and wait until the board shows another position."""
+    before = node(page)
+    action()
+    page.wait_for_selector(f'body:not([data-node="{before}"])')
+
+
+def press(page, key):
+    moved(page, lambda: page.keyboard.press(key))
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def drop(page, name, data):
+    script = """([name, bytes]) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+        document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+    }"""
+    page.evaluate(script, [name, list(data)])

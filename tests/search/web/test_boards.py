@@ -1,0 +1,125 @@
+"""Gomoku and Onitama, played by clicking in Chromium."""
+
+import random
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from search import games
+from search.matches import logs
+from search.players import Roster
+from search.web import Transcript
+from search.web.boards import view_of
+from search.web.server import Server
+from tests.search.web.browser import button, moved, press
+
+
+def serve(spec, opening=None):
+    view = view_of(spec, Roster())
+    return Server(view, opening and view.load(opening.line().encode()), seconds=0.05, seed=2)
+
+
+def new_game(page, side):
+    button(page, "New game").click()
+    page.get_by_label(side).check()
+    page.get_by_label("Quick").check()
+    page.get_by_label("Pause between").uncheck()
+    page.get_by_label("Show advice").uncheck()
+    moved(page, button(page, "Start").click)
+
+
+def saved(page):
+    with page.expect_download() as download:
+        button(page, "Save").click()
+    (entry,) = logs.read_log(download.value.path())
+    return entry
+
+
+def test_gomoku_is_won_by_clicks_and_keys(visit):
+    with serve("gomoku") as server:
+        page = visit(server)
+        new_game(page, "Both sides")
+        for square in ("h8", "a1", "i8", "a2", "j8", "a3", "k8", "a4"):
+            moved(page, button(page, square).click)
+        page.keyboard.press("Tab")
+        button(page, "k8").focus()
+        page.keyboard.press("ArrowRight")
+        press(page, "Enter")
+        expect(page.locator("#prompt")).to_contain_text("Black wins")
+        expect(page.locator(".five")).to_have_count(1)
+        entry = saved(page)
+        assert entry.value == 1 and entry.steps[0] == 7 * 15 + 7 and len(entry.positions()) == 10
+
+
+def test_gomoku_is_answered_by_the_engine_and_advised_on_the_board(visit):
+    with serve("gomoku,size=7") as server:
+        page = visit(server)
+        new_game(page, "White, second")
+        expect(page.locator(".stones .stone")).to_have_count(1)
+        page.locator('.square[aria-disabled="false"]').first.click()
+        expect(page.locator(".stones .stone")).to_have_count(3)
+        expect(page.locator(".pill")).to_have_count(0)
+        page.keyboard.press("a")
+        button(page, "Think longer").click()
+        expect(page.locator(".pill.best")).to_contain_text("%")
+
+
+def test_onitama_is_played_to_its_end_against_the_engine(visit):
+    rng = random.Random(0)
+    with serve("onitama") as server:
+        page = visit(server)
+        new_game(page, "Blue, second")
+        turn = page.locator("#prompt", has_text="Your turn").or_(page.locator("#bar.over"))
+        while turn.wait_for() or not page.locator("#bar.over").count():
+            pieces = page.get_by_role("button", name="Piece on").all()
+
+            def move(pieces=pieces):
+                if pieces:
+                    rng.choice(pieces).click()
+                    rng.choice(page.get_by_role("button", name="Move to").all()).click()
+                if page.locator("#actions button").count():
+                    page.locator("#actions button").first.click()
+
+            moved(page, move)
+        entry = saved(page)
+        assert entry.players == ["nexus", "You"] and entry.value is not None
+        assert entry.positions()[-1].value() == entry.value
+
+
+def test_onitama_asks_for_the_card_when_both_would_do(visit):
+    spec = "onitama,cards=ox boar eel crab frog"
+    with serve(spec, logs.Entry(spec, ["A", "B"], 0, [])) as server:
+        page = visit(server)
+        button(page, "Piece on a1").click()
+        button(page, "Move to a2").click()
+        moved(page, button(page, "Use Boar").click)
+        expect(page.locator("#history")).to_contain_text("Boar a1a2")
+
+
+def test_onitama_is_drawn_at_its_move_cap():
+    view, rng = view_of("onitama", Roster()), random.Random(0)
+    state = start = view.start({}, rng)
+    while (moves := view.moves(state)) and len(state.actions) < 300:
+        after = [view.after(state, move) for move in moves]
+        quiet = [s for s in after if s.game.board.count(".") == 15 and s.game.value() == 0]
+        state = rng.choice(quiet or after)
+    assert (len(state.actions), view.result(state)) == (games.load("onitama").max_moves, 0.5)
+    text = view.save(Transcript(start, state.actions))
+    assert view.load(text.encode()).moves == list(state.actions)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["pig"], "plays gomoku and onitama"),
+        (["gomoku", "--checkpoint", "absent.safetensors"], "absent.safetensors: No such file"),
+        (["gomoku", "--no-browser", "pyproject.toml"], "pyproject.toml: line 1"),
+    ],
+)
+def test_the_command_names_what_is_wrong(arguments, cause):
+    command = [sys.executable, "-m", "nn.board", *arguments]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert result.returncode == 2
+    assert cause in result.stderr and result.stderr.count("\n") == 1
