@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from catan.rule_options import add_rule_options
 from colonist_bridge import command, load_record
 from search import cli
 
@@ -38,12 +39,7 @@ def make_parser() -> cli.Parser:
     add("--checkpoint", type=Path, metavar="FILE", help="the net for levels, hints and --colonist")
     parser.add_seed()
     parser.add_json()
-
-    add = parser.add_argument_group("rules of a new game").add_argument
-    add("--points", type=cli.whole(3, 22), metavar="N", help="to win (default 15)")
-    add("--discard-limit", type=cli.whole(1, 95), metavar="N", help="safe from a 7 (default 9)")
-    add("--friendly-robber", action=argparse.BooleanOptionalAction, help="default: friendly")
-    add("--dice", choices=("balanced", "plain"), help="default: balanced")
+    add_rule_options(parser, "rules of a new game")
 
     add = parser.add_argument_group("live play").add_argument
     add("--colonist", action="store_true", help="play in a Chrome tab on colonist.io")

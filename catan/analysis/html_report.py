@@ -60,7 +60,7 @@ def _error(state: State, error: Decision, names: Sequence[str]) -> str:
     cards = f"<br>Cards: {cards_words(own.cards)}" if any(own.cards) else ""
     return (
         f'<section class="card pair error seat{error.seat}" id="move-{error.index}">'
-        f"{board_svg(state, error.move, error.best)}<div>"
+        f"{board_svg(state, error.move, error.plan)}<div>"
         f"<h3>{names[error.seat]}, {turn_words(error.turn)} "
         f'<span class="grade {error.severity}">{error.severity}, -{error.loss:.1%}</span></h3>'
         f'<p class="dim">{error.topic.capitalize()}. The win chance fell from '

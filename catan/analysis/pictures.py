@@ -22,8 +22,8 @@ _CITY = "m-12 9v-14l6-8 6 8v3h12v11z"
 _WIDTH, _HEIGHT, _LEFT = 900, 220, 44  # of the graph
 
 
-def board_svg(state: State, played: Move, best: Move) -> str:
-    """The position, with rings on the places of two moves."""
+def board_svg(state: State, played: Move, plan: Sequence[Move]) -> str:
+    """The position, with rings on the places of the move played and of the best plan."""
     board, parts = state.board, []
     for kind, corners in zip(board.ports, PORT_CORNERS, strict=True):
         ends = [_xy(CORNER_POINTS[corner]) for corner in corners]
@@ -53,7 +53,7 @@ def board_svg(state: State, played: Move, best: Move) -> str:
             for corner in places:
                 start = _points([_xy(CORNER_POINTS[corner])])
                 parts.append(f'<path class="building seat{seat}" d="M{start}{shape}"/>')
-    for move, style in ((played, "played"), (best, "best")):
+    for move, style in (*((move, "best") for move in plan), (played, "played")):
         if place := _place(move):
             parts.append(_disc(*place, 16, "halo") + _disc(*place, 16, f"ring {style}"))
     inside = "".join(parts)
@@ -68,6 +68,7 @@ def graph_svg(review: Review, states: Sequence[State]) -> str:
         return _LEFT + (_WIDTH - _LEFT - 8) * index / last, 10 + (_HEIGHT - 40) * (1 - chance)
 
     curve = [at(index, chance) for index, chance in enumerate(review.win_chances)]
+    curve.append(at(last, review.win_chances[-1]))  # so that a lone position is a line too
     parts = [
         f'<polygon class="area seat{seat}" points="{_points(outline)}"/>'
         for seat, outline in enumerate([at(0, y), *curve, at(last, y)] for y in (0, 1))

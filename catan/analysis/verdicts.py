@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import takewhile
 
 from catan.analysis.grades import THRESHOLDS, Chance, PlayerReview, Review, Severity
 from catan.engine import Kind, Move, Phase, State
@@ -103,12 +102,3 @@ def verdict(
     else:
         cause = "with neither luck nor play to account for it"
     return f"{name} {'won' if won else 'lost'} {cause}: {figures}."
-
-
-def own_part(line: Sequence[Move]) -> list[Move]:
-    """A line up to its first chance event or the end of the turn: what a player can plan."""
-    moves = list(takewhile(lambda move: not move.is_chance, line))
-    kinds = [move.kind for move in moves]
-    if Kind.END_TURN in kinds:
-        return moves[: kinds.index(Kind.END_TURN) + 1]
-    return moves

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from catan.analysis.record import Reason, Record, turn_number
 from catan.engine import Board, Card, Kind, Move, Resource
@@ -113,7 +114,9 @@ def move_words(board: Board, move: Move) -> str:
 
 
 def line_words(board: Board, moves: Iterable[Move]) -> str:
-    return "; ".join(move_words(board, move) for move in joined_discards(moves))
+    line = joined_discards(moves)
+    told = [move for move, after in pairwise(line) if after.kind is not Kind.DICE]
+    return "; ".join(move_words(board, move) for move in (*told, *line[-1:]))
 
 
 def joined_discards(moves: Iterable[Move]) -> tuple[Move, ...]:

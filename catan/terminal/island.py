@@ -23,12 +23,16 @@ _BLOCKED = Style(color=palette.PAPER, bgcolor=palette.INK, bold=True)
 
 @dataclass
 class Island:
-    """`marks` labels the places of moves, and `chosen` picks one of them out."""
+    """`marks` labels the places of moves, and `chosen` picks one of them out.
+
+    Pieces that are new `since` an earlier state are painted lighter.
+    """
 
     state: State
     marks: Mapping[Move, str] = field(default_factory=dict)
     chosen: Move | None = None
     scale: Scale = MEDIUM
+    since: State | None = None
 
     def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
         return Measurement(self.scale.width, self.scale.width)
@@ -89,22 +93,27 @@ class Island:
                 canvas.write(column, row, f" {number} ", token)
 
     def _roads(self, canvas: Canvas, seat: int, painted: bool) -> None:
+        old = (self.since or self.state).holdings(seat).roads
         for edge in self.state.holdings(seat).roads:
             if painted:
-                canvas.paint(self.scale.edge_pixels(edge, thick=True), palette.ROAD_PAINT[seat])
+                colours = palette.ROAD_PAINT if edge in old else palette.FRESH
+                canvas.paint(self.scale.edge_pixels(edge, thick=True), colours[seat])
             else:
                 for cell in self.scale.edge_cells(edge):
                     canvas.write(*cell, palette.ROADS[seat], Style(color=palette.SEATS[seat]))
 
     def _buildings(self, canvas: Canvas, seat: int, painted: bool) -> None:
-        holdings, colour = self.state.holdings(seat), palette.SEATS[seat]
+        holdings, old = self.state.holdings(seat), (self.since or self.state).holdings(seat)
         for corner in (*holdings.settlements, *holdings.cities):
             column, row = self.scale.corner(corner)
             city = corner in holdings.cities
+            fresh = painted and corner not in (old.cities if city else old.settlements)
+            colour = (palette.FRESH if fresh else palette.SEATS)[seat]
             if painted:
+                style = Style(color=palette.INK, bgcolor=colour, bold=True)
                 shape = _CITY_WALLS if city else _ROOF
                 canvas.paint(((column + x, 2 * row + y) for x, y in shape), colour)
-                canvas.write(column, row, "[■]" if city else " ▲ ", palette.on_seat(seat))
+                canvas.write(column, row, "[■]" if city else " ▲ ", style)
             else:
                 text = f"[{palette.CITIES[seat]}]" if city else f"({palette.SETTLEMENTS[seat]})"
                 canvas.write(column, row, text, Style(color=colour, bold=True))
@@ -124,7 +133,7 @@ class Island:
                 style = palette.ON_CHOSEN if move == self.chosen else palette.ON_MARK
             else:
                 style = Style(reverse=True, bold=move == self.chosen)
-            if move == self.chosen:
+            if move == self.chosen and not (painted and move.kind is Kind.ROAD):
                 label = f">{label}<"
             elif not painted:  # it must not be taken for a hex's number
                 label = f"<{label}>"

@@ -11,6 +11,7 @@ SEA, SHORE, DOCK = "color(24)", "color(235)", "color(180)"
 INK, PAPER, HOT, CHOSEN = "color(16)", "color(230)", "color(160)", "color(226)"
 SEATS = ("color(45)", "color(211)")  # unlike any terrain
 ROAD_PAINT = ("color(33)", "color(161)")  # deeper, so that buildings stand out
+FRESH = ("color(159)", "color(225)")
 CURSOR = "color(242)"
 TERRAIN = {
     Resource.LUMBER: "color(22)",
@@ -45,10 +46,6 @@ def in_terrain(kind: Resource | None) -> Style:
     return Style(
         color=None if kind is None else ("green", "red", "bright_green", "yellow", "white")[kind]
     )
-
-
-def on_seat(seat: int) -> Style:
-    return Style(color=INK, bgcolor=SEATS[seat], bold=True)
 
 
 def name_text(names: tuple[str, str], seat: int) -> Text:

@@ -17,7 +17,8 @@ from catan.analysis.record_format import read_record
 from catan.analysis.recorder import Recorder
 from catan.analysis.sources import Loader, logged_games, open_game
 from catan.analysis.words import result_words, safe_text
-from catan.engine import Board, Rules, State
+from catan.engine import Board, State
+from catan.rule_options import chosen_rules
 from catan.terminal.playing import Game
 from catan.terminal.screen import Screen, print_plain
 from search import cli
@@ -30,7 +31,10 @@ def run(args: Namespace, load: Loader) -> int:
     source = _unfinished_game() if args.resume == LATEST else args.resume or args.position
     if args.position is not None and not os.path.exists(args.position):
         parse_position(args.position)  # so that a bad text is not taken for a missing file
-    past = _new_game(args, seed) if source is None else _old_game(args, source, load)
+    if source is None:
+        past = Record(State(Board.generate(seed), chosen_rules(args)).position())
+    else:
+        past = _old_game(args, source, load)
     players: list[Player | None]
     if args.watch is not None:
         specs = [*args.watch, *args.watch[-1:], DEFAULT_LEVEL, DEFAULT_LEVEL][:2]
@@ -77,17 +81,6 @@ def run(args: Namespace, load: Loader) -> int:
         print(result_words(recorder.record))
     _say_where(recorder)
     return 0
-
-
-def _new_game(args: Namespace, seed: int) -> Record:
-    chosen = {
-        "points": args.points,
-        "discard_limit": args.discard_limit,
-        "friendly_robber": args.friendly_robber,
-        "balanced_dice": args.dice and args.dice == "balanced",
-    }
-    rules = Rules(**{name: value for name, value in chosen.items() if value is not None})
-    return Record(State(Board.generate(seed), rules).position())
 
 
 def _old_game(args: Namespace, source: str | Path, load: Loader) -> Record:

@@ -58,7 +58,10 @@ class Game:
         record, states = self._recorder.record, self._recorder.states
         seat = self._seat if states[-1].winner is None else None
         log = log_lines(record, seat, states)
-        return GameView(states[-1], record.names, seat, log=log, title=self._title)
+        # What the opponent has just built stays lit while the person decides.
+        turn = states[-1].turns_done - (states[-1].turn == self._seat)
+        since = next(state for state in states if state.turns_done >= turn)
+        return GameView(states[-1], record.names, seat, log=log, title=self._title, since=since)
 
     def _step(self) -> bool:
         state = self._recorder.state
@@ -88,7 +91,7 @@ class Game:
         return key != "q"
 
     def _ask(self) -> bool:
-        state, note = self._recorder.state, None
+        state = self._recorder.state
         answer = ask(self._screen, self.view(), move_menu(state), _COMMANDS)
         while not isinstance(answer, Move):
             menu, note = move_menu(state), None

@@ -121,6 +121,7 @@ class Replay:
             panel=_Panel(lines, Graph(self._chances, 0, index, error_flags(errors))),
             title=f"move {index} of {self._last}",
             keys=_KEYS if keys else (),
+            since=self._states[max(index - 1, 0)],
         )
 
     def _press(self, key: str) -> None:

@@ -38,6 +38,7 @@ class GameView:
     panel: RenderableType = ""
     title: str = ""
     keys: Sequence[tuple[str, str]] = ()  # each key, and what it does
+    since: State | None = None  # pieces that are newer stand out
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         width, height = options.max_width, options.height or options.size.height
@@ -57,7 +58,7 @@ class GameView:
             needed = f"{SMALL.width + 2 + _NARROW_SIDE}x{SMALL.height - 2}"
             yield Text(f"The board needs a window of at least {needed}; this is {width}x{height}.")
             return
-        island = render(Island(state, self.marks, self.chosen, scale), scale.width)
+        island = render(Island(state, self.marks, self.chosen, scale, self.since), scale.width)
         column = render(Scores(state, safe_names(self.names)), side)
         if roomy:
             column += render("", side)

@@ -31,7 +31,7 @@ def test_a_person_places_undoes_quits_and_resumes():
     assert (len(latest().events), latest().ending.reason) == (1, Reason.INTERRUPTION)
 
     with Terminal("catan.play", "--resume", "--pace", 0.01, NO_COLOR="1") as terminal:
-        terminal.wait("beginner", "(▲)", "Where does the road go?")
+        terminal.wait("beginner", "<3>", "Where does the road go?")
         terminal.press("\r", "(△)", "Where does the settlement go?")
         terminal.child.sendintr()
         assert terminal.finish() == 128 + signal.SIGINT
