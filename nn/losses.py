@@ -9,6 +9,7 @@ from nn.heads import Outputs
 from nn.window import Batch
 
 NORMED_SHARE = 0.8  # of the loss goes to the heads behind the batch norm, as in KataGo
+LOGIT_FENCE, FENCE_WEIGHT = 5.0, 0.05  # a logit of 5 is a 99.3% win
 ERROR_HUBER = 0.4
 SURPRISE = 1.5  # standard errors of good news at which a row counts half for the optimistic head
 
@@ -34,8 +35,12 @@ def softened(policy: Tensor, rows: Tensor, size: int, temperature: float) -> Ten
 
 def value_loss(logit: Tensor, target: Tensor) -> Tensor:
     """Cross-entropy toward a soft result. Its gradient is linear in the target, which may
-    therefore stray outside [-1, 1] once luck is subtracted, and stay unbiased."""
-    return (functional.softplus(logit) - logit * ((target + 1) / 2)).mean()
+    therefore stray outside [-1, 1] once luck is subtracted, and stay unbiased.
+
+    Such targets would pull the logit out for ever, so a fence holds it near LOGIT_FENCE.
+    """
+    fence = FENCE_WEIGHT * (logit.abs() - LOGIT_FENCE).relu().square()
+    return (functional.softplus(logit) - logit * ((target + 1) / 2) + fence).mean()
 
 
 def optimism(surprise: Tensor, error: Tensor) -> Tensor:

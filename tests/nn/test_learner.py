@@ -88,6 +88,12 @@ def test_the_value_settles_on_the_mean_target_even_beyond_one():
     assert logit.grad.item() == pytest.approx(0, abs=1e-6)
 
 
+def test_targets_beyond_one_cannot_run_the_logit_away():
+    logits = torch.linspace(0, 50, 101)
+    losses = torch.stack([value_loss(logit, torch.tensor(1.2)) for logit in logits])
+    assert 5 <= logits[losses.argmin()] <= 7
+
+
 def test_optimism_counts_only_surprisingly_good_rows():
     bad, expected, edge, good = optimism(torch.tensor([-0.3, 0, 0.15, 0.3]), torch.tensor(0.09))
     assert bad < expected < 0.02 and edge == pytest.approx(0.5) and good > 0.98
