@@ -42,7 +42,7 @@ class RunFolder:
         self.lock.release()
 
     def saved(self) -> tuple[Checkpoint, Tally] | None:
-        """The state to resume from, if the run has begun."""
+        """The state to resume from, if the run got as far as one game."""
         if not self.state.exists():
             if self.best.exists():
                 raise ValueError(
@@ -52,10 +52,10 @@ class RunFolder:
             return None
         state = Checkpoint.load(self.state)
         try:
-            counts = {f.name: type(f.default)(state.training[f.name]) for f in TALLY_FIELDS}
+            counts = {key: type(zero)(state.training[key]) for key, zero in vars(Tally()).items()}
         except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise ValueError(f"{self.state} is not the state of a run ({error!r})") from None
-        return state, Tally(**counts)
+        return (state, Tally(**counts)) if counts["games"] else None
 
     def save_state(self, latest: Checkpoint, tensors: Tensors) -> None:
         dataclasses.replace(latest, tensors=tensors).save(self.state)
@@ -67,6 +67,3 @@ class RunFolder:
 
     def save_plan(self, plan: Plan) -> None:
         write_atomic(self.path / "used-config.toml", as_toml(plan) + "\n")
-
-
-TALLY_FIELDS = dataclasses.fields(Tally)

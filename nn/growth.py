@@ -13,7 +13,9 @@ from nn.net import Net
 from search.game import Game
 
 
-def design(game: Game, plan: Plan, old: Architecture | None = None) -> Architecture:
+def design(
+    game: Game, plan: Plan, old: Architecture | None = None, resuming: bool = False
+) -> Architecture:
     """The architecture that the plan asks for, made large enough to hold `old`."""
     net = plan.first.net
     encoder = game.encoder(list(net.blocks) or None)
@@ -26,6 +28,8 @@ def design(game: Game, plan: Plan, old: Architecture | None = None) -> Architect
             raise ValueError(f"net.kind is {kind}, but the checkpoint holds a {old.kind} net")
         kind = old.kind
         sizes = {name: max(size, getattr(old, name)) for name, size in sizes.items()}
+        if resuming and not net.blocks:  # "all" still means those that the run began with
+            encoder = old.encoder(game)
         names = [name for name, _ in encoder.blocks]
         if dropped := [name for name, _ in old.blocks if name not in names]:
             encoder = game.encoder(names + dropped)

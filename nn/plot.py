@@ -13,7 +13,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # 
 def strength_plot(rows: Sequence[Mapping[str, str]]) -> str:
     """One line per opponent, with its 95% interval as a band, from the rows of strength.csv."""
     longest = max(float(row["cpu_seconds"]) / 60 for row in rows) or 1
-    unit = 10 ** math.floor(math.log10(longest / 8))
+    unit = 10.0 ** math.floor(math.log10(longest / 8))
     tick = next(unit * factor for factor in (1, 2, 5, 10) if 8 * unit * factor >= longest)
     ticks = math.ceil(longest / tick)
 

@@ -52,7 +52,9 @@ class SearchPlay:
         self.evaluator, self.config, self.rng = evaluator, config, random.Random(seed)
         self.evaluations = 0  # nearly: simulations, a measure of the work done since
         self.native = evaluator if isinstance(evaluator, Evaluator) else None
-        self.judge = self.native and LookaheadPlay(self.game, self.encoder, self.native, config, 0)
+        self.judge = None
+        if self.native:
+            self.judge = LookaheadPlay(self.game, self.encoder, self.native, config, 0)
         count = 1 if self.native else config.selfplay.parallel_games
         del self.tables[count:]
         while len(self.tables) < count and self.games_left:
@@ -155,8 +157,8 @@ class SearchPlay:
 
     def choose(self, table: Table, search: Search, full: bool) -> None:
         play, targets = self.config.selfplay, self.config.targets
-        mover, branches, favourite = table.game.turn(), search.branches(), search.best_action()
-        best = next(branch for branch in branches if branch.action == favourite)
+        mover, branches = table.game.turn(), search.branches()
+        best = branches[0]
         if full:
             shares = [b.policy if targets.policy == "improved" else b.visits for b in branches]
             self.record(table, [branch.action for branch in branches], shares, always=mover)

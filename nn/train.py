@@ -86,6 +86,8 @@ def train(
     folder = options.run or Path("runs", sample.name)
     limit, feed = options.games, None
     if options.shards:
+        if options.ray:
+            raise ValueError("--shards needs no workers, so it does not go with --ray")
         from nn.shards import ShardFeed
 
         feed = ShardFeed(options.shards, seed)
@@ -96,14 +98,15 @@ def train(
 
     with contextlib.closing(Training(plan, folder, budget, seed, options.start)) as training:
         if training.tally.games:
-            cli.note(f"resuming {folder} after {training.tally.games:,} games")
+            instead = ", not starting again from --from" if options.start else ""
+            cli.note(f"resuming {folder} after {training.tally.games:,} games{instead}")
         with contextlib.closing(
             feed or hire(config.workers, config.device, options.ray)
         ) as workers:
             training.run(workers, roster)
     tally, best = training.tally, training.folder.best
     if not tally.steps:
-        cli.note("warning: the run was too short for one training step; see replay.minimum")
+        cli.note("warning: the run was too short for one training step")
     if options.json:
         print(json.dumps({"checkpoint": str(best), **vars(tally)}))
     else:

@@ -38,7 +38,10 @@ class Budget:
 
 
 class Training:
-    """One sitting of a run. Entering it takes the folder, and resumes what is there."""
+    """One sitting of a run. It holds the folder until close(), and resumes what is there."""
+
+    wall: float  # the clocks at the last tick()
+    cpu: float
 
     def __init__(
         self, plan: Plan, path: Path, budget: Budget, seed: int, start: Path | None = None
@@ -61,7 +64,8 @@ class Training:
         fixed_variance = self.plan.first.net.fixed_variance
         state, self.tally = self.folder.saved() or (None, Tally())
         old = state or (Checkpoint.load(start) if start else None)
-        self.architecture = design(self.game, self.plan, old.architecture if old else None)
+        before = old.architecture if old else None
+        self.architecture = design(self.game, self.plan, before, resuming=state is not None)
         if state is not None and state.architecture != self.architecture:
             changed = [
                 name
@@ -84,7 +88,7 @@ class Training:
         if state is not None:
             self.learner.restore(state, self.tally.steps)
             self.origin = state.training.get("from")
-        gated = state is not None and self.folder.best.exists()
+        gated = state is not None and self.config.gate.games and self.folder.best.exists()
         self.champion = Checkpoint.load(self.folder.best) if gated else self.latest()
 
     @property

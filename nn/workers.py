@@ -1,5 +1,7 @@
 """Where orders are carried out: in this process, in child processes, or on a Ray cluster."""
 
+import logging
+import math
 import multiprocessing
 import os
 import queue
@@ -55,7 +57,7 @@ def follow_parent() -> None:
         os._exit(0)
 
 
-def portable(error: Exception) -> Exception:
+def portable(error: BaseException) -> Exception:
     """An error that is sure to survive pickling. A ValueError stays one: the user can mend it."""
     trace = "".join(traceback.format_exception(error))
     stand_in = (
@@ -123,13 +125,12 @@ class Cluster(Workers):
     def __init__(self, address: str, count: int, device: str) -> None:
         import ray
 
-        ray.init(address=address, log_to_driver=False, logging_level="error")
-        resources = ray.cluster_resources()  # type: ignore[no-untyped-call]
+        ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)
+        resources = ray.cluster_resources()
         self.count = count if count > 0 else max(1, int(resources.get("CPU", 1)))
-        # The workers share the GPUs. Ray takes a fraction only if it is below 1.
-        gpus = 0 if device == "cpu" else min(1, resources.get("GPU", 0) / self.count)
-        gpus = gpus and 1 / -(-1 // gpus)
-        self.task = ray.remote(num_cpus=1, num_gpus=gpus, max_retries=0)(carry_out)
+        gpus = resources.get("GPU", 0) if device.startswith("cuda") else 0
+        share = 1 / math.ceil(self.count / gpus) if gpus else 0  # of one GPU, for each worker
+        self.task = ray.remote(num_cpus=1, num_gpus=share, max_retries=0)(carry_out)
 
     def submit(self, order: Order) -> Future[Result]:
         future: Future[Result] = self.task.remote(order).future()

@@ -14,6 +14,7 @@ import nn.training
 from nn import Checkpoint, load_evaluator
 from nn.folder import RunFolder
 from nn.orders import Play
+from nn.torch_evaluator import TorchEvaluator
 from nn.train import main
 from nn.workers import Workers
 from search import games
@@ -153,6 +154,15 @@ def test_ctrl_c_saves_first(tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         main(command(tmp_path, "--games", 10**6))
     assert best(tmp_path).training["steps"] > 0
+
+
+def test_a_named_device_batches_an_mlp_through_torch(tmp_path, monkeypatch):
+    sizes, forward = [], TorchEvaluator.forward
+    monkeypatch.setattr(
+        TorchEvaluator, "forward", lambda self, x: sizes.append(len(x.obs)) or forward(self, x)
+    )
+    main(command(tmp_path, "--games", 20, "--device", "cpu:0", sets=SEARCH))
+    assert max(sizes) == 32 and best(tmp_path).training["games"] >= 20
 
 
 def test_a_game_of_one_seat_trains_and_is_measured(tmp_path):
