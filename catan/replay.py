@@ -14,7 +14,7 @@ EXAMPLES = [
 ]
 
 
-def main() -> int:
+def make_parser() -> cli.Parser:
     parser = cli.Parser("catan.replay", __doc__, EXAMPLES)
     add = parser.add_argument
     add(
@@ -35,6 +35,11 @@ def main() -> int:
     add("--checkpoint", type=Path, metavar="FILE", help="judge with this net, not the shipped one")
     parser.add_seed()
     parser.add_json()
+    return parser
+
+
+def main() -> int:
+    parser = make_parser()
     args = parser.parse_args()
     if args.check and (args.review or args.html or args.quiz):
         parser.error("--check goes alone: a review checks the game too")

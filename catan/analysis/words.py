@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from catan.analysis.record import Reason, Record, turn_number
-from catan.engine import Board, Card, Kind, Move, Resource
+from catan.engine import Board, Kind, Move, Resource
 from catan.engine.board import pips
 from catan.engine.geometry import (
     CORNER_HEXES,
@@ -26,6 +26,7 @@ _COMPASS = (
 )  # fmt: skip
 _SIDES = ("north-east", "east", "south-east", "south-west", "west", "north-west")  # as HEX_EDGES
 _CARDS = ("knight", "victory point", "monopoly", "road building", "year of plenty")
+_SEVERAL = ("knights", "victory points", "monopolies", *_CARDS[3:])
 _PLAIN = {
     Kind.ROLL: "roll",
     Kind.END_TURN: "end turn",
@@ -60,7 +61,8 @@ def card_words(card: int) -> str:
 
 
 def cards_words(cards: Counts) -> str:
-    return ", ".join(f"{cards[c]} {card_words(c)}" for c in Card if cards[c]) or "nothing"
+    names = ((n, (_CARDS if n == 1 else _SEVERAL)[card]) for card, n in enumerate(cards) if n)
+    return ", ".join(f"{n} {name}" for n, name in names) or "nothing"
 
 
 def port_words(port: Resource | None) -> str:
@@ -114,7 +116,10 @@ def move_words(board: Board, move: Move) -> str:
 
 
 def line_words(board: Board, moves: Iterable[Move]) -> str:
+    """Without what goes without saying: the roll before its dice, and a closing end of turn."""
     line = joined_discards(moves)
+    if len(line) > 1 and line[-1].kind is Kind.END_TURN:
+        line = line[:-1]
     told = [move for move, after in pairwise(line) if after.kind is not Kind.DICE]
     return "; ".join(move_words(board, move) for move in (*told, *line[-1:]))
 

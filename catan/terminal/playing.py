@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
 from rich.text import Text
@@ -12,7 +13,7 @@ from catan.analysis.dealer import Dealer
 from catan.analysis.position_text import format_position
 from catan.analysis.record import actor
 from catan.analysis.recorder import Recorder
-from catan.analysis.words import move_words, result_words
+from catan.analysis.words import line_words, result_words
 from catan.engine import Kind, Move
 from catan.terminal.menu import Menu, move_menu, numbered_menu
 from catan.terminal.prompt import ask
@@ -119,13 +120,15 @@ class Game:
         self._adviser.set_position(state, state.to_move or 0)
         self._adviser.run(HINT_SIMULATIONS)
         report = self._adviser.report()
-        chances = {c.move: c.win_chance for c in report.candidates[:5] if c.visits}
-        chances = chances or {self._adviser.best_move(): report.win_chance}
-        return numbered_menu(
-            "Nexus would choose, with your win chance:",
-            chances,
-            lambda move: f"{chances[move]:.1%} {move_words(state.board, move)}",
-        )
+        words = {}
+        for candidate in report.candidates[:5]:
+            # A trade says little without what it is for.
+            line = (candidate.move, *candidate.line)
+            trades = len(list(takewhile(lambda move: move.kind is Kind.TRADE, line)))
+            plan = line_words(state.board, line[: trades + 1])
+            if candidate.visits or not words:
+                words[candidate.move] = f"{candidate.win_chance:.1%} {plan}"
+        return numbered_menu("Nexus would choose, with your win chance:", words, words.__getitem__)
 
     def _undo(self) -> bool:
         """Back to the person's last real choice."""

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
-from catan.analysis.words import card_words
+from catan.analysis.words import cards_words
 from catan.engine import Card, Resource, State
 from catan.engine.terms import Counts, name_of
 from catan.terminal import palette
@@ -64,7 +64,7 @@ class Scores:
             (" · ", "dim"),
             (f"largest {army}", "bold") if state.largest_army == seat else (army, "dim"),
         )
-        cards = [f"{holdings.cards[c]} {card_words(c)}" for c in Card if holdings.cards[c]]
+        cards = [cards_words(holdings.cards)] if any(holdings.cards) else []
         if holdings.unknown_cards:
             cards.append(f"{holdings.unknown_cards} hidden")
         held = f"cards: {', '.join(cards)}" if cards else "no cards"

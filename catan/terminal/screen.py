@@ -108,5 +108,7 @@ class Screen:
         for word in line.split() or ["enter"]:
             if word in ("enter", "escape"):
                 self._keys.append(word)
-            else:
-                self._keys.extend([*word, "enter"] if word[-1].isdigit() else word)
+            elif word.isdigit():
+                self._keys.extend([*word, "enter"])
+            else:  # "undo" is u, and must not go on to press n, d and o
+                self._keys.append(word[0].lower())

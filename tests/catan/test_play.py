@@ -63,7 +63,7 @@ def test_a_whole_game_through_pipes():
 
 def test_the_opponents_unknown_cards_are_dealt_and_stay_hidden():
     text = format_position(middle({}, {"unknown_cards": 2}))
-    done = piped("catan.play", *QUICK, "--position", text, typed="p\n")
+    done = piped("catan.play", *QUICK, "--position", text, typed="position\n")
     assert "2 hidden" in done.stdout and "d=2U" in done.stdout and "showed" not in done.stdout
     assert latest().events[0].kind is Kind.REVEAL
 
