@@ -15,7 +15,8 @@ class BuildExt(build_ext):
     def build_extensions(self) -> None:
         # No -march: one binary runs on any processor, and kernels choose AVX2 at run time.
         # Without contraction, Arm and x86-64 round alike and a seed gives one game everywhere.
-        flags = ["-O3", "-fno-math-errno", "-ffp-contract=off"] + ["-g" if CHECKED else "-g0"]
+        flags = ["-fno-math-errno", "-ffp-contract=off"]
+        flags += ["-O1", "-g"] if CHECKED else ["-O3", "-g0"]
         for extension in self.extensions:
             extension.extra_compile_args = (
                 ["/O2"] if self.compiler.compiler_type == "msvc" else flags

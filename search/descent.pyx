@@ -10,7 +10,9 @@ from libc.stdlib cimport calloc, free
 
 from search.game cimport CHANCE, TERMINAL
 from search.rng cimport next_bits
-from search.selection cimport exp_negative, follow_policy, follow_puct, mean_by_odds, mean_by_visits
+from search.selection cimport (
+    exp_negative, focused_mean, follow_policy, follow_puct, mean_by_odds, mean_by_visits
+)
 from search.tree cimport FORCED, FORK, NO_NODE, UNIT, Edge, Node
 
 cdef enum:
@@ -259,3 +261,8 @@ cdef class Descent:
                 node.value = mean_by_odds(node, self.tree.edges + node.first, nodes)
             else:
                 node.value = mean_by_visits(node, self.tree.edges + node.first, nodes)
+                # Where moves depend on the deal, a poor one may be all that the mover has.
+                if self.constants.focus and node.kind < CHANCE and not node.private:
+                    node.value = focused_mean(
+                        node, self.tree.edges + node.first, self.constants.focus
+                    )

@@ -17,7 +17,7 @@ cdef class Encoder:
     cdef readonly int aux_size    # floats in encode_outcome; 0 means no auxiliary targets
 
     # Write all `size` floats, at a decision or a chance node. Returns the seat from whose side
-    # they are written, which is the seat whose value the net gives: the mover, at a decision.
+    # they are written, which is the seat whose value the net gives: usually the mover.
     cdef int encode(self, Game game, int viewer, float* out) except -1 nogil
     # Write `count` slots and [count, move_size] floats for the given moves. Returns 0.
     cdef int encode_moves(

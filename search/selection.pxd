@@ -16,6 +16,7 @@ cdef struct Constants:  # see settings.py
     float c_scale
     float explore
     float q_floor
+    float focus
     bint path_bounds
 
 
@@ -160,6 +161,27 @@ cdef inline float mean_by_visits(const Node* node, Edge* edges, const Node* node
                 edges[i].q = nodes[edges[i].child].value
             summed += edges[i].visits * edges[i].q
     return summed / node.visits
+
+
+cdef inline float focused_mean(const Node* node, const Edge* edges, float focus) noexcept nogil:
+    """The mean by visits, with each weight cut by exp(-focus * loss against the most visited move).
+
+    Visits spent on finding out that a move is bad say little about what the position is worth.
+    """
+    cdef float sign = -focus if node.kind else focus, weight, weights = node.own
+    cdef float summed = node.own * node.raw
+    cdef int i, main = 0
+    for i in range(node.count):
+        if edges[i].visits > edges[main].visits:
+            main = i
+    for i in range(node.count):
+        if edges[i].visits:
+            weight = edges[i].visits * exp_negative(
+                min(<float>0, sign * (edges[i].q - edges[main].q))
+            )
+            weights += weight
+            summed += weight * edges[i].q
+    return summed / weights
 
 
 cdef inline float mean_by_odds(const Node* node, Edge* edges, const Node* nodes) noexcept nogil:

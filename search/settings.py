@@ -9,10 +9,11 @@ class Settings:
     """Values are rescaled to [0, 1] between bounds that are at least `q_floor` apart."""
 
     c_puct: float = 1.5  # weight of the prior at the root
-    c_visit: float = 50.0  # below the root, sigma(q) = (c_visit + most visits) * c_scale * q
-    c_scale: float = 0.1
-    explore: float = 0.3  # explore / sqrt(visits) of a node's visits follow the bare prior
+    c_visit: float = 250.0  # below the root, sigma(q) = (c_visit + most visits) * c_scale * q
+    c_scale: float = 0.02
+    explore: float = 1.0  # explore / sqrt(visits) of a node's visits follow the bare prior
     q_floor: float = 0.2
+    focus: float = 0.0  # a move worse by d counts exp(-focus * d) in its position's value
     path_bounds: bool = False  # take the bounds from the whole path instead of one node
     noise: float = 0.0  # share of Dirichlet noise in the root's prior
     noise_alpha: float = 10.0  # its concentration, summed over the moves

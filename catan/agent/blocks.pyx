@@ -1,10 +1,12 @@
 """What the net is shown of a position. See blocks.pxd."""
 
 from catan.agent.outlook cimport FAR, HORIZON, PLANNED, Prospects, Site
-from catan.agent.shopping cimport CITY, PURCHASES, ROAD, SETTLEMENT, lots, price, shortfall
+from catan.agent.shopping cimport (
+    CITY, PURCHASES, ROAD, SETTLEMENT, has_room, lots, price, shortfall
+)
 from catan.agent.writing cimport flag, put, put_lanes, put_ramp
 from catan.engine cimport core as native
-from catan.engine.bits cimport Tally, count, excess, one, popcount, total
+from catan.engine.bits cimport Tally, count, excess, lowest, one, popcount, total
 from catan.engine.core cimport KNIGHT, ONE_OF_EACH, POINT, RESOURCES, UNKNOWN, Seat
 from catan.engine.dice cimport REFILL_BELOW, dice_weights, full_deck, nibble, seven_factor
 
@@ -73,6 +75,8 @@ cdef int points_in_reach(const Scene* scene, int seat, Tally cards, int gifts) n
     cdef int for_award = FAR if scene.core.longest_road == seat else max(mine.roads_to_lead, 1)
     cdef int upgrades = min(<int>owner.cities_left, 5 - owner.settlements_left, 2)
     cdef Tally cost
+    if total(cards) < 4 and for_award > gifts + 1:  # too few for any building, or two roads
+        return 0
     while cities <= upgrades:
         roads = -gifts
         for settlements in range(min(owner.settlements_left + cities, 2) + 1):
@@ -254,37 +258,50 @@ cdef float* cards(const Scene* scene, int seat, float* out) noexcept nogil:
     return put(out, min(scene.ready[seat][native.YEAR_OF_PLENTY], <float>1), 1)
 
 
+cdef inline float odds_of_affording(
+    const Scene* scene, int seat, const Tally* gains, int purchase
+) noexcept nogil:
+    """The odds of a roll that touches the seat's hexes and leaves it able to make a purchase."""
+    cdef const Seat* owner = &scene.core.seats[seat]
+    cdef int i, totals = scene.outlook.seats[seat].totals
+    cdef Tally cost = price(purchase)
+    cdef float odds = 0
+    if not has_room(scene.core, seat, purchase):
+        return 0
+    if shortfall(owner.hand, owner.rates, cost) > scene.outlook.seats[seat].best_payout:
+        return 0
+    while totals:
+        i = lowest(totals)
+        totals &= totals - 1
+        odds += scene.odds[i] * (shortfall(owner.hand + gains[i], owner.rates, cost) <= 0)
+    return odds
+
+
 cdef float* luck(const Scene* scene, int seat, float* out) noexcept nogil:
     """The robber, and how the coming rolls differ from plain dice for this seat."""
     cdef const Core* core = scene.core
     cdef const Seat* owner = &core.seats[seat]
-    cdef int i, hex, robbed = core.layout.pips[core.robber] * owner.yields[core.robber]
-    cdef int resource = core.layout.resource[core.robber], in_deck = 0, paid
-    cdef float soon = 0, city = 0, settlement = 0
-    cdef Tally gain
+    cdef const Prospects* mine = &scene.outlook.seats[seat]
+    cdef int i, paid, robbed = core.layout.pips[core.robber] * owner.yields[core.robber]
+    cdef int resource = core.layout.resource[core.robber], in_deck = 0
+    cdef float soon = 0
+    cdef Tally gains[13]
     for i in range(2, 13):
-        if not scene.outlook.seats[seat].totals >> i & 1:
-            continue
-        gain = 0
-        for paid in range(2):
-            hex = core.layout.rolled[i][paid]
-            if hex >= 0 and hex != core.robber:
-                gain += owner.yields[hex] * one(core.layout.resource[hex])
-        soon += scene.odds[i] * total(gain)
-        in_deck += nibble(core.dice.deck, i) * total(gain)
-        gain = owner.hand + gain
-        city += scene.odds[i] * (shortfall(gain, owner.rates, native.CITY_COST) <= 0)
-        settlement += scene.odds[i] * (shortfall(gain, owner.rates, native.SETTLEMENT_COST) <= 0)
+        gains[i] = mine.payouts[i]
+    if robbed:
+        gains[core.layout.number[core.robber]] -= owner.yields[core.robber] * one(resource)
+    for i in range(2, 13):
+        paid = total(gains[i])
+        soon += scene.odds[i] * paid
+        in_deck += nibble(core.dice.deck, i) * paid
     cdef float usual = total(owner.income) - robbed
     out = put_lanes(out, robbed * one(resource), 8, 30)
     out = put(out, robbed, 8)
     out = put(out, <float>robbed / max(1, count(owner.income, resource)), 1)
     out = put(out, 36 * soon - usual, 12)
     out = put(out, (36 * <float>in_deck / core.dice.left - usual) * (core.dice.left - 12) / 12, 8)
-    out = put(out, city * (owner.cities_left != 0 and owner.settlements != 0), 0.5)
-    out = put(out, settlement * (owner.settlements_left != 0) * (
-        scene.outlook.seats[seat].sites[0] != 0
-    ), 0.5)
+    out = put(out, odds_of_affording(scene, seat, gains, CITY), 0.5)
+    out = put(out, odds_of_affording(scene, seat, gains, SETTLEMENT), 0.5)
     return put(out, seven_factor(&core.dice, seat) - 1 if core.balanced_dice else 0, 1)
 
 

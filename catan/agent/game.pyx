@@ -10,9 +10,10 @@ from catan.engine cimport core as native
 from catan.engine.bits cimport Tally, count, one, total
 from catan.engine.core cimport ACTIONS, OUTCOMES, POINT, UNKNOWN, Core, Seat
 from catan.engine.grid cimport GENERIC, HEXES, Layout
+from catan.engine.playout cimport MAX_MOVES, sample_outcome
 from catan.engine.state cimport State, action_of, move_of
-from search.game cimport CHANCE, TERMINAL, Game, seeded
-from search.rng cimport Rng, below, mix, pick, uniform
+from search.game cimport CHANCE, TERMINAL, Game
+from search.rng cimport Rng, below, mix
 
 from catan.engine import Board, IllegalMove, Rules
 
@@ -22,7 +23,6 @@ cdef dict PRUNING = {
 }
 
 cdef enum:
-    MAX_MOVES = 3000  # a game between players that try takes about 350
     DEAL_TRIES = 200
 
 
@@ -57,14 +57,6 @@ cdef void deal_cards(Core* core, int seat, Rng* rng) noexcept nogil:
         if count(owner.cards, POINT) <= most:
             break
     core.unseen -= owner.cards
-
-
-cdef inline int sample_outcome(const Core* core, Rng* rng) noexcept nogil:
-    cdef int outcomes[OUTCOMES]
-    cdef float odds[OUTCOMES]
-    if core.phase == native.ROLLING and not core.balanced_dice:
-        return 2 + below(rng, 6) + below(rng, 6)
-    return outcomes[pick(odds, native.list_outcomes(core, outcomes, odds), uniform(rng))]
 
 
 @cython.final
@@ -277,28 +269,3 @@ def restore(state, pruning, variety, rules):
     cdef CatanGame game = CatanGame(state, pruning=pruning, variety=variety)
     game.rules = rules
     return game
-
-
-def random_play(CatanGame game not None, long long steps, seed):
-    """Make `steps` uniformly random legal moves and chance steps, with nothing pruned.
-
-    Play starts from `game`, and again when a game ends or reaches the move cap. Returns how many
-    games were won.
-    """
-    cdef Core core = game.core
-    cdef Rng rng = seeded(seed)
-    cdef int actions[ACTIONS]
-    cdef long long finished = 0
-    cdef int listed, length = 0
-    with nogil:
-        for _ in range(steps if core.phase != native.OVER else 0):
-            if native.is_chance(&core):
-                native.apply_outcome(&core, sample_outcome(&core, &rng))
-            else:
-                listed = native.list_actions(&core, actions)
-                native.apply_action(&core, actions[below(&rng, listed)])
-            length += 1
-            if core.phase == native.OVER or length == MAX_MOVES:
-                finished += core.phase == native.OVER
-                core, length = game.core, 0
-    return finished

@@ -1,15 +1,18 @@
 """A baseline that needs no training: points, production, cards and room to grow."""
 
-from libc.math cimport tanhf
+from libc.math cimport sqrtf
 
 from catan.agent.game cimport CatanGame
 from catan.engine.bits cimport Bits, count, popcount, total
 from catan.engine.core cimport (
-    KNIGHT, POINT, RESOURCES, Core, Seat, free_edges, network, open_sites
+    DRAWING, KNIGHT, POINT, RESOURCES, Core, Seat, apply_action, free_edges, hide_cards, network,
+    open_sites
 )
 from catan.engine.grid cimport step
 from search.evaluator cimport Estimate, Evaluator
 from search.game cimport Game
+
+cdef float POINTS_PER_LOGIT = 0.25
 
 
 cdef float standing(const Core* core, int seat, int viewer) noexcept nogil:
@@ -17,7 +20,8 @@ cdef float standing(const Core* core, int seat, int viewer) noexcept nogil:
     cdef const Seat* owner = &core.seats[seat]
     cdef Bits sites = open_sites(core), reached = network(core, seat)
     cdef int resource, held = total(owner.hand)
-    cdef double worth = owner.points + 0.55 * total(owner.cards)
+    cdef int cards = total(owner.cards) + (core.phase == DRAWING and core.turn == seat)
+    cdef double worth = owner.points + 0.55 * cards
     if seat == viewer:
         worth += 0.45 * count(owner.cards, POINT)
     for resource in range(RESOURCES):
@@ -26,17 +30,37 @@ cdef float standing(const Core* core, int seat, int viewer) noexcept nogil:
         worth += 0.02 * min(count(owner.hand, resource), 2)
     worth -= 0.03 * core.layout.pips[core.robber] * owner.yields[core.robber]
     worth += 0.09 * min(held, <int>core.discard_limit)
-    worth += 0.45 * count(owner.played, KNIGHT) + 0.08 * owner.road_length
+    worth += 0.6 * count(owner.played, KNIGHT) + 0.08 * owner.road_length
     worth += 0.4 * (reached & sites != 0) + 0.04 * popcount(step(reached, free_edges(core)) & sites)
+    if core.turn == seat:
+        worth += 0.3 * core.free_roads
     return <float>worth
 
 
+cdef inline float lead(const Core* core, int seat, int viewer) noexcept nogil:
+    return standing(core, seat, viewer) - standing(core, 1 - seat, viewer)
+
+
 cdef class Heuristic(Evaluator):
+    """Its policy likes the moves after which the mover stands best."""
+
     cpdef prepare(self, Game game):
         if not isinstance(game, CatanGame):
             raise TypeError("the heuristic evaluates only Catan")
 
     cdef int evaluate(self, Game game, int viewer, Estimate* out, float* memo) except -1 nogil:
-        cdef const Core* core = &(<CatanGame>game).core
-        out[0] = Estimate(tanhf((standing(core, 0, viewer) - standing(core, 1, viewer)) / 8), 0)
+        cdef float x = lead(&(<CatanGame>game).core, 0, viewer) / 8
+        out[0] = Estimate(x / sqrtf(1 + x * x), 0)
+        return 0
+
+    cdef int score_moves(
+        self, Game game, int viewer, const float* memo, const int* actions, int count, float* logits
+    ) except -1 nogil:
+        cdef Core after, view = (<CatanGame>game).core
+        cdef int i
+        hide_cards(&view, 1 - viewer)
+        for i in range(count):
+            after = view
+            apply_action(&after, actions[i])
+            logits[i] = lead(&after, view.mover, viewer) / POINTS_PER_LOGIT
         return 0

@@ -4,8 +4,9 @@
 from libc.stdint cimport uint8_t, uint64_t
 
 from catan.agent.shopping cimport PURCHASES
-from catan.engine.bits cimport Bits
-from catan.engine.core cimport RESOURCES, Core
+from catan.engine.bits cimport Bits, Tally
+from catan.engine.core cimport Core
+from catan.engine.grid cimport HEXES
 
 
 cdef enum:
@@ -24,7 +25,7 @@ cdef struct Site:
 
 cdef struct Prospects:
     Bits within[HORIZON]         # the corners that so many roads or fewer reach
-    float appetite[RESOURCES]    # what one more pip of each resource is worth
+    float hex_quality[HEXES + 1]  # by hex + 1: pips, worth more where it has few; 0 is the sea
     float best[HORIZON]          # the quality of the best site at each distance
     uint8_t sites[HORIZON]       # and how many there are
     Site plan[PLANNED]
@@ -35,6 +36,8 @@ cdef struct Prospects:
     int roads_to_lead            # to outdo the other seat's road, or FAR
     float pace[PURCHASES]        # purchases per 36 rolls if it bought nothing else
     int totals                   # a bit for each dice total that pays it
+    Tally payouts[13]            # what each total pays it, whatever the robber blocks
+    int best_payout              # the most cards from one roll
     int exposure[2]              # the most that a robber on one hex would cost it, net; the next
 
 

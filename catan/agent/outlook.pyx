@@ -3,8 +3,10 @@
 from libc.string cimport memset
 
 from catan.agent.shopping cimport price
-from catan.engine.bits cimport Tally, bit, count, lowest, popcount
-from catan.engine.core cimport SETUP_ROAD, Seat, buildings, free_edges, network, open_sites
+from catan.engine.bits cimport Tally, bit, count, lowest, one, popcount, total
+from catan.engine.core cimport (
+    ONE_OF_EACH, RESOURCES, SETUP_ROAD, Seat, buildings, free_edges, network, open_sites
+)
 from catan.engine.grid cimport CELLS, GENERIC, HEXES, ROW, Edges, grid, step, touching
 
 cdef enum:
@@ -23,16 +25,19 @@ cdef Site judge_site(const Core* core, const Prospects* mine, int seat, int cell
     cdef const Seat* owner = &core.seats[seat]
     cdef Tally income = core.layout.income[cell]
     cdef Site site = Site(0, 0, cell, 0, 0)
-    cdef int resource, rate
-    for resource in range(RESOURCES):
-        site.quality += count(income, resource) * mine.appetite[resource]
+    cdef int i, resource, rate
+    for i in range(3):
+        site.quality += mine.hex_quality[grid.hexes[cell][i] + 1]
     if core.layout.any_port & bit(cell):
-        for resource in range(RESOURCES):
+        income += owner.income
+        if core.layout.ports[GENERIC] & bit(cell):
+            site.port = total(income & 255 * (owner.rates >> 2 & ONE_OF_EACH)) * <float>0.12
+        else:
+            resource = 0
+            for i in range(1, RESOURCES):
+                resource += i * <int>(core.layout.ports[i] >> cell & 1)
             rate = count(owner.rates, resource)
-            if core.layout.ports[resource] & bit(cell) and rate > 2:
-                site.port += count(owner.income + income, resource) * <float>(rate + 1) / 10
-            elif core.layout.ports[GENERIC] & bit(cell) and rate == 4:
-                site.port += count(owner.income + income, resource) * <float>0.12
+            site.port = count(income, resource) * (rate + 1) * (rate > 2) * <float>0.1
         site.quality += site.port
     return site
 
@@ -41,6 +46,7 @@ cdef void spread(const Core* core, int seat, Prospects* mine) noexcept nogil:
     cdef const Seat* owner = &core.seats[seat]
     cdef Bits barred = buildings(&core.seats[1 - seat])
     cdef Edges free = free_edges(core)
+    cdef float appetite[RESOURCES]
     cdef int i
     mine.within[0] = network(core, seat)
     for i in range(1, HORIZON):
@@ -48,7 +54,9 @@ cdef void spread(const Core* core, int seat, Prospects* mine) noexcept nogil:
         if i <= owner.roads_left:
             mine.within[i] |= step(mine.within[i], free) & ~barred
     for i in range(RESOURCES):
-        mine.appetite[i] = <float>0.8 + <float>2.4 / (3 + count(owner.income, i))
+        appetite[i] = <float>0.8 + <float>2.4 / (3 + count(owner.income, i))
+    for i in range(HEXES):
+        mine.hex_quality[i + 1] = core.layout.pips[i] * appetite[core.layout.resource[i]]
 
 
 cdef void plan_sites(
@@ -56,6 +64,7 @@ cdef void plan_sites(
 ) noexcept nogil:
     cdef Site sites[CELLS]
     cdef float scores[CELLS]
+    cdef float top
     cdef Bits left = 0, safe = 0, layer, rest, free = open_sites(core)
     cdef int i, cell, best, distance
     # A seat with a starting settlement still to place can have any site at once.
@@ -80,12 +89,12 @@ cdef void plan_sites(
             else:
                 scores[cell] *= <float>0.6
     for i in range(PLANNED):
-        best, rest = -1, left
+        best, top, rest = -1, 0, left
         while rest:
             cell = lowest(rest)
             rest &= rest - 1
-            if best < 0 or scores[cell] > scores[best]:
-                best = cell
+            best = cell if scores[cell] > top else best
+            top = max(top, scores[cell])
         mine.plan[i].cell = -1
         if best >= 0:
             mine.plan[i] = sites[best]
@@ -179,7 +188,7 @@ cdef float pace(const Seat* owner, Tally cost) noexcept nogil:
 cdef void weigh_buildings(const Core* core, int seat, Prospects* mine) noexcept nogil:
     cdef const Seat* owner = &core.seats[seat]
     cdef Bits rest = buildings(owner)
-    cdef int cell, hex, loss, purchase
+    cdef int cell, hex, number, loss, purchase
     cdef int* top = mine.upgrades
     top[0] = top[1] = -1
     while rest:
@@ -195,6 +204,9 @@ cdef void weigh_buildings(const Core* core, int seat, Prospects* mine) noexcept 
     for hex in range(HEXES):
         loss = core.layout.pips[hex] * (owner.yields[hex] - core.seats[1 - seat].yields[hex])
         top[0], top[1] = max(top[0], loss), max(top[1], min(top[0], loss))
+        mine.payouts[core.layout.number[hex]] += owner.yields[hex] * one(core.layout.resource[hex])
+    for number in range(2, 13):
+        mine.best_payout = max(mine.best_payout, total(mine.payouts[number]))
     for purchase in range(PURCHASES):
         mine.pace[purchase] = pace(owner, price(purchase))
 

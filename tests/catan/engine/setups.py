@@ -1,5 +1,6 @@
 """Hand-made positions and random games for tests."""
 
+import itertools
 import random
 
 from catan.engine import Board, Holdings, Kind, Move, Phase, Position, Rules, State
@@ -19,7 +20,7 @@ ALL_RULES = [
 
 def chain(*corners):
     """The edges of a path through these corners."""
-    pairs = zip(corners, corners[1:], strict=False)
+    pairs = itertools.pairwise(corners)
     return tuple(EDGE_CORNERS.index((min(pair), max(pair))) for pair in pairs)
 
 

@@ -19,6 +19,7 @@ from catan.engine import (
     State,
 )
 from catan.engine.state import perft
+from tests.catan.engine.audit import audit
 from tests.catan.engine.invariants import check
 from tests.catan.engine.setups import ALL_RULES, BOARD, RICH, chain, position, random_game
 
@@ -51,6 +52,10 @@ def test_random_games_conserve_everything(rules, seed):
     for state in random_game(seed, rules):
         check(state)
     assert state.turns_done > 20
+
+
+def test_thousands_of_native_games_keep_the_invariants():
+    assert audit(3000) > 2500
 
 
 def test_perft():

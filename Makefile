@@ -1,0 +1,65 @@
+# make play         set up and play against nexus
+# make test         set up everything and run the tests
+# make lint         ruff, cython-lint, mypy and the import contracts
+# make wheel-check  install from a wheel and from git, and use each command
+# make sanitize     the fuzzers, on a bounds-checked build under AddressSanitizer (GCC)
+
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PACKAGES := search nn catan colonist_bridge
+NATIVE := $(shell find $(PACKAGES) -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
+
+.PHONY: play test lint wheel-check sanitize build clean
+
+play: build
+	$(BIN)/python -m catan.play
+
+test: build $(VENV)/.dev
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --dist worksteal
+
+lint: build $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint $(filter-out %.h,$(NATIVE))
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+wheel-check: build $(VENV)/.dev
+	$(BIN)/python -m tests.wheel_check
+
+# The checked build goes into a copy of the tree, beside a link to the recordings.
+CHECKED := build/sanitize/tree
+FUZZED := tests/catan/engine tests/catan/agent/test_game.py tests/catan/analysis/test_fuzz.py \
+	tests/colonist_bridge/test_fuzz.py tests/search/test_mcts.py tests/search/test_python_game.py \
+	tests/nn/test_native.py tests/nn/test_checkpoint.py
+sanitize: $(VENV)/.dev
+	mkdir -p $(CHECKED)
+	ln -sfn $(abspath ../shared) $(CHECKED)/../shared
+	git ls-files | tar -c -T - | tar -x -C $(CHECKED)
+	cd $(CHECKED) && NEXUS_CHECKED=1 CFLAGS=-fsanitize=address LDFLAGS=-fsanitize=address \
+		$(abspath $(BIN))/python setup.py -q build_ext -i
+	cd $(CHECKED) && LD_PRELOAD=$$(gcc -print-file-name=libasan.so) ASAN_OPTIONS=detect_leaks=0 \
+		PYTHONMALLOC=malloc $(abspath $(BIN))/python -m pytest $(FUZZED)
+
+build: $(VENV)/.built
+
+$(VENV)/.installed: pyproject.toml setup.py
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --upgrade pip "setuptools>=77" "Cython>=3.1"
+	@echo "Compiling. This takes a few minutes, once."
+	$(BIN)/python -m pip install --quiet --no-build-isolation --editable .
+	touch $@ $(VENV)/.built
+
+$(VENV)/.built: $(NATIVE) | $(VENV)/.installed
+	test $@ -nt $(firstword $(shell ls -t $(NATIVE))) || $(BIN)/python setup.py -q build_ext -i
+	touch $@
+
+# Named, not given as a path, so that pip adds the extras without compiling again.
+$(VENV)/.dev: $(VENV)/.installed constraints.txt
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt "catan-nexus[dev]"
+	touch $@
+
+clean:
+	rm -rf build dist $(VENV)/.installed $(VENV)/.built
+	find $(PACKAGES) -name '*.so' -delete
