@@ -9,7 +9,8 @@ from catan.engine import Move, Phase, Resource, State
 
 SLICE = 0.02  # seconds between looks at the socket
 MARGIN = 1.0  # seconds of the clock that are left for the network
-MOST_SIMULATIONS = 1_000_000  # on one position, which bounds the memory that waiting takes
+UNLIMITED = 10**9  # simulations
+IDLE_SIMULATIONS = 1_000_000  # on a position that awaits no decision; then the processor rests
 # One clock covers a whole main phase, and a roll needs time to be sent again if it is lost.
 SHARES = {Phase.ROLL: 4, Phase.MAIN: 8}
 DEFAULT_SHARE = 3
@@ -20,7 +21,7 @@ class Budget:
     """The most that one decision may take. The clock may allow less."""
 
     seconds: float = math.inf
-    simulations: int = MOST_SIMULATIONS
+    simulations: int = UNLIMITED
 
 
 def allowance(state: State, time_left: float) -> float:
@@ -63,7 +64,8 @@ class Advisor:
         if root is None or root.winner is not None:
             return False
         deciding = self.decision is None and root.to_move == self._seat
-        left, done = self._budget.simulations - self._simulations, 0
+        most = min(self._budget.simulations, UNLIMITED if deciding else IDLE_SIMULATIONS)
+        left, done = most - self._simulations, 0
         if left > 0:
             seconds = min(SLICE, self._decide_at - time.monotonic()) if deciding else SLICE
             done = self._thinker.run(simulations=left, seconds=max(seconds, 0.001))

@@ -32,7 +32,7 @@ def capture_messages(lines: Iterable[tuple[str, object]]) -> Iterator[tuple[str,
     """The game's messages among lines, each with its place."""
     for place, value in lines:
         with placed(place):
-            line = Fields(value, "the line")
+            line = Fields(value, "message")
             if (version := line.number("version", VERSION)) > VERSION:
                 raise SiteError(
                     f"the capture has format version {version}, and this release reads version "
@@ -112,7 +112,7 @@ def _public_payload(message: Message) -> Any:
     """Only what is known to be about the game is kept: new messages may hold anything."""
     payload = message.payload
     if message.outbound:
-        return _public(payload) if message.type in set(Action) or type(payload) is int else None
+        return _public(payload) if message.type in set(Action) or isinstance(payload, int) else None
     if message.type not in set(Notice):
         return None
     if message.type == Notice.JOINED:
@@ -137,7 +137,8 @@ def _only(value: object, *keys: str) -> Any:
 
 def _public(value: object, key: str = "") -> Any:
     if isinstance(value, dict):
-        return {k: _public(item, k) for k, item in value.items() if not PRIVATE.search(k)}
+        kept = [k for k, item in value.items() if isinstance(item, bool) or not PRIVATE.search(k)]
+        return {k: _public(value[k], k) for k in kept}
     if isinstance(value, list):
         return [_public(item) for item in value]
     return "" if isinstance(value, str) and key not in KEPT_TEXT else value

@@ -62,7 +62,7 @@ def run(args: argparse.Namespace, on_update: "Callable[[Record, int], None] | No
     """
     from catan.agent import Thinker
     from catan.analysis.folders import profile_folder
-    from colonist_bridge.advisor import MOST_SIMULATIONS, Budget
+    from colonist_bridge.advisor import UNLIMITED, Budget
     from colonist_bridge.captures import CaptureWriter
     from colonist_bridge.chrome import start_chrome
     from colonist_bridge.connection import Connection
@@ -72,7 +72,7 @@ def run(args: argparse.Namespace, on_update: "Callable[[Record, int], None] | No
 
     if args.port and args.chrome:
         raise ValueError("--port attaches to a running Chrome and --chrome starts one: give one")
-    budget = Budget(args.think or (math.inf if args.sims else THINK), args.sims or MOST_SIMULATIONS)
+    budget = Budget(args.think or (math.inf if args.sims else THINK), args.sims or UNLIMITED)
     options = Options(
         budget=budget,
         advise=args.advise,

@@ -5,6 +5,7 @@ from typing import Self
 
 from catan.engine import Card, IllegalMove, Phase, State
 from catan.engine.terms import Counts, name_of, spell
+from colonist_bridge.fields import SiteError
 from colonist_bridge.protocol import (
     FIRST_CARD,
     FIRST_RESOURCE,
@@ -84,6 +85,13 @@ class Shown:
     @property
     def hand_size(self) -> int:
         return sum(self.hand) + self.hidden_resources
+
+
+def read_seats(table: Table) -> list[Shown]:
+    shown = [Shown.read(table, seat) for seat in (0, 1)]
+    if all(site.hidden_resources for site in shown):
+        raise SiteError("both hands are hidden, as for a spectator; one seat's view is needed")
+    return shown
 
 
 def bank_of(table: Table) -> Counts:

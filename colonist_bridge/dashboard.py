@@ -1,7 +1,6 @@
 """What the user sees of live play: a full screen on a terminal, and plain lines elsewhere."""
 
 import json
-import math
 import time
 from collections import deque
 from typing import Self
@@ -11,20 +10,15 @@ from rich.live import Live
 from rich.text import Text
 
 from catan.analysis.record import Ending, Reason
-from catan.analysis.words import card_words, move_words, safe_text
+from catan.analysis.words import move_words, safe_text
 from catan.engine import Move, State
-from catan.terminal import GameView
-from catan.terminal.advice import candidate_marks, candidates_table
 from catan.terminal.screen import make_console
-from catan.terminal.story import log_lines
 from colonist_bridge.connection import Connection
 from colonist_bridge.game import LiveGame
-from colonist_bridge.odds import card_odds
+from colonist_bridge.screen import connection_line, game_screen
 from search import cli
 
 REFRESH = 0.25  # seconds
-CANDIDATES = 4
-HURRY = 5  # seconds on the clock
 
 
 class Dashboard:
@@ -62,7 +56,8 @@ class Dashboard:
         else:
             cli.note(message)
 
-    def result(self, game: LiveGame, ending: Ending) -> None:
+    def result(self, game: LiveGame) -> None:
+        ending = game.recorder.record.ending or Ending(Reason.INTERRUPTION)
         points = [game.mirror.state.points(seat) for seat in (0, 1)]
         if self._json:
             report = {"seat": game.seat, "winner": ending.winner, "points": points}
@@ -101,72 +96,3 @@ class Dashboard:
         doubt = [connection_line(connection)] if connection.doubt else []
         lines = [Text(f"\n{message}") for message in self._recent]
         return Group(heading, *doubt, *lines, Text("\nCtrl-C stops.", "dim"))
-
-
-def game_screen(game: LiveGame) -> GameView:
-    """Advice is withheld while the game is out of step, since it may be about another position."""
-    state, record, in_step = game.mirror.state, game.recorder.record, game.connection.in_step
-    report = game.advisor.report() if in_step and not game.mirror.is_over else None
-    ours = state.to_move == game.seat or state.holdings(game.seat).discards_owed > 0
-    headline = Text.assemble(
-        ("win chance ", "dim"), (f"{report.win_chance:.1%}" if report else "-", "bold")
-    )
-    if report:
-        headline.append(f" after {report.simulations:,} simulations", "dim")
-    panel: list[RenderableType] = [Text("   ").join([_clock(game), _status(game), headline])]
-    panel += [_roll_odds(state), _card_odds(state, 1 - game.seat)]
-    if report and report.candidates and not state.is_chance:
-        if not ours:
-            panel.append(Text("expected of the opponent:", "dim"))
-        elif move := game.advisor.decision:
-            panel.append(
-                Text.assemble(("your move  ", "dim"), (move_words(state.board, move), "bold"))
-            )
-        else:
-            panel.append(Text("your move: thinking", "dim"))
-        panel.append(candidates_table(state.board, report, CANDIDATES))
-    return GameView(
-        state,
-        record.names,
-        seat=game.seat,
-        marks=candidate_marks(report, CANDIDATES) if report and ours else {},
-        log=log_lines(record, game.seat, game.states),
-        panel=Group(*panel),
-        title="colonist.io, " + ("nexus plays" if game.pilot else "advice only"),
-        keys=[("Ctrl-C", "stop")],
-    )
-
-
-def connection_line(connection: Connection) -> Text:
-    if connection.given_up:
-        return Text(f"stopped: {connection.given_up}; play on by hand", "bold red")
-    if connection.doubt:
-        return Text(f"resynchronising: {connection.doubt}", "yellow")
-    return Text("paused", "yellow") if connection.paused else Text("in step", "green")
-
-
-def _status(game: LiveGame) -> Text:
-    if game.pilot and game.pilot.obstacle:
-        return Text(f"move by hand: {game.pilot.obstacle}", "bold red")
-    return connection_line(game.connection)
-
-
-def _clock(game: LiveGame) -> Text:
-    left = game.connection.time_left
-    shown = "-" if math.isinf(left) else "{}:{:02}".format(*divmod(math.ceil(left), 60))
-    return Text.assemble(("clock ", "dim"), (shown, "bold red" if left <= HURRY else "bold"))
-
-
-def _roll_odds(state: State) -> Text:
-    line = Text.assemble(("next roll ", "dim"))
-    for total, odds in state.dice_odds().items():
-        line.append_text(Text.assemble((f" {total}", "bold"), (":", "dim"), f"{odds:.0%} "))
-    return line
-
-
-def _card_odds(state: State, seat: int) -> Text:
-    line = Text.assemble(("their cards  ", "dim"))
-    if not state.holdings(seat).unknown_cards:
-        return line.append("none", "dim")
-    odds = card_odds(state, seat).items()
-    return line.append(", ".join(f"{card_words(card)} {p:.0%}" for card, p in odds if p > 0))

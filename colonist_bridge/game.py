@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from catan.agent import Thinker
-from catan.analysis.record import Ending, Reason
 from catan.analysis.recorder import Recorder
 from catan.engine import State
 from colonist_bridge.advisor import Advisor, Budget
@@ -58,10 +57,7 @@ class LiveGame:
             pilot.decline_offers()
         return self.advisor.think(time_left)
 
-    def close(self) -> Ending:
+    def close(self) -> None:
+        self.recorder.rewind(len(self.states) - 1)  # Ctrl-C may have come in the middle of save()
         self.save()
-        winner = self.mirror.state.winner
-        unfinished = Ending(Reason.INTERRUPTION if winner is None else Reason.WIN, winner)
-        ending = self.mirror.ending or unfinished
-        self.recorder.close(ending)
-        return ending
+        self.recorder.close(self.mirror.ending)

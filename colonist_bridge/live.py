@@ -121,7 +121,8 @@ class Session:
         if game.mirror.is_over and game.mirror.ending is None:
             with contextlib.suppress(ValueError):  # the record then ends as far as it is sure
                 game.mirror.conclude()
-        self._dashboard.result(game, game.close())
+        game.close()
+        self._dashboard.result(game)
         self._publish(game)
         self._finished += game.mirror.ending is not None
 
@@ -143,7 +144,8 @@ class Session:
         self._tell("Not joining: {}.", problem if refused else None)
         self._tell("Out of step: {}. Asking for a snapshot.", None if refused else problem)
         self._tell(
-            "Stopped: {}, and no snapshot has mended it. Play on by hand.", connection.given_up
+            "Stopped: {}, and no snapshot has mended it. Reload the page, or play on by hand.",
+            connection.given_up,
         )
         self._tell("Not sending moves: {}. Make them by hand; the advice goes on.", obstacle)
 

@@ -4,7 +4,7 @@
   const cache = Symbol.for("catan-nexus.manager");
 
   const isManager = (value) =>
-    value && typeof value === "object" && "socketGameSend" in value && "gameController" in value;
+    Object(value) === value && "socketGameSend" in value && "gameController" in value;
 
   // Module numbers change with every deployment, so the module is found by its text.
   const findManager = () => {

@@ -6,7 +6,7 @@ from catan.engine import Card, DiceState, Holdings, Phase, Position, State
 from catan.engine.geometry import HEX_CORNERS
 from catan.engine.state import dice_after
 from catan.engine.terms import CARDS_PER_RESOURCE, NOTHING, Counts, count_up
-from colonist_bridge.counts import CHOICES, PHASES, Mismatch, Shown, audit, bank_of
+from colonist_bridge.counts import CHOICES, PHASES, Mismatch, Shown, audit, bank_of, read_seats
 from colonist_bridge.fields import Fields, SiteError
 from colonist_bridge.protocol import FIRST_CARD, ActionState, Log
 from colonist_bridge.table import Table
@@ -16,7 +16,7 @@ MOVES = frozenset(Log) - {Log.WON, Log.RESIGNED}
 
 def read_snapshot(table: Table) -> tuple[State, Card | None]:
     """The state, and the card whose resources the player is naming, if any."""
-    shown = [Shown.read(table, seat) for seat in (0, 1)]
+    shown = read_seats(table)
     log = [entry for entry in table.log() if entry.number("type", -1) in MOVES]
     hands, turn = _hands(table, shown), table.turn
     choosing = _unfinished_card(table, log)
@@ -71,8 +71,6 @@ def _state(position: Position, mover: Shown, log: list[Fields]) -> State:
 
 def _hands(table: Table, shown: list[Shown]) -> list[Counts]:
     """With two seats, whatever is in neither the bank nor one hand is in the other."""
-    if all(site.hidden_resources for site in shown):
-        raise SiteError("both hands are hidden, as for a spectator; one seat's view is needed")
     bank = bank_of(table)
     return [
         tuple(CARDS_PER_RESOURCE - held - rest for held, rest in zip(other.hand, bank, strict=True))

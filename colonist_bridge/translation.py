@@ -9,7 +9,7 @@ from dataclasses import replace
 from catan.analysis.record import Event, Resync, state_after
 from catan.engine import Card, IllegalMove, Kind, Move, Phase, State
 from catan.engine.terms import CARDS_PER_RESOURCE, Counts
-from colonist_bridge.counts import CHOICES, Mismatch, Shown, audit, phase_of
+from colonist_bridge.counts import CHOICES, Mismatch, audit, phase_of, read_seats
 from colonist_bridge.fields import Fields, SiteError
 from colonist_bridge.protocol import FIRST_CARD, FIRST_RESOURCE, HIDDEN_RESOURCE, Log, Piece
 from colonist_bridge.snapshot import total_of
@@ -36,7 +36,7 @@ class Translation:
         self.events: list[Event] = []
         self.guessed = False  # the log left the order of some pieces or cards open
         self._table = table
-        self._shown = [Shown.read(table, seat) for seat in (0, 1)]
+        self._shown = read_seats(table)
         self._robber_moved = False
         for entry in entries:
             if self.state.phase is not Phase.OVER:

@@ -158,6 +158,12 @@ def test_a_faulty_replay_names_the_cause_and_the_place(taped, path, value, break
     assert isinstance(caught.value, IllegalMove) == breaks_rules
 
 
+def test_a_spectators_replay_is_refused(taped):
+    hidden = {colour: {"resourceCards": {"cards": [0]}} for colour in ("1", "4")}
+    with pytest.raises(ValueError, match="event 6: both hands are hidden"):
+        load(edited(taped.replay(), f"{EVENTS}.#6.stateChange.playerStates", hidden))
+
+
 def test_a_capture_that_contradicts_itself_names_the_line(taped):
     lines = taped.capture(0)
     at = [n for n, line in enumerate(lines) if line["body"]["data"]["type"] == 91][10]

@@ -1,6 +1,7 @@
 """The bridge against real games."""
 
 import base64
+import contextlib
 import json
 
 import msgpack
@@ -11,6 +12,7 @@ from catan.analysis.record_format import format_record
 from catan.engine import Kind, Move, Phase
 from colonist_bridge import load_record
 from colonist_bridge.actions import OPENINGS, decline, next_step
+from colonist_bridge.captures import CaptureWriter
 from colonist_bridge.follower import Follower
 from colonist_bridge.replays import find_replay, follow_replay
 from colonist_bridge.stream import Stream, fold
@@ -138,6 +140,16 @@ def test_each_move_yields_the_recorded_actions(recordings, seat):
             if state.phase is Phase.MAIN and move.kind in OPENINGS:
                 ours += next_step(move, state.phase, OPENINGS[move.kind][1], seat + 1)
     assert [(action, recorded.comparable(payload)) for action, payload in ours] == sent
+
+
+def test_a_capture_of_real_traffic_keeps_the_game_and_drops_the_people(recordings, tmp_path):
+    lines, path = recorded.seat_lines(recordings, 0), tmp_path / "capture.jsonl"
+    with contextlib.closing(CaptureWriter(path)) as capture:
+        for line in lines:
+            capture.write(Message.from_body(line["body"], line["dir"] == "out"))
+    saved = path.read_bytes()
+    assert load_record(saved).events == load_record(recorded.as_file(lines)).events
+    assert not any(word in saved for word in (b"Player1", b"userId", b"room1", b'"US"', b"GameId"))
 
 
 def test_monopoly_and_a_refusal_equal_the_single_messages(recordings):

@@ -1,0 +1,24 @@
+"""Serve the stand-in for the site on this computer, with one game after another against its bot."""
+
+import itertools
+import time
+
+from search import cli
+from tests.standin.server import StandIn
+from tests.standin.soak import new_game
+
+
+def main():
+    parser = cli.Parser("tests.standin", __doc__, [("--port 8000", "serve on that port")])
+    parser.add_argument("--port", type=cli.whole(1, 65535), default=0, help="default: a free one")
+    parser.add_seed()
+    args = parser.parse_args()
+    with StandIn(map(new_game, itertools.count(args.seed or 0)), port=args.port) as site:
+        site.host.opponent_delay, site.host.pause_between_games = 0.7, 5
+        print(f"python -m catan.play --colonist --url {site.url}", flush=True)
+        while True:
+            time.sleep(60)
+
+
+if __name__ == "__main__":
+    cli.run(main)
