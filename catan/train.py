@@ -6,7 +6,7 @@ from pathlib import Path
 from nn.train import DESCRIPTION, add_options, train
 from search import cli
 
-GAME = "catan.agent:CatanGame"
+GAME = "catan.agent:CatanGame,variety=0.2"  # a fifth of the games are by other rules
 PRESETS = Path(__file__).with_name("presets")
 EXAMPLES = [
     ("--run runs/first --minutes 10", "train from random weights; again to resume"),

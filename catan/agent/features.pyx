@@ -112,11 +112,11 @@ cdef class CatanEncoder(Encoder):
         return scene.side
 
     cdef int encode_moves(
-        self, Game game, int viewer, const int* actions, int count, int* slots, float* out
+        self, Game game, int viewer, const int* actions, int listed, int* slots, float* out
     ) except -1 nogil:
         cdef const Entry* entry = self.look_up(<CatanGame>game)
         cdef int i
-        for i in range(count):
+        for i in range(listed):
             slots[i] = describe(
                 &(<CatanGame>game).core, &entry.outlook, actions[i], out + i * MOVE_SIZE
             )

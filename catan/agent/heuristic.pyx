@@ -54,12 +54,12 @@ cdef class Heuristic(Evaluator):
         return 0
 
     cdef int score_moves(
-        self, Game game, int viewer, const float* memo, const int* actions, int count, float* logits
+        self, Game game, int viewer, const float* memo, const int* actions, int size, float* logits
     ) except -1 nogil:
         cdef Core after, view = (<CatanGame>game).core
         cdef int i
         hide_cards(&view, 1 - viewer)
-        for i in range(count):
+        for i in range(size):
             after = view
             apply_action(&after, actions[i])
             logits[i] = lead(&after, view.mover, viewer) / POINTS_PER_LOGIT

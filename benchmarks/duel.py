@@ -1,0 +1,97 @@
+"""Paired Catan matches with the luck taken out of the score, for telling close players apart.
+
+The luck of a roll, draw or steal is nexus's value after it less the average over its outcomes.
+That is zero on average whatever the net, so subtracting it leaves the expected score as it is
+and narrows the interval.
+"""
+
+import math
+import random
+import statistics
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+
+from catan.agent import ROSTER, CatanGame
+from catan.agent.benchmark import native_net
+from catan.agent.game import DEFAULT_PRUNING
+from catan.engine import Rules
+from nn.config import Config
+from nn.lookahead_play import LookaheadPlay
+from search import cli
+from search.game import CHANCE_TURN, GAME_OVER
+
+EXAMPLES = [
+    ("nexus:200 nexus:200,c_puct=1 nexus:200,c_puct=3", "two settings against the first player"),
+    ("nexus:64 nexus:64 --pruning robber cards", "the challenger searches every trade"),
+]
+
+
+class Side:
+    def __init__(self, spec: str, pruning: Sequence[str]) -> None:
+        self.player, self.pruning, self.seconds = ROSTER.player(spec, CatanGame()), pruning, 0.0
+
+    def choose(self, game: CatanGame) -> int:
+        start = time.process_time()
+        action = self.player.choose(CatanGame(game.state, pruning=self.pruning))
+        self.seconds += time.process_time() - start
+        return action
+
+
+def play(
+    seats: Sequence[Side], judge: LookaheadPlay, rules: Rules, seed: int
+) -> tuple[float, float]:
+    """Seat 0's result in [-1, 1], and its luck."""
+    game, luck, rolls = CatanGame(rules=rules, pruning=()), 0.0, defaultdict[int, int](int)
+    game.reset(seed)
+    for side in seats:
+        side.player.start(seed)
+    for _ in range(game.max_moves):
+        if (turn := game.turn()) == GAME_OVER:
+            break
+        if turn == CHANCE_TURN:
+            kind = game.chance_kind()
+            rolls[kind] += 1  # a stream for each kind, so that a pair of games shares its dice
+            action = game.sample_outcome(hash((seed, kind, rolls[kind])))
+            luck += judge.luck(game, game.state.turn, action)
+        else:
+            action = seats[turn].choose(game)
+        game.play(action)
+    return game.value(), luck
+
+
+def with_interval(values: list[float]) -> str:
+    half = 1.96 * statistics.stdev(values) / math.sqrt(len(values)) / 2
+    return f"{(1 + statistics.mean(values)) / 2:.1%} ± {100 * half:.1f}"
+
+
+def main() -> None:
+    parser = cli.Parser("benchmarks.duel", __doc__, EXAMPLES)
+    parser.add_argument("holder")
+    parser.add_argument("challengers", nargs="+")
+    parser.add_argument("--games", type=cli.whole(4), default=400)
+    parser.add_argument("--pruning", nargs="*", default=DEFAULT_PRUNING, help="the challengers'")
+    parser.add_argument("--plain-dice", action="store_true")
+    parser.add_argument("--seed", type=cli.whole(0), default=0)
+    options = parser.parse_args()
+    net, rules = native_net("nexus"), Rules(balanced_dice=not options.plain_dice)
+    judge = LookaheadPlay(CatanGame(), net.encoder, net, Config(), 0)
+    for spec in options.challengers:
+        a, b = Side(spec, options.pruning), Side(options.holder, DEFAULT_PRUNING)
+        raw, adjusted, rng = [], [], random.Random(options.seed)
+        for _ in range(options.games // 2):
+            seed = rng.getrandbits(48)
+            (first, luck), (second, rival_luck) = (
+                play(s, judge, rules, seed) for s in ((a, b), (b, a))
+            )
+            raw.append((first - second) / 2)
+            adjusted.append(raw[-1] - (luck - rival_luck) / 2)
+        print(
+            f"{spec}: {with_interval(adjusted)} without luck, {with_interval(raw)} raw, "
+            f"in {a.seconds / b.seconds:.2f} of the time",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    cli.run(main)
