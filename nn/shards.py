@@ -3,6 +3,7 @@
 import io
 import json
 import random
+import tokenize
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -22,6 +23,11 @@ from search.files import read_text, write_atomic
 
 FORMAT = 1
 MAX_BYTES = 4 << 30  # of one shard, unpacked
+# What zipfile and numpy raise on a damaged archive, besides ValueError.
+DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, tokenize.TokenError),
+    *(EOFError, MemoryError, OSError, RuntimeError, SyntaxError),
+)
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -95,7 +101,7 @@ def read_shard(path: Path, net: Architecture, horizons: int = 0) -> Rows:
                 raise ValueError(f"it unpacks to more than {MAX_BYTES >> 30} GB")
         with np.load(path, allow_pickle=False) as file:
             return rows_of(dict(file), net, horizons)
-    except (zipfile.BadZipFile, zlib.error, EOFError, MemoryError, RuntimeError) as error:
+    except DAMAGE as error:
         raise ValueError(f"{path} is not a shard, or is damaged ({error})") from None
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None

@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import queue
 import signal
+import socket
 import threading
 import traceback
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -119,10 +120,21 @@ class Processes(Workers):
         self.threads.shutdown(cancel_futures=True)
 
 
+def check_reachable(address: str) -> None:
+    """Ray itself retries a wrong host:port for many minutes."""
+    host, _, port = address.removeprefix("ray://").rpartition(":")
+    if port.isdecimal():
+        try:
+            socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
+        except (OSError, OverflowError) as error:
+            raise ValueError(f"no Ray cluster answers at {address} ({error})") from None
+
+
 class Cluster(Workers):
     """Ray tasks. `count` below 0 takes the cluster's CPUs."""
 
     def __init__(self, address: str, count: int, device: str) -> None:
+        check_reachable(address)
         import ray
 
         ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)

@@ -4,6 +4,7 @@ import contextlib
 import errno
 import os
 import random
+import socket
 import subprocess
 import sys
 import time
@@ -168,6 +169,12 @@ def test_a_ray_cluster_of_two_nodes_survives_a_killed_worker(tmp_path, stop, mon
     finally:
         cluster.shutdown()
     check_resumes(tmp_path)
+
+
+def test_a_ray_address_where_nothing_listens_is_refused(tmp_path):
+    with socket.socket() as ours, pytest.raises(ValueError, match="no Ray cluster answers"):
+        ours.bind(("127.0.0.1", 0))
+        main(command(tmp_path, "--ray", f"127.0.0.1:{ours.getsockname()[1]}"))
 
 
 class Faulty:
