@@ -1,10 +1,17 @@
 """The stand-in against the real server's recording."""
 
+import asyncio
+from dataclasses import replace
+
 import pytest
 
-from catan.engine import Board, Resource, Rules, State
+from catan.analysis.record import Record
+from catan.engine import Board, Kind, Move, Resource, Rules, State
 from tests.colonist_bridge import recorded
 from tests.standin.game import Chance, Game
+from tests.standin.host import Host
+from tests.standin.server import Line
+from tests.standin.soak import Witness, new_game
 
 CLOCK = ("startTime", "allocatedTime")
 
@@ -83,3 +90,25 @@ def test_it_ignores_a_wrong_move_without_a_word(seat, action, payload):
     assert not game.act(seat, action, payload)
     assert game.outbox == {0: [], 1: []}
     assert game.state == State(Board.generate(1))
+
+
+def test_its_judges_notice_a_repeated_move_a_wrong_one_and_a_false_state():
+    host = Host([new_game(0)], None, 100, None)
+
+    async def settle_twice():
+        line = Line(None)
+        serving = asyncio.create_task(host.serve(line))
+        for actions in ([(67, None)], [(15, 18), (15, 18)]):
+            for action in actions:
+                host.arrive(line, *action)
+            await asyncio.sleep(0)
+        serving.cancel()
+        host.stop()
+
+    asyncio.run(settle_twice())
+    assert host.ledger.repeated == host.ledger.wrong == [(15, 18)]
+    start = Record(host.game.history[0].position())
+    for corner, mismatches in ((18, 0), (41, 1)):
+        witness = Witness(host)
+        witness(replace(start, events=(Move(Kind.SETTLEMENT, corner),)), 0)
+        assert len(witness.mismatches) == mismatches

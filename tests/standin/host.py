@@ -96,6 +96,8 @@ class Host:
         messages, game.outbox[self.seat] = game.outbox[self.seat], []
         calm = self.line and self.line.joined and not self.trap and game.winner is None
         fault = self._faults(self) if self._faults and calm else None
+        if fault == "offer" and (game.state.phase is not Phase.MAIN or game.awaits(self.seat)):
+            fault = None
         if fault:
             self.ledger.faults[fault] += 1
             self._disturbed = True
@@ -204,7 +206,7 @@ class Host:
         elif fault == "unknown types":
             game.chat = {str(len(game.log)): {"text": {"type": 0, "message": "secret-chat"}}}
             game.note(log.entry(999, game.colours[other], username="Secret1", mood="secret-mood"))
-        elif fault == "offer" and game.state.phase is Phase.MAIN and game.awaits(other):
+        elif fault == "offer":
             cards = {
                 "offeredResources": view.ids(game.state.hand(other))[:1],
                 "wantedResources": [5],
