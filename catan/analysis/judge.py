@@ -19,6 +19,7 @@ from search.mcts import Search
 
 NOISE = 0.005  # a smaller gap between two searches counts as none
 _SETUP_EFFORT = 4  # the setup has fifty choices and weighs the most
+_GLANCE = 32  # a glance gets this part of the budget, since a roll needs eleven
 _LONGEST_RUN = 60
 
 
@@ -87,6 +88,10 @@ class Judge:
         """The win chance of `seat` where a run ends, on the scale of a Finding's."""
         return self._value(end, seat, again=True)
 
+    def glance(self, state: State, seat: int) -> float:
+        """The win chance of `seat` by a short search, enough to see what a roll lets it build."""
+        return self._searched(state.view(seat), seat, 1, self._simulations // _GLANCE)
+
     def _search(self, salt: int) -> Search:
         return Search(self._evaluator, SETTINGS, (3 * self._seed + salt) % 2**63)
 
@@ -113,11 +118,15 @@ class Judge:
         return Plan(tuple(moves), sequel, state)
 
     def _value(self, state: State, seat: int, again: bool) -> float:
+        budget = self._budget(state)
+        return self._searched(state, seat, 2 if again else 1, budget if again else budget // 4)
+
+    def _searched(self, state: State, seat: int, salt: int, simulations: int) -> float:
         if state.winner is not None:
             return float(state.winner == seat)
-        search = self._search(2 if again else 1)
+        search = self._search(salt)
         search.set_root(CatanGame(state), seat)
-        search.run(self._budget(state) if again else max(self._budget(state) // 4, 1))
+        search.run(max(simulations, 1))
         return (1 - search.value if seat else 1 + search.value) / 2
 
 

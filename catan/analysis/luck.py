@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from catan.agent import Thinker
 from catan.analysis.grades import Chance
+from catan.analysis.judge import Judge
 from catan.analysis.record import Event, turn_number
-from catan.engine import Kind, Move, State
+from catan.engine import Move, State
 
 
 def win_chance(thinker: Thinker, state: State) -> float:
@@ -15,9 +16,7 @@ def win_chance(thinker: Thinker, state: State) -> float:
     return (thinker.win_chance(state, 0) + 1 - thinker.win_chance(state, 1)) / 2
 
 
-def chance_events(
-    thinker: Thinker, events: Sequence[Event], states: Sequence[State]
-) -> list[Chance]:
+def chance_events(judge: Judge, events: Sequence[Event], states: Sequence[State]) -> list[Chance]:
     """Each outcome is set against the exact average, so luck has a mean of zero for any net."""
     chances = []
     for index, (move, state) in enumerate(zip(events, states, strict=False)):
@@ -26,20 +25,12 @@ def chance_events(
         luck, seat = 0.0, state.turn
         if move.value is not None:
             mean = sum(
-                odds * _value(thinker, state.after(other), seat, move.kind)
-                for other, odds in state.outcomes()
+                odds * judge.glance(state.after(other), seat) for other, odds in state.outcomes()
             )
-            luck = _value(thinker, states[index + 1], seat, move.kind) - mean
+            luck = judge.glance(states[index + 1], seat) - mean
         chances.append(Chance(index, seat, turn_number(state), move, luck))
     return chances
 
 
 def total_luck(chances: Sequence[Chance], seat: int) -> float:
     return sum(chance.luck if chance.seat == seat else -chance.luck for chance in chances)
-
-
-def _value(thinker: Thinker, state: State, seat: int, kind: Kind) -> float:
-    if kind is Kind.DRAW and state.winner is None:  # only the buyer sees which card it is
-        return thinker.win_chance(state, seat)
-    chance = win_chance(thinker, state)
-    return 1 - chance if seat else chance

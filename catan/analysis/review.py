@@ -34,9 +34,9 @@ def review_game(
         if progress:
             progress(done, len(todo))
         decisions += grade_run(judge, states, start, moves)
+    chances = chance_events(judge, record.events, states)
     if progress:
         progress(len(todo), len(todo))
-    chances = chance_events(thinker, record.events, states)
     first, second = (_player(record, states[-1], seat, decisions, chances) for seat in (0, 1))
     graph = tuple(win_chance(thinker, state) for state in states)
     return Review(graph, tuple(decisions), tuple(chances), (first, second))

@@ -47,6 +47,7 @@ class Trials:
     def __init__(self, checkpoint: Path | None, simulations: int, seed: int) -> None:
         self._checkpoint, self._simulations, self._seed = checkpoint, simulations, seed
         self._thinker = Thinker(checkpoint, seed=seed)
+        self._judge = Judge(checkpoint, simulations, seed)
 
     def calibration(self, games: int) -> Json:
         """The win chance at the start of each turn, by decile, against who won."""
@@ -67,7 +68,7 @@ class Trials:
         totals, agrees = [], []
         for record, _ in self._games("luck", SELF_PLAY, SELF_PLAY, games):
             states = record.states()
-            totals.append(total_luck(chance_events(self._thinker, record.events, states), 0))
+            totals.append(total_luck(chance_events(self._judge, record.events, states), 0))
             agrees.append((totals[-1] > 0) == (states[-1].winner == 0))
         return {"games": games, "luck": mean_of(totals), "luckier_won": fmean(agrees)}
 
@@ -86,13 +87,14 @@ class Trials:
 
     def planted(self, games: int) -> Json:
         """Blunders chosen by rule, without the net, and whether each is called an error."""
-        judge = Judge(self._checkpoint, self._simulations, self._seed)
         found: dict[str, list[bool]] = {name: [] for name in _BLUNDERS}
         for record, _ in self._games("planted", SELF_PLAY, SELF_PLAY, games):
             for name, plant in _BLUNDERS.items():
                 for state in record.states():
                     if move := plant(state):
-                        graded = grade_run(judge, [state, state_after(state, move)], 0, [move])
+                        graded = grade_run(
+                            self._judge, [state, state_after(state, move)], 0, [move]
+                        )
                         found[name].append(graded[0].severity is not Severity.FINE)
                         break
         return {name: {"planted": len(hits), "found": sum(hits)} for name, hits in found.items()}

@@ -8,7 +8,7 @@ from typing import Any
 
 from search import cli
 
-GAMES = {"calibration": 1200, "luck": 300, "weakened": 6, "planted": 20, "levels": 200}
+GAMES = {"calibration": 1200, "luck": 100, "weakened": 6, "planted": 20, "levels": 200}
 EXAMPLES = [
     ("", "every trial, as Markdown"),
     ("levels", "only the gaps between levels"),

@@ -54,7 +54,9 @@ def topic_of(state: State, played: Sequence[Move], plan: Sequence[Move]) -> str:
             return _MISSED[big]
     if kind in _MISPLACED and did[kind] <= due[kind] and played[0] not in plan:
         return _MISPLACED[kind]
-    for kinds, topics in ((needless, _NEEDLESS), (missed, _MISSED)):
+    suspects = [(needless, _NEEDLESS), (missed, _MISSED)]
+    # A plan that stops at a draw or a steal may yet go on to what was played.
+    for kinds, topics in suspects if Kind.END_TURN in due else reversed(suspects):
         for candidate, topic in topics.items():
             if candidate in kinds:
                 return topic

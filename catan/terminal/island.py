@@ -48,6 +48,10 @@ class Island:
         self._hexes(canvas, painted)
         for seat in (0, 1):
             self._roads(canvas, seat, painted)
+        for move in self.marks if painted else ():
+            if move.kind is Kind.ROAD:
+                colour = palette.CHOSEN if move == self.chosen else palette.MARK
+                canvas.paint(self.scale.edge_pixels(move.value or 0), colour)
         for seat in (0, 1):
             self._buildings(canvas, seat, painted)
         self._marks(canvas, painted)

@@ -21,8 +21,9 @@ TERRAIN = {
     Resource.ORE: "color(244)",
     None: "color(180)",
 }
+MARK = "color(93)"  # unlike a number token
 ON_PAPER = Style(color=INK, bgcolor=PAPER, bold=True)
-ON_MARK = Style(color="color(231)", bgcolor="color(93)", bold=True)  # unlike a number token
+ON_MARK = Style(color="color(231)", bgcolor=MARK, bold=True)
 ON_CHOSEN = Style(color=INK, bgcolor=CHOSEN, bold=True)
 SEVERITY = {
     Severity.FINE: "green",

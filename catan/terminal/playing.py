@@ -120,7 +120,7 @@ class Game:
         self._adviser.set_position(state, state.to_move or 0)
         self._adviser.run(HINT_SIMULATIONS)
         report = self._adviser.report()
-        words = {}
+        words: dict[Move, str] = {}
         for candidate in report.candidates[:5]:
             # A trade says little without what it is for.
             line = (candidate.move, *candidate.line)

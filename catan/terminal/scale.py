@@ -34,7 +34,7 @@ class Scale:
 
     def edge(self, edge: int) -> Cell:
         cells = self.edge_cells(edge)
-        return cells[len(cells) // 2]
+        return cells[(len(cells) - 1) // 2]
 
     def edge_cells(self, edge: int) -> list[Cell]:
         """Without the corners at its ends."""

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from catan.agent import Thinker
 from catan.analysis import Record, Resync
 from catan.analysis.grades import Severity
+from catan.analysis.judge import Judge
 from catan.analysis.luck import chance_events
 from catan.analysis.review import review_game
 from catan.analysis.verdicts import topic_of, verdict
@@ -72,11 +72,11 @@ def test_a_decision_is_judged_without_the_opponents_cards():
 
 
 def test_the_luck_of_every_chance_event_averages_zero_over_its_outcomes():
-    thinker, kinds = Thinker(), set()
+    judge, kinds = Judge(None, 200, 0), set()
     for state in random_game(2).states():
         if state.is_chance:
             lucks = [
-                (odds, chance_events(thinker, [move], [state, state.after(move)])[0].luck)
+                (odds, chance_events(judge, [move], [state, state.after(move)])[0].luck)
                 for move, odds in state.outcomes()
             ]
             assert sum(odds * luck for odds, luck in lucks) == pytest.approx(0, abs=1e-6)
@@ -116,7 +116,7 @@ def test_a_position_alone_has_nothing_to_grade():
         ([Move(Kind.ROAD, 1), END], [END], "needless road"),
         ([Move(Kind.ROAD, 1), END], [Move(Kind.ROAD, 2), END], "road placement"),
         ([BUY], [Move(Kind.CITY, 2), END], "missed city"),
-        ([END], [Move(Kind.KNIGHT)], "card held back"),
+        ([Move(Kind.CITY, 2), END], [Move(Kind.KNIGHT)], "card held back"),
     ],
 )
 def test_mistakes_have_kinds(played, plan, topic):
