@@ -14,7 +14,7 @@ from catan.analysis.grades import Severity
 from catan.analysis.judge import Judge
 from catan.analysis.levels import LEVELS, Level, LevelPlayer
 from catan.analysis.luck import chance_events, total_luck, win_chance
-from catan.analysis.record import Record, state_after
+from catan.analysis.record import Record
 from catan.analysis.review import grade_run, review_game
 from catan.engine import Board, Kind, Move, Phase, Rules, State
 from catan.engine.board import pips
@@ -92,9 +92,7 @@ class Trials:
             for name, plant in _BLUNDERS.items():
                 for state in record.states():
                     if move := plant(state):
-                        graded = grade_run(
-                            self._judge, [state, state_after(state, move)], 0, [move]
-                        )
+                        graded = grade_run(self._judge, [state, state.after(move)], 0, [move])
                         found[name].append(graded[0].severity is not Severity.FINE)
                         break
         return {name: {"planted": len(hits), "found": sum(hits)} for name, hits in found.items()}

@@ -1,16 +1,18 @@
 """Measure, on fresh games, whether the review and the difficulty levels are what they claim."""
 
 import json
+import re
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from search import cli
+from search import cli, files
 
 GAMES = {"calibration": 1200, "luck": 100, "weakened": 6, "planted": 20, "levels": 200}
 EXAMPLES = [
     ("", "every trial, as Markdown"),
+    ("--update docs", "and put the figures into the manual"),
     ("levels", "only the gaps between levels"),
     ("calibration --games 10000", "with narrower intervals"),
 ]
@@ -23,11 +25,14 @@ def main() -> None:
     add("--games", type=cli.whole(2), metavar="N", help="for each trial")
     add("--sims", type=cli.whole(1, 10**8), metavar="N", help="simulations a search in a review")
     add("--checkpoint", type=Path, metavar="FILE", help="try this net, not the shipped one")
+    add("--update", type=Path, metavar="DIR", help="refresh the figures in the pages there")
     parser.add_seed()
     parser.add_json()
     args = parser.parse_args()
     if unknown := [name for name in args.trials if name not in GAMES]:
         parser.error(f"there is no trial {unknown[0]!r}; choose from {', '.join(GAMES)}")
+    if args.update and not args.update.is_dir():
+        parser.error(f"{args.update} is not a folder")
 
     from catan.analysis.grades import SIMULATIONS
     from catan.analysis.trials import Trials
@@ -37,10 +42,22 @@ def main() -> None:
         started = time.process_time()
         results[name] = getattr(trials, name)(args.games or GAMES[name])
         cli.note(f"{name}: {time.process_time() - started:.0f} s of CPU")
+        text = "\n".join(_markdown(name, results[name]))
         if not args.json:
-            print(*_markdown(name, results[name]), "", sep="\n", flush=True)
+            print(text, end="\n\n", flush=True)
+        if args.update:
+            _update(args.update, name, text)
     if args.json:
         print(json.dumps(results))
+
+
+def _update(folder: Path, trial: str, text: str) -> None:
+    """Replace what stands between <!-- TRIAL --> and <!-- end -->."""
+    figures = re.compile(f"(?<=<!-- {trial} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+    for page in folder.glob("*.md"):
+        updated, found = figures.subn(f"\n{text}\n\n", files.read_text(page))
+        if found:
+            files.write_atomic(page, updated)
 
 
 def _markdown(trial: str, result: dict[str, Any]) -> Iterator[str]:

@@ -32,7 +32,7 @@ def test_a_planted_blunder_is_found_with_the_line_that_wins():
     assert [move.kind for move in error.plan] == [Kind.TRADE, Kind.CITY]
     assert (error.win_chance, error.topic) == (1, "missed city")
     assert found.players[0].worst == (error,)
-    assert found.players[0].verdict.startswith("Ann lost through")
+    assert "through weaker play" in found.players[0].verdict
     assert found.players[1].loss == 0
     assert found.win_chances[-1] == 0
 

@@ -44,10 +44,25 @@ def test_a_weakened_player_shows_more_loss():
     assert result["weakened"]["mean"] > result["expert"]["mean"]
 
 
-def test_the_validation_command():
+def test_the_validation_command(tmp_path):
+    page = tmp_path / "page.md"
+    page.write_text("a\n<!-- luck -->\nstale\n<!-- end -->\nb\n")
     trials = ("calibration", "luck", "planted")
-    done = piped("catan.analysis.validate", *trials, "--games", 2, "--sims", 30, "--json")
+    done = piped(
+        "catan.analysis.validate",
+        *trials,
+        "--games",
+        2,
+        "--sims",
+        30,
+        "--json",
+        "--update",
+        tmp_path,
+    )
     result = json.loads(done.stdout)
     assert tuple(result) == trials
+    text = page.read_text(encoding="utf-8")
+    assert text.startswith("a\n<!-- luck -->\n\nOver 2 games") and text.endswith("end -->\nb\n")
+    assert "stale" not in text
     assert sum(row["positions"] for row in result["calibration"]["deciles"]) > 40
     assert result["planted"]["the poorest corner as first settlement"]["planted"] == 2
