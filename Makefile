@@ -1,7 +1,7 @@
 # make play         set up and play against nexus
 # make test         set up everything and run the tests
 # make lint         ruff, cython-lint, mypy and the import contracts
-# make wheel-check  install from a wheel and from git, and use each command
+# make wheel-check  install from a wheel, and use each command
 # make sanitize     the fuzzers, on a bounds-checked build under AddressSanitizer (GCC)
 
 PYTHON ?= python3

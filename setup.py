@@ -4,10 +4,11 @@ import os
 from pathlib import Path
 
 from Cython.Build import cythonize
-from setuptools import Extension, find_packages, setup
+from setuptools import Extension, find_namespace_packages, setup
 from setuptools.command.build_ext import build_ext
 
 ROOTS = ["search", "nn", "catan", "colonist_bridge"]
+PACKAGES = find_namespace_packages(include=[*ROOTS, *(f"{root}.*" for root in ROOTS)])
 CHECKED = os.environ.get("NEXUS_CHECKED") == "1"
 
 
@@ -35,7 +36,7 @@ def extension(source: Path) -> Extension:
 
 
 setup(
-    packages=[*find_packages(include=[f"{root}*" for root in ROOTS]), "catan.checkpoints"],
+    packages=[*PACKAGES, "catan.checkpoints"],
     package_dir={"catan.checkpoints": "checkpoints"},
     cmdclass={"build_ext": BuildExt},
     ext_modules=cythonize(

@@ -1,7 +1,7 @@
 """Installs the package as a stranger would, without torch, and uses each command that needs none.
 
-`python -m tests.wheel_check` tries a wheel built from the sdist, then a git+file:// URL of the
-last commit. Both go into a clean environment outside the checkout, on an awkward path.
+`python -m tests.wheel_check` tries a wheel built from the sdist; with `--git`, a git+file:// URL
+of the last commit. It goes into a clean environment outside the checkout, on an awkward path.
 """
 
 import json
@@ -86,13 +86,15 @@ def check_bridge(install):
 def main():
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         folder = Path(name)
-        subprocess.run([sys.executable, "-m", "build", "--outdir", folder, ROOT], check=True)
-        sources = {"Zoë's wheel": next(folder.glob("*.whl")), "from git": f"git+{ROOT.as_uri()}"}
-        for place, requirement in sources.items():
-            install = Install(folder / place, requirement)
-            for check in (check_terminal, check_board, check_bridge):
-                check(install)
-            print(f"{place}: every command works")
+        if "--git" in sys.argv:
+            requirement = f"git+{ROOT.as_uri()}"
+        else:
+            subprocess.run([sys.executable, "-m", "build", "--outdir", folder, ROOT], check=True)
+            requirement = next(folder.glob("*.whl"))
+        install = Install(folder / "Zoë's files", requirement)
+        for check in (check_terminal, check_board, check_bridge):
+            check(install)
+        print("every command works")
 
 
 if __name__ == "__main__":
