@@ -25,11 +25,12 @@ class Trial(NamedTuple):
     opponents: dict[str, int]  # and the games against each
 
 
+UNTRAINED = "untrained"  # the same search and net, with random weights
 TRIALS = {
-    "pig": Trial(0.5, 50, {"optimal:0": 20_000}),
-    "2048": Trial(2, 50, {"uniform:50": 100}),
-    "gomoku": Trial(4, 200, {"random": 200, "uniform:200": 200}),
-    "onitama": Trial(4, 200, {"random": 200, "uniform:200": 200}),
+    "pig": Trial(0.5, 20, {"optimal:0": 20_000}),
+    "2048": Trial(1, 50, {"uniform:50": 100, UNTRAINED: 100}),
+    "gomoku": Trial(2.5, 200, {"random": 200, "uniform:200": 100, UNTRAINED: 20}),
+    "onitama": Trial(7, 200, {"random": 200, "uniform:200": 100, UNTRAINED: 20}),
 }
 
 
@@ -49,6 +50,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     import torch
 
     from nn import train
+    from nn.checkpoint import Checkpoint
+    from nn.net import Net
     from nn.players import ROSTER
     from search.matches import Tournament, report
 
@@ -60,9 +63,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
         options = {"run": folder, "minutes": minutes, "seed": seed, "workers": 0}
         with contextlib.redirect_stdout(sys.stderr):
             train.main([name, "--set=clock=cpu", *(f"--{k}={v}" for k, v in options.items())])
-        net, start = f"{folder / 'best.safetensors'}:{trial.simulations}", partial(games.load, name)
+        trained, untrained = folder / "best.safetensors", folder / "untrained.safetensors"
+        torch.manual_seed(seed)
+        Net(Checkpoint.load(trained).architecture).checkpoint().save(untrained)
+        net, start = f"{trained}:{trial.simulations}", partial(games.load, name)
         for opponent, count in trial.opponents.items():
             cli.note(f"{name}: playing {opponent}")
+            if opponent == UNTRAINED:
+                opponent = f"{untrained}:{trial.simulations}"
             # Results are the first player's, but a one-seat game's gains are over the first.
             players = [net, opponent] if start().num_seats == 2 else [opponent, net]
             match = Tournament(start, players, ROSTER, seed=seed)
