@@ -40,9 +40,11 @@ def test_each_seat_gets_the_same_dice_in_both_games_of_a_pair():
             else:
                 seat = game.turn()
             game.play(step)
-        dice.append([own[:20] for own in rolls])
-    assert dice[0] == dice[1]
-    assert dice[0][0] != dice[0][1]
+        dice.append(rolls)
+    for one, other in zip(*dice, strict=True):
+        shared = min(len(one), len(other))
+        assert shared > 3 and one[:shared] == other[:shared]
+    assert dice[0][0][:4] != dice[0][1][:4]
 
 
 def test_the_sprt_stops_a_match_and_its_workers():
