@@ -38,7 +38,7 @@ def speeds(bench: Benchmark) -> Iterator[str]:
     for pruning in ((), ("trades",), DEFAULT_PRUNING):
         counts = [len(CatanGame(s, pruning=pruning).actions()) for s in decisions]
         forced = counts.count(1) / len(counts)
-        yield f"{statistics.mean(counts):.2f} moves a decision, {forced:.0%} forced: pruning {pruning}"
+        yield f"{statistics.mean(counts):.2f} moves, {forced:.0%} forced, pruning {pruning}"
 
     search, nodes, evaluated, expanded = Search(net, SETTINGS), 0, 0, 0
     for root in roots:

@@ -1,11 +1,15 @@
 import os
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"]
+
+# A shell's background job ignores SIGINT and passes that on, and the Ctrl-C tests would hang.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def missing(reason):
