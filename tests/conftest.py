@@ -41,3 +41,10 @@ def chromium():
 def private_user_folders(tmp_path_factory, monkeypatch):
     """Keep the games that tests play out of the user's own folders."""
     monkeypatch.setenv("CATAN_NEXUS_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture(autouse=True)
+def no_inherited_terminal_size(monkeypatch):
+    """Parallel workers inherit a size from readline, which would overrule a pseudo-terminal's."""
+    monkeypatch.delenv("COLUMNS", raising=False)
+    monkeypatch.delenv("LINES", raising=False)
