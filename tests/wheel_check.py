@@ -61,7 +61,7 @@ def check_terminal(install):
 def check_board(install):
     server = install.start("catan.board", "--no-browser")
     try:
-        address = re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]
+        address = re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
         fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
         files = re.findall(r'(?:src|href)="/?([^":]+)"', fetch(address).read().decode())
         assert files
