@@ -30,6 +30,7 @@ def main() -> None:
         sent[0] = time.perf_counter()
         signal.raise_signal(signal.SIGINT)
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     for _ in range(round(options.seconds * 2)):
         try:
             threading.Timer(0.5, interrupt).start()

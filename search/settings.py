@@ -21,7 +21,7 @@ class Settings:
     uncertainty: float = 0.0  # the expected error at which a playout weighs 1; 0 weighs all alike
     transpositions: bool = True
     reuse: bool = True
-    memory_mb: float = 512.0  # past this, the least visited nodes are dropped
+    memory_mb: float = 256.0  # past this, the least visited nodes go; Ctrl-C waits for that
 
     def __post_init__(self) -> None:
         for field in fields(self):
