@@ -16,6 +16,7 @@ from catan.agent import ROSTER, CatanGame
 from catan.agent.benchmark import native_net
 from catan.agent.game import DEFAULT_PRUNING
 from catan.engine import Rules
+from catan.rule_options import add_rule_options, chosen_rules
 from nn.config import Config
 from nn.lookahead_play import LookaheadPlay
 from search import cli
@@ -65,32 +66,47 @@ def with_interval(values: list[float]) -> str:
     return f"{(1 + statistics.mean(values)) / 2:.1%} ± {100 * half:.1f}"
 
 
+def duel(
+    challenger: str,
+    holder: str,
+    games: int,
+    seed: int = 0,
+    rules: Rules | None = None,
+    pruning: Sequence[str] = DEFAULT_PRUNING,
+) -> str:
+    """The challenger's score, in words."""
+    net = native_net("nexus")
+    judge = LookaheadPlay(CatanGame(), net.encoder, net, Config(), 0)
+    a, b = Side(challenger, pruning), Side(holder, DEFAULT_PRUNING)
+    raw, adjusted, rng = [], [], random.Random(seed)
+    for _ in range(games // 2):
+        board = rng.getrandbits(48)
+        (first, luck), (second, rival_luck) = (
+            play(seats, judge, rules or Rules(), board) for seats in ((a, b), (b, a))
+        )
+        raw.append((first - second) / 2)
+        adjusted.append(raw[-1] - (luck - rival_luck) / 2)
+    return (
+        f"{with_interval(adjusted)} without luck, {with_interval(raw)} raw, "
+        f"in {a.seconds / b.seconds:.2f} of the time"
+    )
+
+
 def main() -> None:
     parser = cli.Parser("benchmarks.duel", __doc__, EXAMPLES)
     parser.add_argument("holder")
     parser.add_argument("challengers", nargs="+")
     parser.add_argument("--games", type=cli.whole(4), default=400)
     parser.add_argument("--pruning", nargs="*", default=DEFAULT_PRUNING, help="the challengers'")
-    parser.add_argument("--plain-dice", action="store_true")
     parser.add_argument("--seed", type=cli.whole(0), default=0)
+    add_rule_options(parser)
     options = parser.parse_args()
-    net, rules = native_net("nexus"), Rules(balanced_dice=not options.plain_dice)
-    judge = LookaheadPlay(CatanGame(), net.encoder, net, Config(), 0)
+    rules = chosen_rules(options)
     for spec in options.challengers:
-        a, b = Side(spec, options.pruning), Side(options.holder, DEFAULT_PRUNING)
-        raw, adjusted, rng = [], [], random.Random(options.seed)
-        for _ in range(options.games // 2):
-            seed = rng.getrandbits(48)
-            (first, luck), (second, rival_luck) = (
-                play(s, judge, rules, seed) for s in ((a, b), (b, a))
-            )
-            raw.append((first - second) / 2)
-            adjusted.append(raw[-1] - (luck - rival_luck) / 2)
-        print(
-            f"{spec}: {with_interval(adjusted)} without luck, {with_interval(raw)} raw, "
-            f"in {a.seconds / b.seconds:.2f} of the time",
-            flush=True,
+        score = duel(
+            spec, options.holder, options.games, options.seed, rules, options.pruning
         )
+        print(f"{spec}: {score}", flush=True)
 
 
 if __name__ == "__main__":

@@ -42,6 +42,8 @@ class SelfPlay:
     expand_chance: bool = False
     top_moves: int = within(0, 0, 65535)
     extra_moves: int = within(2, 0, 65535)
+    decided: float = within(0.85, 0, 1)
+    give_up: float = within(0.0, 0, 1)
     # Search.
     simulations: int = within(200, 2, 10**7)
     fast_simulations: int = within(40, 2, 10**7)

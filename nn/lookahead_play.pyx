@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from libc.math cimport expf
+from libc.math cimport expf, fabsf
 
 from nn.trajectory cimport Trajectory
 from search.encoder cimport Encoder
@@ -35,7 +35,7 @@ cdef class LookaheadPlay:
     cdef float[::1] values, shares, odds, memo
     cdef object targets
     cdef float record, temperature, epsilon, opening_epsilon, policy_temperature
-    cdef float luck_weight, exploration_weight
+    cdef float luck_weight, exploration_weight, decided, give_up
     cdef int opening_moves, top_moves, extra_moves
 
     def __cinit__(
@@ -56,6 +56,7 @@ cdef class LookaheadPlay:
         self.epsilon, self.opening_epsilon = play.epsilon, play.opening_epsilon
         self.opening_moves = play.opening_moves
         self.top_moves, self.extra_moves = play.top_moves, play.extra_moves
+        self.decided, self.give_up = play.decided, play.give_up
         self.policy_temperature = self.targets.policy_temperature
         self.luck_weight, self.exploration_weight = self.targets.luck, self.targets.exploration
 
@@ -69,26 +70,34 @@ cdef class LookaheadPlay:
         self.scratch = <Game?>self.game.copy()
         self.lookahead.prepare(self.game)
         self.trajectory = self.trajectories[below(&self.rng, self.game.num_seats)]
+        cdef float result
         with nogil:
-            self.play_out()
+            result = self.play_out()
         return self.trajectory.finish(
-            self.game, self.targets.td_lambda, self.targets.horizons, blend
+            self.game, self.targets.td_lambda, self.targets.horizons, blend, result
         )
 
-    cdef int play_out(self) except -1 nogil:
+    cdef float play_out(self) except? -2 nogil:
+        """Seat 0's result, or its value where a decided game was given up."""
         cdef int status, moves = 0, choices = 0
+        cdef float value
         while moves < self.game.max_moves:
             status = self.game.status()
             if status == TERMINAL:
                 break
             if status == CHANCE:
-                self.roll()
+                value = self.roll()
+                # By chance, since to stop at the first high value would favour the net's errors.
+                if self.give_up and fabsf(value) > self.decided:
+                    if uniform(&self.rng) < self.give_up:
+                        return value
             else:
                 moves += 1
                 choices += self.decide(status, choices < self.opening_moves)
-        return 0
+        return self.game.result()
 
-    cdef int roll(self) except -1 nogil:
+    cdef float roll(self) except? -2 nogil:
+        """Take one outcome of chance. Returns the value after it."""
         cdef int viewer = self.trajectory.viewer, outcome = self.game.sample(&self.rng)
         cdef float value, luck = 0
         if uniform(&self.rng) < self.record:
@@ -97,7 +106,8 @@ cdef class LookaheadPlay:
             luck = self.luck_of(self.game, viewer, outcome)
         self.game.apply(outcome)
         value = self.lookahead.judge(self.game, viewer)
-        return self.trajectory.add_step(value, -self.luck_weight * luck, True)
+        self.trajectory.add_step(value, -self.luck_weight * luck, True)
+        return value
 
     cdef float luck_of(self, Game game, int viewer, int outcome) except? -3 nogil:
         """The value after `outcome` less its expectation; 0 if the game lists no odds."""

@@ -13,5 +13,10 @@ class Trajectory:
     ) -> None: ...
     def step(self, value: float | None, shift: float = 0) -> None: ...
     def finish(
-        self, game: Game, td_lambda: float, horizons: Sequence[float] = (), blend: float = 0
+        self,
+        game: Game,
+        td_lambda: float,
+        horizons: Sequence[float] = (),
+        blend: float = 0,
+        estimate: float | None = None,
     ) -> Rows: ...

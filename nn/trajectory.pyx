@@ -136,9 +136,12 @@ cdef class Trajectory:
         """add_step(). A step without a value does not bootstrap."""
         self.add_step(value or 0, shift, value is not None)
 
-    def finish(self, Game game not None, float td_lambda, horizons=(), float blend=0):
-        """The rows of a game that has ended. `blend` is the weight of the lambda = 0 return."""
-        cdef float result = game.result()
+    def finish(self, Game game not None, float td_lambda, horizons=(), float blend=0, estimate=None):
+        """The rows of a game that has ended, or that stops with an `estimate` of seat 0's result.
+
+        `blend` is the weight of the lambda = 0 return.
+        """
+        cdef float result = game.result() if estimate is None else estimate
         at, sides, counts = drain(&self.rows, np.int32).reshape(-1, 3).T
         signs = (1 - 2 * sides).astype(np.float32)
         value = self.returns(result, td_lambda)[at]

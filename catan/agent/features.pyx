@@ -5,29 +5,69 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
-from catan.agent cimport options
-from catan.agent.blocks cimport BLOCKS, Block, Scene, block, set_scene
+from catan.agent cimport options, piece_blocks, turn_blocks
+from catan.agent.forecast cimport Forecast, foresee
 from catan.agent.game cimport CatanGame, fold, pieces_key
 from catan.agent.options cimport MOVE_SIZE, describe
 from catan.agent.outlook cimport Outlook, survey
+from catan.agent.scene cimport Scene, set_viewer
 from catan.agent.writing cimport put
 from catan.engine.bits cimport count, total
 from catan.engine.core cimport DO_ROBBER, KNIGHT, SETUP_ROAD, Core, Seat, all_points
 from search.encoder cimport Encoder
 from search.game cimport Game
 
-BLOCK_NAMES = tuple([block(i).name.decode() for i in range(BLOCKS)])
-
 cdef enum:
+    BLOCKS = 14
     CACHED = 256         # arrangements of the pieces
-    MOST_SETTLED = 128   # floats per seat in the settled blocks
+    MOST_SETTLED = 160   # floats per seat in the settled blocks
     MOST_FEATURES = 1024
     AUX_SIZE = 12
 
 
+cdef struct Block:
+    const char* name
+    float* (*write)(const Scene* scene, int seat, float* out) noexcept nogil
+    bint per_seat  # otherwise it is written once, for the scene's side
+    bint settled   # it is one of piece_blocks
+
+
+cdef Block[BLOCKS] ALL_BLOCKS = [
+    Block(b"economy", piece_blocks.economy, True, True),
+    Block(b"sites", piece_blocks.sites, True, True),
+    Block(b"roads", piece_blocks.roads, True, True),
+    Block(b"expansion", piece_blocks.expansion, True, True),
+    Block(b"access", piece_blocks.access, True, True),
+    Block(b"hand", turn_blocks.hand, True, False),
+    Block(b"purchases", turn_blocks.purchases, True, False),
+    Block(b"score", turn_blocks.score, True, False),
+    Block(b"cards", turn_blocks.cards, True, False),
+    Block(b"luck", turn_blocks.luck, True, False),
+    Block(b"tempo", turn_blocks.tempo, True, False),
+    Block(b"race", turn_blocks.race, True, False),
+    Block(b"phase", turn_blocks.phase, False, False),
+    Block(b"table", turn_blocks.table, False, False),
+]
+BLOCK_NAMES = tuple([ALL_BLOCKS[i].name.decode() for i in range(BLOCKS)])
+
+
 cdef struct Entry:
     Outlook outlook
+    Forecast forecasts[2]
     float settled[2][MOST_SETTLED]
+
+
+cdef void study(const Core* core, Entry* entry) noexcept nogil:
+    cdef int seat
+    survey(core, &entry.outlook)
+    for seat in range(2):
+        foresee(core, &entry.outlook, seat, &entry.forecasts[seat])
+
+
+cdef inline Scene scene_of(const Core* core, const Entry* entry) noexcept nogil:
+    cdef Scene scene
+    scene.core, scene.outlook, scene.forecasts = core, &entry.outlook, entry.forecasts
+    return scene
 
 
 @cython.final
@@ -58,13 +98,13 @@ cdef class CatanEncoder(Encoder):
                     f"this version has no feature block {name!r}; it has {', '.join(BLOCK_NAMES)}"
                 )
         cdef float room[MOST_FEATURES]
-        cdef Outlook outlook
-        cdef Scene scene
+        cdef Entry entry
+        cdef Scene scene = scene_of(&game.core, &entry)
         cdef int i
-        survey(&game.core, &outlook)
-        set_scene(&scene, &game.core, &outlook, 0)
+        study(&game.core, &entry)
+        set_viewer(&scene, 0)
         for i, name in enumerate(names):
-            self.chosen[i] = block(BLOCK_NAMES.index(name))
+            self.chosen[i] = ALL_BLOCKS[<int>BLOCK_NAMES.index(name)]
             self.widths[i] = <int>(self.chosen[i].write(&scene, 0, room) - room)
         self.num_blocks = len(names)
         widths = [self.widths[i] * (1 + self.chosen[i].per_seat) for i in range(len(names))]
@@ -83,9 +123,9 @@ cdef class CatanEncoder(Encoder):
         cdef float* out
         cdef int i, seat
         if entry.outlook.key != key:
-            survey(core, &entry.outlook)
+            study(core, entry)
             entry.outlook.key = key
-            scene.core, scene.outlook = core, &entry.outlook
+            scene = scene_of(core, entry)
             for seat in range(2):
                 out = entry.settled[seat]
                 for i in range(self.num_blocks):
@@ -95,9 +135,9 @@ cdef class CatanEncoder(Encoder):
 
     cdef int encode(self, Game game, int viewer, float* out) except -1 nogil:
         cdef const Entry* entry = self.look_up(<CatanGame>game)
-        cdef Scene scene
+        cdef Scene scene = scene_of(&(<CatanGame>game).core, entry)
         cdef int i, width, copied = 0
-        set_scene(&scene, &(<CatanGame>game).core, &entry.outlook, viewer)
+        set_viewer(&scene, viewer)
         for i in range(self.num_blocks):
             if self.chosen[i].settled:
                 width = self.widths[i]

@@ -2,7 +2,7 @@
 
 from libc.string cimport memset
 
-from catan.agent.shopping cimport price
+from catan.agent.shopping cimport pace, price
 from catan.engine.bits cimport Tally, bit, count, lowest, one, popcount, total
 from catan.engine.core cimport (
     ONE_OF_EACH, RESOURCES, SETUP_ROAD, Seat, buildings, free_edges, network, open_sites
@@ -170,21 +170,6 @@ cdef void race_roads(const Core* core, int seat, Prospects* mine) noexcept nogil
         mine.road_reach[built] = reach[built + 1 if built + 1 < HORIZON else LONGEST_RUN]
 
 
-cdef float pace(const Seat* owner, Tally cost) noexcept nogil:
-    """The x at which spare income, traded, just covers what x purchases lack: Newton's method."""
-    cdef float x = 99, worth, supply, demand
-    cdef int resource, income, needed
-    for _ in range(3):
-        supply = demand = 0
-        for resource in range(RESOURCES):
-            income, needed = count(owner.income, resource), count(cost, resource)
-            worth = 1 if income < x * needed else <float>1 / count(owner.rates, resource)
-            supply += worth * income
-            demand += worth * needed
-        x = supply / demand
-    return x
-
-
 cdef void weigh_buildings(const Core* core, int seat, Prospects* mine) noexcept nogil:
     cdef const Seat* owner = &core.seats[seat]
     cdef Bits rest = buildings(owner)
@@ -208,7 +193,7 @@ cdef void weigh_buildings(const Core* core, int seat, Prospects* mine) noexcept 
     for number in range(2, 13):
         mine.best_payout = max(mine.best_payout, total(mine.payouts[number]))
     for purchase in range(PURCHASES):
-        mine.pace[purchase] = pace(owner, price(purchase))
+        mine.pace[purchase] = pace(owner.income, owner.rates, price(purchase))
 
 
 cdef void survey(const Core* core, Outlook* out) noexcept nogil:

@@ -1,9 +1,9 @@
 # What a hand can buy, with the bank's help.
 
-from catan.engine.bits cimport Tally, excess, total
+from catan.engine.bits cimport Tally, count, excess, total
 from catan.engine.core cimport (
-    CARD_COST, CITY_COST, ONE_OF_EACH, ROAD_COST, SETTLEMENT_COST, Core, Seat, deck_size,
-    open_sites, road_sites
+    CARD_COST, CITY_COST, ONE_OF_EACH, RESOURCES, ROAD_COST, SETTLEMENT_COST, Core, Seat,
+    deck_size, open_sites, road_sites
 )
 from catan.engine.grid cimport Edges
 
@@ -31,6 +31,23 @@ cdef inline int lots(Tally cards, Tally rates) noexcept nogil:
 cdef inline int shortfall(Tally hand, Tally rates, Tally cost) noexcept nogil:
     """How many cards are still missing after trading every spare one; 0 or less if none."""
     return total(excess(cost, hand)) - lots(excess(hand, cost), rates)
+
+
+cdef inline float pace(Tally income, Tally rates, Tally cost) noexcept nogil:
+    """The x at which spare income, traded, just covers what x purchases lack: Newton's method."""
+    cdef float x = 99, worth, supply, demand
+    cdef float traded[RESOURCES]
+    cdef int i
+    for i in range(RESOURCES):
+        traded[i] = <float>1 / count(rates, i)
+    for _ in range(3):
+        supply = demand = 0
+        for i in range(RESOURCES):
+            worth = 1 if count(income, i) < x * count(cost, i) else traded[i]
+            supply += worth * count(income, i)
+            demand += worth * count(cost, i)
+        x = supply / demand
+    return x
 
 
 cdef inline bint has_room(const Core* core, int seat, int purchase) noexcept nogil:

@@ -73,6 +73,13 @@ def test_with_true_values_luck_and_exploration_leave_no_noise(td_lambda):
     assert np.abs(errors).max() < 1e-4
 
 
+def test_giving_up_decided_games_leaves_fewer_rows_with_true_targets():
+    whole = lookahead_errors("selfplay.decided=0.3")
+    cut = lookahead_errors("selfplay.decided=0.3", "selfplay.give_up=0.5")
+    assert len(cut) < 0.6 * len(whole)
+    assert np.abs(cut).max() < 1e-4
+
+
 def test_each_correction_can_be_switched_off():
     assert lookahead_errors("targets.td_lambda=1", "targets.luck=0").std() > 0.5
     assert lookahead_errors("selfplay.epsilon=0.5", "targets.exploration=0").std() > 0.05

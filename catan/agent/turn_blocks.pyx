@@ -1,55 +1,16 @@
-"""What the net is shown of a position. See blocks.pxd."""
+"""What the net is shown of the cards, the score and the dice. See turn_blocks.pxd."""
 
-from catan.agent.outlook cimport FAR, HORIZON, PLANNED, Prospects, Site
+from catan.agent.forecast cimport BUILDS, Forecast
+from catan.agent.outlook cimport FAR, Prospects
+from catan.agent.scene cimport next_roller
 from catan.agent.shopping cimport (
-    CITY, PURCHASES, ROAD, SETTLEMENT, has_room, lots, price, shortfall
+    CARD, CITY, PURCHASES, ROAD, SETTLEMENT, has_room, lots, price, shortfall
 )
 from catan.agent.writing cimport flag, put, put_lanes, put_ramp
 from catan.engine cimport core as native
-from catan.engine.bits cimport Tally, count, excess, lowest, one, popcount, total
-from catan.engine.core cimport KNIGHT, ONE_OF_EACH, POINT, RESOURCES, UNKNOWN, Seat
-from catan.engine.dice cimport REFILL_BELOW, dice_weights, full_deck, nibble, seven_factor
-
-
-cdef inline int next_roller(const Core* core) noexcept nogil:
-    return 0 if core.phase <= native.SETUP_ROAD else core.turn ^ core.rolled
-
-
-cdef inline bint between_turns(const Core* core) noexcept nogil:
-    return (core.phase == native.PRE_ROLL or core.phase == native.ROLLING) and not core.card_played
-
-
-cdef void set_scene(
-    Scene* scene, const Core* core, const Outlook* outlook, int viewer
-) noexcept nogil:
-    cdef const Seat* owner = &core.seats[viewer]
-    cdef const Seat* other = &core.seats[1 - viewer]
-    cdef Tally unseen = native.FULL_DECK - owner.played - other.played - (
-        owner.cards & 255 * ONE_OF_EACH
-    )
-    cdef Tally old = owner.cards - owner.new_cards
-    cdef float share, scale = <float>1 / max(total(unseen), 1)
-    cdef int i
-    scene.core, scene.outlook, scene.viewer = core, outlook, viewer
-    # A seat stays the subject until the next roll, so that ending its turn is compared with its
-    # other moves in the same terms, and the net's errors on them mostly cancel.
-    scene.side = core.mover ^ between_turns(core)
-    for i in range(5):
-        share = scene.unseen[i] = count(unseen, i) * scale
-        scene.held[viewer][i] = count(owner.cards, i) + count(owner.cards, UNKNOWN) * share
-        scene.ready[viewer][i] = count(old, i) + count(old, UNKNOWN) * share
-        scene.held[1 - viewer][i] = total(other.cards) * share
-        scene.ready[1 - viewer][i] = total(other.cards - other.new_cards) * share
-    scene.held[1 - viewer][POINT] = min(  # it has not won yet
-        scene.held[1 - viewer][POINT], <float>0.7 * max(0, core.target - 1 - other.points)
-    )
-    if core.balanced_dice:
-        scale = 1 / dice_weights(&core.dice, next_roller(core), scene.odds)
-        for i in range(2, 13):
-            scene.odds[i] *= scale
-    else:
-        for i in range(2, 13):
-            scene.odds[i] = nibble(full_deck(), i) / <float>36
+from catan.engine.bits cimport Tally, count, excess, lowest, one, total
+from catan.engine.core cimport KNIGHT, ONE_OF_EACH, POINT, RESOURCES, Core, Seat
+from catan.engine.dice cimport REFILL_BELOW, nibble, seven_factor
 
 
 cdef float* hand(const Scene* scene, int seat, float* out) noexcept nogil:
@@ -67,15 +28,17 @@ cdef float* hand(const Scene* scene, int seat, float* out) noexcept nogil:
     return put(out, min(owner.owed, 10), 4)
 
 
-cdef int points_in_reach(const Scene* scene, int seat, Tally cards, int gifts) noexcept nogil:
-    """The most points that `seat` could build with these cards and `gifts` free roads."""
+cdef int points_in_reach(
+    const Scene* scene, int seat, Tally cards, int gifts, int picks
+) noexcept nogil:
+    """The most points that these cards, `gifts` free roads and `picks` of any card could build."""
     cdef const Seat* owner = &scene.core.seats[seat]
     cdef const Prospects* mine = &scene.outlook.seats[seat]
     cdef int cities = 0, settlements, roads, best = 0
     cdef int for_award = FAR if scene.core.longest_road == seat else max(mine.roads_to_lead, 1)
     cdef int upgrades = min(<int>owner.cities_left, 5 - owner.settlements_left, 2)
     cdef Tally cost
-    if total(cards) < 4 and for_award > gifts + 1:  # too few for any building, or two roads
+    if total(cards) + picks < 4 and for_award > gifts + 1:  # too few for a building or two roads
         return 0
     while cities <= upgrades:
         roads = -gifts
@@ -85,14 +48,14 @@ cdef int points_in_reach(const Scene* scene, int seat, Tally cards, int gifts) n
                     break
                 roads += mine.plan[settlements - 1].distance
             cost = cities * native.CITY_COST + settlements * native.SETTLEMENT_COST
-            if shortfall(cards, owner.rates, cost + max(roads, 0) * native.ROAD_COST) > 0:
+            if shortfall(cards, owner.rates, cost + max(roads, 0) * native.ROAD_COST) > picks:
                 if not settlements:
                     return best
                 break
             best = max(best, cities + settlements)
             if for_award < FAR and shortfall(
                 cards, owner.rates, cost + max(roads, for_award - gifts, 0) * native.ROAD_COST
-            ) <= 0:
+            ) <= picks:
                 best = max(best, cities + settlements + 2)
         cities += 1
     return best
@@ -130,6 +93,7 @@ cdef float* purchases(const Scene* scene, int seat, float* out) noexcept nogil:
         scene, seat, owner.hand,
         core.free_roads if core.free_roads and seat == core.turn
         else 2 * (may_play and scene.ready[seat][native.ROAD_BUILDING] >= 1),
+        0,
     )
     cdef float gain = points
     if may_play and core.largest_army != seat and knights_to_lead(core, seat) == 1:
@@ -138,81 +102,6 @@ cdef float* purchases(const Scene* scene, int seat, float* out) noexcept nogil:
     out = put(out, gain, 2)
     out = put_ramp(out, margin, -2, 1)
     return put_ramp(out, margin, -1, 1)  # a win is there for the taking
-
-
-cdef float* economy(const Scene* scene, int seat, float* out) noexcept nogil:
-    cdef const Seat* owner = &scene.core.seats[seat]
-    cdef const Prospects* mine = &scene.outlook.seats[seat]
-    cdef float traded = 0
-    cdef int i
-    out = put_lanes(out, owner.income, 10, 60)
-    out = put_lanes(out, excess(4 * ONE_OF_EACH, owner.income), 4, 4)  # what it lacks
-    out = flag(out, not owner.rates & 4 * ONE_OF_EACH)  # a 3:1 port
-    for i in range(RESOURCES):
-        out = put(out, (count(owner.rates, i) == 2) * (4 + count(owner.income, i)), 12)
-        traded += <float>count(owner.income, i) / count(owner.rates, i)
-    out = put(out, traded, 12)
-    out = put(out, total(owner.income), 36)
-    out = put(out, total(owner.income) - total(scene.core.seats[1 - seat].income), 16)
-    out = put(out, popcount(mine.totals), 8)
-    for i in range(PURCHASES):
-        out = put(out, mine.pace[i], 4 if i == SETTLEMENT or i == CITY else 7)
-    out = put(out, mine.exposure[0], 12)
-    return put(out, mine.exposure[1], 12)
-
-
-cdef float* sites(const Scene* scene, int seat, float* out) noexcept nogil:
-    cdef const Seat* owner = &scene.core.seats[seat]
-    cdef const Prospects* mine = &scene.outlook.seats[seat]
-    cdef const Site* site
-    cdef Tally planned = 0, upgraded = 0
-    cdef bint there
-    cdef int i
-    for i in range(HORIZON):
-        out = put(out, min(mine.sites[i], 4), 3)
-        out = put(out, mine.best[i], 10)
-    for i in range(PLANNED):
-        site = &mine.plan[i]
-        there = site.cell >= 0
-        out = put(out, site.quality, 10)
-        out = put(out, there * (HORIZON - site.distance), 4)
-        out = put(out, site.quality * (site.lead < 0), 10)
-        out = put(out, site.quality * (site.lead == 0), 10)
-        out = put(out, site.quality * (site.lead == 1), 10)
-        if there:
-            planned += scene.core.layout.income[site.cell] * (2 if i == 0 and site.lead >= 0 else 1)
-    out = put_lanes(out, planned, 8, 30)
-    out = put(out, mine.port_gain, 4)
-    out = put(out, min(mine.room, 7), 4)
-    for i in range(2):
-        there = mine.upgrades[i] >= 0 and owner.cities_left > i
-        out = put(out, scene.core.layout.worth[mine.upgrades[i]] if there else 0, 10)
-        if there:
-            upgraded += scene.core.layout.income[mine.upgrades[i]]
-    out = put_lanes(out, upgraded, 8, 30)
-    out = put(out, 5 - owner.settlements_left, 4)
-    out = put(out, 4 - owner.cities_left, 3)
-    out = flag(out, not owner.settlements_left)
-    return flag(out, not owner.cities_left)
-
-
-cdef float* roads(const Scene* scene, int seat, float* out) noexcept nogil:
-    cdef const Seat* owner = &scene.core.seats[seat]
-    cdef const Prospects* mine = &scene.outlook.seats[seat]
-    cdef const Prospects* theirs = &scene.outlook.seats[1 - seat]
-    cdef int i, lead = owner.road_length - scene.core.seats[1 - seat].road_length
-    cdef int final_lead = mine.road_reach[HORIZON - 1] - theirs.road_reach[HORIZON - 1]
-    out = put(out, owner.road_length, 8)
-    out = put(out, 15 - owner.roads_left, 10)
-    out = put_ramp(out, -owner.roads_left, -4, 4)
-    out = put_ramp(out, lead, 0, 1)
-    out = put_ramp(out, lead, 1, 4)
-    for i in range(HORIZON):
-        out = put(out, mine.road_reach[i] - owner.road_length, 3 + 2 * i)
-        out = flag(out, 0 < mine.roads_to_lead <= i + 1)
-    out = flag(out, mine.roads_to_lead == FAR)
-    out = put_ramp(out, final_lead, -1, 1)
-    return put_ramp(out, final_lead, 0, 4)
 
 
 cdef float* score(const Scene* scene, int seat, float* out) noexcept nogil:
@@ -305,6 +194,95 @@ cdef float* luck(const Scene* scene, int seat, float* out) noexcept nogil:
     return put(out, seven_factor(&core.dice, seat) - 1 if core.balanced_dice else 0, 1)
 
 
+cdef float* tempo(const Scene* scene, int seat, float* out) noexcept nogil:
+    """How soon the hand will cover each aim, if income flows evenly and the robber stays put."""
+    cdef const Core* core = scene.core
+    cdef const Seat* owner = &core.seats[seat]
+    cdef const Prospects* mine = &scene.outlook.seats[seat]
+    cdef Tally income = owner.income - (
+        core.layout.pips[core.robber] * owner.yields[core.robber]
+        * one(core.layout.resource[core.robber])
+    )
+    cdef int aim, i, for_award = min(max(mine.roads_to_lead, 1), 5)
+    cdef Tally costs[PURCHASES]
+    cdef bint wanted[PURCHASES]
+    cdef float rolls[PURCHASES]
+    cdef float balance[PURCHASES]
+    cdef float slope[PURCHASES]
+    cdef float start[RESOURCES][PURCHASES]
+    cdef float flow, worth, spare, weight
+    costs[ROAD] = for_award * native.ROAD_COST
+    wanted[ROAD] = mine.roads_to_lead != FAR and owner.roads_left != 0
+    costs[SETTLEMENT] = native.SETTLEMENT_COST + mine.plan[0].distance * native.ROAD_COST
+    wanted[SETTLEMENT] = owner.settlements_left != 0 and mine.plan[0].cell >= 0
+    costs[CITY], wanted[CITY] = native.CITY_COST, has_room(core, seat, CITY)
+    costs[CARD], wanted[CARD] = native.CARD_COST, has_room(core, seat, CARD)
+    for aim in range(PURCHASES):
+        rolls[aim] = 0
+        for i in range(RESOURCES):
+            start[i][aim] = count(owner.hand, i) - count(costs[aim], i)
+    for _ in range(2):  # Newton's method, on all the aims at once
+        for aim in range(PURCHASES):
+            balance[aim], slope[aim] = 0, 0.001
+        for i in range(RESOURCES):
+            flow, worth = count(income, i) / <float>36, <float>1 / count(owner.rates, i)
+            for aim in range(PURCHASES):
+                spare = start[i][aim] + flow * rolls[aim]
+                weight = 1 if spare < 0 else worth
+                balance[aim] += weight * spare
+                slope[aim] += weight * flow
+        for aim in range(PURCHASES):
+            rolls[aim] = max(<float>0, rolls[aim] - balance[aim] / slope[aim])
+    for aim in range(PURCHASES):
+        out = put(out, wanted[aim] * 4 / (4 + rolls[aim]), 1)
+    out = flag(out, wanted[ROAD] and shortfall(owner.hand, owner.rates, costs[ROAD]) <= 0)
+    out = flag(out, wanted[SETTLEMENT] and shortfall(
+        owner.hand, owner.rates, costs[SETTLEMENT]
+    ) <= 0 and mine.plan[0].lead <= 1)  # it can take a contested site first
+    out = flag(out, wanted[CARD] and shortfall(owner.hand, owner.rates, 2 * native.CARD_COST) <= 0)
+    return flag(out, wanted[CITY] and shortfall(
+        owner.hand, owner.rates, native.CITY_COST + native.CARD_COST
+    ) <= 0)
+
+
+cdef inline float delay_for(const Forecast* future, float points) noexcept nogil:
+    points = min(max(points, <float>0), <float>BUILDS)
+    cdef int whole = min(<int>points, BUILDS - 1)
+    return future.delay[whole] + (points - whole) * (future.delay[whole + 1] - future.delay[whole])
+
+
+cdef float* race(const Scene* scene, int seat, float* out) noexcept nogil:
+    """How far off the win is in time, and what cards could do about it."""
+    cdef const Core* core = scene.core
+    cdef const Seat* owner = &core.seats[seat]
+    cdef const Seat* other = &core.seats[1 - seat]
+    cdef float needed = core.target - owner.points - scene.held[seat][POINT], with_card = 0
+    cdef float knights = count(owner.played, KNIGHT) + scene.held[seat][KNIGHT]
+    cdef float rival = count(other.played, KNIGHT) + scene.held[1 - seat][KNIGHT]
+    cdef int i, richest = 0, deck = native.deck_size(core), held = total(owner.cards)
+    cdef int awards = (core.longest_road == seat) + (core.largest_army == seat)
+    cdef bint may_play = seat != core.turn or not core.card_played
+    for i in range(3):  # with no award, one and both
+        out = put(out, delay_for(&scene.forecasts[seat], needed + 2 * (awards - i)), 2)
+    out = put(out, delay_for(&scene.forecasts[seat], needed), 2)
+    out = put_ramp(out, knights - rival - deck * scene.unseen[KNIGHT], -4, 4)  # out of reach
+    out = put(out, min(deck * scene.unseen[POINT], <float>2) / max(needed, <float>1), 1)
+    for i in range(3):
+        out = flag(out, seat != scene.viewer and held > i)
+    out = put_ramp(out, owner.points + held - core.target if seat != scene.viewer else -9, -3, 3)
+    if may_play and scene.ready[seat][native.YEAR_OF_PLENTY] >= 1:
+        with_card = points_in_reach(scene, seat, owner.hand, 0, 2)
+    if may_play and scene.ready[seat][native.MONOPOLY] >= 1:
+        for i in range(RESOURCES):
+            if count(other.hand, i) > count(other.hand, richest):
+                richest = i
+        with_card = max(with_card, points_in_reach(
+            scene, seat, owner.hand + (other.hand & 255 * one(richest)), 0, 0
+        ))
+    out = put(out, with_card, 2)
+    return flag(out, with_card > 0 and with_card >= needed)
+
+
 cdef float* phase(const Scene* scene, int seat, float* out) noexcept nogil:
     cdef const Core* core = scene.core
     cdef int i
@@ -336,19 +314,3 @@ cdef float* table(const Scene* scene, int seat, float* out) noexcept nogil:
     out = put(out, min(core.discard_limit, 15) - 9, 3)
     out = flag(out, not core.friendly_robber)
     return flag(out, not core.balanced_dice)
-
-
-cdef Block block(int index) noexcept nogil:
-    cdef Block[BLOCKS] blocks = [
-        Block(b"economy", economy, True, True),
-        Block(b"sites", sites, True, True),
-        Block(b"roads", roads, True, True),
-        Block(b"hand", hand, True, False),
-        Block(b"purchases", purchases, True, False),
-        Block(b"score", score, True, False),
-        Block(b"cards", cards, True, False),
-        Block(b"luck", luck, True, False),
-        Block(b"phase", phase, False, False),
-        Block(b"table", table, False, False),
-    ]
-    return blocks[index]

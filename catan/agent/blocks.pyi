@@ -1,1 +1,0 @@
-"""Feature blocks. Its interface is native: see blocks.pxd."""

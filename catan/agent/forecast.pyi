@@ -1,0 +1,1 @@
+"""How a seat would build on. Its interface is native: see forecast.pxd."""

@@ -1,0 +1,1 @@
+"""Feature blocks. Its interface is native: see turn_blocks.pxd."""
