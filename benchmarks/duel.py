@@ -8,8 +8,6 @@ and narrows the interval.
 import math
 import random
 import statistics
-import time
-from collections import defaultdict
 from collections.abc import Sequence
 
 from catan.agent import ROSTER, CatanGame
@@ -20,7 +18,9 @@ from catan.rule_options import add_rule_options, chosen_rules
 from nn.config import Config
 from nn.lookahead_play import LookaheadPlay
 from search import cli
-from search.game import CHANCE_TURN, GAME_OVER
+from search.game import CHANCE_TURN, Game
+from search.matches import play_game
+from search.players import Player
 
 EXAMPLES = [
     ("nexus:200 nexus:200,c_puct=1 nexus:200,c_puct=3", "two settings against the first player"),
@@ -28,37 +28,36 @@ EXAMPLES = [
 ]
 
 
-class Side:
+class Side(Player):
+    """A player that prunes in its own way, whatever game the referee holds."""
+
     def __init__(self, spec: str, pruning: Sequence[str]) -> None:
+        super().__init__()
         self.player, self.pruning, self.seconds = ROSTER.player(spec, CatanGame()), pruning, 0.0
 
-    def choose(self, game: CatanGame) -> int:
-        start = time.process_time()
-        action = self.player.choose(CatanGame(game.state, pruning=self.pruning))
-        self.seconds += time.process_time() - start
-        return action
+    def start(self, seed: int) -> None:
+        super().start(seed)
+        self.player.start(seed)
+
+    def decide(self, view: Game, actions: list[int]) -> int:
+        assert isinstance(view, CatanGame)
+        return self.player.choose(CatanGame(view.state, pruning=self.pruning))
 
 
 def play(
     seats: Sequence[Side], judge: LookaheadPlay, rules: Rules, seed: int
 ) -> tuple[float, float]:
     """Seat 0's result in [-1, 1], and its luck."""
-    game, luck, rolls = CatanGame(rules=rules, pruning=()), 0.0, defaultdict[int, int](int)
-    game.reset(seed)
-    for side in seats:
-        side.player.start(seed)
-    for _ in range(game.max_moves):
-        if (turn := game.turn()) == GAME_OVER:
-            break
-        if turn == CHANCE_TURN:
-            kind = game.chance_kind()
-            rolls[kind] += 1  # a stream for each kind, so that a pair of games shares its dice
-            action = game.sample_outcome(hash((seed, kind, rolls[kind])))
-            luck += judge.luck(game, game.state.turn, action)
-        else:
-            action = seats[turn].choose(game)
-        game.play(action)
-    return game.value(), luck
+    game, luck = CatanGame(rules=rules, pruning=()), []
+
+    def watch(_: Game, step: int) -> None:
+        if game.turn() == CHANCE_TURN:
+            luck.append(judge.luck(game, game.state.turn, step))
+
+    played = play_game(game, seats, seed, watch=watch)
+    for side, seconds in zip(seats, played.seconds, strict=True):
+        side.seconds += seconds
+    return played.value, sum(luck)
 
 
 def with_interval(values: list[float]) -> str:
@@ -103,9 +102,7 @@ def main() -> None:
     options = parser.parse_args()
     rules = chosen_rules(options)
     for spec in options.challengers:
-        score = duel(
-            spec, options.holder, options.games, options.seed, rules, options.pruning
-        )
+        score = duel(spec, options.holder, options.games, options.seed, rules, options.pruning)
         print(f"{spec}: {score}", flush=True)
 
 

@@ -7,8 +7,7 @@ import time
 from dataclasses import replace
 
 from catan.agent import CatanGame
-from catan.agent.benchmark import native_net
-from catan.agent.players import SETTINGS
+from catan.agent.players import SETTINGS, load_native
 from search import cli
 from search.mcts import Search
 
@@ -22,7 +21,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=cli.positive, default=120)
     parser.add_argument("--memory-mb", type=cli.positive, default=SETTINGS.memory_mb)
     options = parser.parse_args()
-    search = Search(native_net("nexus"), replace(SETTINGS, memory_mb=options.memory_mb))
+    search = Search(load_native(), replace(SETTINGS, memory_mb=options.memory_mb))
     search.set_root(CatanGame())
     before, waits, sent = peak_mb(), [], [0.0]
 

@@ -63,7 +63,7 @@ def main() -> int:
     from catan.web import CatanView, LiveBoard
 
     with LiveBoard(CatanView(load_record, args.checkpoint)) as board:
-        return command.run(args, on_update=board.update)
+        return command.run(args, board.update, [f"The board is at {board.url}"])
 
 
 def _refuse_idle_flags(parser: cli.Parser, args: argparse.Namespace) -> None:

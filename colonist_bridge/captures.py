@@ -14,6 +14,7 @@ from colonist_bridge.follower import Follower
 from colonist_bridge.protocol import Action, Notice
 from colonist_bridge.table import Unsupported
 from colonist_bridge.wire import Message
+from search.files import check_version
 
 VERSION = 1
 MAX_MESSAGES = 200_000  # a long game has about 2,000
@@ -33,11 +34,7 @@ def capture_messages(lines: Iterable[tuple[str, object]]) -> Iterator[tuple[str,
     for place, value in lines:
         with placed(place):
             line = Fields(value, "message")
-            if (version := line.number("version", VERSION)) > VERSION:
-                raise SiteError(
-                    f"the capture has format version {version}, and this release reads version "
-                    f"{VERSION}: upgrade catan-nexus"
-                )
+            check_version("capture", line.number("version", VERSION), VERSION)
             if line.raw.get("dir") not in ("in", "out"):
                 raise SiteError('"dir" must be "in" or "out"')
             outbound = line.raw["dir"] == "out"

@@ -2,7 +2,7 @@
 
 import argparse
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -55,9 +55,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace, on_update: "Callable[[Record, int], None] | None" = None) -> int:
+def run(
+    args: argparse.Namespace,
+    on_update: "Callable[[Record, int], None] | None" = None,
+    notes: Sequence[str] = (),
+) -> int:
     """Play or advise until the tab closes. `on_update` gets the record so far and our seat.
 
+    `notes` are shown at the start, where the full screen cannot cover them.
     `seed`, `json`, `games` and `checkpoint` are read from `args` too, if the caller defines them.
     """
     from catan.agent import Thinker
@@ -83,7 +88,8 @@ def run(args: argparse.Namespace, on_update: "Callable[[Record, int], None] | No
     with ExitStack() as stack:
         capture = args.capture and stack.enter_context(closing(CaptureWriter(args.capture)))
         dashboard = stack.enter_context(Dashboard(getattr(args, "json", False)))
-        dashboard.say(NOTICE)
+        for note in (NOTICE, *notes):
+            dashboard.say(note)
         port = args.port or start_chrome(profile_folder(), args.chrome)
         page = stack.enter_context(closing(Page(port, args.url)))
         dashboard.say(f"Attached to Chrome on port {port}.")

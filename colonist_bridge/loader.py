@@ -18,26 +18,23 @@ def load(data: bytes) -> Record:
     text = files.decode(data)
     if is_record(text):
         return read_record(data)
-    values, lines, cut_off = files.json_values(text)
-    if not values:
+    found = files.json_values(text)
+    entries, cut_off = found.entries(), found.cut_off
+    if not entries:
         whole = f"line {cut_off}: the JSON that starts here is cut off; save the file again"
         raise SiteError(whole if cut_off else "the file is empty")
-    places = [f"line {line}" for line in lines]
-    if len(values) == 1 and isinstance(values[0], list) and values[0]:  # gathered into one array
-        values = values[0]
-        places = [f"entry {number}" for number in range(1, len(values) + 1)]
-    first = values[0]
+    place, first = entries[0]
     if is_capture(first):
-        record = read_capture(capture_messages(zip(places, values, strict=True)))
+        record = read_capture(capture_messages(entries))
         if cut_off:
             message = f"the capture is cut off in line {cut_off}: opened up to there"
             warnings.warn(message, RecordWarning, stacklevel=3)
         return record
     replay = find_replay(first)
     if replay is None and not is_har(first):
-        raise SiteError(f"{places[0]}: {_what_it_is(first)}")
-    if len(values) > 1:
-        raise SiteError(f"{places[1]}: more follows the game; keep one game in a file")
+        raise SiteError(f"{place}: {_what_it_is(first)}")
+    if len(entries) > 1:
+        raise SiteError(f"{entries[1][0]}: more follows the game; keep one game in a file")
     return read_replay(replay) if replay else read_har(first)
 
 

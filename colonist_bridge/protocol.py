@@ -18,7 +18,7 @@ class Notice(IntEnum):
     JOINED = 1
     SNAPSHOT = 4
     PAUSE = 5
-    DISCARD_PROMPT = 13
+    DISCARD_PROMPT = 13  # these two are not read, but a capture keeps them
     RESOURCE_PROMPT = 18
     LEGAL_CORNERS = 30
     LEGAL_EDGES = 31

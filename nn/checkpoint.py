@@ -13,7 +13,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from nn.architecture import Architecture
-from search.files import write_atomic
+from search.files import check_version, write_atomic
 
 FORMAT = 1
 METADATA_KEY = "nexus"
@@ -77,19 +77,10 @@ def read_description(metadata: Mapping[str, str]) -> tuple[Architecture, dict[st
         raise ValueError("it does not describe its net, so this trainer did not write it")
     try:
         description = json.loads(metadata[METADATA_KEY])
-        check_format(description["format"], FORMAT)
+        check_version("checkpoint", description["format"], FORMAT)
         return Architecture.from_json(description["architecture"]), dict(description["training"])
     except (KeyError, TypeError, OverflowError, json.JSONDecodeError) as error:
         raise ValueError(f"its description is damaged ({error!r})") from error
-
-
-def check_format(version: object, newest: int) -> None:
-    if type(version) is not int or version < 1:
-        raise ValueError(f"its format version {version!r} is not valid")
-    if version > newest:
-        raise ValueError(
-            f"it has format {version} and this release reads up to {newest}: upgrade catan-nexus"
-        )
 
 
 def check_finite(tensors: Tensors) -> None:

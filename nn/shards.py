@@ -15,11 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nn.architecture import Architecture
-from nn.checkpoint import check_format
 from nn.orders import Order, Play, Result
 from nn.rows import Rows
 from nn.workers import Workers
-from search.files import read_text, write_atomic
+from search.files import check_version, read_text, write_atomic
 
 FORMAT = 1
 MAX_BYTES = 4 << 30  # of one shard, unpacked
@@ -75,7 +74,7 @@ def read_sidecar(path: Path) -> dict[str, Any]:
     text = read_text(path, 1 << 20)
     try:
         sidecar = dict(json.loads(text))
-        check_format(sidecar["format"], FORMAT)
+        check_version("shard", sidecar["format"], FORMAT)
         if type(sidecar["games"]) is not int or not 0 < sidecar["games"] < 2**63:
             raise ValueError("games must be a whole number above 0")
         sidecar["blocks"] = tuple((name, width) for name, width in sidecar["blocks"])
@@ -153,7 +152,10 @@ class ShardFeed(Workers):
         self.paths = sorted(folder.glob("*.npz"))
         if not self.paths:
             raise ValueError(f"{folder} holds no .npz shards")
-        self.sizes = {path: read_sidecar(path.with_suffix(".json"))["games"] for path in self.paths}
+        sidecars = {path: read_sidecar(path.with_suffix(".json")) for path in self.paths}
+        self.sizes = {path: sidecar["games"] for path, sidecar in sidecars.items()}
+        self.game: str = sidecars[self.paths[0]]["game"]
+        self.blocks = [str(name) for name, _ in sidecars[self.paths[0]]["blocks"]]
         self.games: int = sum(self.sizes.values())
         self.queue = self.passes(random.Random(seed))
 

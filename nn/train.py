@@ -92,6 +92,10 @@ def train(
 
         feed = ShardFeed(options.shards, seed)
         limit = limit or (None if options.minutes else feed.games)
+        if feed.game == sample.name and not config.net.blocks:
+            # The encoder may have gained blocks since the shards were written.
+            options.set = [*options.set, f"net.blocks={json.dumps(feed.blocks)}"]
+            plan = plan_for(options, game, presets)
     budget = Budget(options.minutes or (math.inf if limit else DEFAULT_MINUTES), limit or math.inf)
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # save before stopping

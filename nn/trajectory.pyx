@@ -136,7 +136,9 @@ cdef class Trajectory:
         """add_step(). A step without a value does not bootstrap."""
         self.add_step(value or 0, shift, value is not None)
 
-    def finish(self, Game game not None, float td_lambda, horizons=(), float blend=0, estimate=None):
+    def finish(
+        self, Game game not None, float td_lambda, horizons=(), float blend=0, estimate=None
+    ):
         """The rows of a game that has ended, or that stops with an `estimate` of seat 0's result.
 
         `blend` is the weight of the lambda = 0 return.

@@ -13,6 +13,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from multiprocessing.connection import Connection
 
 from nn.orders import Order, Result, carry_out
+from search.matches.workers import usable_cores
 
 
 class WorkerLost(Exception):
@@ -171,6 +172,5 @@ def hire(
     if ray_address is not None:
         return Cluster(ray_address, count, device)
     if count < 0:
-        affinity = getattr(os, "sched_getaffinity", None)
-        count = len(affinity(0)) if affinity else os.cpu_count() or 1
+        count = usable_cores()
     return Processes(min(count, most)) if count else Workers()

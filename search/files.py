@@ -36,6 +36,12 @@ class Values(NamedTuple):
     lines: list[int]  # where each value starts, from 1
     cut_off: int | None  # the line on which an unfinished last value starts
 
+    def entries(self) -> list[tuple[str, Any]]:
+        """Each value after its place. Values that a tool gathered into one array count as many."""
+        if len(self.values) == 1 and isinstance(self.values[0], list) and self.values[0]:
+            return [(f"entry {n}", value) for n, value in enumerate(self.values[0], 1)]
+        return [(f"line {n}", value) for n, value in zip(self.lines, self.values, strict=True)]
+
 
 def read_bytes(path: Source, limit: int = MAX_BYTES) -> bytes:
     """A file's content as it is stored. Pipes work too."""
@@ -113,6 +119,17 @@ def json_values(text: str, max_depth: int = MAX_DEPTH, max_values: int = MAX_VAL
         values.append(value)
         lines.append(line)
     return Values(values, lines, None)
+
+
+def check_version(what: str, version: object, newest: int) -> None:
+    """Refuse a stored format's version unless this release reads it."""
+    if type(version) is not int or version < 1:
+        raise ValueError(f"the {what}'s format version must be 1 or more, not {version!r:.40}")
+    if version > newest:
+        raise ValueError(
+            f"the {what} has format version {version}, and this release reads up to version "
+            f"{newest}: upgrade catan-nexus"
+        )
 
 
 def write_atomic(path: Source, data: bytes | str) -> None:

@@ -21,3 +21,8 @@ class Leaf(NamedTuple):
     game: Game
     viewer: int
     actions: list[int]  # to be given logits; none at a chance node
+
+
+def chance_of(value: float, seat: int = 0) -> float:
+    """A value for seat 0 as a seat's expected score, in which a draw counts half."""
+    return (1 - value if seat else 1 + value) / 2

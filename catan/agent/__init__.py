@@ -2,7 +2,7 @@
 
 from catan.agent.game import CatanGame
 from catan.agent.heuristic import Heuristic
-from catan.agent.players import ROSTER, Player, default_checkpoint, make_player
+from catan.agent.players import ROSTER, Player, default_checkpoint
 from catan.agent.thinker import Candidate, Report, Thinker
 
 __all__ = [
@@ -14,5 +14,4 @@ __all__ = [
     "Report",
     "Thinker",
     "default_checkpoint",
-    "make_player",
 ]

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 
 from catan.agent.features import CatanEncoder, encode_many
 from catan.agent.game import CatanGame
-from catan.agent.players import SETTINGS, Player, load
+from catan.agent.players import SETTINGS, Player, load_native
 from catan.engine import Board, Phase, State
 from catan.engine.playout import random_play
 from nn.config import Config, SelfPlay
@@ -70,9 +70,8 @@ def catanatron_rate(seed: int) -> float:
 
 
 def native_net(name: str) -> NativeEvaluator:
-    net = load(name, CatanGame())
-    if not isinstance(net, NativeEvaluator):
-        raise ValueError(f"{name} is not a checkpoint that runs natively")
+    if not isinstance(net := load_native(name), NativeEvaluator):
+        raise ValueError(f"{name} is not a net")
     return net
 
 

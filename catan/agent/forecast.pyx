@@ -5,7 +5,7 @@ from libc.string cimport memset
 
 from catan.agent.outlook cimport HORIZON, Prospects, judge_site
 from catan.agent.shopping cimport pace, price
-from catan.engine.bits cimport bit, excess, lowest, one
+from catan.engine.bits cimport bit, count, excess, lowest, one
 from catan.engine.core cimport (
     CARD_COST, CITY_COST, ONE_OF_EACH, RESOURCES, ROAD_COST, SETTLEMENT_COST, Seat, free_edges,
     open_sites
@@ -27,7 +27,18 @@ cdef Bits territory(Edges free, Bits mine, Bits theirs) noexcept nogil:
         mine = grown
 
 
-cdef void plan_route(const Core* core, const Prospects* mine, int seat, Forecast* out) noexcept nogil:
+cdef inline float leaning(const Core* core, int cell) noexcept nogil:
+    """A trifle that settles ties by what a corner yields, and not by where it lies."""
+    cdef float weight = 0
+    cdef int i
+    for i in range(RESOURCES):
+        weight += count(core.layout.income[cell], i) << 2 * i
+    return weight / 65536
+
+
+cdef void plan_route(
+    const Core* core, const Prospects* mine, int seat, Forecast* out
+) noexcept nogil:
     cdef Edges free = free_edges(core)
     cdef Bits sites = open_sites(core) & out.territory, reached = mine.within[0], seen, front, rest
     cdef int distance, roads = core.seats[seat].roads_left
@@ -41,7 +52,8 @@ cdef void plan_route(const Core* core, const Prospects* mine, int seat, Forecast
             while rest:
                 site = judge_site(core, mine, seat, lowest(rest))
                 rest &= rest - 1
-                score = (site.quality + POINT_IN_PIPS) / (4 + 2 * distance)
+                score = site.quality + POINT_IN_PIPS + leaning(core, site.cell)
+                score /= 4 + 2 * distance
                 if score > top:
                     top, site.distance = score, distance
                     out.route[out.stops] = site
@@ -65,10 +77,12 @@ cdef Tally rates_with(const Core* core, Tally rates, int cell) noexcept nogil:
 
 
 cdef int richest(const Core* core, Bits corners) noexcept nogil:
-    cdef int best = lowest(corners)
+    cdef int best = 0
+    cdef float worth, top = -1
     while corners:
-        if core.layout.worth[lowest(corners)] > core.layout.worth[best]:
-            best = lowest(corners)
+        worth = core.layout.worth[lowest(corners)] + leaning(core, lowest(corners))
+        if worth > top:
+            best, top = lowest(corners), worth
         corners &= corners - 1
     return best
 

@@ -8,6 +8,7 @@ from catan.agent.game import CatanGame
 from catan.agent.heuristic import Heuristic
 from catan.engine import Move, State
 from nn.evaluators import load_evaluator
+from search.evaluator import Evaluator
 from search.game import Game
 from search.players import AnyEvaluator, Roster
 from search.settings import Settings
@@ -36,6 +37,17 @@ def load(name: str, game: Game) -> AnyEvaluator:
     return load_evaluator(path, game)
 
 
+def load_native(checkpoint: str | os.PathLike[str] | None = None) -> Evaluator:
+    """An evaluator that a search can run by itself; by default nexus."""
+    name = "nexus" if checkpoint is None else os.fspath(checkpoint)
+    if name not in ("nexus", "heuristic"):
+        os.stat(os.path.expanduser(name))  # so that a missing one is called a file, not a player
+    evaluator = load(name, CatanGame())
+    if not isinstance(evaluator, Evaluator):
+        raise ValueError(f"{name} is not a checkpoint that runs natively")
+    return evaluator
+
+
 ROSTER = Roster(load, simulations=2000, settings=SETTINGS)
 
 
@@ -52,6 +64,3 @@ class Player:
             raise ValueError("nobody has a move to choose here")
         game = CatanGame(state.view(state.to_move))
         return game.move(self._player.choose(game))
-
-
-make_player = Player

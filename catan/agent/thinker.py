@@ -6,11 +6,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from catan.agent.game import CatanGame
-from catan.agent.players import SETTINGS, load
+from catan.agent.players import SETTINGS, load_native
 from catan.engine import Kind, Move, State
-from search.evaluator import Evaluator
 from search.mcts import Search
 from search.parallel import ParallelSearch
+from search.results import chance_of
 from search.settings import Settings
 
 
@@ -47,22 +47,15 @@ class Thinker:
     ) -> None:
         if threads < 1:
             raise ValueError(f"a search needs at least one thread, not {threads}")
-        name = "nexus" if checkpoint is None else os.fspath(checkpoint)
         seed = random.getrandbits(64) if seed is None else seed
         self._game, self._seat = CatanGame(), 0
         # One more than the search's, so that win_chance() can be called while it runs.
-        self._judge, *evaluators = (self._load(name) for _ in range(threads + 1))
+        self._judge, *evaluators = (load_native(checkpoint) for _ in range(threads + 1))
         self._search: Search | ParallelSearch = (
             ParallelSearch(evaluators, settings or SETTINGS, seed)
             if threads > 1
             else Search(evaluators[0], settings or SETTINGS, seed)
         )
-
-    def _load(self, name: str) -> Evaluator:
-        evaluator = load(name, self._game)
-        if not isinstance(evaluator, Evaluator):
-            raise ValueError(f"{name} is not a checkpoint that runs natively")
-        return evaluator
 
     def set_position(self, state: State, seat: int, only: Collection[Move] | None = None) -> None:
         """Think about `state` as `seat` sees it, keeping what is known from earlier positions.
@@ -105,23 +98,19 @@ class Thinker:
                 game.move(branch.action),
                 round(branch.visits),
                 branch.prior,
-                _chance(branch.value, self._seat),
+                chance_of(branch.value, self._seat),
                 self._line(game, [*actions, branch.action]) if branch.visits else (),
             )
             for branch in self._search.branches(actions)
         )
-        return Report(_chance(value, self._seat), sum(c.visits for c in candidates), candidates)
+        return Report(chance_of(value, self._seat), sum(c.visits for c in candidates), candidates)
 
     def win_chance(self, state: State, seat: int) -> float:
         """The net's opinion without search, from `seat`'s view."""
-        return _chance(self._judge.value(CatanGame(state), seat), seat)
+        return chance_of(self._judge.value(CatanGame(state), seat), seat)
 
     def _as_seen(self, state: State, move: Move) -> Move:
         return Move(Kind.DRAW) if move.kind is Kind.DRAW and state.turn != self._seat else move
 
     def _line(self, game: CatanGame, actions: list[int]) -> tuple[Move, ...]:
         return tuple(game.moves_along([actions[-1], *self._search.line(actions)])[1:])
-
-
-def _chance(value: float, seat: int) -> float:
-    return (1 - value if seat else 1 + value) / 2

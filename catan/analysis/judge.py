@@ -12,10 +12,10 @@ from itertools import takewhile
 from pathlib import Path
 
 from catan.agent import CatanGame
-from catan.agent.players import SETTINGS, load
+from catan.agent.players import SETTINGS, load_native
 from catan.engine import IllegalMove, Kind, Move, Phase, State
-from search.evaluator import Evaluator
 from search.mcts import Search
+from search.results import chance_of
 
 NOISE = 0.005  # a smaller gap between two searches counts as none
 _SETUP_EFFORT = 4  # the setup has fifty choices and weighs the most
@@ -43,10 +43,7 @@ class Judge:
     """Every search starts from nothing with a fixed seed, so equal positions get equal values."""
 
     def __init__(self, checkpoint: Path | None, simulations: int, seed: int) -> None:
-        evaluator = load(str(checkpoint or "nexus"), CatanGame())
-        if not isinstance(evaluator, Evaluator):
-            raise ValueError(f"{checkpoint} is not a checkpoint that runs natively")
-        self._evaluator, self._simulations, self._seed = evaluator, simulations, seed
+        self._evaluator, self._simulations, self._seed = load_native(checkpoint), simulations, seed
 
     def grade(self, states: Sequence[State], moves: Sequence[Move], seat: int) -> list[Finding]:
         """`states` are the seat's views: the one before each move, and one after the last."""
@@ -127,7 +124,7 @@ class Judge:
         search = self._search(salt)
         search.set_root(CatanGame(state), seat)
         search.run(max(simulations, 1))
-        return (1 - search.value if seat else 1 + search.value) / 2
+        return chance_of(search.value, seat)
 
 
 def ready_for(state: State, seat: int) -> State:

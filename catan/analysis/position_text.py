@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from catan.engine import Board, DiceState, Holdings, Phase, Position, Resource, Rules, State
 from catan.engine.terms import Counts
+from search.files import check_version
 
 VERSION = 1
 MAX_LENGTH = 4000
@@ -64,11 +65,7 @@ def parse_position(text: str) -> Position:
     tag = _TAG.match(text)
     if tag is None:
         raise ValueError(f"a position's text starts with catan{VERSION}/")
-    if int(tag[1]) != VERSION:
-        raise ValueError(
-            f"the position has format version {int(tag[1])}, and this release reads version "
-            f"{VERSION}: upgrade catan-nexus"
-        )
+    check_version("position", int(tag[1]), VERSION)
     fields = "".join(text.split()).strip("\"'`").split("/")  # a paste may be wrapped or quoted
     if len(fields) != len(_FIELDS):
         raise ValueError(

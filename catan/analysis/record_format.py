@@ -109,21 +109,18 @@ def read_record(data: bytes) -> Record:
     text = files.decode(data, MAX_BYTES)
     if is_position_text(text):
         return Record(parse_position(text))
-    entries, lines, cut_off = files.json_values(text, max_values=MAX_EVENTS)
-    places = [f"line {line}" for line in lines]
-    if len(entries) == 1 and isinstance(entries[0], list):  # gathered into one array
-        entries = entries[0]
-        places = [f"entry {n}" for n in range(1, len(entries) + 1)]
+    found = files.json_values(text, max_values=MAX_EVENTS)
+    entries, cut_off = found.entries(), found.cut_off
     if not entries:
         raise ValueError("the file stops inside its header" if cut_off else "the file is empty")
     if len(entries) > MAX_EVENTS:
         raise ValueError(f"a record has at most {MAX_EVENTS:,} entries")
     events: list[Event] = []
-    ending, place = None, places[0]
+    ending, (place, header) = None, entries[0]
     try:
-        start, names, info = _read_header(entries[0])
+        start, names, info = _read_header(header)
         state = State.from_position(start)
-        for place, entry in zip(places[1:], entries[1:], strict=True):  # noqa: B007
+        for place, entry in entries[1:]:  # noqa: B007
             if not isinstance(entry, dict) or not entry.keys() & {"move", "resync", "end"}:
                 joined = isinstance(entry, dict) and entry.get("format") == FORMAT
                 raise ValueError(
@@ -173,13 +170,7 @@ def _choice(what: str, word: object, choices: dict[str, T]) -> T:
 def _read_header(header: object) -> tuple[Position, tuple[str, str], dict[str, str]]:
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise ValueError(f'this is not a game record: it lacks "format": "{FORMAT}"')
-    version = _field(header, "version", int)
-    if version > VERSION:
-        raise ValueError(
-            f"the record has format version {version}, and this release reads version "
-            f"{VERSION}: upgrade catan-nexus"
-        )
-    check_int("the version", version, 1, VERSION)
+    files.check_version("record", _field(header, "version", int), VERSION)
     names = _field(header, "players", list) if "players" in header else DEFAULT_NAMES
     if len(names) != 2:
         raise ValueError(f"this game has {len(names)} players, and only two are supported")

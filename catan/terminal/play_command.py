@@ -7,7 +7,7 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from catan.agent import Player, make_player
+from catan.agent import Player
 from catan.analysis.folders import games_folder
 from catan.analysis.json_report import record_json
 from catan.analysis.levels import DEFAULT_LEVEL, LEVELS, level_player
@@ -122,7 +122,7 @@ def _seat(args: Namespace, past: Record, new: bool, seed: int) -> int:
 
 
 def _player(spec: str, seed: int, checkpoint: Path | None) -> Player:
-    return level_player(spec, seed, checkpoint) if spec in LEVELS else make_player(spec, seed)
+    return level_player(spec, seed, checkpoint) if spec in LEVELS else Player(spec, seed)
 
 
 def _say_where(recorder: Recorder) -> None:

@@ -27,7 +27,9 @@ class LiveBoard:
         self._feed.publish(transcript_of(record, seat))
 
     def __enter__(self) -> Self:
-        self._server.__enter__().announce(self._browser)
+        self._server.__enter__()
+        if self._browser:
+            self._server.open_browser()
         return self
 
     def __exit__(self, *exception: object) -> None:

@@ -91,11 +91,12 @@ def read_log(path: files.Source) -> list[Entry]:
 def parse_log(text: str) -> list[Entry]:
     """The games of a log. One that is cut off at the end is left out, with a warning."""
     found = files.json_values(text)
-    entries = [
-        _entry(row, line)
-        for value, line in zip(found.values, found.lines, strict=True)
-        for row in (value if isinstance(value, list) else [value])
-    ]
+    entries = []
+    for place, row in found.entries():
+        try:
+            entries.append(_entry(row))
+        except ValueError as error:
+            raise ValueError(f"{place}: {error}") from None
     if not entries:
         raise ValueError("there is no whole game in this log")
     if found.cut_off:
@@ -103,20 +104,19 @@ def parse_log(text: str) -> list[Entry]:
     return entries
 
 
-def _entry(row: Any, line: int) -> Entry:
+def _entry(row: Any) -> Entry:
     if not isinstance(row, dict) or row.get("format") != FORMAT:
-        raise ValueError(f'line {line}: not a game log, which has "format": "{FORMAT}"')
+        raise ValueError(f'not a game log, which has "format": "{FORMAT}"')
 
     def field(key: str, wanted: str, fits: Callable[[Any], bool]) -> Any:
         if not fits(value := row.get(key) if key == "value" else _whole(row.get(key))):
-            raise ValueError(f'line {line}: "{key}" must be {wanted}')
+            raise ValueError(f'"{key}" must be {wanted}')
         return value
 
     def list_of(fits: Callable[[Any], bool]) -> Callable[[Any], bool]:
         return lambda items: isinstance(items, list) and all(map(fits, items))
 
-    if field("version", "a number from 1", lambda n: type(n) is int and n > 0) > VERSION:
-        raise ValueError(f"line {line}: log version {row['version']} needs a newer catan-nexus")
+    files.check_version("log", _whole(row.get("version")), VERSION)
     return Entry(
         field("game", "a game's name", lambda name: isinstance(name, str)),
         field("players", "a list of names", list_of(lambda name: isinstance(name, str))),

@@ -96,8 +96,12 @@ class Server(Generic[S, M]):
 
     def announce(self, browser: bool) -> None:
         print(f"The board is at {self.url}", file=sys.stderr, flush=True)
-        if browser:  # a text-mode browser would hold this thread until it quits
-            threading.Thread(target=webbrowser.open, args=[self.url], daemon=True).start()
+        if browser:
+            self.open_browser()
+
+    def open_browser(self) -> None:
+        # A text-mode browser would hold this thread until it quits.
+        threading.Thread(target=webbrowser.open, args=[self.url], daemon=True).start()
 
     def wait(self) -> None:
         """Until Ctrl-C, which on Windows cannot break a wait that has no timeout."""

@@ -90,6 +90,14 @@ def test_a_damaged_shard_is_refused_by_name(tmp_path, name, damage, message):
         read_shard(path, lively_net("pig").architecture)
 
 
+def test_shards_from_an_encoder_with_fewer_blocks_still_train(tmp_path):
+    export(CATAN, tmp_path / "old", 1, "--set", 'net.blocks=["score", "hand"]', simulations=2)
+    nn.train.main(command(tmp_path / "run", "--shards", tmp_path / "old", game=CATAN))
+    net = Checkpoint.load(tmp_path / "run" / "best.safetensors")
+    assert [name for name, _ in net.architecture.blocks] == ["score", "hand"]
+    assert net.training["rows"] > 0
+
+
 def test_the_sample_shard_trains_its_own_game_in_its_own_format(tmp_path):
     shutil.copytree(SAMPLES / "shards", shards := tmp_path / "shards")
     nn.train.main(command(tmp_path / "a", "--shards", shards, "--games", 20))
@@ -97,7 +105,7 @@ def test_the_sample_shard_trains_its_own_game_in_its_own_format(tmp_path):
     with pytest.raises(ValueError, match="it holds pig"):
         nn.train.main(command(tmp_path / "b", "--shards", shards, game="2048"))
     (shards / "shard-00000.json").write_text('{"format": 2}', encoding="utf-8")
-    with pytest.raises(ValueError, match="format 2"):
+    with pytest.raises(ValueError, match="format version 2"):
         nn.train.main(command(tmp_path / "c", "--shards", shards))
 
 

@@ -9,7 +9,7 @@ from search.evaluator import Evaluator
 from search.game import GAME_OVER, Game
 from search.mcts import Search
 from search.players import Roster
-from search.results import Leaf
+from search.results import Leaf, chance_of
 from search.settings import Settings
 from search.web.view import Candidate, Report
 
@@ -29,11 +29,6 @@ class Position:
     @property
     def is_over(self) -> bool:
         return self.game.turn() == GAME_OVER or len(self.actions) >= self.game.max_moves
-
-
-def chance_of(value: float, seat: int = 0) -> float:
-    """A value for seat 0 as a seat's expected score, in which a draw counts half."""
-    return (1 - value if seat else 1 + value) / 2
 
 
 class GameAnalyst:

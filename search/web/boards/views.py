@@ -10,7 +10,8 @@ from search.games.gomoku import Gomoku
 from search.games.onitama import CARDS, Onitama
 from search.matches import logs
 from search.players import Roster
-from search.web.boards.analyst import LEVELS, GameAnalyst, Position, chance_of
+from search.results import chance_of
+from search.web.boards.analyst import LEVELS, GameAnalyst, Position
 from search.web.view import Json, Transcript, View
 
 LONGEST_NAME = 40

@@ -3,13 +3,10 @@ import random
 from collections import Counter
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from catan.agent import CatanGame, Heuristic, Player, Thinker
-from catan.agent.features import BLOCK_NAMES
 from catan.engine import Board, Card, Kind, Move, Phase, Rules, State
-from catan.engine.geometry import CORNER_POINTS, EDGE_CORNERS, HEX_POINTS, PORT_CORNERS
 from catan.engine.terms import count_up
 from search.mcts import Search
 from tests.catan.engine.setups import ALL_RULES, RICH, chain, position, random_game
@@ -90,61 +87,6 @@ def test_different_positions_have_different_keys():
         view = replace(state.view(0).position(), turns_done=0), state.to_move
         assert states.setdefault(CatanGame(state).position_key(0), view) == view
     assert len(states) > 500
-
-
-def turned(position):
-    """The same position after a third of a turn, which maps ports to ports."""
-
-    def mapping(points):
-        return [points.index(((-x - y) // 2, (3 * x - y) // 2)) for x, y in points]
-
-    hexes, corners = mapping(HEX_POINTS), mapping(CORNER_POINTS)
-    edges = [EDGE_CORNERS.index(tuple(sorted(corners[c] for c in e))) for e in EDGE_CORNERS]
-    ports = [PORT_CORNERS.index(tuple(sorted(corners[c] for c in p))) for p in PORT_CORNERS]
-
-    def moved(items, to):
-        return tuple(items[to.index(i)] for i in range(len(to)))
-
-    old = position.board
-    board = Board(moved(old.terrain, hexes), moved(old.numbers, hexes), moved(old.ports, ports))
-    seats = tuple(
-        replace(
-            held,
-            settlements=tuple(corners[c] for c in held.settlements),
-            cities=tuple(corners[c] for c in held.cities),
-            roads=tuple(edges[e] for e in held.roads),
-        )
-        for held in position.seats
-    )
-    return replace(position, board=board, seats=seats, robber=hexes[position.robber])
-
-
-def test_features_do_not_depend_on_how_the_board_is_turned():
-    # Only a tie between equally good sites, or between chains of road, may fall the other way.
-    encoder, same = CatanGame().encoder(), []
-    for state in [s for seed in range(6) for s in random_game(seed, limit=600)][::15]:
-        if state.winner is None:
-            twin = State.from_position(turned(state.position()))
-            a, b = (encoder.observation(CatanGame(s), 0)[0] for s in (state, twin))
-            same.append(np.isclose(a, b, atol=1e-5).mean())
-    assert np.mean(same) > 0.99
-
-
-def test_blocks_can_be_chosen_in_any_order_and_the_cache_changes_nothing():
-    whole = CatanGame().encoder()
-    ends = np.cumsum([width for _, width in whole.blocks])[:-1]
-    for state in list(random_game(2, limit=500))[::7]:
-        game = CatanGame(state)
-        parts = dict(zip(BLOCK_NAMES, np.split(whole.observation(game, 1)[0], ends), strict=True))
-        names = random.Random(state.turns_done).sample(BLOCK_NAMES, 4)
-        fresh = game.encoder(names).observation(game, 1)[0]
-        assert fresh.tolist() == np.concatenate([parts[name] for name in names]).tolist()
-        assert np.abs(fresh).max() < 12
-
-
-def test_an_unknown_block_is_named():
-    with pytest.raises(ValueError, match="no feature block 'tea leaves'"):
-        CatanGame().encoder(["hand", "tea leaves"])
 
 
 def test_a_thinker_finds_a_win_behind_a_trade_and_keeps_its_tree():

@@ -32,7 +32,7 @@ def test_a_cut_off_log_keeps_its_whole_games():
 @pytest.mark.parametrize(
     ("change", "error", "message"),
     [
-        ({"version": 2}, ValueError, "line 1: log version 2 needs a newer"),
+        ({"version": 2}, ValueError, "line 1: the log has format version 2"),
         ({"format": "other"}, ValueError, "not a game log"),
         ({"steps": [2**40]}, ValueError, '"steps" must be'),
         ({"players": []}, ValueError, "2 seats, not 0"),
