@@ -2,7 +2,8 @@
 # make test         set up everything and run the tests
 # make lint         ruff, cython-lint, mypy and the import contracts
 # make wheel-check  install from a wheel, and use each command
-# make sanitize     the fuzzers, on a bounds-checked build under AddressSanitizer (GCC)
+# make sanitize     the fuzzers, on a bounds-checked build under AddressSanitizer (GCC);
+#                   FUZZ=50 makes them run 50 times as long
 
 PYTHON ?= python3
 VENV ?= .venv
@@ -31,7 +32,7 @@ wheel-check: build $(VENV)/.dev
 
 # The checked build goes into a copy of the tree, beside a link to the recordings.
 CHECKED := build/sanitize/tree
-FUZZED := tests/catan/engine tests/catan/agent/test_game.py tests/catan/analysis/test_fuzz.py \
+FUZZED := tests/catan/engine tests/catan/agent tests/catan/analysis/test_fuzz.py \
 	tests/colonist_bridge/test_fuzz.py tests/search/test_mcts.py tests/search/test_python_game.py \
 	tests/nn/test_native.py tests/nn/test_checkpoint.py
 sanitize: $(VENV)/.dev

@@ -1,16 +1,123 @@
+"""The manual's examples work, and so do those of each command's --help."""
+
+import argparse
 import doctest
+import importlib
 import re
+import shlex
+import shutil
+import subprocess
+import sys
+import urllib.request
 from pathlib import Path
 
 import pytest
 
+from catan.analysis import parse_position, read_record
+from nn.players import ROSTER
+from search.web.boards import view_of
+
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("checkpoints/*.md")])
+COMMAND = re.compile(r"python -m ((?:catan|nn|benchmarks)\.[\w.]+)((?:\\\n|[^`\n|])*)")
+MODULES = sorted(
+    ".".join(path.relative_to(ROOT).with_suffix("").parts)
+    for package in ("catan", "nn", "benchmarks")
+    for path in (ROOT / package).rglob("*.py")
+    if "cli.run(main)" in path.read_text("utf-8")
+)
+
+
+def blocks(page, language):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
 def test_the_api_examples_run():
     result = doctest.testfile(str(ROOT / "docs/api.md"), module_relative=False, encoding="utf-8")
     assert (result.failed, result.attempted > 15) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("page", "number", "printed"),
+    [
+        ("formats.md", 0, r"settlement on .+\n"),
+        ("review.md", 0, r"(?s).+luck.+"),
+        ("games.md", 0, r"(1[5-9]|20) \d \(.+\)\n"),
+        ("games.md", 1, r"-?1\.0\n"),
+        ("training.md", 0, r"-?0\.\d+\n"),
+    ],
+)
+def test_the_python_runs(page, number, printed, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "tests/samples", tmp_path / "tests/samples")
+    shutil.copytree(ROOT / "tests/samples/nn/run", tmp_path / "runs/pig")
+    (script := tmp_path / "example.py").write_text(blocks(page, "python")[number], "utf-8")
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
+    assert re.fullmatch(printed, done.stdout), done.stderr
+
+
+def test_the_board_example_serves_a_view(monkeypatch):
+    pages, fetch = [], urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+    monkeypatch.setattr("search.web.server.Server.open_browser", lambda server: None)
+    monkeypatch.setattr(
+        "search.web.server.Server.wait", lambda server: pages.append(fetch(server.url).read())
+    )
+    exec(blocks("board.md", "python")[0], {"MyView": lambda: view_of("gomoku", ROSTER)})
+    assert b'id="board"' in pages[0]
+
+
+def test_the_formats_open():
+    assert len(read_record(blocks("formats.md", "json")[0].encode()).events) == 2
+    assert parse_position(blocks("formats.md", "text")[0]).rolled
+
+
+class Accepted(Exception):
+    pass
+
+
+def check_commands(text, monkeypatch):
+    """Run each command in `text` as far as its parser, which exits if it refuses the words."""
+    commands = [(m, shlex.split(w.replace("\\\n", ""), True)) for m, w in COMMAND.findall(text)]
+
+    def stopping(parse):
+        def parse_and_stop(*arguments):
+            parse(*arguments)
+            raise Accepted
+
+        return parse_and_stop
+
+    for name in ("parse_args", "parse_intermixed_args"):
+        parse = stopping(getattr(argparse.ArgumentParser, name))
+        monkeypatch.setattr(f"search.cli.Parser.{name}", parse, raising=False)
+    for module, words in commands:
+        main = importlib.import_module(module).main
+        if words:  # without any, the text may only be naming the command
+            monkeypatch.setattr(sys, "argv", [module, *words])
+            with pytest.raises(Accepted):
+                main()
+    return len(commands)
+
+
+def test_every_command_in_the_manual_is_accepted(monkeypatch):
+    text = "\n".join(page.read_text("utf-8") for page in PAGES)
+    assert check_commands(re.sub(r" \[FILE\]", "", text), monkeypatch) > 50
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_every_example_in_the_help_is_accepted(module, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", [module, "--help"])
+    with pytest.raises(SystemExit, match="0"):
+        importlib.import_module(module).main()
+    examples = capsys.readouterr().out.partition("examples:")[2]
+    assert check_commands(examples, monkeypatch) or module.startswith("benchmarks")
+
+
+@pytest.mark.parametrize("module", [m for m in MODULES if re.fullmatch(r"(catan|nn)\.\w+", m)])
+def test_help_loads_nothing_slow(module):
+    command = [sys.executable, "-X", "importtime", "-m", module, "--help"]
+    imports = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stderr
+    assert not re.search(r"\| +(numpy|torch|rich|aiohttp)$", imports, re.MULTILINE)
 
 
 def anchors(page):

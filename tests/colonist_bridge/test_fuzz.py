@@ -1,11 +1,7 @@
-"""Damaged input gives a ValueError or a game that replays, and nothing else.
-
-FUZZ_ROUNDS in the environment makes the run longer.
-"""
+"""Damaged input gives a ValueError or a game that replays, and nothing else."""
 
 import contextlib
 import json
-import os
 import random
 
 import msgpack
@@ -20,8 +16,9 @@ from colonist_bridge.wire import Envelope, Message
 from tests.colonist_bridge import recorded
 from tests.colonist_bridge.made_up import Taped, har, socket_entry
 from tests.colonist_bridge.rig import rich_game
+from tests.fuzzing import SCALE
 
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "60"))
+ROUNDS = 60 * SCALE
 JUNK = [None, True, -1, 0, 1, 2, 3, 4, 7, 11, 13, 20, 24, 28, 30, 33, 45, 55, 2**63, 0.5, 1e300]
 JUNK += [
     "",

@@ -1,7 +1,6 @@
-"""Damaged input opens or raises ValueError. FUZZ_CASES=100000 makes it a long run."""
+"""Damaged input opens or raises ValueError."""
 
 import json
-import os
 import random
 import re
 
@@ -10,8 +9,9 @@ import pytest
 from catan.analysis import format_position, format_record, parse_position, read_record
 from catan.engine import Phase, State
 from tests.catan.analysis.games import SAMPLES, random_game
+from tests.fuzzing import SCALE
 
-CASES = int(os.environ.get("FUZZ_CASES", "600"))
+CASES = 600 * SCALE
 RECORD = (SAMPLES / "record-v1.jsonl").read_bytes()
 ODD = [None, True, -1, 0, 1, 2, 19, 255, 2**31, 10**30, 1.5, "", "ore", "²", [], [[]], {"ore": 300}]
 NUMBERS = ["0", "1", "2", "5", "-1", "19", "53", "72", "99", "256", "999999", "9" * 12, "٣"]

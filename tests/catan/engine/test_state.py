@@ -22,6 +22,7 @@ from catan.engine.state import perft
 from tests.catan.engine.audit import audit
 from tests.catan.engine.invariants import check
 from tests.catan.engine.setups import ALL_RULES, BOARD, RICH, chain, position, random_game
+from tests.fuzzing import SCALE
 
 JUNK = [
     None,
@@ -93,7 +94,7 @@ def any_move(rng):
 
 
 @pytest.mark.filterwarnings("ignore::catan.engine.DiceWarning")
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(3 * SCALE))
 def test_any_move_is_either_refused_with_a_reason_or_keeps_the_state_sound(seed):
     rng, refusals = random.Random(seed), 0
     for true_state in random_game(seed, limit=500):
@@ -125,7 +126,7 @@ def mutated(value, rng):
     return replace(value, **{field: new})
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(3 * SCALE))
 def test_a_damaged_position_is_either_refused_or_playable(seed):
     rng, accepted = random.Random(seed), 0
     for true_state in random_game(seed, limit=500):
