@@ -102,22 +102,25 @@ cdef class LookaheadPlay:
         cdef float value, luck = 0
         if uniform(&self.rng) < self.record:
             self.trajectory.add_row(self.game, NULL, NULL, 0)
+        value = self.value_after(self.game, viewer, outcome)
         if self.luck_weight:
-            luck = self.luck_of(self.game, viewer, outcome)
+            luck = self.luck_of(self.game, viewer, outcome, value)
         self.game.apply(outcome)
-        value = self.lookahead.judge(self.game, viewer)
         self.trajectory.add_step(value, -self.luck_weight * luck, True)
         return value
 
-    cdef float luck_of(self, Game game, int viewer, int outcome) except? -3 nogil:
-        """The value after `outcome` less its expectation; 0 if the game lists no odds."""
+    cdef float value_after(self, Game game, int viewer, int outcome) except? -2 nogil:
+        self.scratch.copy_from(game)
+        self.scratch.apply(outcome)
+        return self.lookahead.judge(self.scratch, viewer)
+
+    cdef float luck_of(self, Game game, int viewer, int outcome, float value) except? -3 nogil:
+        """`value`, that after `outcome`, less its expectation; 0 if the game lists no odds."""
         cdef int i
-        cdef float value, luck = 0
+        cdef float luck = 0
         for i in range(game.odds(&self.outcomes[0], &self.odds[0])):
-            self.scratch.copy_from(game)
-            self.scratch.apply(self.outcomes[i])
-            value = self.lookahead.judge(self.scratch, viewer)
-            luck += ((self.outcomes[i] == outcome) - self.odds[i]) * value
+            if self.outcomes[i] != outcome:
+                luck += self.odds[i] * (value - self.value_after(game, viewer, self.outcomes[i]))
         return luck
 
     def luck(self, Game game not None, viewer, int outcome):
@@ -127,8 +130,10 @@ cdef class LookaheadPlay:
         if game.status() != CHANCE:
             raise ValueError("this is not a chance node")
         self.scratch = <Game?>game.copy()
+        self.scratch.play(outcome)  # which checks it
         self.evaluator.prepare(game)
-        return self.luck_of(game, checked_seat(game, viewer), outcome)
+        cdef int seat = checked_seat(game, viewer)
+        return self.luck_of(game, seat, outcome, self.lookahead.judge(self.scratch, seat))
 
     cdef int decide(self, int mover, bint opening) except -1 nogil:
         """Make one move. Returns whether there was a choice."""
