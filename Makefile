@@ -42,7 +42,7 @@ sanitize: $(VENV)/.dev
 	cd $(CHECKED) && NEXUS_CHECKED=1 CFLAGS=-fsanitize=address LDFLAGS=-fsanitize=address \
 		$(abspath $(BIN))/python setup.py -q build_ext -i
 	cd $(CHECKED) && LD_PRELOAD=$$(gcc -print-file-name=libasan.so) ASAN_OPTIONS=detect_leaks=0 \
-		PYTHONMALLOC=malloc $(abspath $(BIN))/python -m pytest $(FUZZED)
+		PYTHONMALLOC=malloc $(abspath $(BIN))/python -m pytest --timeout 0 $(FUZZED)
 
 build: $(VENV)/.built
 
