@@ -42,6 +42,7 @@ class SelfPlay:
     expand_chance: bool = False
     top_moves: int = within(0, 0, 65535)
     extra_moves: int = within(2, 0, 65535)
+    sharpen: float = within(0.0, 0, 0.99)
     decided: float = within(0.85, 0, 1)
     give_up: float = within(0.0, 0, 1)
     # Search.

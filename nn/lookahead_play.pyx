@@ -35,7 +35,7 @@ cdef class LookaheadPlay:
     cdef float[::1] values, shares, odds, memo
     cdef object targets
     cdef float record, temperature, epsilon, opening_epsilon, policy_temperature
-    cdef float luck_weight, exploration_weight, decided, give_up
+    cdef float luck_weight, exploration_weight, sharpen, decided, give_up
     cdef int opening_moves, top_moves, extra_moves
 
     def __cinit__(
@@ -56,7 +56,7 @@ cdef class LookaheadPlay:
         self.epsilon, self.opening_epsilon = play.epsilon, play.opening_epsilon
         self.opening_moves = play.opening_moves
         self.top_moves, self.extra_moves = play.top_moves, play.extra_moves
-        self.decided, self.give_up = play.decided, play.give_up
+        self.sharpen, self.decided, self.give_up = play.sharpen, play.decided, play.give_up
         self.policy_temperature = self.targets.policy_temperature
         self.luck_weight, self.exploration_weight = self.targets.luck, self.targets.exploration
 
@@ -156,8 +156,9 @@ cdef class LookaheadPlay:
         for i in range(valued):
             if sign * values[i] > sign * values[best]:
                 best = i
+        cdef float scale = sign / (1 - self.sharpen * values[best] * values[best])
         if recorded:
-            softmax(values, valued, best, sign / self.policy_temperature, shares)
+            softmax(values, valued, best, scale / self.policy_temperature, shares)
             for i in range(valued, count):
                 shares[i] = -1
             self.trajectory.add_row(self.game, actions, shares, count)
@@ -165,7 +166,7 @@ cdef class LookaheadPlay:
         if uniform(&self.rng) < (self.opening_epsilon if opening else self.epsilon):
             chosen = below(&self.rng, valued)
         else:
-            softmax(values, valued, best, sign / self.temperature, shares)
+            softmax(values, valued, best, scale / self.temperature, shares)
             chosen = pick(shares, valued, uniform(&self.rng))
         self.game.apply(actions[chosen])
         value = values[chosen]

@@ -263,6 +263,4 @@ cdef class Descent:
                 node.value = mean_by_visits(node, self.tree.edges + node.first, nodes)
                 # Where moves depend on the deal, a poor one may be all that the mover has.
                 if self.constants.focus and node.kind < CHANCE and not node.private:
-                    node.value = focused_mean(
-                        node, self.tree.edges + node.first, self.constants.focus
-                    )
+                    node.value = focused_mean(node, self.tree.edges + node.first, &self.constants)

@@ -61,7 +61,7 @@ cdef class Search:
         self.descent.noisy = evaluator is not None and evaluator.noisy
         self.descent.rng = seeded(seed)
         self.descent.constants = Constants(
-            s.c_puct, s.c_visit, s.c_scale, s.explore, s.q_floor, s.focus, s.path_bounds
+            s.c_puct, s.c_visit, s.c_scale, s.explore, s.q_floor, s.focus, s.sharpen, s.path_bounds
         )
         self.descent.uncertainty = s.uncertainty
         self.descent.transpositions = s.transpositions

@@ -17,6 +17,7 @@ cdef struct Constants:  # see settings.py
     float explore
     float q_floor
     float focus
+    float sharpen
     bint path_bounds
 
 
@@ -47,6 +48,11 @@ cdef inline float exp_negative(float x) noexcept nogil:
     )
 
 
+cdef inline float stakes(const Constants* c, float value) noexcept nogil:
+    """The same mistake costs less value the more decided the game is: tanh' = 1 - tanh^2."""
+    return 1 - c.sharpen * value * value
+
+
 cdef inline Survey survey(
     const Node* node, const Edge* edges, const float* priors, const Constants* c, Bounds* bounds
 ) noexcept nogil:
@@ -72,7 +78,7 @@ cdef inline Survey survey(
     if c.path_bounds:
         low = bounds.low = min(low, bounds.low)
         high = bounds.high = max(high, bounds.high)
-    s.spread = max(high - low, c.q_floor)
+    s.spread = max(high - low, c.q_floor * stakes(c, mixed))
     s.visits = <float>(node.visits - node.own) / <float>UNIT
     s.most /= <float>UNIT
     return s
@@ -163,11 +169,14 @@ cdef inline float mean_by_visits(const Node* node, Edge* edges, const Node* node
     return summed / node.visits
 
 
-cdef inline float focused_mean(const Node* node, const Edge* edges, float focus) noexcept nogil:
+cdef inline float focused_mean(
+    const Node* node, const Edge* edges, const Constants* c
+) noexcept nogil:
     """The mean by visits, with each weight cut by exp(-focus * loss against the most visited move).
 
     Visits spent on finding out that a move is bad say little about what the position is worth.
     """
+    cdef float focus = c.focus / stakes(c, node.value)
     cdef float sign = -focus if node.kind else focus, weight, weights = node.own
     cdef float summed = node.own * node.raw
     cdef int i, main = 0

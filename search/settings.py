@@ -14,6 +14,7 @@ class Settings:
     explore: float = 1.0  # explore / sqrt(visits) of a node's visits follow the bare prior
     q_floor: float = 0.2
     focus: float = 0.0  # a move worse by d counts exp(-focus * d) in its position's value
+    sharpen: float = 0.0  # at value v, q_floor and 1 / focus shrink by 1 - sharpen * v * v
     path_bounds: bool = False  # take the bounds from the whole path instead of one node
     noise: float = 0.0  # share of Dirichlet noise in the root's prior
     noise_alpha: float = 10.0  # its concentration, summed over the moves
@@ -33,5 +34,7 @@ class Settings:
                 raise ValueError(f"search setting {name} must be above 0")
         if self.noise > 1:
             raise ValueError("search setting noise must be at most 1")
+        if self.sharpen > 0.99:
+            raise ValueError("search setting sharpen must be at most 0.99")
         if not 1 <= self.memory_mb <= 32768:
             raise ValueError("search setting memory_mb must be between 1 and 32768")

@@ -80,6 +80,23 @@ def test_giving_up_decided_games_leaves_fewer_rows_with_true_targets():
     assert np.abs(cut).max() < 1e-4
 
 
+def test_sharpening_cools_the_policy_target_where_the_game_is_decided():
+    def log_odds(sharpen):
+        game = games.load(PIG)
+        keys = ["selfplay.record=1", "selfplay.epsilon=1", "selfplay.opening_epsilon=1"]
+        keys += ["targets.policy_temperature=1", f"selfplay.sharpen={sharpen}"]
+        player = LookaheadPlay(game, game.encoder(), Optimal(20), plan_of(PIG, *keys).first, 0)
+        rows = joined([player.play() for _ in range(20)])
+        starts = (np.cumsum(rows.counts) - rows.counts)[rows.counts == 2]
+        gaps = np.log(rows.policy[starts] / rows.policy[starts + 1])
+        return gaps, exact_values(rows)[rows.counts == 2]
+
+    (plain, values), (sharp, _) = log_odds(0), log_odds(0.9)
+    known = np.isfinite(values)
+    assert known.sum() > 30
+    assert (sharp * (1 - 0.9 * values**2))[known] == pytest.approx(plain[known], abs=1e-4)
+
+
 def test_each_correction_can_be_switched_off():
     assert lookahead_errors("targets.td_lambda=1", "targets.luck=0").std() > 0.5
     assert lookahead_errors("selfplay.epsilon=0.5", "targets.exploration=0").std() > 0.05

@@ -1,3 +1,4 @@
+import math
 import signal
 import threading
 
@@ -161,6 +162,19 @@ def test_a_sure_playout_outweighs_a_doubtful_one():
     search.select(2)
     search.backup([0, 0], [[0] * 224] * 2, [0.025, 0.175])
     assert [branch.visits for branch in search.branches()[:2]] == [2, 0.5]
+
+
+@pytest.mark.parametrize("sharpen", [0, 0.9])
+def test_sharpening_makes_more_of_a_gap_in_a_decided_game(sharpen):
+    search = Search(settings=Settings(sharpen=sharpen))
+    search.set_root(Gomoku())
+    search.select()
+    search.backup([0.9], [[0] * 225])
+    search.select(2)
+    search.backup([0.91, 0.89], [[0] * 224] * 2)
+    better, worse = search.branches()[:2]
+    sigma = (250 + 1) * 0.02 / (0.2 * (1 - sharpen * 0.9**2))
+    assert math.log(better.policy / worse.policy) == pytest.approx(sigma * 0.02, rel=0.01)
 
 
 def test_a_bad_backup_is_refused_and_can_be_made_again():
