@@ -13,7 +13,8 @@ from search.game import Game
 from search.players import AnyEvaluator, Roster
 from search.settings import Settings
 
-SETTINGS = Settings(c_puct=2.0, c_visit=500, explore=0.3, focus=25)  # see docs/methods.md
+# See docs/methods.md.
+SETTINGS = Settings(c_puct=2.0, c_visit=500, explore=0.3, focus=25, sharpen=0.9)
 
 
 def default_checkpoint() -> Path:
