@@ -16,6 +16,8 @@ BROKEN_PIPE = 141  # and SIGPIPE
 EXTRAS = {
     "torch": "train",
     "tensorboard": "train",
+    "filelock": "train",
+    "psutil": "train",
     "ray": "ray",
     "onnx": "onnx",
     "onnxruntime": "onnx",

@@ -1,8 +1,13 @@
 import os
+import re
 import subprocess
 import sys
+import tomllib
+from pathlib import Path
 
 import pytest
+
+from search import cli
 
 SCRIPT = """
 import warnings
@@ -41,6 +46,14 @@ def test_trouble_takes_one_line(body, arguments, status, message):
     done = run(body, *arguments)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (status, "", 1)
     assert message in done.stderr
+
+
+def test_any_missing_part_of_an_extra_names_it():
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    for extra, requirements in project["optional-dependencies"].items():
+        names = {re.match(r"[\w-]+", line)[0] for line in requirements} - {project["name"]}
+        for name in names if extra != "dev" else ():
+            assert f"catan-nexus[{extra}]" in cli.explain(ModuleNotFoundError(name=name))
 
 
 def test_a_bug_keeps_its_traceback():
