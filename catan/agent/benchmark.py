@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 
 from catan.agent.features import CatanEncoder, encode_many
+from catan.agent.finisher import Finisher
 from catan.agent.game import CatanGame
 from catan.agent.players import SETTINGS, Player, load_native
 from catan.engine import Board, Phase, State
@@ -70,9 +71,11 @@ def catanatron_rate(seed: int) -> float:
 
 
 def native_net(name: str) -> NativeEvaluator:
-    if not isinstance(net := load_native(name), NativeEvaluator):
+    """The bare net of a player."""
+    player = load_native(name)
+    if not (isinstance(player, Finisher) and isinstance(player.net, NativeEvaluator)):
         raise ValueError(f"{name} is not a net")
-    return net
+    return player.net
 
 
 def selfplay_rate(name: str, seed: int) -> float:
@@ -129,11 +132,12 @@ class Benchmark:
         if importlib.util.find_spec("catanatron"):
             figures["catanatron_actions_per_s"] = catanatron_rate(self.seed)
         names = ("nexus_sims_per_s", "evaluations_per_sim", "bytes_per_node")
-        figures.update(zip(names, search_figures(self.net, self.roots, SIMULATIONS), strict=True))
+        nexus = load_native(self.name)
+        figures.update(zip(names, search_figures(nexus, self.roots, SIMULATIONS), strict=True))
         if peer := figures.get("catanatron_actions_per_s"):
             for name in ("engine_actions_per_s", "tree_sims_per_s", "nexus_sims_per_s"):
                 figures[f"{name.partition('_')[0]}_ratio"] = figures[name] / peer
-        shallow, deep = (search_figures(self.net, self.roots[:4], n)[0] for n in (DEEP // 10, DEEP))
+        shallow, deep = (search_figures(nexus, self.roots[:4], n)[0] for n in (DEEP // 10, DEEP))
         return figures | self._net() | {"deep_time_ratio": shallow / deep}
 
     def _net(self) -> Figures:
@@ -163,7 +167,7 @@ class Benchmark:
         }
 
     def _timed_search(self, threads: int) -> int:
-        search = ParallelSearch([native_net(self.name) for _ in range(threads)], SETTINGS)
+        search = ParallelSearch([load_native(self.name) for _ in range(threads)], SETTINGS)
         made = 0
         for root in self.roots[:10]:
             search.set_root(root)

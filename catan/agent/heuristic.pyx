@@ -13,24 +13,24 @@ from search.evaluator cimport Estimate, Evaluator
 from search.game cimport Game
 
 cdef float POINTS_PER_LOGIT = 0.25
+cdef double CARD = 0.55
 
 
-cdef float standing(const Core* core, int seat, int viewer) noexcept nogil:
-    """Roughly in points."""
+cdef float standing(const Core* core, int seat, int viewer, double card) noexcept nogil:
     cdef const Seat* owner = &core.seats[seat]
     cdef Bits sites = open_sites(core), reached = network(core, seat)
     cdef int resource, held = total(owner.hand)
     cdef int cards = total(owner.cards) + (core.phase == DRAWING and core.turn == seat)
-    cdef double worth = owner.points + 0.55 * cards
+    cdef double worth = owner.points + card * cards
     if seat == viewer:
-        worth += 0.45 * count(owner.cards, POINT)
+        worth += (1 - card) * count(owner.cards, POINT)
     for resource in range(RESOURCES):
         worth += 0.05 * min(count(owner.income, resource), 4)
         worth += count(owner.income, resource) * (0.07 + 0.08 / count(owner.rates, resource))
         worth += 0.02 * min(count(owner.hand, resource), 2)
     worth -= 0.03 * core.layout.pips[core.robber] * owner.yields[core.robber]
     worth += 0.09 * min(held, <int>core.discard_limit)
-    worth += 0.6 * count(owner.played, KNIGHT) + 0.08 * owner.road_length
+    worth += (card + 0.05) * count(owner.played, KNIGHT) + 0.08 * owner.road_length
     worth += 0.4 * (reached & sites != 0) + 0.04 * popcount(step(reached, free_edges(core)) & sites)
     if core.turn == seat:
         worth += 0.3 * core.free_roads
@@ -38,7 +38,7 @@ cdef float standing(const Core* core, int seat, int viewer) noexcept nogil:
 
 
 cdef inline float lead(const Core* core, int seat, int viewer) noexcept nogil:
-    return standing(core, seat, viewer) - standing(core, 1 - seat, viewer)
+    return standing(core, seat, viewer, CARD) - standing(core, 1 - seat, viewer, CARD)
 
 
 cdef class Heuristic(Evaluator):

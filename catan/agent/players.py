@@ -4,6 +4,7 @@ import os
 import random
 from pathlib import Path
 
+from catan.agent.finisher import Finisher
 from catan.agent.game import CatanGame
 from catan.agent.heuristic import Heuristic
 from catan.engine import Move, State
@@ -35,7 +36,8 @@ def load(name: str, game: Game) -> AnyEvaluator:
             f"unknown player {name!r}: it is not nexus, heuristic, rollout or random, "
             "and not a checkpoint file"
         )
-    return load_evaluator(path, game)
+    net = load_evaluator(path, game)
+    return Finisher(net) if isinstance(net, Evaluator) else net
 
 
 def load_native(checkpoint: str | os.PathLike[str] | None = None) -> Evaluator:

@@ -1,0 +1,6 @@
+from search.evaluator import Evaluator
+
+class Finisher(Evaluator):
+    def __init__(self, net: Evaluator) -> None: ...
+    @property
+    def net(self) -> Evaluator: ...

@@ -1,0 +1,62 @@
+"""Keeps a net playing with purpose in games that are decided.
+
+A net values the win and not its date, so far ahead all moves look alike to it and it drifts. There
+the heuristic's count of points, production and room takes over, and rewards the leader's progress.
+"""
+
+from libc.math cimport copysignf, fabsf, sqrtf
+
+from catan.agent.game cimport CatanGame
+from catan.agent.heuristic cimport standing
+from catan.engine.core cimport Core, apply_action, hide_cards
+from search.evaluator cimport Estimate, Evaluator
+from search.game cimport Game
+
+cdef float ONSET = 0.9     # the value at which progress starts to count: a 95% win
+cdef float DECIDED = 0.97  # beyond this the net's differences are noise
+cdef float LONG_LEAD = 25
+cdef float POINTS_PER_LOGIT = 0.6
+cdef float RIVAL = 0.5     # harming the other seat brings the end no nearer
+cdef double CARD = 0.3     # nor do most development cards
+
+
+cdef inline float progress(const Core* core, int seat, int viewer) noexcept nogil:
+    return standing(core, seat, viewer, CARD) - RIVAL * standing(core, 1 - seat, viewer, CARD)
+
+
+cdef class Finisher(Evaluator):
+    """The same as `net` while the game is open. A value stays short of that of a game won."""
+
+    cdef readonly Evaluator net
+
+    def __cinit__(self, Evaluator net not None):
+        self.net, self.memo_size = net, 1 + net.memo_size  # first, how far progress counts
+
+    cpdef prepare(self, Game game):
+        if not isinstance(game, CatanGame):
+            raise TypeError("this evaluates only Catan")
+        self.net.prepare(game)
+
+    cdef int evaluate(self, Game game, int viewer, Estimate* out, float* memo) except -1 nogil:
+        self.net.evaluate(game, viewer, out, memo + 1)
+        cdef float x, size = min(fabsf(out.value), DECIDED)
+        memo[0] = max(size - ONSET, 0) / (DECIDED - ONSET)
+        if memo[0]:
+            x = progress(&(<CatanGame>game).core, out.value < 0, viewer) / LONG_LEAD
+            out.value = copysignf(size + memo[0] * (1 - DECIDED) * x / sqrtf(1 + x * x), out.value)
+        return 0
+
+    cdef int score_moves(
+        self, Game game, int viewer, const float* memo, const int* actions, int size, float* logits
+    ) except -1 nogil:
+        self.net.score_moves(game, viewer, memo + 1, actions, size, logits)
+        if not memo[0]:
+            return 0
+        cdef Core after, view = (<CatanGame>game).core
+        cdef int i
+        hide_cards(&view, 1 - viewer)
+        for i in range(size):
+            after = view
+            apply_action(&after, actions[i])
+            logits[i] += memo[0] * progress(&after, view.mover, viewer) / POINTS_PER_LOGIT
+        return 0
