@@ -60,9 +60,13 @@ def play(
     return played.value, sum(luck)
 
 
-def with_interval(values: list[float]) -> str:
-    half = 1.96 * statistics.stdev(values) / math.sqrt(len(values)) / 2
-    return f"{(1 + statistics.mean(values)) / 2:.1%} ± {100 * half:.1f}"
+def with_interval(values: list[float], unit: str = "") -> str:
+    half = 1.96 * statistics.stdev(values) / math.sqrt(len(values))
+    return f"{statistics.mean(values):.1f}{unit} ± {half:.1f}"
+
+
+def as_score(results: list[float]) -> str:
+    return with_interval([50 + 50 * result for result in results], "%")
 
 
 def duel(
@@ -86,7 +90,7 @@ def duel(
         raw.append((first - second) / 2)
         adjusted.append(raw[-1] - (luck - rival_luck) / 2)
     return (
-        f"{with_interval(adjusted)} without luck, {with_interval(raw)} raw, "
+        f"{as_score(adjusted)} without luck, {as_score(raw)} raw, "
         f"in {a.seconds / b.seconds:.2f} of the time"
     )
 

@@ -1,19 +1,13 @@
 """How soon nexus ends a won game, and whether it still wins, with the finisher and without."""
 
-import math
-import statistics
 from dataclasses import replace
 
+from benchmarks.duel import with_interval
 from catan.agent import ROSTER, CatanGame
 from catan.agent.benchmark import native_net
 from catan.agent.players import load
 from search import cli
 from search.matches import play_game
-
-
-def with_interval(values: list[float]) -> str:
-    half = 1.96 * statistics.stdev(values) / math.sqrt(len(values))
-    return f"{statistics.mean(values):.1f} ± {half:.1f}"
 
 
 def main() -> None:
@@ -37,7 +31,7 @@ def main() -> None:
                 turns.append(float(game.state.position().turns_done))
             scores.append(score)
         against = " against ".join(names)
-        print(f"{against}: {with_interval(scores)}%, {with_interval(turns)} turns", flush=True)
+        print(f"{against}: {with_interval(scores, '%')}, {with_interval(turns)} turns", flush=True)
 
 
 if __name__ == "__main__":
