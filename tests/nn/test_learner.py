@@ -147,14 +147,17 @@ def test_steps_equal_those_of_torch_adamw(catan_batch):
     ]
     optimizer = torch.optim.AdamW(groups, config.optimizer.learning_rate, betas=(0.9, 0.99))
     for _ in range(5):
-        learner.step(catan_batch, config, 0)
-        optimizer.zero_grad()
-        heads = twin.every_head(catan_batch.obs, catan_batch.moves)
-        total_loss(heads, catan_batch, config.loss, ("main",))[0].backward()
-        torch.nn.utils.clip_grad_norm_(twin.parameters(), 0.1)
+        # Both get the same gradients, since Adam blows up the rounding in one that should be zero.
+        heads = net.every_head(catan_batch.obs, catan_batch.moves)
+        loss = total_loss(heads, catan_batch, config.loss, ("main",))[0]
+        gradients = torch.autograd.grad(loss, list(net.parameters()), materialize_grads=True)
+        for weight, gradient in zip(twin.parameters(), gradients, strict=True):
+            weight.grad = gradient.contiguous().clone()
+        assert torch.nn.utils.clip_grad_norm_(twin.parameters(), 0.1) > 0.1
         optimizer.step()
+        learner.step(catan_batch, config, 0)
     for name, tensor in twin.tensors().items():
-        assert np.mean(np.abs(net.tensors()[name] - tensor) < 1e-5) > 0.95, name
+        np.testing.assert_allclose(net.tensors()[name], tensor, atol=1e-6, rtol=0, err_msg=name)
 
 
 def test_a_restored_learner_goes_on_exactly(catan_batch):
