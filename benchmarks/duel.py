@@ -5,7 +5,6 @@ That is zero on average whatever the net, so subtracting it leaves the expected 
 and narrows the interval.
 """
 
-import math
 import random
 import statistics
 from collections.abc import Sequence
@@ -20,6 +19,7 @@ from nn.lookahead_play import LookaheadPlay
 from search import cli
 from search.game import CHANCE_TURN, Game
 from search.matches import play_game
+from search.matches.scores import mean_interval
 from search.players import Player
 
 EXAMPLES = [
@@ -61,8 +61,8 @@ def play(
 
 
 def with_interval(values: list[float], unit: str = "") -> str:
-    half = 1.96 * statistics.stdev(values) / math.sqrt(len(values))
-    return f"{statistics.mean(values):.1f}{unit} ± {half:.1f}"
+    mean, interval = statistics.fmean(values), mean_interval(values)
+    return f"{mean:.1f}{unit}" + (f" ± {interval[1] - mean:.1f}" if interval else "")
 
 
 def as_score(results: list[float]) -> str:
