@@ -32,9 +32,9 @@ wheel-check: build $(VENV)/.dev
 
 # The checked build goes into a copy of the tree, beside a link to the recordings.
 CHECKED := build/sanitize/tree
-FUZZED := tests/catan/engine tests/catan/agent tests/catan/analysis/test_fuzz.py \
-	tests/colonist_bridge/test_fuzz.py tests/search/test_mcts.py tests/search/test_python_game.py \
-	tests/nn/test_native.py tests/nn/test_checkpoint.py
+FUZZED := tests/catan/engine tests/catan/agent tests/catan/analysis/records/test_fuzz.py \
+	tests/colonist_bridge/files/test_fuzz.py tests/search/test_mcts.py tests/search/test_python_game.py \
+	tests/nn/inference/test_native.py tests/nn/model/test_checkpoint.py
 sanitize: $(VENV)/.dev
 	mkdir -p $(CHECKED)
 	ln -sfn $(abspath ../shared) $(CHECKED)/../shared

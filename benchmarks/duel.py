@@ -10,17 +10,17 @@ import statistics
 from collections.abc import Sequence
 
 from catan.agent import ROSTER, CatanGame
-from catan.agent.benchmark import native_net
 from catan.agent.game import DEFAULT_PRUNING
+from catan.benchmarks.speed import native_net
 from catan.engine import Rules
 from catan.rule_options import add_rule_options, chosen_rules
-from nn.config import Config
-from nn.lookahead_play import LookaheadPlay
-from search import cli
+from nn.experience.lookahead_play import LookaheadPlay
+from nn.training.config import Config
 from search.game import CHANCE_TURN, Game
 from search.matches import play_game
 from search.matches.scores import mean_interval
 from search.players import Player
+from search.support import cli
 
 EXAMPLES = [
     ("nexus:200 nexus:200,c_puct=1 nexus:200,c_puct=3", "two settings against the first player"),

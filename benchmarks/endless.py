@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from catan.agent import CatanGame
 from catan.agent.players import SETTINGS, load_native
-from search import cli
 from search.mcts import Search
+from search.support import cli
 
 
 def peak_mb() -> float:

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from benchmarks.duel import with_interval
 from catan.agent import ROSTER, CatanGame
-from catan.agent.benchmark import native_net
 from catan.agent.players import load
-from search import cli
+from catan.benchmarks.speed import native_net
 from search.matches import play_game
+from search.support import cli
 
 
 def main() -> None:

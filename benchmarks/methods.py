@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.duel import duel
-from search import cli
+from search.support import cli
 
 EXAMPLES = [("", "the whole table of docs/methods.md"), ("no-luck no-aux", "two of its rows")]
 

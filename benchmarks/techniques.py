@@ -5,15 +5,15 @@ import statistics
 from collections.abc import Iterator
 
 from catan.agent import CatanGame
-from catan.agent.benchmark import SIMULATIONS, Benchmark, cpu_time, search_figures
-from catan.agent.features import CatanEncoder, encode_many
+from catan.agent.features.encoder import CatanEncoder, encode_many
 from catan.agent.game import DEFAULT_PRUNING
 from catan.agent.players import SETTINGS
-from nn.native import NativeEvaluator, available_kernels
-from search import cli
+from catan.benchmarks.speed import SIMULATIONS, Benchmark, cpu_time, search_figures
+from nn.inference.native import NativeEvaluator, available_kernels
 from search.evaluator import Uniform
 from search.game import CHANCE_TURN
 from search.mcts import Search
+from search.support import cli
 
 
 def speeds(bench: Benchmark) -> Iterator[str]:

@@ -10,16 +10,16 @@ import random
 import statistics
 
 from catan.agent import ROSTER, CatanGame
-from catan.agent.benchmark import native_net
 from catan.agent.players import SETTINGS
+from catan.benchmarks.speed import native_net
 from catan.engine import Phase
-from nn.config import Config
-from nn.lookahead_play import LookaheadPlay
-from search import cli
+from nn.experience.lookahead_play import LookaheadPlay
+from nn.training.config import Config
 from search.game import CHANCE_TURN, Game
 from search.matches import play_game
 from search.mcts import Search
 from search.results import chance_of
+from search.support import cli
 
 EXAMPLES = [("nexus:2000 nexus:2000,c_puct=1 nexus:500", "two players against the first")]
 

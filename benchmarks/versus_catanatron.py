@@ -9,7 +9,7 @@ import multiprocessing
 import os
 from typing import Any
 
-from search import cli
+from search.support import cli
 
 EXAMPLES = [
     ("value --games 1000", "against ValueFunctionPlayer"),

@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from catan.rule_options import add_rule_options, chosen_rules
-from search import cli, match_command
+from search.matches import command as match_command
+from search.support import cli
 
 DESCRIPTION = f"""\
 Play pairs of games on the same board and dice with the seats swapped, and report Elo with
@@ -31,7 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     args = parser.parse_intermixed_args(arguments)
 
     from catan.agent import ROSTER, CatanGame
-    from catan.analysis.recorder import Recorder
+    from catan.analysis.records.recorder import Recorder
     from search.matches import Played
 
     rules = chosen_rules(args)

@@ -2,7 +2,7 @@
 
 import json
 
-from search import cli
+from search.support import cli
 
 DESCRIPTION = """\
 Measure speed, as medians over rounds of seeded work. If Catanatron is installed, its random play
@@ -40,7 +40,7 @@ def main() -> None:
     parser.add_seed()
     parser.add_json()
     options = parser.parse_args()
-    from catan.agent.benchmark import Benchmark, medians
+    from catan.benchmarks.speed import Benchmark, medians
 
     benchmark, rounds = Benchmark(options.checkpoint or "nexus", options.seed or 0), []
     for number in range(options.rounds):

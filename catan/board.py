@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from search import cli
+from search.support import cli
 from search.web import command
 
 
@@ -24,8 +24,8 @@ def main() -> int:
     command.add_options(parser)
     options = parser.parse_args()
 
-    from catan.analysis.grades import SIMULATIONS
-    from catan.analysis.sources import open_game
+    from catan.analysis.records.sources import open_game
+    from catan.analysis.review.grades import SIMULATIONS
     from catan.engine import IllegalMove
     from catan.web.view import CatanView, transcript_of
     from colonist_bridge import load_record

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from catan.rule_options import add_rule_options
 from colonist_bridge import command, load_record
-from search import cli
+from search.support import cli
 
 LEVELS = ("beginner", "casual", "strong", "expert")  # catan.analysis.levels is too slow for --help
 EXAMPLES = [

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from search import cli
+from search.support import cli
 
 EXAMPLES = [
     ("", "step through your latest game"),

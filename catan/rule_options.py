@@ -3,7 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from search import cli
+from search.support import cli
 
 if TYPE_CHECKING:
     from catan.engine import Rules

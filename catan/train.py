@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from nn.train import DESCRIPTION, add_options, train
-from search import cli
+from search.support import cli
 
 GAME = "catan.agent:CatanGame,variety=0.2"  # a fifth of the games are by other rules
 PRESETS = Path(__file__).with_name("presets")

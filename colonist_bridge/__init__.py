@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from catan.analysis.record import Record
+    from catan.analysis.records.record import Record
 
 __all__ = ["load_record"]
 
@@ -14,6 +14,6 @@ def load_record(data: bytes) -> "Record":
     A game that breaks the rules raises IllegalMove, and any other fault ValueError; both name the
     place. A file that can be read only in part gives a RecordWarning.
     """
-    from colonist_bridge.loader import load  # here, so that a command's --help stays quick
+    from colonist_bridge.files.loader import load  # here, so that a command's --help stays quick
 
     return load(data)

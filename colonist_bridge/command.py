@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from search import cli
+from search.support import cli
 
 if TYPE_CHECKING:
-    from catan.analysis.record import Record
+    from catan.analysis.records.record import Record
 
 __all__ = ["add_arguments", "run"]
 
@@ -66,14 +66,14 @@ def run(
     `seed`, `json`, `games` and `checkpoint` are read from `args` too, if the caller defines them.
     """
     from catan.agent import Thinker
-    from catan.analysis.folders import profile_folder
-    from colonist_bridge.advisor import UNLIMITED, Budget
-    from colonist_bridge.captures import CaptureWriter
-    from colonist_bridge.chrome import start_chrome
-    from colonist_bridge.connection import Connection
-    from colonist_bridge.dashboard import Dashboard
-    from colonist_bridge.live import Options, Session
-    from colonist_bridge.page import Page
+    from catan.analysis.records.folders import profile_folder
+    from colonist_bridge.browser.chrome import start_chrome
+    from colonist_bridge.browser.page import Page
+    from colonist_bridge.files.captures import CaptureWriter
+    from colonist_bridge.live.advisor import UNLIMITED, Budget
+    from colonist_bridge.live.connection import Connection
+    from colonist_bridge.live.dashboard import Dashboard
+    from colonist_bridge.live.loop import Options, Session
 
     if args.port and args.chrome:
         raise ValueError("--port attaches to a running Chrome and --chrome starts one: give one")

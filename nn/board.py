@@ -2,7 +2,7 @@
 
 import os
 
-from search import cli
+from search.support import cli
 from search.web import command
 
 DESCRIPTION = "Play and analyse Gomoku or Onitama in your browser. Ctrl-C stops the board."

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Sequence
 
-from search import cli, games
+from search import games
+from search.support import cli
 
 DESCRIPTION = """\
 Check that a game keeps the contract that search and training rely on: copying, legal moves,

@@ -6,9 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nn.players import ROSTER
-from search import cli, console, games
+from search import games
 from search.game import CHANCE_TURN, GAME_OVER, Game
+from search.matches import console
 from search.players import Roster
+from search.support import cli
 
 try:
     import gymnasium

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from search import cli
+from search.support import cli
 
 DESCRIPTION = """\
 Write a checkpoint as an ONNX model, from obs to policy_logits [B, actions] and value [B, 1].
@@ -23,9 +23,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_args(arguments)
     if options.out and options.out.suffix.lower() != ".onnx":
         parser.error(f"--out must end in .onnx, not {options.out.name!r}")
-    from nn.checkpoint import Checkpoint
-    from nn.onnx_export import to_onnx
-    from search.files import write_atomic
+    from nn.inference.onnx_export import to_onnx
+    from nn.model.checkpoint import Checkpoint
+    from search.support.writing import write_atomic
 
     checkpoint = Checkpoint.load(options.checkpoint)
     out = options.out or options.checkpoint.with_suffix(".onnx")

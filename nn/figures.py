@@ -8,7 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from search import cli, games
+from search import games
+from search.support import cli
 
 DESCRIPTION = """\
 Train each reference game from random weights with its preset, on one core, then play the
@@ -50,8 +51,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     import torch
 
     from nn import train
-    from nn.checkpoint import Checkpoint
-    from nn.net import Net
+    from nn.model.checkpoint import Checkpoint
+    from nn.model.net import Net
     from nn.players import ROSTER
     from search.matches import Tournament, report
 

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from search import cli, games, match_command
+from search import games
+from search.matches import command as match_command
+from search.support import cli
 
 DESCRIPTION = f"""\
 Play pairs of games with the seats swapped, and report Elo with its interval. In a one-seat

@@ -4,7 +4,8 @@ import random
 from collections.abc import Sequence
 from pathlib import Path
 
-from search import cli, games
+from search import games
+from search.support import cli
 
 DESCRIPTION = """\
 Play a game in the terminal. Type moves by name; ? lists them, and quit leaves.
@@ -35,9 +36,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     args = parser.parse_args(arguments)
 
     from nn.players import ROSTER
-    from search import console
     from search.game import CHANCE_TURN, Game
-    from search.matches import logs, play_game
+    from search.matches import console, logs, play_game
 
     game = games.load(args.game)
     if args.seat >= game.num_seats:

@@ -2,7 +2,7 @@
 
 import os
 
-from nn.evaluators import load_evaluator
+from nn.inference.evaluators import load_evaluator
 from search.game import Game
 from search.games.pig import Pig
 from search.games.pig_optimal import Optimal

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from search import cli
+from search.support import cli
 
 DESCRIPTION = """\
 Step through a game that nn.match or nn.play logged. Piped, it prints every position.
@@ -25,8 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_json()
     args = parser.parse_args(arguments)
 
-    from search import console
-    from search.matches import logs
+    from search.matches import console, logs
 
     entries = logs.read_log(args.log)
     if (args.number or 1) > len(entries):

@@ -12,14 +12,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nn.train import add_config_options
-from search import cli
+from search.support import cli
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
-    from nn.checkpoint import Checkpoint
-    from nn.config import Config
-    from nn.orders import Result
+    from nn.model.checkpoint import Checkpoint
+    from nn.training.config import Config
+    from nn.workers.tasks import Result
 
 DESCRIPTION = """\
 Export self-play as .npz shards, each with a JSON sidecar. A shard holds float32 obs, policy and
@@ -47,10 +47,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def export(options: argparse.Namespace) -> None:
-    from nn.architecture import Architecture
-    from nn.checkpoint import Checkpoint
-    from nn.plan import plan_for
-    from nn.shards import shard_arrays, write_shard
+    from nn.experience.shards import shard_arrays, write_shard
+    from nn.model.architecture import Architecture
+    from nn.model.checkpoint import Checkpoint
+    from nn.training.plan import plan_for
     from search import games
 
     # Every searched move gets a row from its mover's view, and nothing else does.
@@ -103,8 +103,8 @@ def played(
     config: "Config", weights: "Checkpoint | None", seed: str, sizes: list[int]
 ) -> "Generator[Result, None, None]":
     """One result per shard, in order. Each has its own seed, whichever worker plays it."""
-    from nn.orders import Series
-    from nn.workers import WorkerLost, hire
+    from nn.workers.pools import WorkerLost, hire
+    from nn.workers.tasks import Series
 
     rng = random.Random(seed)
     with contextlib.closing(hire(config.workers, config.device, most=len(sizes))) as workers:

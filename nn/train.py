@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from search import cli
+from search.support import cli
 
 if TYPE_CHECKING:
     from search.players import Roster
@@ -69,15 +69,15 @@ def train(
 
     `roster` makes the progress matches' opponents. `presets` are further folders of presets.
     """
-    from nn.plan import as_toml, plan_for
+    from nn.training.plan import as_toml, plan_for
     from search import games
 
     plan = plan_for(options, game, presets)
     if options.show_config:
         print(as_toml(plan))
         return
-    from nn.training import Budget, Training
-    from nn.workers import hire
+    from nn.training.loop import Budget, Training
+    from nn.workers.pools import hire
 
     config, seed = plan.first, secrets.randbits(32) if options.seed is None else options.seed
     sample = games.load(config.game)
@@ -88,7 +88,7 @@ def train(
     if options.shards:
         if options.ray:
             raise ValueError("--shards needs no workers, so it does not go with --ray")
-        from nn.shards import ShardFeed
+        from nn.experience.shards import ShardFeed
 
         feed = ShardFeed(options.shards, seed)
         limit = limit or (None if options.minutes else feed.games)

@@ -7,14 +7,14 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
 
-from search.descent cimport COLLIDED, NEW_LEAF, Descent, Path
+from search.core.descent cimport COLLIDED, NEW_LEAF, Descent, Path
 from search.evaluator cimport Estimate, Evaluator
 from search.game cimport CHANCE, TERMINAL, Game, checked_seat, seeded
 from search.rng cimport next_bits
-from search.selection cimport Bounds, Constants, Survey, improve, survey
-from search.tree cimport FORK, NO_NODE, UNIT, Edge, Node, Tree
+from search.core.selection cimport Bounds, Constants, Survey, improve, survey
+from search.core.tree cimport FORK, NO_NODE, UNIT, Edge, Node, Tree
 
-from search.noise import with_noise
+from search.core.noise import with_noise
 from search.results import Branch, Leaf
 from search.settings import Settings
 

@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from search.batch import BatchEvaluator, run_batched
+from search.core.parallel import ParallelSearch
 from search.evaluator import Evaluator, Rollout, Uniform
 from search.game import Game
 from search.lookahead import Lookahead
 from search.mcts import Search
-from search.parallel import ParallelSearch
 from search.player_spec import PlayerSpec
 from search.results import Leaf
 from search.settings import Settings

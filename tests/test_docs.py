@@ -89,7 +89,7 @@ def check_commands(text, monkeypatch):
 
     for name in ("parse_args", "parse_intermixed_args"):
         parse = stopping(getattr(argparse.ArgumentParser, name))
-        monkeypatch.setattr(f"search.cli.Parser.{name}", parse, raising=False)
+        monkeypatch.setattr(f"search.support.cli.Parser.{name}", parse, raising=False)
     for module, words in commands:
         main = importlib.import_module(module).main
         if words:  # without any, the text may only be naming the command

@@ -14,7 +14,7 @@ import urllib.request
 from pathlib import Path
 
 from catan.engine import Rules
-from colonist_bridge.chrome import find_chrome
+from colonist_bridge.browser.chrome import find_chrome
 from tests.standin import soak
 from tests.standin.browser import Browser
 from tests.standin.server import StandIn

@@ -125,7 +125,7 @@ cdef class CatanGame(Game):
         self.take(State(Board.generate(seed), rules))
 
     def encoder(self, blocks=None):
-        from catan.agent.features import CatanEncoder
+        from catan.agent.features.encoder import CatanEncoder
 
         return CatanEncoder(self, blocks)
 

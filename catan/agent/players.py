@@ -8,7 +8,7 @@ from catan.agent.finisher import Finisher
 from catan.agent.game import CatanGame
 from catan.agent.heuristic import Heuristic
 from catan.engine import Move, State
-from nn.evaluators import load_evaluator
+from nn.inference.evaluators import load_evaluator
 from search.evaluator import Evaluator
 from search.game import Game
 from search.players import AnyEvaluator, Roster

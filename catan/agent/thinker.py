@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from catan.agent.game import CatanGame
 from catan.agent.players import SETTINGS, load_native
 from catan.engine import Kind, Move, State
+from search.core.parallel import ParallelSearch
 from search.mcts import Search
-from search.parallel import ParallelSearch
 from search.results import chance_of
 from search.settings import Settings
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from search import cli, files
+from search.support import cli, reading, writing
 
 GAMES = {"calibration": 1200, "luck": 100, "weakened": 6, "planted": 20, "levels": 200}
 EXAMPLES = [
@@ -34,8 +34,8 @@ def main() -> None:
     if args.update and not args.update.is_dir():
         parser.error(f"{args.update} is not a folder")
 
-    from catan.analysis.grades import SIMULATIONS
-    from catan.analysis.trials import Trials
+    from catan.analysis.review.grades import SIMULATIONS
+    from catan.benchmarks.trials import Trials
 
     trials, results = Trials(args.checkpoint, args.sims or SIMULATIONS, args.seed or 0), {}
     for name in args.trials or GAMES:
@@ -55,9 +55,9 @@ def _update(folder: Path, trial: str, text: str) -> None:
     """Replace what stands between <!-- TRIAL --> and <!-- end -->."""
     figures = re.compile(f"(?<=<!-- {trial} -->\n).*?(?=<!-- end -->)", re.DOTALL)
     for page in folder.glob("*.md"):
-        updated, found = figures.subn(f"\n{text}\n\n", files.read_text(page))
+        updated, found = figures.subn(f"\n{text}\n\n", reading.read_text(page))
         if found:
-            files.write_atomic(page, updated)
+            writing.write_atomic(page, updated)
 
 
 def _markdown(trial: str, result: dict[str, Any]) -> Iterator[str]:

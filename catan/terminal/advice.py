@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from rich.table import Table
 from rich.text import Text
 
-from catan.analysis.words import line_words, move_words
+from catan.analysis.records.words import line_words, move_words
 from catan.engine import Board, Move
 
 if TYPE_CHECKING:

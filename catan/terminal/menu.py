@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
-from catan.analysis.words import corner_words, edge_words, hex_words, move_words
+from catan.analysis.records.words import corner_words, edge_words, hex_words, move_words
 from catan.engine import Kind, Move, Phase, Resource, State
 from catan.engine.board import pips
 from catan.engine.geometry import CORNER_HEXES, CORNER_POINTS, EDGE_CORNERS, HEX_POINTS

@@ -4,7 +4,7 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from catan.analysis.grades import Severity
+from catan.analysis.review.grades import Severity
 from catan.engine import Resource
 
 SEA, SHORE, DOCK = "color(24)", "color(235)", "color(180)"

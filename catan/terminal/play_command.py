@@ -8,20 +8,20 @@ from dataclasses import replace
 from pathlib import Path
 
 from catan.agent import Player
-from catan.analysis.folders import games_folder
-from catan.analysis.json_report import record_json
 from catan.analysis.levels import DEFAULT_LEVEL, LEVELS, level_player
-from catan.analysis.position_text import parse_position
-from catan.analysis.record import Record, first_of_turn
-from catan.analysis.record_format import read_record
-from catan.analysis.recorder import Recorder
-from catan.analysis.sources import Loader, logged_games, open_game
-from catan.analysis.words import result_words, safe_text
+from catan.analysis.records.folders import games_folder
+from catan.analysis.records.position_text import parse_position
+from catan.analysis.records.record import Record, first_of_turn
+from catan.analysis.records.record_format import read_record
+from catan.analysis.records.recorder import Recorder
+from catan.analysis.records.sources import Loader, logged_games, open_game
+from catan.analysis.records.words import result_words, safe_text
+from catan.analysis.reports.json_report import record_json
 from catan.engine import Board, State
 from catan.rule_options import chosen_rules
 from catan.terminal.playing import Game
 from catan.terminal.screen import Screen, print_plain
-from search import cli
+from search.support import cli
 
 LATEST = ""  # --resume without a file
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from rich.text import Text
 
-from catan.analysis.grades import Decision, Severity, severity_of
-from catan.analysis.judge import Judge, ready_for, run_goes_on
-from catan.analysis.record import Record
-from catan.analysis.words import line_words, safe_names
+from catan.analysis.records.record import Record
+from catan.analysis.records.words import line_words, safe_names
+from catan.analysis.review.grades import Decision, Severity, severity_of
+from catan.analysis.review.judge import Judge, ready_for, run_goes_on
 from catan.engine import Move, State
 from catan.terminal import palette
 from catan.terminal.menu import move_menu

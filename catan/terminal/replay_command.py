@@ -9,24 +9,24 @@ from pathlib import Path
 from rich.console import Group, RenderableType
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from catan.analysis.folders import games_folder
-from catan.analysis.grades import SIMULATIONS, Review
-from catan.analysis.html_report import review_html, summary_html
-from catan.analysis.json_report import record_json, review_json, summary_json
-from catan.analysis.judge import Judge
-from catan.analysis.record import Record
-from catan.analysis.review import review_game
-from catan.analysis.sources import Loader, game_files, logged_games, open_game
-from catan.analysis.summary import Reviewed, seats_of, summarise, usual_player
-from catan.analysis.verdicts import NO_ERRORS
-from catan.analysis.words import result_words, safe_names, safe_text
+from catan.analysis.records.folders import games_folder
+from catan.analysis.records.record import Record
+from catan.analysis.records.sources import Loader, game_files, logged_games, open_game
+from catan.analysis.records.words import result_words, safe_names, safe_text
+from catan.analysis.reports.html_report import review_html, summary_html
+from catan.analysis.reports.json_report import record_json, review_json, summary_json
+from catan.analysis.review.game_review import review_game
+from catan.analysis.review.grades import SIMULATIONS, Review
+from catan.analysis.review.judge import Judge
+from catan.analysis.review.summary import Reviewed, seats_of, summarise, usual_player
+from catan.analysis.review.verdicts import NO_ERRORS
 from catan.engine import IllegalMove
 from catan.terminal.quiz import run_quiz
 from catan.terminal.replaying import Replay
 from catan.terminal.report import review_report, summary_report
 from catan.terminal.screen import Screen, make_console, print_plain
 from catan.terminal.story import log_lines
-from search import cli, files
+from search.support import cli, writing
 
 BREAKS_THE_RULES = 1
 
@@ -191,7 +191,7 @@ def _quiz(args: Namespace, games: list[Reviewed], player: str | None) -> None:
 
 
 def _write_html(path: str, page: str) -> None:
-    files.write_atomic(path, page)
+    writing.write_atomic(path, page)
     cli.note(f"Wrote {path}")
 
 

@@ -8,11 +8,11 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
 from catan.agent import Thinker
-from catan.analysis.grades import Review
-from catan.analysis.luck import win_chance
-from catan.analysis.position_text import format_position
-from catan.analysis.record import Record, actor, first_of_turn, turn_number
-from catan.analysis.words import move_words, result_words, safe_names
+from catan.analysis.records.position_text import format_position
+from catan.analysis.records.record import Record, actor, first_of_turn, turn_number
+from catan.analysis.records.words import move_words, result_words, safe_names
+from catan.analysis.review.grades import Review
+from catan.analysis.review.luck import win_chance
 from catan.engine import Move
 from catan.terminal import palette
 from catan.terminal.graph import Graph

@@ -6,11 +6,11 @@ from rich.console import JustifyMethod, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from catan.analysis.grades import Decision, Review
-from catan.analysis.record import Record
-from catan.analysis.summary import HABIT_HEADINGS, Summary
-from catan.analysis.verdicts import NO_ERRORS, figures, swings
-from catan.analysis.words import line_words, move_words, result_words, turn_words
+from catan.analysis.records.record import Record
+from catan.analysis.records.words import line_words, move_words, result_words, turn_words
+from catan.analysis.review.grades import Decision, Review
+from catan.analysis.review.summary import HABIT_HEADINGS, Summary
+from catan.analysis.review.verdicts import NO_ERRORS, figures, swings
 from catan.engine import Board
 from catan.terminal import palette
 from catan.terminal.graph import Graph

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
-from catan.analysis.words import cards_words
+from catan.analysis.records.words import cards_words
 from catan.engine import Card, Resource, State
 from catan.engine.terms import Counts, name_of
 from catan.terminal import palette

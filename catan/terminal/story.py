@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from catan.analysis.record import Event, Record, Resync, actor
-from catan.analysis.words import card_words, move_words, safe_names
+from catan.analysis.records.record import Event, Record, Resync, actor
+from catan.analysis.records.words import card_words, move_words, safe_names
 from catan.engine import Kind, State
 from catan.engine.terms import spell
 from catan.terminal import palette

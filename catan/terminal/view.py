@@ -7,8 +7,8 @@ from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.segment import Segment
 from rich.text import Text
 
-from catan.analysis.record import DEFAULT_NAMES, turn_number
-from catan.analysis.words import safe_names
+from catan.analysis.records.record import DEFAULT_NAMES, turn_number
+from catan.analysis.records.words import safe_names
 from catan.engine import Move, State
 from catan.terminal import palette
 from catan.terminal.island import Island

@@ -7,10 +7,10 @@ from pathlib import Path
 from catan.agent import Thinker
 from catan.agent.players import SETTINGS
 from catan.analysis.levels import level_player
-from catan.analysis.record import Event, Record
-from catan.analysis.review import review_game
-from catan.analysis.verdicts import figures
-from catan.analysis.words import line_words, move_words
+from catan.analysis.records.record import Event, Record
+from catan.analysis.records.words import line_words, move_words
+from catan.analysis.review.game_review import review_game
+from catan.analysis.review.verdicts import figures
 from catan.engine import Move, State
 from search.web.view import Candidate, Mistake, Progress, Report, Review, Verdict
 

@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from catan.analysis.record import Event, Record
+from catan.analysis.records.record import Event, Record
 from catan.engine import State
 from catan.web.view import CatanView, transcript_of
 from search.web.feed import Feed

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from catan.analysis import format_position
-from catan.analysis.record import Event
+from catan.analysis.records.record import Event
 from catan.engine import Kind, Move, Rules, State, geometry
 from catan.engine.board import HEXES_PER_RESOURCE, SPIRAL
 from search.web.view import Json

@@ -16,11 +16,11 @@ from catan.analysis import (
     move_words,
 )
 from catan.analysis.dealer import Dealer
-from catan.analysis.grades import SIMULATIONS
 from catan.analysis.levels import LEVELS
-from catan.analysis.record import Event, Resync, state_after, turn_number
-from catan.analysis.sources import Loader
-from catan.analysis.words import safe_names, safe_text
+from catan.analysis.records.record import Event, Resync, state_after, turn_number
+from catan.analysis.records.sources import Loader
+from catan.analysis.records.words import safe_names, safe_text
+from catan.analysis.review.grades import SIMULATIONS
 from catan.engine import Board, Kind, Move, Rules, State
 from catan.web.analyst import CatanAnalyst, review_of
 from catan.web.scene import CONSTANTS, Past, scene_of

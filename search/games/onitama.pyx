@@ -71,7 +71,7 @@ cdef struct Side:  # squares are numbered as this seat sees them, its own back r
     int cards[2]  # in the order of CARDS, so that equal hands are equal
 
 
-cdef struct Table:
+cdef struct OnitamaState:
     Side sides[2]
     int spare
     int mover
@@ -91,7 +91,7 @@ cdef class Onitama(Game):
     `cards` names seat 0's two, seat 1's two and the spare; by default reset() deals them.
     """
 
-    cdef Table table
+    cdef OnitamaState table
     cdef tuple deal
 
     name = "onitama"
@@ -252,7 +252,7 @@ cdef class OnitamaEncoder(Encoder):
     """
 
     cdef int encode(self, Game game, int viewer, float* out) except -1 nogil:
-        cdef Table* table = &(<Onitama>game).table
+        cdef OnitamaState* table = &(<Onitama>game).table
         cdef Side* own = &table.sides[table.mover]
         cdef Side* other = &table.sides[1 - table.mover]
         cdef int[5] cards

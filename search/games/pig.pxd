@@ -7,7 +7,7 @@ cdef enum:
     FACES = 6  # outcome n is a roll of n + 1
 
 
-cdef struct Table:
+cdef struct PigState:
     int scores[2]
     int total  # at stake in this turn
     int mover
@@ -15,5 +15,5 @@ cdef struct Table:
 
 
 cdef class Pig(Game):
-    cdef Table table
+    cdef PigState table
     cdef readonly int target

@@ -37,7 +37,7 @@ cdef class Pig(Game):
         return 2 if self.table.total else 1
 
     cdef int apply(self, int action) except -1 nogil:
-        cdef Table* table = &self.table
+        cdef PigState* table = &self.table
         if table.rolling:
             table.rolling = False
             if action > 0:
@@ -69,7 +69,7 @@ cdef class Pig(Game):
         return below(rng, FACES)
 
     cdef uint64_t key(self, int viewer) except? 0 nogil:
-        cdef Table* table = &self.table
+        cdef PigState* table = &self.table
         cdef uint64_t bits = <uint64_t>self.target << 16 | table.scores[0]
         bits = (bits << 16 | table.scores[1]) << 16 | table.total
         return mix(bits << 2 | table.mover << 1 | table.rolling)
@@ -111,7 +111,7 @@ cdef class PigEncoder(Encoder):
     """Each number as a share of the target, and again spread over its two nearest knots."""
 
     cdef int encode(self, Game game, int viewer, float* out) except -1 nogil:
-        cdef Table* table = &(<Pig>game).table
+        cdef PigState* table = &(<Pig>game).table
         cdef int own = table.scores[table.mover], other = table.scores[1 - table.mover]
         cdef int[NUMBERS] numbers = [own, other, table.total, own + table.total]
         cdef float share

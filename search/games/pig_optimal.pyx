@@ -4,7 +4,7 @@ import numpy as np
 
 from search.evaluator cimport Estimate, Evaluator
 from search.game cimport Game
-from search.games.pig cimport FACES, HOLD, Pig, Table
+from search.games.pig cimport FACES, HOLD, Pig, PigState
 
 cdef enum:
     MAX_TARGET = 200  # the table grows with its cube
@@ -53,7 +53,7 @@ cdef class Optimal(Evaluator):
             raise ValueError(f"this player knows only Pig to {self.target}")
 
     cdef int evaluate(self, Game game, int viewer, Estimate* out, float* memo) except -1 nogil:
-        cdef Table* table = &(<Pig>game).table
+        cdef PigState* table = &(<Pig>game).table
         cdef int own = table.scores[table.mover], other = table.scores[1 - table.mover]
         cdef double chance = self.rolled[own, other, table.total]
         if not table.rolling:
@@ -64,7 +64,7 @@ cdef class Optimal(Evaluator):
     cdef int score_moves(
         self, Game game, int viewer, const float* memo, const int* actions, int count, float* logits
     ) except -1 nogil:
-        cdef Table* table = &(<Pig>game).table
+        cdef PigState* table = &(<Pig>game).table
         cdef int i, own = table.scores[table.mover], other = table.scores[1 - table.mover]
         cdef bint hold = self.held(own, other, table.total) > self.rolled[own, other, table.total]
         for i in range(count):

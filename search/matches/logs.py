@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from search import files, games
+from search import games
 from search.game import GAME_OVER, Game
+from search.support import json_text, reading, versions
 
 FORMAT = "nexus-game-log"
 VERSION = 1
@@ -80,8 +81,8 @@ def writing(path: Path | None) -> Iterator[Callable[[Entry], None]]:
             path.unlink()  # so that the mended command can use the same name
 
 
-def read_log(path: files.Source) -> list[Entry]:
-    text = files.read_text(path)
+def read_log(path: reading.Source) -> list[Entry]:
+    text = reading.read_text(path)
     try:
         return parse_log(text)
     except ValueError as error:
@@ -90,7 +91,7 @@ def read_log(path: files.Source) -> list[Entry]:
 
 def parse_log(text: str) -> list[Entry]:
     """The games of a log. One that is cut off at the end is left out, with a warning."""
-    found = files.json_values(text)
+    found = json_text.json_values(text)
     entries = []
     for place, row in found.entries():
         try:
@@ -116,7 +117,7 @@ def _entry(row: Any) -> Entry:
     def list_of(fits: Callable[[Any], bool]) -> Callable[[Any], bool]:
         return lambda items: isinstance(items, list) and all(map(fits, items))
 
-    files.check_version("log", _whole(row.get("version")), VERSION)
+    versions.check_version("log", _whole(row.get("version")), VERSION)
     return Entry(
         field("game", "a game's name", lambda name: isinstance(name, str)),
         field("players", "a list of names", list_of(lambda name: isinstance(name, str))),

@@ -25,7 +25,7 @@ class Round(NamedTuple):
     seatings: list[Seating]
 
 
-class Table:
+class RoundPlayer:
     """Plays rounds. A copy that is sent to another process loads its own game and players."""
 
     def __init__(
@@ -35,7 +35,7 @@ class Table:
         self.loaded: tuple[Game, list[Player]] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Table, self.recipe
+        return RoundPlayer, self.recipe
 
     def load(self) -> tuple[Game, list[Player]]:
         if self.loaded is None:
@@ -74,7 +74,7 @@ class Tournament:
         self.players = list(players)
         self.seed = random.getrandbits(32) if seed is None else seed
         self.sprt = sprt
-        self.table = Table(start, self.players, roster or Roster(), opening)
+        self.table = RoundPlayer(start, self.players, roster or Roster(), opening)
         self.game = self.table.load()[0]  # a bad player is refused before any worker starts
         if len(players) < self.game.num_seats:
             raise ValueError(f"{self.game.name} needs at least {self.game.num_seats} players")

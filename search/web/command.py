@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from search import cli, files
+from search.support import cli, reading
 from search.web.view import SECONDS, M, S, Transcript, View
 
 
@@ -24,7 +24,7 @@ def add_options(parser: cli.Parser) -> None:
 def open_file(view: View[S, M], path: str) -> Transcript[S, M]:
     """An error names the file and keeps its type."""
     try:
-        return view.load(files.read_bytes(path))
+        return view.load(reading.read_bytes(path))
     except ValueError as error:
         error.args = (f"{path}: {error}",)
         raise

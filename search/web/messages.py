@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Sequence
 
-from search.web.table import Table
 from search.web.timeline import Node
 from search.web.view import Analyst, Candidate, Json, M, S, View
+from search.web.workspace import Workspace
 
 MOST_CANDIDATES = 12
 MOST_REPLIES = 6
@@ -28,7 +28,7 @@ def hello(view: View[S, M], token: str, largest_file: int, live: bool) -> Json:
     }
 
 
-def position(table: Table[S, M]) -> Json:
+def position(table: Workspace[S, M]) -> Json:
     view, timeline, node = table.view, table.timeline, table.cursor
     state, result = node.state, view.result(node.state)
     moves = () if table.is_automatic(node) else view.moves(_seen(table, node))
@@ -51,11 +51,11 @@ def position(table: Table[S, M]) -> Json:
     }
 
 
-def _seen(table: Table[S, M], node: Node[S, M]) -> S:
+def _seen(table: Workspace[S, M], node: Node[S, M]) -> S:
     return node.state if table.seat is None else table.view.seen(node.state, table.seat)
 
 
-def _history(table: Table[S, M]) -> list[Json]:
+def _history(table: Workspace[S, M]) -> list[Json]:
     steps = []
     for ply, node in enumerate(table.timeline.line()):
         if node.chosen is None:
@@ -79,7 +79,7 @@ def _history(table: Table[S, M]) -> list[Json]:
     return steps
 
 
-def graph(table: Table[S, M], line: Sequence[Node[S, M]], analyst: Analyst[S, M]) -> Json:
+def graph(table: Workspace[S, M], line: Sequence[Node[S, M]], analyst: Analyst[S, M]) -> Json:
     chances = {}
     for node in line:
         viewer = table.viewer(node)

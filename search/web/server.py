@@ -17,8 +17,8 @@ from aiohttp import WSMsgType, web
 from search.web import messages
 from search.web.feed import Feed
 from search.web.session import Session
-from search.web.table import Table
 from search.web.view import SECONDS, Json, M, S, Transcript, View
+from search.web.workspace import Workspace
 
 HOST = "127.0.0.1"
 STATIC = Path(__file__).with_name("static")
@@ -64,7 +64,7 @@ class Server(Generic[S, M]):
         self.port = port
         self.seconds = seconds
         self._rng = random.Random(seed)
-        self._kept: dict[str, Table[S, M]] = {}
+        self._kept: dict[str, Workspace[S, M]] = {}
         self._sockets: set[web.WebSocketResponse] = set()
         self._files = {"/": STATIC / "index.html"} | {
             f"/{prefix}/{file.name}": file
@@ -142,10 +142,10 @@ class Server(Generic[S, M]):
         headers = {**HEADERS, "Content-Type": MEDIA_TYPES[file.suffix]}
         return web.Response(body=file.read_bytes(), headers=headers)
 
-    def _first_table(self, rng: random.Random) -> Table[S, M]:
+    def _first_table(self, rng: random.Random) -> Workspace[S, M]:
         if self.opening is not None:
-            return Table(self.view, self.opening, rng)
-        table = Table.new(self.view, {} if self.feed else {"engine": 1}, rng)
+            return Workspace(self.view, self.opening, rng)
+        table = Workspace.new(self.view, {} if self.feed else {"engine": 1}, rng)
         table.live = self.feed is not None
         return table
 

@@ -8,16 +8,20 @@ from collections.abc import Callable
 from typing import Generic
 
 from search.web import messages
-from search.web.table import Table
 from search.web.view import Json, M, S, Transcript, View
 from search.web.worker import Worker, settle
+from search.web.workspace import Workspace
 
 LONGER = 30.0  # seconds that "think longer" adds
 
 
 class Session(Generic[S, M]):
     def __init__(
-        self, table: Table[S, M], seconds: float, rng: random.Random, send: Callable[[Json], None]
+        self,
+        table: Workspace[S, M],
+        seconds: float,
+        rng: random.Random,
+        send: Callable[[Json], None],
     ) -> None:
         self.table = table
         self.view: View[S, M] = table.view
@@ -27,7 +31,7 @@ class Session(Generic[S, M]):
         self.news: Transcript[S, M] | None = None  # of the live game
         self.worker = Worker(self.view, rng.getrandbits(32), send)
 
-    def begin(self, table: Table[S, M]) -> None:
+    def begin(self, table: Workspace[S, M]) -> None:
         """Show this table. A finished or saved game is reviewed without being asked."""
         self.table = table
         self.worker.stop_review()
@@ -58,7 +62,7 @@ class Session(Generic[S, M]):
             self.changed()
 
     def _watch(self, transcript: Transcript[S, M]) -> None:
-        table = Table(self.view, transcript, self.rng)
+        table = Workspace(self.view, transcript, self.rng)
         table.live, table.hints = True, self.table.hints
         table.step("last")
         self.begin(table)
@@ -74,14 +78,14 @@ class Session(Generic[S, M]):
         except ValueError as error:
             self.send({"type": "error", "message": str(error)})
 
-    def _open(self, data: bytes) -> Table[S, M]:
-        return Table(self.view, self.view.load(data), self.rng)
+    def _open(self, data: bytes) -> Workspace[S, M]:
+        return Workspace(self.view, self.view.load(data), self.rng)
 
     def _obey(self, command: dict[str, Json]) -> None:
         table, worker = self.table, self.worker
         match command:
             case {"type": "new", "options": dict(options)}:
-                self.begin(Table.new(self.view, options, self.rng))
+                self.begin(Workspace.new(self.view, options, self.rng))
                 self.send({"type": "opened", "notes": []})
             case {"type": "configure", "options": dict(options)}:
                 table.configure(options)

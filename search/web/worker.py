@@ -10,8 +10,8 @@ from functools import cached_property
 from typing import Generic, TypeVar
 
 from search.web import messages
-from search.web.table import Table
 from search.web.view import Analyst, Json, M, S, View
+from search.web.workspace import Workspace
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -38,17 +38,17 @@ class Worker(Generic[S, M]):
     def analyst(self) -> Analyst[S, M]:
         return self.view.analyst(self.seed)
 
-    def think(self, table: Table[S, M], seconds: float) -> None:
+    def think(self, table: Workspace[S, M], seconds: float) -> None:
         """Drop what was being searched and attend to the table as it is now."""
         self._stop_thinking()
         self._thinking = self._start(self._think(table, seconds))
 
-    def refresh(self, table: Table[S, M]) -> None:
+    def refresh(self, table: Workspace[S, M]) -> None:
         """Report again; a search that is still running will do so by itself."""
         if self._thinking is None or self._thinking.done():
             self.think(table, 0)
 
-    def review(self, table: Table[S, M]) -> None:
+    def review(self, table: Workspace[S, M]) -> None:
         self.stop_review()
         self._reviewing = self._start(self._review(table))
 
@@ -79,7 +79,7 @@ class Worker(Generic[S, M]):
     async def _call(self, work: Callable[[], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._thread, work)
 
-    async def _think(self, table: Table[S, M], seconds: float) -> None:
+    async def _think(self, table: Workspace[S, M], seconds: float) -> None:
         while table.must_advance():
             await self._advance(table)
         node, line = table.cursor, table.timeline.line()
@@ -111,14 +111,14 @@ class Worker(Generic[S, M]):
             self.send({**report, "running": running})
             length = max(0, min(max(2 * length, FIRST_SLICE), LONGEST_SLICE, left))
 
-    def _keep(self, table: Table[S, M]) -> None:
+    def _keep(self, table: Workspace[S, M]) -> None:
         try:
             if path := self.view.keep(table.transcript()):
                 self.send({"type": "note", "message": f"The game is saved as {path}"})
         except OSError as error:
             self.send({"type": "error", "message": f"The game was not filed, so use Save: {error}"})
 
-    async def _advance(self, table: Table[S, M]) -> None:
+    async def _advance(self, table: Workspace[S, M]) -> None:
         state, level = table.cursor.state, table.level
         if not self.view.is_chance(state):
             due = time.monotonic() + PACE * table.paced
@@ -128,7 +128,7 @@ class Worker(Generic[S, M]):
         settle(table)
         self.send(messages.position(table))
 
-    async def _review(self, table: Table[S, M]) -> None:
+    async def _review(self, table: Workspace[S, M]) -> None:
         review, loop = self.view.review, asyncio.get_running_loop()
         if review is None:
             raise ValueError(f"{self.view.title} has no review")
@@ -158,7 +158,7 @@ class Worker(Generic[S, M]):
         self.send(await self._call(lambda: messages.graph(table, line, self.analyst)))
 
 
-def settle(table: Table[S, M]) -> None:
+def settle(table: Workspace[S, M]) -> None:
     """Let chance have its say, so that the page never shows dice in the air."""
     while table.must_advance() and table.view.is_chance(table.cursor.state):
         table.take_chance()

@@ -2,7 +2,7 @@ import json
 import sys
 
 from catan import bench
-from catan.agent import benchmark
+from catan.benchmarks import speed as benchmark
 
 
 def test_the_benchmark_reports_every_figure(monkeypatch, capsys):

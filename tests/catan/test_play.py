@@ -4,7 +4,7 @@ import signal
 import pytest
 
 from catan.analysis import Reason, format_position, format_record, parse_position, read_record
-from catan.analysis.sources import logged_games
+from catan.analysis.records.sources import logged_games
 from catan.engine import Kind
 from tests.catan.analysis.games import middle, missed_win, random_game
 from tests.catan.terminal.terminal import DOWN, ESCAPE, Terminal, piped

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from catan.analysis import format_record
-from catan.analysis.folders import games_folder
+from catan.analysis.records.folders import games_folder
 from tests.catan.analysis.games import SAMPLES, missed_win, random_game
 from tests.catan.terminal.terminal import DOWN, END, LEFT, RIGHT, UP, Terminal, piped
 

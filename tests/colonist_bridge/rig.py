@@ -5,11 +5,11 @@ import time
 from dataclasses import replace
 
 from catan.engine import Board, Holdings, Rules, State
-from colonist_bridge.advisor import Budget
-from colonist_bridge.connection import Connection
-from colonist_bridge.dashboard import Dashboard
-from colonist_bridge.live import Options, Session
-from colonist_bridge.page import Page
+from colonist_bridge.browser.page import Page
+from colonist_bridge.live.advisor import Budget
+from colonist_bridge.live.connection import Connection
+from colonist_bridge.live.dashboard import Dashboard
+from colonist_bridge.live.loop import Options, Session
 from tests.standin.bot import QuickThinker
 from tests.standin.game import Chance, Game
 from tests.standin.server import StandIn

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from catan.analysis.record import Reason
+from catan.analysis.records.record import Reason
 from catan.engine import Rules
 from colonist_bridge import load_record
-from colonist_bridge.chrome import find_chrome, start_chrome
+from colonist_bridge.browser.chrome import find_chrome, start_chrome
 from tests.colonist_bridge.rig import SLOW_CLOCK, rich_game, serving
 from tests.standin import soak
 from tests.standin.browser import FLAGS, wait_until

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from catan.analysis.record import Record
+from catan.analysis.records.record import Record
 from catan.engine import Board, Kind, Move, Resource, Rules, State
 from tests.colonist_bridge import recorded
 from tests.standin.game import Chance, Game

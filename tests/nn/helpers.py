@@ -6,9 +6,9 @@ import time
 
 import torch
 
-from nn.growth import design
-from nn.net import Net
-from nn.plan import read_plan
+from nn.model.growth import design
+from nn.model.net import Net
+from nn.training.plan import read_plan
 from search import games
 from search.game import CHANCE_TURN, GAME_OVER
 from search.results import Leaf

@@ -5,13 +5,13 @@ import threading
 import pytest
 
 from search.batch import run_batched
+from search.core.noise import concentrations
+from search.core.parallel import ParallelSearch
 from search.evaluator import Rollout, Uniform
 from search.games.gomoku import Gomoku
 from search.games.pig import Pig
 from search.lookahead import Lookahead
 from search.mcts import Search
-from search.noise import concentrations
-from search.parallel import ParallelSearch
 from search.python_game import PythonGame
 from search.settings import Settings
 from tests.search.small_games import Ambush, Race, Urn, endless_race_value, expectimax

@@ -3,7 +3,7 @@
 import itertools
 import time
 
-from search import cli
+from search.support import cli
 from tests.standin.server import StandIn
 from tests.standin.soak import new_game
 

@@ -10,11 +10,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from catan.analysis.record import Resync
+from catan.analysis.records.record import Resync
 from catan.engine import Board, Kind, Rules, State
 from colonist_bridge import command, load_record
-from colonist_bridge.chrome import find_chrome
-from search import cli
+from colonist_bridge.browser.chrome import find_chrome
+from search.support import cli
 from tests.standin.browser import Browser
 from tests.standin.game import Chance, Game
 from tests.standin.server import StandIn

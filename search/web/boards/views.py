@@ -5,12 +5,13 @@ import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from search import files, games
+from search import games
 from search.games.gomoku import Gomoku
 from search.games.onitama import CARDS, Onitama
 from search.matches import logs
 from search.players import Roster
 from search.results import chance_of
+from search.support import reading
 from search.web.boards.analyst import LEVELS, GameAnalyst, Position
 from search.web.view import Json, Transcript, View
 
@@ -34,7 +35,7 @@ class BoardView(View[Position, int]):
 
     def load(self, data: bytes) -> Transcript[Position, int]:
         with warnings.catch_warnings(record=True, action="always") as caught:
-            entry, *others = logs.parse_log(files.decode(data))
+            entry, *others = logs.parse_log(reading.decode(data))
         kind, own = entry.game.partition(",")[0].strip().lower(), self._game
         if kind != own.name or (game := entry.positions()[0]).num_actions != own.num_actions:
             raise ValueError(f"it is a log of {entry.game!r:.60}, and this board is {self._spec!r}")

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from catan.analysis import format_position, format_record, parse_position, read_record
-from catan.analysis.sources import logged_games
+from catan.analysis.records.sources import logged_games
 from catan.engine import Kind, Move, Phase, Resource, Rules
 from catan.engine.geometry import HEX_POINTS
 from catan.web import LiveBoard

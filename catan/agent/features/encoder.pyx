@@ -1,0 +1,185 @@
+"""Catan's encoder: puts the named blocks together, and caches what depends on the pieces alone."""
+
+cimport cython
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy
+
+from catan.agent.features cimport options, piece_blocks, turn_blocks
+from catan.agent.features.forecast cimport Forecast, foresee
+from catan.agent.game cimport CatanGame, fold, pieces_key
+from catan.agent.features.options cimport MOVE_SIZE, describe
+from catan.agent.features.outlook cimport Outlook, survey
+from catan.agent.features.scene cimport Scene, set_viewer
+from catan.agent.features.writing cimport put
+from catan.engine.bits cimport count, total
+from catan.engine.core cimport DO_ROBBER, KNIGHT, SETUP_ROAD, Core, Seat, all_points
+from search.encoder cimport Encoder
+from search.game cimport Game
+
+cdef enum:
+    BLOCKS = 14
+    CACHED = 256         # arrangements of the pieces
+    MOST_SETTLED = 160   # floats per seat in the settled blocks
+    MOST_FEATURES = 1024
+    AUX_SIZE = 12
+
+
+cdef struct Block:
+    const char* name
+    float* (*write)(const Scene* scene, int seat, float* out) noexcept nogil
+    bint per_seat  # otherwise it is written once, for the scene's side
+    bint settled   # it is one of piece_blocks
+
+
+cdef Block[BLOCKS] ALL_BLOCKS = [
+    Block(b"economy", piece_blocks.economy, True, True),
+    Block(b"sites", piece_blocks.sites, True, True),
+    Block(b"roads", piece_blocks.roads, True, True),
+    Block(b"expansion", piece_blocks.expansion, True, True),
+    Block(b"access", piece_blocks.access, True, True),
+    Block(b"hand", turn_blocks.hand, True, False),
+    Block(b"purchases", turn_blocks.purchases, True, False),
+    Block(b"score", turn_blocks.score, True, False),
+    Block(b"cards", turn_blocks.cards, True, False),
+    Block(b"luck", turn_blocks.luck, True, False),
+    Block(b"tempo", turn_blocks.tempo, True, False),
+    Block(b"race", turn_blocks.race, True, False),
+    Block(b"phase", turn_blocks.phase, False, False),
+    Block(b"table", turn_blocks.table, False, False),
+]
+BLOCK_NAMES = tuple([ALL_BLOCKS[i].name.decode() for i in range(BLOCKS)])
+
+
+cdef struct Entry:
+    Outlook outlook
+    Forecast forecasts[2]
+    float settled[2][MOST_SETTLED]
+
+
+cdef void study(const Core* core, Entry* entry) noexcept nogil:
+    cdef int seat
+    survey(core, &entry.outlook)
+    for seat in range(2):
+        foresee(core, &entry.outlook, seat, &entry.forecasts[seat])
+
+
+cdef inline Scene scene_of(const Core* core, const Entry* entry) noexcept nogil:
+    cdef Scene scene
+    scene.core, scene.outlook, scene.forecasts = core, &entry.outlook, entry.forecasts
+    return scene
+
+
+@cython.final
+@cython.auto_pickle(False)
+cdef class CatanEncoder(Encoder):
+    cdef Block chosen[BLOCKS]
+    cdef int widths[BLOCKS]  # per seat
+    cdef int num_blocks
+    cdef Entry* cache
+
+    def __cinit__(self):
+        self.cache = <Entry*>calloc(CACHED, sizeof(Entry))
+        if self.cache == NULL:
+            raise MemoryError
+
+    def __dealloc__(self):
+        free(self.cache)
+
+    def __init__(self, CatanGame game not None, blocks=None):
+        names = BLOCK_NAMES if blocks is None else tuple(blocks)
+        if self.num_blocks:
+            raise TypeError("an encoder is set up once")
+        if not names or len(set(names)) < len(names):
+            raise ValueError("name at least one feature block, and each only once")
+        for name in names:
+            if name not in BLOCK_NAMES:
+                raise ValueError(
+                    f"this version has no feature block {name!r}; it has {', '.join(BLOCK_NAMES)}"
+                )
+        cdef float room[MOST_FEATURES]
+        cdef Entry entry
+        cdef Scene scene = scene_of(&game.core, &entry)
+        cdef int i
+        study(&game.core, &entry)
+        set_viewer(&scene, 0)
+        for i, name in enumerate(names):
+            self.chosen[i] = ALL_BLOCKS[<int>BLOCK_NAMES.index(name)]
+            self.widths[i] = <int>(self.chosen[i].write(&scene, 0, room) - room)
+        self.num_blocks = len(names)
+        widths = [self.widths[i] * (1 + self.chosen[i].per_seat) for i in range(len(names))]
+        on_board = {options.ROBBER_SLOT: 1, options.ROAD_SLOT: 3, options.SETUP_ROAD_SLOT: 3,
+                    options.FREE_ROAD_SLOT: 3}
+        scorers = [0 if i < DO_ROBBER else on_board.get(i, 2) for i in range(options.SLOTS)]
+        Encoder.__init__(
+            self, game, [sum(widths)], list(zip(names, widths)), scorers, MOVE_SIZE, AUX_SIZE
+        )
+
+    cdef const Entry* look_up(self, CatanGame game) noexcept nogil:
+        cdef const Core* core = &game.core
+        cdef uint64_t key = fold(pieces_key(core, game.setting), core.phase <= SETUP_ROAD)
+        cdef Entry* entry = &self.cache[key % CACHED]
+        cdef Scene scene
+        cdef float* out
+        cdef int i, seat
+        if entry.outlook.key != key:
+            study(core, entry)
+            entry.outlook.key = key
+            scene = scene_of(core, entry)
+            for seat in range(2):
+                out = entry.settled[seat]
+                for i in range(self.num_blocks):
+                    if self.chosen[i].settled:
+                        out = self.chosen[i].write(&scene, seat, out)
+        return entry
+
+    cdef int encode(self, Game game, int viewer, float* out) except -1 nogil:
+        cdef const Entry* entry = self.look_up(<CatanGame>game)
+        cdef Scene scene = scene_of(&(<CatanGame>game).core, entry)
+        cdef int i, width, copied = 0
+        set_viewer(&scene, viewer)
+        for i in range(self.num_blocks):
+            if self.chosen[i].settled:
+                width = self.widths[i]
+                memcpy(out, &entry.settled[scene.side][copied], width * sizeof(float))
+                memcpy(out + width, &entry.settled[1 - scene.side][copied], width * sizeof(float))
+                out += 2 * width
+                copied += width
+            else:
+                out = self.chosen[i].write(&scene, scene.side, out)
+                if self.chosen[i].per_seat:
+                    out = self.chosen[i].write(&scene, 1 - scene.side, out)
+        return scene.side
+
+    cdef int encode_moves(
+        self, Game game, int viewer, const int* actions, int listed, int* slots, float* out
+    ) except -1 nogil:
+        cdef const Entry* entry = self.look_up(<CatanGame>game)
+        cdef int i
+        for i in range(listed):
+            slots[i] = describe(
+                &(<CatanGame>game).core, &entry.outlook, actions[i], out + i * MOVE_SIZE
+            )
+        return 0
+
+    cdef int encode_outcome(self, Game game, int seat, float* out) except -1 nogil:
+        cdef const Core* core = &(<CatanGame>game).core
+        cdef const Seat* owner
+        cdef int i
+        for i in range(2):
+            owner = &core.seats[seat ^ i]
+            out = put(out, all_points(owner) - core.target + 3, 5)
+            out = put(out, 2 - owner.cities_left, 2)
+            out = put(out, total(owner.income) - 55, 30)
+            out = put(out, count(owner.played, KNIGHT) - 3, 4)
+            out = put(out, 1 if core.longest_road == seat ^ i else -1, 1.5)
+            out = put(out, 1 if core.largest_army == seat ^ i else -1, 1.5)
+        return 0
+
+
+def encode_many(CatanEncoder encoder not None, games):
+    """Encode each position and drop the result. For timing."""
+    cdef float room[MOST_FEATURES]
+    for game in games:
+        encoder.check(game)
+        encoder.encode(game, 0, room)

@@ -1,0 +1,18 @@
+# What the policy is shown of each move. Moves on the board share a slot by sort and differ only
+# in these features, so the policy does not depend on how the board is turned.
+
+from catan.agent.features.outlook cimport Outlook
+from catan.engine.core cimport Core
+
+
+cdef enum:
+    MOVE_SIZE = 24
+
+cdef enum:  # every action before DO_ROBBER has a slot of its own
+    ROBBER_SLOT = 50
+    SETTLEMENT_SLOT, FIRST_SETTLEMENT_SLOT, SECOND_SETTLEMENT_SLOT, CITY_SLOT
+    ROAD_SLOT, SETUP_ROAD_SLOT, FREE_ROAD_SLOT, SLOTS
+
+
+# Write MOVE_SIZE floats for one of the mover's actions, and return its slot.
+cdef int describe(const Core* core, const Outlook* outlook, int action, float* out) noexcept nogil

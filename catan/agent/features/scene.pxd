@@ -1,0 +1,65 @@
+# What the feature blocks are written from. A released block never changes: to show the net more,
+# add one.
+#
+# A block's function writes it for one seat, or for the table, and returns the end of what it
+# wrote. None reads a card that the viewer cannot see: cards come through Scene.held alone.
+
+from catan.agent.features.forecast cimport Forecast
+from catan.agent.features.outlook cimport Outlook
+from catan.engine cimport core as native
+from catan.engine.bits cimport Tally, count, total
+from catan.engine.core cimport ONE_OF_EACH, POINT, UNKNOWN, Core, Seat
+from catan.engine.dice cimport dice_weights, full_deck, nibble
+
+
+cdef struct Scene:
+    const Core* core
+    const Outlook* outlook
+    const Forecast* forecasts  # by seat
+    int side           # the seat that the features are written for, first in every block
+    int viewer
+    float held[2][5]   # development cards by seat and kind: exact if seen, otherwise expected
+    float ready[2][5]  # those that the seat could play on its present or next turn
+    float unseen[5]    # the odds of each kind for a card that the viewer has not seen
+    float odds[13]     # of each total on the next roll
+
+
+cdef inline int next_roller(const Core* core) noexcept nogil:
+    return 0 if core.phase <= native.SETUP_ROAD else core.turn ^ core.rolled
+
+
+cdef inline bint between_turns(const Core* core) noexcept nogil:
+    return (core.phase == native.PRE_ROLL or core.phase == native.ROLLING) and not core.card_played
+
+
+cdef inline void set_viewer(Scene* scene, int viewer) noexcept nogil:
+    """Fill in the cards and the dice of a scene that has its core."""
+    cdef const Core* core = scene.core
+    cdef const Seat* owner = &core.seats[viewer]
+    cdef const Seat* other = &core.seats[1 - viewer]
+    cdef Tally unseen = native.FULL_DECK - owner.played - other.played - (
+        owner.cards & 255 * ONE_OF_EACH
+    )
+    cdef Tally old = owner.cards - owner.new_cards
+    cdef float share, scale = <float>1 / max(total(unseen), 1)
+    cdef int i
+    scene.viewer = viewer
+    # A seat stays the subject until the next roll, so that ending its turn is compared with its
+    # other moves in the same terms, and the net's errors on them mostly cancel.
+    scene.side = core.mover ^ between_turns(core)
+    for i in range(5):
+        share = scene.unseen[i] = count(unseen, i) * scale
+        scene.held[viewer][i] = count(owner.cards, i) + count(owner.cards, UNKNOWN) * share
+        scene.ready[viewer][i] = count(old, i) + count(old, UNKNOWN) * share
+        scene.held[1 - viewer][i] = total(other.cards) * share
+        scene.ready[1 - viewer][i] = total(other.cards - other.new_cards) * share
+    scene.held[1 - viewer][POINT] = min(  # it has not won yet
+        scene.held[1 - viewer][POINT], <float>0.7 * max(0, core.target - 1 - other.points)
+    )
+    if core.balanced_dice:
+        scale = 1 / dice_weights(&core.dice, next_roller(core), scene.odds)
+        for i in range(2, 13):
+            scene.odds[i] *= scale
+    else:
+        for i in range(2, 13):
+            scene.odds[i] = nibble(full_deck(), i) / <float>36

@@ -1,0 +1,4 @@
+"""Games and positions as values, as files and in words.
+
+It may import `catan.engine` and `search.support`.
+"""

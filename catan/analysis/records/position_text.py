@@ -1,0 +1,206 @@
+"""A position as one word that survives a shell, a chat and a URL. See docs/formats.md."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from catan.engine import Board, DiceState, Holdings, Phase, Position, Resource, Rules, State
+from catan.engine.terms import Counts
+from search.support.versions import check_version
+
+VERSION = 1
+MAX_LENGTH = 4000
+_RESOURCES = "LBWGO"
+_CARDS = "KVMRYU"  # by Card, then unknown
+_PHASES = {phase.name.lower(): phase for phase in Phase}
+_TAG = re.compile(r"""[\s"'`]*catan(\d{1,6})/""", re.ASCII)
+_FIELDS = ("version", "hexes", "ports", "rules", "first seat", "second seat", "dice", "turn")
+
+
+def is_position_text(text: str) -> bool:
+    """Whether `text` is meant as a position, valid or not."""
+    return _TAG.match(text) is not None
+
+
+def format_position(position: Position) -> str:
+    p, board, rules, dice = position, position.board, position.rules, position.dice
+    hexes = zip(board.terrain, board.numbers, strict=True)
+    fields = [
+        f"catan{VERSION}",
+        "".join("D" if kind is None else f"{_RESOURCES[kind]}{number}" for kind, number in hexes),
+        "".join("3" if kind is None else _RESOURCES[kind] for kind in board.ports),
+        _join(
+            win=rules.points,
+            limit=rules.discard_limit,
+            friendly=rules.friendly_robber,
+            balanced=rules.balanced_dice,
+        ),
+        *map(_format_seat, p.seats),
+        "-"
+        if dice == DiceState()
+        else _join(
+            deck="".join(map(str, dice.deck)),
+            recent=_dotted(dice.recent),
+            sevens=_dotted(dice.sevens),
+            streak=dice.streak or None,
+        ),
+        _join(
+            done=p.turns_done or None,
+            seat=p.turn,
+            robber=p.robber,
+            road=p.longest_road,
+            army=p.largest_army,
+            free=p.free_roads or None,
+            rolled=p.rolled,
+            played=p.card_played,
+            phase=p.phase.name.lower(),
+        ),
+    ]
+    return "/".join(fields)
+
+
+def parse_position(text: str) -> Position:
+    """The position that `text` names; ValueError if it is malformed or breaks the rules."""
+    if len(text) > MAX_LENGTH:
+        raise ValueError(f"a position's text has at most {MAX_LENGTH} characters")
+    tag = _TAG.match(text)
+    if tag is None:
+        raise ValueError(f"a position's text starts with catan{VERSION}/")
+    check_version("position", int(tag[1]), VERSION)
+    fields = "".join(text.split()).strip("\"'`").split("/")  # a paste may be wrapped or quoted
+    if len(fields) != len(_FIELDS):
+        raise ValueError(
+            f"a position's text has {len(_FIELDS)} fields divided by /, not {len(fields)}: "
+            "was all of it copied?"
+        )
+    _, hexes, ports, rules, first, second, dice, turn = fields
+    items = _Items("turn", turn, "done seat robber road army free phase", "rolled played")
+    if items.get("phase") not in _PHASES:
+        raise ValueError(f"a position's text ends with phase= and one of {', '.join(_PHASES)}")
+    position = Position(
+        board=_parse_board(hexes, ports),
+        rules=_parse_rules(rules),
+        seats=(_parse_seat("first seat", first), _parse_seat("second seat", second)),
+        dice=_parse_dice(dice),
+        phase=_PHASES[items["phase"]],
+        turn=items.number("seat") or 0,
+        turns_done=items.number("done") or 0,
+        rolled="rolled" in items,
+        card_played="played" in items,
+        free_roads=items.number("free") or 0,
+        robber=items.number("robber"),
+        longest_road=items.number("road"),
+        largest_army=items.number("army"),
+    )
+    State.from_position(position)
+    return position
+
+
+def _join(**items: str | int | None) -> str:
+    """True is written as the bare key; None, False and "" are left out."""
+    given = {k: v for k, v in items.items() if v is not None and v is not False and v != ""}
+    return ",".join(k if v is True else f"{k}={v}" for k, v in given.items()) or "-"
+
+
+def _dotted(numbers: Iterable[int]) -> str:
+    return ".".join(map(str, numbers))
+
+
+def _lettered(counts: Counts, letters: str) -> str:
+    return "".join(f"{n}{letter}" for n, letter in zip(counts, letters, strict=False) if n)
+
+
+def _format_seat(seat: Holdings) -> str:
+    return _join(
+        s=_dotted(seat.settlements),
+        c=_dotted(seat.cities),
+        r=_dotted(seat.roads),
+        h=_lettered(seat.hand, _RESOURCES),
+        d=_lettered((*seat.cards, seat.unknown_cards), _CARDS),
+        n=_lettered((*seat.new_cards, seat.new_unknown_cards), _CARDS),
+        p=_lettered(seat.played, _CARDS),
+        x=seat.discards_owed or None,
+    )
+
+
+class _Items(dict[str, str]):
+    """One field's comma-separated items: key=value, or a bare flag."""
+
+    def __init__(self, field: str, text: str, keys: str, flags: str = "") -> None:
+        self._field = field
+        for item in [] if text in ("", "-") else text.split(","):
+            key, equals, value = item.partition("=")
+            if key not in (keys if equals else flags).split() or key in self:
+                raise ValueError(f"the position's {field} has an unknown or repeated {item!r:.40}")
+            self[key] = value
+
+    def matching(self, key: str, pattern: str) -> str:
+        if key in self and not re.fullmatch(pattern, self[key], re.ASCII):
+            raise ValueError(f"the position's {self._field} has a bad {key}: {self[key]!r:.40}")
+        return self.get(key, "")
+
+    def number(self, key: str) -> int | None:
+        text = self.matching(key, r"-?\d{1,12}")
+        return int(text) if text else None
+
+    def numbers(self, key: str) -> tuple[int, ...]:
+        return tuple(int(n) for n in self.matching(key, r"\d{1,4}(\.\d{1,4})*").split(".") if n)
+
+    def counts(self, key: str, letters: str) -> Counts:
+        found = re.findall(r"(\d+)(\D)", self.matching(key, rf"(\d{{1,2}}[{letters}])+"))
+        return tuple(sum(int(n) for n, seen in found if seen == letter) for letter in letters)
+
+
+def _parse_board(hexes: str, ports: str) -> Board:
+    if not re.fullmatch(rf"(D|[{_RESOURCES}]\d\d?)+", hexes, re.ASCII):
+        raise ValueError("the position's hexes must be D, or one of L B W G O and a number, each")
+    if not re.fullmatch(f"[3{_RESOURCES}]+", ports):
+        raise ValueError("the position's ports must be 3, or one of L B W G O, each")
+    kinds: Mapping[str, Resource] = dict(zip(_RESOURCES, Resource, strict=True))
+    tiles = re.findall(r"(\D)(\d*)", hexes)
+    return Board(
+        tuple(kinds.get(letter) for letter, _ in tiles),
+        tuple(int(number or 0) for _, number in tiles),
+        tuple(kinds.get(letter) for letter in ports),
+    )
+
+
+def _parse_rules(text: str) -> Rules:
+    items = _Items("rules", text, "win limit", "friendly balanced")
+    points, limit = items.number("win"), items.number("limit")
+    if points is None or limit is None:
+        raise ValueError("the position's rules need win= and limit=")
+    return Rules(
+        points=points,
+        discard_limit=limit,
+        friendly_robber="friendly" in items,
+        balanced_dice="balanced" in items,
+    )
+
+
+def _parse_seat(field: str, text: str) -> Holdings:
+    items = _Items(field, text, "s c r h d n p x")
+    *cards, unknown = items.counts("d", _CARDS)
+    *new_cards, new_unknown = items.counts("n", _CARDS)
+    return Holdings(
+        settlements=items.numbers("s"),
+        cities=items.numbers("c"),
+        roads=items.numbers("r"),
+        hand=items.counts("h", _RESOURCES),
+        cards=tuple(cards),
+        new_cards=tuple(new_cards),
+        unknown_cards=unknown,
+        new_unknown_cards=new_unknown,
+        played=items.counts("p", _CARDS[:-1]),
+        discards_owed=items.number("x") or 0,
+    )
+
+
+def _parse_dice(text: str) -> DiceState:
+    items = _Items("dice", text, "deck recent sevens streak")
+    first, second = map(int, (items.matching("sevens", r"\d{1,12}\.\d{1,12}") or "0.0").split("."))
+    return DiceState(
+        deck=tuple(map(int, items.matching("deck", r"\d{11}"))) or DiceState().deck,
+        recent=items.numbers("recent"),
+        sevens=(first, second),
+        streak=items.number("streak") or 0,
+    )

@@ -1,0 +1,120 @@
+"""SVG pictures for a report: a position, and the win chance through a game."""
+
+import math
+from collections.abc import Sequence
+
+from catan.analysis.records.record import turn_number
+from catan.analysis.review.grades import Review
+from catan.engine import Kind, Move, State
+from catan.engine.geometry import (
+    CORNER_POINTS,
+    EDGE_CORNERS,
+    HEX_CORNERS,
+    HEX_POINTS,
+    PORT_CORNERS,
+    Point,
+)
+from catan.engine.terms import name_of
+
+_RADIUS = 40
+_HOUSE = "m-8 8v-10l8-8 8 8v10z"
+_CITY = "m-12 9v-14l6-8 6 8v3h12v11z"
+_WIDTH, _HEIGHT, _LEFT = 900, 220, 44  # of the graph
+
+
+def board_svg(state: State, played: Move, plan: Sequence[Move]) -> str:
+    """The position, with rings on the places of the move played and of the best plan."""
+    board, parts = state.board, []
+    for kind, corners in zip(board.ports, PORT_CORNERS, strict=True):
+        ends = [_xy(CORNER_POINTS[corner]) for corner in corners]
+        x, y = _middle(ends)
+        x, y = (value * (1 + 27 / math.hypot(x, y)) for value in (x, y))
+        parts.append(f'<polyline class="dock" points="{_points([ends[0], (x, y), ends[1]])}"/>')
+        style, rate = ("token", "3:1") if kind is None else (name_of(kind), "2:1")
+        parts.append(_disc(x, y, 13, style) + _label(x, y, rate, "small"))
+    for hex, (kind, number) in enumerate(zip(board.terrain, board.numbers, strict=True)):
+        outline = _points([_xy(CORNER_POINTS[corner]) for corner in HEX_CORNERS[hex]])
+        x, y = _xy(HEX_POINTS[hex])
+        terrain = "desert" if kind is None else name_of(kind)
+        parts.append(f'<polygon class="hex {terrain}" points="{outline}"/>')
+        parts.append(_label(x, y - 20, terrain, "small"))
+        if number:
+            hot = "hot" if number in (6, 8) else ""
+            parts.append(_disc(x, y, 12, "token") + _label(x, y, str(number), hot))
+        if hex == state.robber:
+            parts.append(_disc(x - 22, y - 6, 5, "robber") + _disc(x - 22, y + 5, 8, "robber"))
+    for seat in (0, 1):
+        for edge in state.holdings(seat).roads:
+            line = _points([_xy(CORNER_POINTS[corner]) for corner in EDGE_CORNERS[edge]])
+            parts.append(f'<polyline class="road seat{seat}" points="{line}"/>')
+    for seat in (0, 1):
+        holdings = state.holdings(seat)
+        for places, shape in ((holdings.settlements, _HOUSE), (holdings.cities, _CITY)):
+            for corner in places:
+                start = _points([_xy(CORNER_POINTS[corner])])
+                parts.append(f'<path class="building seat{seat}" d="M{start}{shape}"/>')
+    for move, style in (*((move, "best") for move in plan), (played, "played")):
+        if place := _place(move):
+            parts.append(_disc(*place, 16, "halo") + _disc(*place, 16, f"ring {style}"))
+    inside = "".join(parts)
+    return f'<svg class="board" role="img" viewBox="-220 -200 440 400">{inside}</svg>'
+
+
+def graph_svg(review: Review, states: Sequence[State]) -> str:
+    """Each error is a dot that links to #move-INDEX."""
+    last = max(len(review.win_chances) - 1, 1)
+
+    def at(index: int, chance: float) -> tuple[float, float]:
+        return _LEFT + (_WIDTH - _LEFT - 8) * index / last, 10 + (_HEIGHT - 40) * (1 - chance)
+
+    curve = [at(index, chance) for index, chance in enumerate(review.win_chances)]
+    curve.append(at(last, review.win_chances[-1]))  # so that a lone position is a line too
+    parts = [
+        f'<polygon class="area seat{seat}" points="{_points(outline)}"/>'
+        for seat, outline in enumerate([at(0, y), *curve, at(last, y)] for y in (0, 1))
+    ]
+    for chance in (0, 0.5, 1):
+        parts.append(
+            f'<polyline class="grid" points="{_points([at(0, chance), at(last, chance)])}"/>'
+        )
+        parts.append(_label(_LEFT / 2, at(0, chance)[1], f"{chance:.0%}", "axis"))
+    starts = {turn_number(state): index for index, state in reversed(list(enumerate(states)))}
+    step = 10 * (1 + len(starts) // 150)
+    for turn, index in starts.items():
+        if turn and turn % step == 0:
+            parts.append(_label(at(index, 0)[0], _HEIGHT - 14, f"turn {turn}", "axis"))
+    parts.append(f'<polyline class="curve" points="{_points(curve)}"/>')
+    for error in review.errors:
+        dot = _disc(*curve[error.index], 3.5 + 20 * min(error.loss, 0.2), f"dot seat{error.seat}")
+        title = f"<title>{error.topic}: -{error.loss:.1%}</title>"
+        parts.append(f'<a href="#move-{error.index}">{title}{dot}</a>')
+    return f'<svg class="graph" role="img" viewBox="0 0 {_WIDTH} {_HEIGHT}">{"".join(parts)}</svg>'
+
+
+def _place(move: Move) -> tuple[float, float] | None:
+    value = move.value or 0
+    if move.kind is Kind.ROAD:
+        return _middle([_xy(CORNER_POINTS[corner]) for corner in EDGE_CORNERS[value]])
+    if move.kind in (Kind.SETTLEMENT, Kind.CITY):
+        return _xy(CORNER_POINTS[value])
+    return _xy(HEX_POINTS[value]) if move.kind is Kind.ROBBER else None
+
+
+def _xy(point: Point) -> tuple[float, float]:
+    return point[0] * _RADIUS * math.sqrt(3) / 2, point[1] * _RADIUS / 2
+
+
+def _middle(ends: Sequence[tuple[float, float]]) -> tuple[float, float]:
+    return (ends[0][0] + ends[1][0]) / 2, (ends[0][1] + ends[1][1]) / 2
+
+
+def _points(points: Sequence[tuple[float, float]]) -> str:
+    return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+
+
+def _disc(x: float, y: float, radius: float, style: str) -> str:
+    return f'<circle class="{style}" cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}"/>'
+
+
+def _label(x: float, y: float, text: str, style: str) -> str:
+    return f'<text class="{style}" x="{x:.1f}" y="{y:.1f}">{text}</text>'

@@ -1,0 +1,106 @@
+"""A review's findings in words: the kind of each mistake, and what decided the game."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from catan.analysis.review.grades import THRESHOLDS, Chance, PlayerReview, Review, Severity
+from catan.engine import Kind, Move, Phase, State
+
+NO_ERRORS = f"No move lost {THRESHOLDS[Severity.INACCURACY]:.0%} or more."
+_SLIGHT = 0.03  # neither luck nor play decided a game by less
+_CARDS = (Kind.KNIGHT, Kind.MONOPOLY, Kind.ROAD_BUILDING, Kind.YEAR_OF_PLENTY)
+_BY_PHASE = {
+    Phase.SETUP_SETTLEMENT: "opening settlement",
+    Phase.SETUP_ROAD: "opening road",
+    Phase.ROBBER: "robber placement",
+    Phase.DISCARD: "discard",
+    Phase.FREE_ROAD: "road placement",
+}
+_MISSED = {
+    Kind.CITY: "missed city",
+    Kind.SETTLEMENT: "missed settlement",
+    **dict.fromkeys(_CARDS, "card held back"),
+    Kind.BUY_CARD: "missed development card",
+    Kind.ROAD: "missed road",
+    Kind.TRADE: "missed bank trade",
+}
+_NEEDLESS = {
+    **dict.fromkeys(_CARDS, "card played too soon"),
+    Kind.ROAD: "needless road",
+    Kind.BUY_CARD: "needless development card",
+    Kind.SETTLEMENT: "settlement too soon",
+    Kind.CITY: "city too soon",
+    Kind.TRADE: "needless bank trade",
+}
+_MISPLACED = {
+    Kind.SETTLEMENT: "settlement placement",
+    Kind.CITY: "city placement",
+    Kind.ROAD: "road placement",
+    Kind.TRADE: "wrong bank trade",
+    Kind.MONOPOLY: "wrong resource named",
+    Kind.YEAR_OF_PLENTY: "wrong resource named",
+}
+
+
+def topic_of(state: State, played: Sequence[Move], plan: Sequence[Move]) -> str:
+    """The kind of mistake made by `played`, the rest of a run, where `plan` was best."""
+    if state.phase in _BY_PHASE:
+        return _BY_PHASE[state.phase]
+    did, due = (Counter(move.kind for move in moves) for moves in (played, plan))
+    missed, needless = due - did, did - due
+    kind = played[0].kind
+    for big in (Kind.CITY, Kind.SETTLEMENT):
+        if big in missed:
+            return _MISSED[big]
+    if kind in _MISPLACED and did[kind] <= due[kind] and played[0] not in plan:
+        return _MISPLACED[kind]
+    suspects = [(needless, _NEEDLESS), (missed, _MISSED)]
+    # A plan that stops at a draw or a steal may yet go on to what was played.
+    for kinds, topics in suspects if Kind.END_TURN in due else reversed(suspects):
+        for candidate, topic in topics.items():
+            if candidate in kinds:
+                return topic
+    return _MISPLACED.get(kind, "order of play")
+
+
+def figures(player: PlayerReview) -> dict[str, str]:
+    """A player's row of a report, by heading."""
+    return {
+        "luck": f"{player.luck:+.1%}",
+        "loss": f"{player.loss:.1%}",
+        "decisions": str(player.moves),
+        "errors": str(player.errors),
+        "loss a decision": f"{player.error_rate:.2%}",
+    }
+
+
+def swings(review: Review, count: int = 3) -> list[Chance]:
+    return sorted(review.chances, key=lambda chance: -abs(chance.luck))[:count]
+
+
+def verdict(
+    name: str, won: bool | None, forfeit: bool, luck: float, loss: float, other_loss: float
+) -> str:
+    """One sentence. `won` is None for a game that has no result."""
+    play = other_loss - loss
+    figures = (
+        f"luck {'gave' if luck >= 0 else 'cost'} {abs(luck):.0%}, and mistakes cost {loss:.0%} "
+        f"to the opponent's {other_loss:.0%}"
+    )
+    if won is None:
+        return f"{name} did not finish: {figures}."
+    sign = 1 if won else -1
+    by_luck, by_play = sign * luck > _SLIGHT, sign * play > _SLIGHT
+    dice, moves = ("good luck", "better play") if won else ("bad luck", "weaker play")
+    if forfeit:
+        cause = "by forfeit"
+    elif by_luck and by_play:
+        major, minor = (dice, moves) if abs(luck) > abs(play) else (moves, dice)
+        cause = f"mainly through {major}, and partly through {minor}"
+    elif by_luck:
+        cause = f"through {dice}" + (", in spite of the play" if sign * play < -_SLIGHT else "")
+    elif by_play:
+        cause = f"through {moves}" + (", in spite of the dice" if sign * luck < -_SLIGHT else "")
+    else:
+        cause = "with neither luck nor play to account for it"
+    return f"{name} {'won' if won else 'lost'} {cause}: {figures}."

@@ -1,0 +1,148 @@
+"""Experiments that show whether the review, and the levels, are what they claim to be."""
+
+import math
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from statistics import fmean, stdev
+from typing import Any
+
+from catan.agent import Player, Thinker
+from catan.analysis.dealer import Dealer
+from catan.analysis.levels import LEVELS, Level, LevelPlayer
+from catan.analysis.records.record import Record
+from catan.analysis.review.game_review import grade_run, review_game
+from catan.analysis.review.grades import Severity
+from catan.analysis.review.judge import Judge
+from catan.analysis.review.luck import chance_events, total_luck, win_chance
+from catan.engine import Board, Kind, Move, Phase, Rules, State
+from catan.engine.board import pips
+from catan.engine.geometry import CORNER_HEXES
+
+Json = dict[str, Any]
+
+MOVE_CAP = 5000
+SELF_PLAY = LEVELS["strong"]
+WEAKENED = LEVELS["casual"]
+
+
+def play_out(players: Sequence[Player], seed: int, rules: Rules | None = None) -> Record:
+    state = State(Board.generate(seed), rules)
+    start, dealer = state.position(), Dealer(seed)
+    moves: list[Move] = []
+    while state.winner is None and len(moves) < MOVE_CAP:
+        moves.append(dealer.next_event(state) or players[state.to_move or 0].choose(state))
+        state.apply(moves[-1])
+    return Record(start, events=tuple(moves))
+
+
+def mean_of(values: Sequence[float]) -> Json:
+    """The mean, and the half-width of its 95% interval."""
+    margin = 1.96 * stdev(values) / math.sqrt(len(values)) if len(values) > 1 else None
+    return {"mean": fmean(values), "margin": margin}
+
+
+class Trials:
+    def __init__(self, checkpoint: Path | None, simulations: int, seed: int) -> None:
+        self._checkpoint, self._simulations, self._seed = checkpoint, simulations, seed
+        self._thinker = Thinker(checkpoint, seed=seed)
+        self._judge = Judge(checkpoint, simulations, seed)
+
+    def calibration(self, games: int) -> Json:
+        """The win chance at the start of each turn, by decile, against who won."""
+        deciles: list[list[list[tuple[float, bool]]]] = [[] for _ in range(10)]  # by game
+        for record, _ in self._games("calibration", SELF_PLAY, SELF_PLAY, games):
+            states, found = record.states(), defaultdict(list)
+            for state in {s.turns_done: s for s in reversed(states)}.values():
+                chance = win_chance(self._thinker, state)
+                found[min(int(10 * chance), 9)].append((chance, states[-1].winner == 0))
+            for decile, pairs in found.items() if states[-1].winner is not None else ():
+                deciles[decile].append(pairs)
+        rows = [_decile(by_game) for by_game in deciles if by_game]
+        gap = max(abs(row["won"] - row["predicted"]) for row in rows)
+        return {"games": games, "deciles": rows, "largest_gap": gap}
+
+    def luck(self, games: int) -> Json:
+        """The first seat's total luck in each game."""
+        totals, agrees = [], []
+        for record, _ in self._games("luck", SELF_PLAY, SELF_PLAY, games):
+            states = record.states()
+            totals.append(total_luck(chance_events(self._judge, record.events, states), 0))
+            agrees.append((totals[-1] > 0) == (states[-1].winner == 0))
+        return {"games": games, "luck": mean_of(totals), "luckier_won": fmean(agrees)}
+
+    def weakened(self, games: int, full: Level = LEVELS["expert"], weak: Level = WEAKENED) -> Json:
+        """The loss a game of the top level, and of a player with lapses, in the same games."""
+        losses = []
+        for record, seat in self._games("weakened", full, weak, games):
+            review = review_game(record, self._checkpoint, simulations=self._simulations)
+            losses.append((review.players[seat].loss, review.players[1 - seat].loss))
+        return {
+            "games": games,
+            "expert": mean_of([pair[0] for pair in losses]),
+            "weakened": mean_of([pair[1] for pair in losses]),
+            "weakened_lost_more": sum(b > a for a, b in losses),
+        }
+
+    def planted(self, games: int) -> Json:
+        """Blunders chosen by rule, without the net, and whether each is called an error."""
+        found: dict[str, list[bool]] = {name: [] for name in _BLUNDERS}
+        for record, _ in self._games("planted", SELF_PLAY, SELF_PLAY, games):
+            for name, plant in _BLUNDERS.items():
+                for state in record.states():
+                    if move := plant(state):
+                        graded = grade_run(self._judge, [state, state.after(move)], 0, [move])
+                        found[name].append(graded[0].severity is not Severity.FINE)
+                        break
+        return {name: {"planted": len(hits), "found": sum(hits)} for name, hits in found.items()}
+
+    def levels(self, games: int) -> Json:
+        """Each level against the one below. The slow top level plays a quarter of the games."""
+        gaps = {}
+        for lower, upper in zip(LEVELS, list(LEVELS)[1:], strict=False):
+            count = max(games // 8 * 2, 2) if upper == "expert" else games
+            played = self._games(upper, LEVELS[upper], LEVELS[lower], count)
+            wins = [float(record.winner == seat) for record, seat in played]
+            gaps[f"{upper} against {lower}"] = {"games": count, "won": mean_of(wins)}
+        return gaps
+
+    def _games(self, trial: str, a: Level, b: Level, games: int) -> Iterator[tuple[Record, int]]:
+        """Fresh games, and the seat of `a`, which alternates."""
+        rng = random.Random(f"{self._seed} {trial}")
+        players = [LevelPlayer(level, rng.getrandbits(30), self._checkpoint) for level in (a, b)]
+        for game in range(games):
+            yield play_out(players[:: -1 if game % 2 else 1], rng.getrandbits(30)), game % 2
+
+
+def _decile(by_game: list[list[tuple[float, bool]]]) -> Json:
+    count = sum(map(len, by_game))
+    predicted = sum(chance for pairs in by_game for chance, _ in pairs) / count
+    won = sum(win for pairs in by_game for _, win in pairs) / count
+    # A game's positions share one result, so the interval counts games.
+    spread = math.hypot(*(sum(win - won for _, win in pairs) for pairs in by_game))
+    return {"positions": count, "predicted": predicted, "won": won, "margin": 1.96 * spread / count}
+
+
+def _barren_opening(state: State) -> Move | None:
+    if state.phase is not Phase.SETUP_SETTLEMENT:
+        return None
+    numbers = state.board.numbers
+    return min(
+        state.legal_moves(), key=lambda m: sum(pips(numbers[h]) for h in CORNER_HEXES[m.value or 0])
+    )
+
+
+def _city_thrown_away(state: State) -> Move | None:
+    """The ore for a city goes to the bank, at 3 or 4 to 1, for one lumber."""
+    moves = state.legal_moves() if state.phase is Phase.MAIN else []
+    if not any(move.kind is Kind.CITY for move in moves):
+        return None
+    left = [(m, state.after(m).hand(state.turn)) for m in moves if m.kind is Kind.TRADE]
+    return next((m for m, (*_, ore) in left if m.give[-1] > 2 and m.take[0] and ore < 3), None)
+
+
+_BLUNDERS: dict[str, Callable[[State], Move | None]] = {
+    "the poorest corner as first settlement": _barren_opening,
+    "the ore for a city traded for lumber": _city_thrown_away,
+}

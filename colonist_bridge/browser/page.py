@@ -1,0 +1,109 @@
+"""The site's tab: its game socket is read passively, and moves go through its own sender."""
+
+import contextlib
+import json
+from collections.abc import Iterator
+from importlib import resources
+from urllib.parse import urlsplit
+
+from colonist_bridge.browser import cdp
+from colonist_bridge.files.har import BINARY
+from colonist_bridge.site.actions import Step
+from colonist_bridge.site.fields import SiteError
+from colonist_bridge.site.wire import Message
+
+SENDER = resources.files(__package__).joinpath("sender.js").read_text(encoding="utf-8")
+FRAMES = {"Network.webSocketFrameReceived": False, "Network.webSocketFrameSent": True}
+BLANK = ("about:blank", "chrome://newtab/")
+
+
+class Hangup:
+    """The game socket has closed, or the page has gone to another document."""
+
+
+class Page:
+    """Attaches to the site's tab, or opens one. Any method may raise cdp.TabClosed."""
+
+    def __init__(self, port: int, url: str) -> None:
+        self._site = _host(url).removeprefix("www.")
+        self._port = urlsplit(url).port
+        tabs = cdp.list_tabs(port)
+        open_tab = next((address for shown, address in tabs if self._is_site(shown)), None)
+        blank = next((address for shown, address in tabs if shown in BLANK), None)
+        self._tab = cdp.Tab(open_tab or blank or cdp.new_tab(port))
+        self._foreign: set[str] = set()  # sockets to other hosts
+        self._socket: str | None = None  # the one that last carried a game message
+        self._reloading = False
+        try:
+            # Bodies of responses are never read, so Chrome need not keep them.
+            self._tab.call("Network.enable", maxTotalBufferSize=1, maxResourceBufferSize=1)
+            self._tab.call("Page.enable")
+            if open_tab:
+                self.reload()  # a game in progress then sends its snapshot
+            elif error := self._tab.call("Page.navigate", url=url).get("errorText"):
+                raise cdp.CallFailed(error)
+        except (cdp.CallFailed, cdp.TabClosed) as error:
+            self.close()
+            raise OSError(f"cannot open {url}: {error or 'the tab was closed'}") from None
+
+    def poll(self, timeout: float) -> Iterator[Message | Hangup]:
+        """All that has happened, after waiting up to `timeout` seconds for the first."""
+        while event := self._tab.next_event(timeout):
+            timeout = 0
+            method, params = event
+            socket = params.get("requestId", "")
+            if method in FRAMES and socket not in self._foreign:
+                if message := _decode(params["response"], FRAMES[method]):
+                    self._socket = socket
+                    yield message
+            elif method == "Network.webSocketCreated" and not self._is_ours(params["url"]):
+                self._foreign.add(socket)
+            elif (method == "Network.webSocketClosed" and socket == self._socket) or (
+                method == "Page.frameNavigated" and "parentId" not in params["frame"]
+            ):
+                self._socket, self._reloading = None, False
+                yield Hangup()
+            elif method == "Page.javascriptDialogOpening" and self._reloading:
+                with contextlib.suppress(cdp.CallFailed):
+                    leaving = params["type"] == "beforeunload"
+                    self._tab.call("Page.handleJavaScriptDialog", accept=leaving)
+
+    def send(self, step: Step) -> bool:
+        """False only if it is certain that nothing was sent, for want of a sender."""
+        try:
+            answer = self._tab.call(
+                "Runtime.evaluate", expression=f"({SENDER})({json.dumps(step)})"
+            )
+        except cdp.CallFailed:
+            return True
+        return answer.get("result", {}).get("value") is not False
+
+    def reload(self) -> None:
+        """Unless the user has taken the tab to another site."""
+        with contextlib.suppress(cdp.CallFailed):
+            if self._is_site(self._tab.call("Page.getFrameTree")["frameTree"]["frame"]["url"]):
+                self._reloading = True
+                self._tab.call("Page.reload")
+
+    def close(self) -> None:
+        self._tab.close()
+
+    def _is_site(self, url: str) -> bool:
+        return _host(url).removeprefix("www.") == self._site and urlsplit(url).port == self._port
+
+    def _is_ours(self, url: str) -> bool:
+        return f".{_host(url)}".endswith(f".{self._site}")
+
+
+def _host(url: str) -> str:
+    host = urlsplit(url).hostname or ""
+    return cdp.HOST if host == "localhost" else host
+
+
+def _decode(frame: dict[str, object], outbound: bool) -> Message | None:
+    if frame.get("opcode") != BINARY:
+        return None
+    try:
+        return Message.from_base64(str(frame.get("payloadData")), outbound)
+    except SiteError:  # if it was a game message, the gap that it leaves is noticed
+        return None

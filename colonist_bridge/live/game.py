@@ -1,0 +1,63 @@
+"""One live game: its record on disk, the search, and the moves sent."""
+
+from pathlib import Path
+
+from catan.agent import Thinker
+from catan.analysis.records.recorder import Recorder
+from catan.engine import State
+from colonist_bridge.live.advisor import Advisor, Budget
+from colonist_bridge.live.connection import Connection
+from colonist_bridge.live.pilot import Pilot
+from colonist_bridge.sync.mirror import Mirror
+
+
+class LiveGame:
+    """With `playing` false it has no pilot, and so no way to send."""
+
+    def __init__(
+        self,
+        connection: Connection,
+        mirror: Mirror,
+        thinker: Thinker,
+        budget: Budget,
+        playing: bool,
+    ) -> None:
+        self.connection, self.mirror, self.seat = connection, mirror, connection.follower.seat
+        self.advisor = Advisor(thinker, budget, self.seat, revise=not playing)
+        self.pilot = Pilot(connection, mirror, self.seat) if playing else None
+        self.states = [State.from_position(mirror.start)]
+        info = {"source": "colonist.io", "seat": str(self.seat)}
+        self.recorder = Recorder(mirror.start, mirror.table.names, info=info)
+
+    @property
+    def path(self) -> Path:
+        return self.recorder.path
+
+    def save(self) -> bool:
+        """Write the events that are new. False if there were none."""
+        new = self.mirror.events[len(self.states) - 1 :]
+        for event in new:
+            self.recorder.add(event)
+            self.states.append(self.recorder.state)
+        return bool(new)
+
+    def act(self) -> bool:
+        """Send a step if one is due, or else think for a moment. False if there was nothing to do.
+
+        Thinking never comes before sending, since the game may have changed in the meantime.
+        """
+        pilot, time_left = self.pilot, self.connection.time_left
+        if self.mirror.is_over:
+            return False
+        self.advisor.consider(self.mirror.state, pilot.choices() if pilot else None, time_left)
+        if pilot:
+            if self.advisor.decision and pilot.ready:
+                pilot.send(self.advisor.decision)
+                return True
+            pilot.decline_offers()
+        return self.advisor.think(time_left)
+
+    def close(self) -> None:
+        self.recorder.rewind(len(self.states) - 1)  # Ctrl-C may have come in the middle of save()
+        self.save()
+        self.recorder.close(self.mirror.ending)

@@ -1,0 +1,142 @@
+"""Sending moves one step at a time, each once."""
+
+import time
+from collections import Counter
+from dataclasses import dataclass
+
+from catan.engine import Kind, Move, Phase, State
+from colonist_bridge.live.connection import Connection
+from colonist_bridge.site.actions import OPENED, Step, decline, next_step
+from colonist_bridge.site.protocol import Notice
+from colonist_bridge.sync.mirror import Mirror
+
+ATTEMPTS = 3  # of one move that the server keeps ignoring
+SHORTEST_WAIT, LONGEST_WAIT = 0.5, 2.0  # seconds, for a confirmation
+HAND_PATIENCE = 10.0  # for the user to finish a move that they began
+HAND_MARGIN = 5.0  # but not into the last seconds of the clock
+SENDER_PATIENCE = 0.5  # between looks for the page's sender
+LISTS = {
+    Phase.SETUP_SETTLEMENT: Notice.LEGAL_CORNERS,
+    Phase.SETUP_ROAD: Notice.LEGAL_EDGES,
+    Phase.FREE_ROAD: Notice.LEGAL_EDGES,
+    Phase.ROBBER: Notice.LEGAL_HEXES,
+}
+
+
+@dataclass
+class Flight:
+    """A step that was sent and is not confirmed yet."""
+
+    move: Move
+    overdue_at: float
+    verdict_at: int | None = None  # the count of snapshots at which one must show it
+
+
+class Pilot:
+    """A step is sent again only after a snapshot, taken after it was sent, shows that it was lost.
+
+    The server ignores a wrong move without a word, so silence alone proves nothing.
+    """
+
+    def __init__(self, connection: Connection, mirror: Mirror, seat: int) -> None:
+        self._connection, self._mirror, self._seat = connection, mirror, seat
+        self._flight: Flight | None = None
+        self._question: State | int | None = None  # what the next move answers
+        self._step: int | None = None  # the site's actionState
+        self._since = 0.0
+        self._opened_by_us = False
+        self._lost: Counter[Move] = Counter()
+        self._declined: set[str] = set()
+        self._sender_misses = 0
+        self._sender_retry = 0.0
+
+    @property
+    def unconfirmed(self) -> bool:
+        return self._flight is not None and time.monotonic() > self._flight.overdue_at
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why moves are not being sent, if they should be."""
+        if self._sender_misses > 1:  # one miss may be a page that is reloading
+            return "the page's sender was not found, so the site's client may have changed"
+        if self._lost and not self._open_moves():
+            return "the server ignores every move that the rules allow"
+        return None
+
+    @property
+    def ready(self) -> bool:
+        """Whether a step may be sent now."""
+        connection, now = self._connection, time.monotonic()
+        opened = self._mirror.table.action_state in OPENED
+        by_hand = opened and not self._opened_by_us and now < self._since + HAND_PATIENCE
+        return not (
+            self._flight
+            or connection.paused
+            or now < self._sender_retry
+            or (by_hand and connection.time_left > HAND_MARGIN)
+            or (self._mirror.choosing is not None and not opened)
+            or (self._lost and not self._open_moves())
+        )
+
+    def observe(self) -> None:
+        """Call when all that has arrived has been read, and the game is in step."""
+        state = self._mirror.state
+        # The other seat's discard changes the state, but confirms nothing of ours.
+        question = state.turns_done if state.holdings(self._seat).discards_owed else state
+        step = self._mirror.table.action_state
+        if question != self._question:
+            self._lost.clear()
+        if (question, step) != (self._question, self._step):
+            self._opened_by_us &= question == self._question and step in OPENED
+            self._question, self._step = question, step
+            self._since, self._flight = time.monotonic(), None
+        flight, connection = self._flight, self._connection
+        if flight and flight.verdict_at is None:
+            # Snapshots that were asked for before the step was sent cannot show it.
+            flight.verdict_at = connection.snapshots + connection.snapshots_due + 1
+        elif flight and flight.verdict_at is not None and connection.snapshots >= flight.verdict_at:
+            self._lost[flight.move] += 1
+            self._flight = None
+
+    def choices(self) -> list[Move] | None:
+        """The moves to choose among, if they are fewer than the rules allow."""
+        if self._mirror.state.phase is Phase.DISCARD or self._mirror.state.to_move != self._seat:
+            return None
+        moves = self._open_moves()
+        return moves if 0 < len(moves) < len(self._mirror.state.legal_moves()) else None
+
+    def send(self, move: Move) -> None:
+        table = self._mirror.table
+        step = next_step(
+            move, self._mirror.state.phase, table.action_state, table.colours[self._seat]
+        )
+        if self._send(step):
+            wait = min(max(self._connection.time_left / 4, SHORTEST_WAIT), LONGEST_WAIT)
+            self._flight = Flight(move, time.monotonic() + wait)
+            self._opened_by_us = True
+
+    def decline_offers(self) -> None:
+        for offer in self._mirror.table.offers_to(self._seat):
+            due = offer not in self._declined and time.monotonic() >= self._sender_retry
+            if due and self._send((decline(offer),)):
+                self._declined.add(offer)
+
+    def _send(self, step: Step) -> bool:
+        sent = self._connection.page.send(step)
+        self._sender_misses = 0 if sent else self._sender_misses + 1
+        self._sender_retry = 0.0 if sent else time.monotonic() + SENDER_PATIENCE
+        return sent
+
+    def _open_moves(self) -> list[Move]:
+        """The legal moves, less those that the server has shown it would not take."""
+        state = self._mirror.state
+        moves = state.legal_moves()
+        if state.phase is Phase.DISCARD:
+            return [] if self._lost.total() >= ATTEMPTS else moves
+        opened = OPENED.get(self._mirror.table.action_state)
+        if opened in (Kind.MONOPOLY, Kind.YEAR_OF_PLENTY):
+            moves = [move for move in moves if move.kind is opened]
+        if state.phase in LISTS:
+            places = self._connection.offered.get(LISTS[state.phase], [])
+            moves = [move for move in moves if move.value in places] or moves
+        return [move for move in moves if self._lost[move] < ATTEMPTS]

@@ -1,0 +1,108 @@
+"""One live game as a screenful: the board, with the clock, the advice and the odds."""
+
+import math
+from dataclasses import dataclass
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.text import Text
+
+from catan.agent import Report
+from catan.analysis.records.words import card_words, move_words, safe_names
+from catan.engine import State
+from catan.terminal import GameView
+from catan.terminal.advice import candidate_marks, candidates_table
+from catan.terminal.story import log_lines
+from colonist_bridge.live.connection import Connection
+from colonist_bridge.live.game import LiveGame
+from colonist_bridge.sync.odds import card_odds
+
+CANDIDATES = 4
+HURRY = 5  # seconds on the clock
+ROOMY = 60  # columns
+SHORT_NAMES = ("knight", "point", "monopoly", "roads", "plenty")  # by Card
+
+
+def game_screen(game: LiveGame) -> GameView:
+    """Advice is withheld while the game is out of step, since it may be about another position."""
+    record, current = game.recorder.record, game.connection.in_step and not game.mirror.is_over
+    panel = Panel(game, game.advisor.report() if current else None)
+    job = "plays for" if game.pilot else "advises"
+    return GameView(
+        game.mirror.state,
+        record.names,
+        seat=game.seat,
+        marks=candidate_marks(panel.report, CANDIDATES) if panel.report and panel.ours else {},
+        log=log_lines(record, game.seat, game.states),
+        panel=panel,
+        title=f"nexus {job} {safe_names(record.names)[game.seat]}",
+    )
+
+
+@dataclass
+class Panel:
+    game: LiveGame
+    report: Report | None
+
+    @property
+    def ours(self) -> bool:
+        state, seat = self.game.mirror.state, self.game.seat
+        return state.to_move == seat or state.holdings(seat).discards_owed > 0
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        """In a narrow column the advice comes first, since the end may be cropped."""
+        game, report, state = self.game, self.report, self.game.mirror.state
+        roomy = options.max_width >= ROOMY
+        chance = _labelled(
+            "win chance" if roomy else "win", f"{report.win_chance:.1%}" if report else "-"
+        )
+        if report and roomy:
+            chance.append(f" after {report.simulations:,} simulations", "dim")
+        yield Text("   " if roomy else " ").join([_clock(game), _status(game), chance])
+        odds = [_card_odds(state, 1 - game.seat, roomy), _roll_odds(state)]
+        yield from odds if roomy else []
+        if report and report.candidates and not state.is_chance:
+            move = game.advisor.decision
+            words = move_words(state.board, move) if move else "thinking"
+            yield _labelled("your move ", words) if self.ours else Text("expected of them:", "dim")
+            yield candidates_table(state.board, report, CANDIDATES if roomy else 2)
+        yield from [] if roomy else odds
+
+
+def _labelled(label: str, value: str) -> Text:
+    return Text.assemble((f"{label} ", "dim"), (value, "bold"))
+
+
+def connection_line(connection: Connection) -> Text:
+    if connection.given_up:
+        return Text(f"stopped: {connection.given_up}; play on by hand", "bold red")
+    if connection.doubt:
+        return Text(f"resynchronising: {connection.doubt}", "yellow")
+    return Text("paused", "yellow") if connection.paused else Text("in step", "green")
+
+
+def _status(game: LiveGame) -> Text:
+    if game.pilot and game.pilot.obstacle:
+        return Text(f"move by hand: {game.pilot.obstacle}", "bold red")
+    return connection_line(game.connection)
+
+
+def _clock(game: LiveGame) -> Text:
+    left = game.connection.time_left
+    shown = "-" if math.isinf(left) else "{}:{:02}".format(*divmod(math.ceil(left), 60))
+    return Text.assemble(("clock ", "dim"), (shown, "bold red" if left <= HURRY else "bold"))
+
+
+def _roll_odds(state: State) -> Text:
+    line = Text.assemble(("next roll ", "dim"))
+    for total, odds in state.dice_odds().items():
+        line.append_text(Text.assemble((f" {total}", "bold"), (":", "dim"), f"{odds:.0%} "))
+    return line
+
+
+def _card_odds(state: State, seat: int, roomy: bool) -> Text:
+    line = Text.assemble(("their cards  " if roomy else "theirs ", "dim"))
+    if not state.holdings(seat).unknown_cards:
+        return line.append("none", "dim")
+    name = card_words if roomy else SHORT_NAMES.__getitem__
+    odds = [f"{name(card)} {p:.0%}" for card, p in card_odds(state, seat).items() if p > 0]
+    return line.append((", " if roomy else " ").join(odds))

@@ -1,0 +1,149 @@
+"""The site's account of one game: its settings, its seats, and the state that diffs fold into."""
+
+from typing import Any
+
+from catan.analysis.records.record import DEFAULT_NAMES
+from catan.engine import Board, Resource, Rules
+from catan.engine.geometry import HEX_AXIAL, NUM_HEXES, PORT_EDGES
+from colonist_bridge.site.fields import Fields, SiteError
+from colonist_bridge.site.protocol import (
+    BALANCED_DICE,
+    DESERT,
+    FIRST_RESOURCE,
+    GENERIC_PORT,
+    UNANSWERED,
+)
+from colonist_bridge.site.stream import fold
+
+VARIANTS = {
+    "modeSetting": "another game mode",
+    "extensionSetting": "an expansion",
+    "scenarioSetting": "a scenario",
+    "mapSetting": "another map",
+}
+
+
+class Unsupported(SiteError):
+    """A real game that is not two-seat base Catan."""
+
+
+class SiteGame:
+    """Built from a snapshot or from the top of a replay, which share their fields."""
+
+    def __init__(self, header: Fields, state: Fields) -> None:
+        self.colours = header.numbers("playOrder")
+        if not self.colours:
+            raise SiteError(f"{header.path}.playOrder is missing")
+        if len(self.colours) != 2:
+            seats = f"{len(self.colours)} players" if self.colours[1:] else "1 player"
+            raise Unsupported(f"this game has {seats}; only games of two are supported")
+        if self.colours[0] == self.colours[1]:
+            raise SiteError(f"{header.path}.playOrder names one colour twice")
+        self.rules = _rules(header["gameSettings"])
+        self.state = Fields({}, state.path)
+        fold(self.state.raw, state.raw)
+        self.board = _board(self.state["mapState"])
+        users = [user for user in header.read("playerUserStates", list, []) if type(user) is dict]
+        seated: list[dict[str, Any]] = [
+            next((user for user in users if user.get("selectedColor") == colour), {})
+            for colour in self.colours
+        ]
+        first, second = (
+            user["username"] if isinstance(user.get("username"), str) else default
+            for user, default in zip(seated, DEFAULT_NAMES, strict=True)
+        )
+        self.names: tuple[str, str] = (first, second)
+        self.bots = [user.get("isBot") is True for user in seated]
+
+    def seat(self, colour: int) -> int:
+        if colour not in self.colours:
+            raise SiteError(f"no player has colour {colour}")
+        return self.colours.index(colour)
+
+    @property
+    def turn(self) -> int:
+        return self.seat(self.state["currentState"].number("currentTurnPlayerColor"))
+
+    @property
+    def turns_done(self) -> int:
+        return self.state["currentState"].number("completedTurns")
+
+    @property
+    def turn_state(self) -> int:
+        return self.state["currentState"].number("turnState")
+
+    @property
+    def action_state(self) -> int:
+        return self.state["currentState"].number("actionState")
+
+    @property
+    def rolled(self) -> bool:
+        return self.state["diceState"].flag("diceThrown")
+
+    @property
+    def robber(self) -> int:
+        return self.state["mechanicRobberState"].number("locationTileIndex")
+
+    @property
+    def last_entry(self) -> int:
+        return max((key for key, _ in self.state.optional("gameLogState").numbered()), default=-1)
+
+    def log(self, after: int = -1) -> list[Fields]:
+        entries = self.state.optional("gameLogState").numbered()
+        return [entry.optional("text") for key, entry in entries if key > after]
+
+    def update(self, diff: Fields) -> list[Fields]:
+        """Fold a diff, and return the log entries that it adds."""
+        old = self.state.optional("gameLogState")
+        new = diff.optional("gameLogState").numbered()
+        entries = [entry.optional("text") for key, entry in new if key not in old]
+        fold(self.state.raw, diff.raw)
+        return entries
+
+    def offers_to(self, seat: int) -> list[str]:
+        """The ids of the trade offers that await this seat's answer."""
+        colour = self.colours[seat]
+        try:
+            offers = self.state.optional("tradeState").optional("activeOffers")
+            theirs = [key for key in offers.raw if offers[key].number("creator") != colour]
+            answers = {key: offers[key].optional("playerResponses") for key in theirs}
+            return [key for key in theirs if answers[key].number(colour, UNANSWERED) == UNANSWERED]
+        except SiteError:  # an offer that goes unanswered does no harm
+            return []
+
+
+def _rules(settings: Fields) -> Rules:
+    for key, variant in VARIANTS.items():
+        if value := settings.number(key, 0):
+            raise Unsupported(
+                f"this game uses {variant} ({key} is {value}); only the base game on the "
+                "standard map is supported"
+            )
+    points, limit = settings.number("victoryPointsToWin"), settings.number("cardDiscardLimit")
+    friendly = settings.flag("friendlyRobber")
+    balanced = settings.number("diceSetting", 0) == BALANCED_DICE
+    try:
+        return Rules(
+            points=points, discard_limit=limit, friendly_robber=friendly, balanced_dice=balanced
+        )
+    except ValueError as error:
+        raise Unsupported(f"this game's settings are not supported: {error}") from None
+
+
+def _board(island: Fields) -> Board:
+    tiles, harbours = island["tileHexStates"], island["portEdgeStates"]
+    hexes = [tile for _, tile in tiles.numbered()]
+    if len(hexes) != NUM_HEXES or tuple((h.number("x"), h.number("y")) for h in hexes) != HEX_AXIAL:
+        raise Unsupported("this game is on another map; only the standard one is supported")
+    ports = [harbours[index] for index in range(len(PORT_EDGES))]
+    terrain = tuple(_resource(tile, DESERT, FIRST_RESOURCE) for tile in hexes)
+    numbers = tuple(tile.number("diceNumber", 0) for tile in hexes)
+    kinds = tuple(_resource(port, GENERIC_PORT, GENERIC_PORT + 1) for port in ports)
+    try:
+        return Board(terrain, numbers, kinds)
+    except ValueError as error:
+        raise Unsupported(f"this game's board is not supported: {error}") from None
+
+
+def _resource(tile: Fields, none: int, first: int) -> Resource | None:
+    return None if tile.number("type") == none else Resource(tile.item("type", first))

@@ -1,0 +1,70 @@
+"""The server's messages in order, and its state from their diffs."""
+
+from typing import Any
+
+from colonist_bridge.site.protocol import Notice
+from colonist_bridge.site.wire import Message
+
+MAX_HELD = 1000
+
+
+def fold(state: dict[str, Any], diff: dict[str, Any]) -> None:
+    """Apply a diff in place: null deletes, maps merge, anything else replaces.
+
+    Maps are copied and lists are never changed, so the diff stays as it was.
+    """
+    for key, value in diff.items():
+        if value is None:
+            state.pop(key, None)
+        elif isinstance(value, dict):
+            if not isinstance(state.get(key), dict):
+                state[key] = {}
+            fold(state[key], value)
+        else:
+            state[key] = value
+
+
+class Stream:
+    """Holds early messages back and drops repeated ones.
+
+    Numbers start again after a reconnect. Only a snapshot moves the count, since nothing before
+    one is needed, so a late or repeated greeting does no harm.
+    """
+
+    def __init__(self) -> None:
+        self.expected: int | None = None
+        self._held: dict[int, Message] = {}
+        self._snapshot: Message | None = None
+        self._rejoining = False
+
+    @property
+    def has_gap(self) -> bool:
+        return self.expected is not None and any(n > self.expected for n in self._held)
+
+    def accept(self, message: Message) -> list[Message]:
+        """The messages that are now due."""
+        number = message.sequence
+        if number is None:
+            return [message]
+        if message.type == Notice.JOINED:
+            self._held.clear()
+            self._rejoining = True
+            if number == self.expected:
+                self.expected = number + 1
+            return [message]
+        if message.type == Notice.SNAPSHOT:
+            if message == self._snapshot and not self._rejoining:
+                return []
+            self._snapshot, self.expected = message, number
+        elif self.expected is not None and number < self.expected and not self._rejoining:
+            return []
+        if len(self._held) < MAX_HELD or number == self.expected:
+            self._held[number] = message
+        due = []
+        while self.expected is not None and self.expected in self._held:
+            due.append(self._held.pop(self.expected))
+            self.expected += 1
+        if due and self.expected is not None:
+            self._rejoining = False
+            self._held = {n: held for n, held in self._held.items() if n > self.expected}
+        return due

@@ -1,0 +1,198 @@
+"""Self-play without search: each move is chosen by the value of the position after it."""
+
+import numpy as np
+
+from libc.math cimport expf, fabsf
+
+from nn.experience.trajectory cimport Trajectory
+from search.encoder cimport Encoder
+from search.evaluator cimport Estimate, Evaluator
+from search.game cimport CHANCE, TERMINAL, Game, checked_seat, seeded
+from search.lookahead cimport Lookahead
+from search.rng cimport Rng, below, next_bits, pick, uniform
+
+
+cdef void softmax(const float* values, int count, int best, float scale, float* out) noexcept nogil:
+    cdef int i
+    cdef float total = 0
+    for i in range(count):
+        out[i] = expf((values[i] - values[best]) * scale)
+        total += out[i]
+    for i in range(count):
+        out[i] /= total
+
+
+cdef class LookaheadPlay:
+    """Plays games like `game`, and follows one seat's view of each. The GIL is released."""
+
+    cdef Game game, scratch
+    cdef Evaluator evaluator
+    cdef Lookahead lookahead
+    cdef Trajectory trajectory
+    cdef list trajectories
+    cdef Rng rng
+    cdef int[::1] actions, outcomes
+    cdef float[::1] values, shares, odds, memo
+    cdef object targets
+    cdef float record, temperature, epsilon, opening_epsilon, policy_temperature
+    cdef float luck_weight, exploration_weight, sharpen, decided, give_up
+    cdef int opening_moves, top_moves, extra_moves
+
+    def __cinit__(
+        self, Game game not None, Encoder encoder, Evaluator evaluator not None, config, seed
+    ):
+        self.game, self.evaluator, self.rng = game.copy(), evaluator, seeded(seed)
+        self.trajectories = [Trajectory(game, encoder, seat) for seat in range(game.num_seats)]
+        self.lookahead = Lookahead(evaluator, seed=next_bits(&self.rng))
+        self.actions = np.zeros(game.num_actions, np.int32)
+        self.values = np.zeros(game.num_actions, np.float32)
+        self.shares = np.zeros(game.num_actions, np.float32)
+        self.outcomes = np.zeros(game.num_outcomes + 1, np.int32)
+        self.odds = np.zeros(game.num_outcomes + 1, np.float32)
+        self.memo = np.zeros(evaluator.memo_size + 1, np.float32)
+        play, self.targets = config.selfplay, config.targets
+        self.lookahead.expand_chance = play.expand_chance
+        self.record, self.temperature = play.record, max(play.temperature, 1e-9)
+        self.epsilon, self.opening_epsilon = play.epsilon, play.opening_epsilon
+        self.opening_moves = play.opening_moves
+        self.top_moves, self.extra_moves = play.top_moves, play.extra_moves
+        self.sharpen, self.decided, self.give_up = play.sharpen, play.decided, play.give_up
+        self.policy_temperature = self.targets.policy_temperature
+        self.luck_weight, self.exploration_weight = self.targets.luck, self.targets.exploration
+
+    @property
+    def evaluations(self):
+        return self.lookahead.evaluations
+
+    def play(self, float blend=0):
+        """The rows of one new game."""
+        self.game.reset(next_bits(&self.rng) >> 1)
+        self.scratch = <Game?>self.game.copy()
+        self.lookahead.prepare(self.game)
+        self.trajectory = self.trajectories[below(&self.rng, self.game.num_seats)]
+        cdef float result
+        with nogil:
+            result = self.play_out()
+        return self.trajectory.finish(
+            self.game, self.targets.td_lambda, self.targets.horizons, blend, result
+        )
+
+    cdef float play_out(self) except? -2 nogil:
+        """Seat 0's result, or its value where a decided game was given up."""
+        cdef int status, moves = 0, choices = 0
+        cdef float value
+        while moves < self.game.max_moves:
+            status = self.game.status()
+            if status == TERMINAL:
+                break
+            if status == CHANCE:
+                value = self.roll()
+                # By chance, since to stop at the first high value would favour the net's errors.
+                if self.give_up and fabsf(value) > self.decided:
+                    if uniform(&self.rng) < self.give_up:
+                        return value
+            else:
+                moves += 1
+                choices += self.decide(status, choices < self.opening_moves)
+        return self.game.result()
+
+    cdef float roll(self) except? -2 nogil:
+        """Take one outcome of chance. Returns the value after it."""
+        cdef int viewer = self.trajectory.viewer, outcome = self.game.sample(&self.rng)
+        cdef float value, luck = 0
+        if uniform(&self.rng) < self.record:
+            self.trajectory.add_row(self.game, NULL, NULL, 0)
+        value = self.value_after(self.game, viewer, outcome)
+        if self.luck_weight:
+            luck = self.luck_of(self.game, viewer, outcome, value)
+        self.game.apply(outcome)
+        self.trajectory.add_step(value, -self.luck_weight * luck, True)
+        return value
+
+    cdef float value_after(self, Game game, int viewer, int outcome) except? -2 nogil:
+        self.scratch.copy_from(game)
+        self.scratch.apply(outcome)
+        return self.lookahead.judge(self.scratch, viewer)
+
+    cdef float luck_of(self, Game game, int viewer, int outcome, float value) except? -3 nogil:
+        """`value`, that after `outcome`, less its expectation; 0 if the game lists no odds."""
+        cdef int i
+        cdef float luck = 0
+        for i in range(game.odds(&self.outcomes[0], &self.odds[0])):
+            if self.outcomes[i] != outcome:
+                luck += self.odds[i] * (value - self.value_after(game, viewer, self.outcomes[i]))
+        return luck
+
+    def luck(self, Game game not None, viewer, int outcome):
+        """Seat 0's luck in an outcome of this chance node, as `viewer` would judge it."""
+        if type(game) is not type(self.game) or game.num_outcomes != self.game.num_outcomes:
+            raise TypeError("this is another game")
+        if game.status() != CHANCE:
+            raise ValueError("this is not a chance node")
+        self.scratch = <Game?>game.copy()
+        self.scratch.play(outcome)  # which checks it
+        self.evaluator.prepare(game)
+        cdef int seat = checked_seat(game, viewer)
+        return self.luck_of(game, seat, outcome, self.lookahead.judge(self.scratch, seat))
+
+    cdef int decide(self, int mover, bint opening) except -1 nogil:
+        """Make one move. Returns whether there was a choice."""
+        cdef int* actions = &self.actions[0]
+        cdef float* values = &self.values[0]
+        cdef float* shares = &self.shares[0]
+        cdef int i, chosen, best = 0, count = self.game.legal(actions), valued = count
+        cdef float value, sign = 1 - 2 * mover
+        cdef bint recorded = uniform(&self.rng) < self.record
+        if count == 1:
+            shares[0] = 1  # news to a waiting seat that thought other moves possible
+            if recorded:
+                self.trajectory.add_row(self.game, actions, shares, 1)
+            self.game.apply(actions[0])
+            return False
+
+        if self.top_moves and count > self.top_moves + self.extra_moves:
+            valued = self.shortlist(mover, count)
+        self.lookahead.move_values(self.game, actions, valued, values)
+        for i in range(valued):
+            if sign * values[i] > sign * values[best]:
+                best = i
+        cdef float scale = sign / (1 - self.sharpen * values[best] * values[best])
+        if recorded:
+            softmax(values, valued, best, scale / self.policy_temperature, shares)
+            for i in range(valued, count):
+                shares[i] = -1
+            self.trajectory.add_row(self.game, actions, shares, count)
+
+        if uniform(&self.rng) < (self.opening_epsilon if opening else self.epsilon):
+            chosen = below(&self.rng, valued)
+        else:
+            softmax(values, valued, best, scale / self.temperature, shares)
+            chosen = pick(shares, valued, uniform(&self.rng))
+        self.game.apply(actions[chosen])
+        value = values[chosen]
+        if mover != self.trajectory.viewer:
+            value = self.lookahead.judge(self.game, self.trajectory.viewer)
+        self.trajectory.add_step(
+            value, self.exploration_weight * (values[best] - values[chosen]), True
+        )
+        return True
+
+    cdef int shortlist(self, int mover, int count) except -1 nogil:
+        """Bring the policy's favourite moves and a few others to the front; return how many."""
+        cdef int* actions = &self.actions[0]
+        cdef float* logits = &self.shares[0]
+        cdef int i, j, best, kept = self.top_moves + self.extra_moves
+        cdef Estimate estimate
+        self.evaluator.evaluate(self.game, mover, &estimate, &self.memo[0])
+        self.evaluator.score_moves(self.game, mover, &self.memo[0], actions, count, logits)
+        for i in range(kept):
+            if i < self.top_moves:
+                best = i
+                for j in range(i + 1, count):
+                    if logits[j] > logits[best]:
+                        best = j
+            else:
+                best = i + below(&self.rng, count - i)
+            actions[i], actions[best] = actions[best], actions[i]
+            logits[i], logits[best] = logits[best], logits[i]
+        return kept

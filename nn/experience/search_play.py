@@ -1,0 +1,182 @@
+"""Self-play with search. A batched evaluator gets its leaves from many games at once."""
+
+import dataclasses
+import math
+import random
+from collections.abc import Sequence
+
+from nn.experience.lookahead_play import LookaheadPlay
+from nn.experience.rows import Rows, joined
+from nn.experience.trajectory import Trajectory
+from nn.training.config import Config
+from search.batch import BatchEvaluator, run_batched
+from search.encoder import Encoder
+from search.evaluator import Evaluator
+from search.game import CHANCE_TURN, GAME_OVER, Game
+from search.mcts import Search
+from search.results import Branch, Leaf
+
+
+class GameInPlay:
+    """A game in progress. Each seat has its own returns, which rest on nothing it cannot see."""
+
+    def __init__(self, game: Game, encoder: Encoder, seed: int) -> None:
+        self.game = game.copy()
+        self.views = [Trajectory(game, encoder, seat) for seat in range(game.num_seats)]
+        self.searches: dict[tuple[int, bool], Search] = {}  # by seat, and whether it is a full one
+        self.restart(seed)
+
+    def restart(self, seed: int) -> None:
+        self.game.reset(seed)
+        self.moves = self.choices = 0
+        for search in self.searches.values():
+            search.clear()
+
+    def play(self, action: int) -> None:
+        self.game.play(action)
+        self.moves += 1
+
+    @property
+    def over(self) -> bool:
+        return self.game.turn() == GAME_OVER or self.moves >= self.game.max_moves
+
+
+class SearchPlay:
+    """Games stay in progress from one call to the next, and through a change of weights."""
+
+    def __init__(self, game: Game, encoder: Encoder, games: float = math.inf) -> None:
+        self.game, self.encoder, self.games_left = game, encoder, games
+        self.tables: list[GameInPlay] = []
+
+    def use(self, evaluator: Evaluator | BatchEvaluator, config: Config, seed: int) -> None:
+        self.evaluator, self.config, self.rng = evaluator, config, random.Random(seed)
+        self.evaluations = 0  # nearly: simulations, a measure of the work done since
+        self.native = evaluator if isinstance(evaluator, Evaluator) else None
+        self.judge = None
+        if self.native:
+            self.judge = LookaheadPlay(self.game, self.encoder, self.native, config, 0)
+        count = 1 if self.native else config.selfplay.parallel_games
+        del self.tables[count:]
+        while len(self.tables) < count and self.games_left:
+            self.games_left -= 1
+            self.tables.append(GameInPlay(self.game, self.encoder, self.new_seed()))
+        for table in self.tables:
+            table.searches.clear()  # their trees hold the old net's values
+
+    def new_seed(self) -> int:
+        return self.rng.getrandbits(63)
+
+    def advance(self, blend: float = 0) -> list[Rows]:
+        """Make one searched move in every game. Returns the rows of the games that ended."""
+        play, targets = self.config.selfplay, self.config.targets
+        finished = []
+        for table in list(self.tables):
+            self.reach_choice(table)
+            if table.over:
+                ends = [
+                    view.finish(table.game, targets.td_lambda, targets.horizons, blend)
+                    for view in table.views
+                ]
+                finished.append(joined(ends))
+                if not self.games_left:
+                    self.tables.remove(table)
+                    continue
+                self.games_left -= 1
+                table.restart(self.new_seed())
+                self.reach_choice(table)
+        tables = [table for table in self.tables if not table.over]
+
+        # Playout cap randomisation. One coin serves all the games, which keeps the batch full.
+        full = self.rng.random() < play.full_share
+        simulations = play.simulations if full else min(play.fast_simulations, play.simulations)
+        searches = [self.search_for(table, full) for table in tables]
+        if isinstance(self.evaluator, Evaluator):
+            for search in searches:
+                search.run(simulations)
+        else:
+            run_batched(searches, self.evaluator, simulations, leaves=play.leaves)
+        self.evaluations += simulations * len(self.tables)
+        for table, search in zip(tables, searches, strict=True):
+            self.choose(table, search, full)
+        return finished
+
+    def search_for(self, table: GameInPlay, full: bool) -> Search:
+        seat = table.game.turn()
+        if (seat, full) not in table.searches:
+            # A fast search only has to play well, so it gets no noise.
+            settings = self.config.search
+            settings = settings if full else dataclasses.replace(settings, noise=0)
+            table.searches[seat, full] = Search(self.native, settings, self.new_seed())
+        search = table.searches[seat, full]
+        search.set_root(table.game, seat)
+        return search
+
+    def reach_choice(self, table: GameInPlay) -> None:
+        """Play on through chance and forced moves."""
+        game = table.game
+        while not table.over:
+            if game.turn() == CHANCE_TURN:
+                outcome = game.sample_outcome(self.new_seed())
+                self.record(table)
+                if weight := self.config.targets.luck:
+                    for view in table.views:
+                        view.step(None, -weight * self.luck(game, view.viewer, outcome))
+                game.play(outcome)
+            elif len(actions := game.actions()) == 1:
+                self.record(table, actions, [1.0])
+                table.play(actions[0])
+            else:
+                return
+
+    def record(
+        self,
+        table: GameInPlay,
+        actions: Sequence[int] = (),
+        shares: Sequence[float] = (),
+        always: int | None = None,
+    ) -> None:
+        for view in table.views:
+            if view.viewer == always or self.rng.random() < self.config.selfplay.record:
+                view.record(table.game, actions, shares)
+
+    def luck(self, game: Game, viewer: int, outcome: int) -> float:
+        if self.judge is not None:
+            return self.judge.luck(game, viewer, outcome)
+        assert not isinstance(self.evaluator, Evaluator)
+        luck, leaves, weights = 0.0, [], []
+        for other, odds in game.outcomes():
+            after = game.copy()
+            after.play(other)
+            if after.turn() == GAME_OVER:
+                luck += ((other == outcome) - odds) * after.value()
+            else:
+                leaves.append(Leaf(after, viewer, []))
+                weights.append((other == outcome) - odds)
+        values = self.evaluator.evaluate_batch(leaves)[0] if leaves else []
+        return luck + sum(weight * value for weight, value in zip(weights, values, strict=True))
+
+    def choose(self, table: GameInPlay, search: Search, full: bool) -> None:
+        play, targets = self.config.selfplay, self.config.targets
+        mover, branches = table.game.turn(), search.branches()
+        best = branches[0]
+        if full:
+            shares = [b.policy if targets.policy == "improved" else b.visits for b in branches]
+            self.record(table, [branch.action for branch in branches], shares, always=mover)
+        else:
+            self.record(table)
+        opening = table.choices < play.opening_moves
+        temperature = play.opening_temperature if opening else play.visit_temperature
+        chosen = by_visits(branches, temperature, self.rng) or best
+        for view in table.views:
+            shift = targets.exploration * (best.value - chosen.value)
+            view.step(chosen.value if view.viewer == mover else None, shift)
+        table.choices += 1
+        table.play(chosen.action)
+
+
+def by_visits(branches: list[Branch], temperature: float, rng: random.Random) -> Branch | None:
+    """A branch drawn in proportion to visits ** (1 / temperature); None at temperature 0."""
+    most = max(branch.visits for branch in branches)
+    if not temperature or not most:
+        return None
+    return rng.choices(branches, [(b.visits / most) ** (1 / temperature) for b in branches])[0]

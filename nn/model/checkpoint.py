@@ -1,0 +1,92 @@
+"""Checkpoints: a net's weights in safetensors, with one JSON entry that describes them."""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from nn.model.architecture import Architecture
+from search.support.versions import check_version
+from search.support.writing import write_atomic
+
+FORMAT = 1
+METADATA_KEY = "nexus"
+
+Tensors = dict[str, NDArray[np.float32]]
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    architecture: Architecture
+    tensors: Tensors
+    training: dict[str, Any] = field(default_factory=dict)  # games, rows, CPU seconds and the like
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a checkpoint. Raises ValueError, naming the file, if it is not a sound one."""
+        Path(path).open("rb").close()  # for the usual OSError, which names the file
+        try:
+            with safetensors.safe_open(path, "np") as file:
+                architecture, training = read_description(file.metadata() or {})
+                names = file.keys()
+                tensors = {name: file.get_tensor(name) for name in names}
+            check_finite(tensors)
+        except (safetensors.SafetensorError, TypeError) as error:
+            raise ValueError(f"{path} is not a checkpoint, or is damaged ({error})") from error
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from error
+        return cls(architecture, tensors, training)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the checkpoint whole or not at all. Non-finite weights are refused."""
+        check_finite(self.tensors)
+        data = safetensors.numpy.save(self.tensors, describe(self.architecture, self.training))
+        write_atomic(path, data)
+
+    def tensor(self, name: str, *shape: int) -> NDArray[np.float32]:
+        """The named weights, which must have this shape."""
+        if name not in self.tensors:
+            raise ValueError(f"the checkpoint lacks the tensor {name}")
+        found = self.tensors[name]
+        if found.shape != shape:
+            raise ValueError(
+                f"tensor {name} has shape {list(found.shape)}; its architecture needs {list(shape)}"
+            )
+        return found
+
+    def linear(self, name: str, outputs: int, inputs: int) -> tuple[NDArray[np.float32], ...]:
+        """The weight and bias of a linear layer."""
+        return self.tensor(f"{name}.weight", outputs, inputs), self.tensor(f"{name}.bias", outputs)
+
+
+def describe(architecture: Architecture, training: Mapping[str, Any]) -> dict[str, str]:
+    """The metadata of a checkpoint or of an exported net."""
+    description = {"format": FORMAT, "architecture": asdict(architecture), "training": training}
+    return {METADATA_KEY: json.dumps(description)}
+
+
+def read_description(metadata: Mapping[str, str]) -> tuple[Architecture, dict[str, Any]]:
+    """The inverse of describe()."""
+    if METADATA_KEY not in metadata:
+        raise ValueError("it does not describe its net, so this trainer did not write it")
+    try:
+        description = json.loads(metadata[METADATA_KEY])
+        check_version("checkpoint", description["format"], FORMAT)
+        return Architecture.from_json(description["architecture"]), dict(description["training"])
+    except (KeyError, TypeError, OverflowError, json.JSONDecodeError) as error:
+        raise ValueError(f"its description is damaged ({error!r})") from error
+
+
+def check_finite(tensors: Tensors) -> None:
+    for name, tensor in tensors.items():
+        if tensor.dtype != np.float32:
+            raise ValueError(f"tensor {name} is {tensor.dtype}, not float32")
+        if not np.isfinite(tensor).all():
+            raise ValueError(f"tensor {name} holds non-finite weights")

@@ -1,0 +1,105 @@
+"""Makes the net that a run starts with: a new one, or an old one grown to the config's size."""
+
+import dataclasses
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nn.model.architecture import POLICIES, Architecture
+from nn.model.checkpoint import Checkpoint
+from nn.model.net import Net
+from nn.training.config import Plan
+from search.game import Game
+
+
+def design(
+    game: Game, plan: Plan, old: Architecture | None = None, resuming: bool = False
+) -> Architecture:
+    """The architecture that the plan asks for, made large enough to hold `old`."""
+    net = plan.first.net
+    encoder = game.encoder(list(net.blocks) or None)
+    sizes = {name: getattr(net, name) for name in ("width", "depth", "inner", "memo")}
+    kind = net.kind
+    if old is not None:
+        if old.game != game.name:
+            raise ValueError(f"the checkpoint was trained for {old.game}, not {game.name}")
+        if kind not in ("auto", old.kind):
+            raise ValueError(f"net.kind is {kind}, but the checkpoint holds a {old.kind} net")
+        kind = old.kind
+        sizes = {name: max(size, getattr(old, name)) for name, size in sizes.items()}
+        if resuming and not net.blocks:  # "all" still means those that the run began with
+            encoder = old.encoder(game)
+        names = [name for name, _ in encoder.blocks]
+        if dropped := [name for name, _ in old.blocks if name not in names]:
+            encoder = game.encoder(names + dropped)
+    elif kind == "auto":
+        kind = "conv" if len(encoder.shape) == 3 and not encoder.move_size else "mlp"
+    return Architecture.of(
+        game,
+        encoder,
+        kind=kind,
+        **sizes,
+        horizons=len(plan.first.targets.horizons) if plan.trains("short_value") else 0,
+        error=plan.trains("error"),
+        policies=("main", *(name for name in POLICIES[1:] if plan.trains(f"{name}_policy"))),
+        policy=net.policy,
+        batch_norm=net.batch_norm,
+    )
+
+
+def grown(old: Checkpoint, architecture: Architecture, fixed_variance: bool = True) -> Net:
+    """A net of the larger architecture that computes what `old` does.
+
+    New units start at random, so that they can learn, and feed the old ones through zeros.
+    """
+    before = old.architecture
+    if before.move_size > architecture.move_size or (
+        before.scorers != architecture.scorers[: before.slots]
+    ):
+        raise ValueError("the encoder's move features or slots no longer extend the checkpoint's")
+    Net.from_checkpoint(old)  # checks its tensors
+    net = Net(architecture, fixed_variance)
+    tensors = net.tensors()
+    for name, tensor in tensors.items():
+        # A head that the checkpoint lacks starts as a copy of its nearest relative.
+        plain = name.removeprefix("normed_")
+        relatives = [name, plain, re.sub(r"\.(soft|optimistic)\b", ".main", plain)]
+        source = next((old.tensors[key] for key in relatives if key in old.tensors), None)
+        if name == "stem.weight":
+            embed(stem_for(old, architecture), tensor)
+        elif source is not None:
+            embed(source, tensor)
+        elif ".second." in name or ".readout." in name:
+            tensor[...] = 0  # a new block, or a first scorer, adds nothing yet
+    net.load(dataclasses.replace(old, architecture=architecture, tensors=tensors))
+    return net
+
+
+def embed(old: NDArray[np.float32], new: NDArray[np.float32]) -> None:
+    """Copy `old` into the corner of `new`; its outputs (axis 0) ignore the inputs that it lacks."""
+    corner = tuple(slice(min(lengths)) for lengths in zip(old.shape, new.shape, strict=True))
+    new[corner[0]] = 0
+    new[corner] = old[corner]
+
+
+def stem_for(old: Checkpoint, architecture: Architecture) -> NDArray[np.float32]:
+    """The old first layer, with each feature block's columns where the new net reads them."""
+    before, weight = old.architecture, old.tensors["stem.weight"]
+    if before.kind == "conv" and before.shape[1:] != architecture.shape[1:]:
+        raise ValueError(f"the checkpoint reads planes {before.shape}, not {architecture.shape}")
+    per_input = before.size // weight.shape[1]  # a plane's squares, or 1
+    places, start = {}, 0
+    for name, width in architecture.blocks:
+        places[name] = range(start, start + width)
+        start += width
+    for name, width in before.blocks:
+        if len(places.get(name, ())) != width:
+            raise ValueError(
+                f"feature block {name} has {width} floats in the checkpoint, "
+                f"but {len(places.get(name, ()))} in the encoder"
+            )
+    columns = np.concatenate([places[name] for name, _ in before.blocks])
+    moved = np.zeros((len(weight), start // per_input, *weight.shape[2:]), np.float32)
+    moved[:, columns[::per_input] // per_input] = weight
+    return moved

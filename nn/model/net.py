@@ -1,0 +1,123 @@
+"""The residual net in torch: an MLP over features, or convolutions over planes."""
+
+from typing import Any, Self
+
+import torch
+from torch import Tensor, nn
+
+from nn.model.architecture import Architecture
+from nn.model.checkpoint import Checkpoint, Tensors
+from nn.model.heads import ConvHeads, MlpHeads, Moves, Outputs
+
+
+class Block(nn.Module):
+    """A pre-activation residual block. `scale` stands where a batch norm would."""
+
+    scale: Tensor
+
+    def __init__(self, first: nn.Module, second: nn.Module, scale: float) -> None:
+        super().__init__()
+        self.first, self.second = first, second
+        self.register_buffer("scale", torch.tensor([scale]))
+
+    def forward(self, x: Tensor) -> Tensor:
+        change: Tensor = self.second(self.first(x.relu() * self.scale).relu())
+        return x + change
+
+
+class Net(nn.Module):
+    """With `fixed_variance`, KataGo's initialisation: each layer keeps a variance of 1, so the
+    trunk has variance i + 1 after i blocks, and a constant scales it back wherever it is read.
+
+    With `batch_norm`, a second set of heads reads the trunk through the net's only batch norm.
+    It takes most of the loss; the plain heads play, so no batch statistics are ever needed.
+    """
+
+    scale: Tensor
+
+    def __init__(self, architecture: Architecture, fixed_variance: bool = True) -> None:
+        super().__init__()
+        net = self.architecture = architecture
+        conv = net.kind == "conv"
+
+        def layer(inputs: int, outputs: int) -> nn.Module:
+            made = nn.Conv2d(inputs, outputs, 3, padding=1) if conv else nn.Linear(inputs, outputs)
+            if fixed_variance and made.bias is not None:
+                nn.init.kaiming_normal_(made.weight, nonlinearity="relu")
+                nn.init.zeros_(made.bias)
+            return made
+
+        scales = [(i + 1) ** -0.5 if fixed_variance else 1.0 for i in range(net.depth + 1)]
+        self.stem = layer(net.shape[0] if conv else net.size, net.width)
+        self.blocks = nn.Sequential(
+            *(
+                Block(layer(net.width, net.inner), layer(net.inner, net.width), scale)
+                for scale in scales[:-1]
+            )
+        )
+        self.register_buffer("scale", torch.tensor(scales[-1:]))
+        heads = ConvHeads if conv else MlpHeads
+        self.heads = heads(net)
+        if net.batch_norm:
+            norm = nn.BatchNorm2d if conv else nn.BatchNorm1d
+            self.norm = norm(net.width, track_running_stats=False)
+            self.normed_heads = heads(net)
+
+    def trunk(self, obs: Tensor) -> Tensor:
+        if self.architecture.kind == "conv":
+            obs = obs.reshape(-1, *self.architecture.shape)
+            if not torch.onnx.is_in_onnx_export():
+                obs = obs.contiguous(memory_format=torch.channels_last)
+        else:
+            obs = obs.flatten(1)
+        found: Tensor = self.blocks(self.stem(obs))
+        return found
+
+    def forward(self, obs: Tensor, moves: Moves) -> Outputs:
+        """The outputs used in play, with the logits of the one policy head that plays."""
+        trunk = self.trunk(obs).relu() * self.scale
+        outputs: Outputs = self.heads(trunk, moves, (self.architecture.policy,))
+        return outputs
+
+    def every_head(self, obs: Tensor, moves: Moves) -> list[Outputs]:
+        """The outputs of the plain heads, then of the normed ones if there are any."""
+        trunk, policies = self.trunk(obs), self.architecture.policies
+        outputs = [self.heads(trunk.relu() * self.scale, moves, policies)]
+        if self.architecture.batch_norm:
+            outputs.append(self.normed_heads(self.norm(trunk).relu(), moves, policies))
+        return outputs
+
+    def tensors(self) -> Tensors:
+        """A copy of the weights."""
+        return {name: value.cpu().numpy().copy() for name, value in self.state_dict().items()}
+
+    def checkpoint(self, **training: Any) -> Checkpoint:
+        return Checkpoint(self.architecture, self.tensors(), training)
+
+    def load(self, checkpoint: Checkpoint) -> None:
+        shapes = {name: value.shape for name, value in self.state_dict().items()}
+        self.load_state_dict(
+            {name: torch.tensor(checkpoint.tensor(name, *shape)) for name, shape in shapes.items()}
+        )
+
+    @classmethod
+    def from_checkpoint(cls, checkpoint: Checkpoint) -> Self:
+        # Check the large shapes first, so that a damaged description cannot exhaust memory.
+        shape = checkpoint.architecture
+        kernel, inputs = ((3, 3), shape.shape[0]) if shape.kind == "conv" else ((), shape.size)
+        checkpoint.tensor("stem.weight", shape.width, inputs, *kernel)
+        for i in range(shape.depth):
+            checkpoint.tensor(f"blocks.{i}.first.weight", shape.inner, shape.width, *kernel)
+        net = cls(shape)
+        net.load(checkpoint)
+        return net
+
+
+def find_device(name: str) -> torch.device:
+    """The torch device of that name. Raises ValueError if this machine has none."""
+    try:
+        torch.zeros(1, device=name).cpu()
+    except (RuntimeError, AssertionError, ImportError) as error:
+        reason = str(error).splitlines()[0]
+        raise ValueError(f"device {name!r} is not available: {reason}") from None
+    return torch.device(name)

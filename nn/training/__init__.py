@@ -1,0 +1,4 @@
+"""The training loop, with its learner, losses, replay window, config and metrics.
+
+It may import every other subpackage of `nn`, and `search`.
+"""

@@ -1,0 +1,95 @@
+"""The training losses, one per head."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from nn.model.heads import Outputs
+from nn.training.config import Loss
+from nn.training.window import Batch
+
+NORMED_SHARE = 0.8  # of the loss goes to the heads behind the batch norm, as in KataGo
+LOGIT_FENCE, FENCE_WEIGHT = 5.0, 0.05  # a logit of 5 is a 99.3% win
+ERROR_HUBER = 0.4
+SURPRISE = 1.5  # standard errors of good news at which a row counts half for the optimistic head
+
+
+def row_sums(values: Tensor, rows: Tensor, size: int) -> Tensor:
+    """For each move, the sum of `values` [M] over its row."""
+    return values.new_zeros(size).index_add(0, rows, values).index_select(0, rows)
+
+
+def log_policy(logits: Tensor, rows: Tensor, size: int) -> Tensor:
+    """log_softmax within each row's moves."""
+    peaks = logits.new_zeros(size).scatter_reduce(
+        0, rows, logits.detach(), "amax", include_self=False
+    )
+    shifted = logits - peaks.index_select(0, rows)
+    return shifted - row_sums(shifted.exp(), rows, size).log()
+
+
+def softened(policy: Tensor, rows: Tensor, size: int, temperature: float) -> Tensor:
+    raised = policy ** (1 / temperature)
+    return raised / row_sums(raised, rows, size)
+
+
+def value_loss(logit: Tensor, target: Tensor) -> Tensor:
+    """Cross-entropy toward a soft result. Its gradient is linear in the target, which may
+    therefore stray outside [-1, 1] once luck is subtracted, and stay unbiased.
+
+    Such targets would pull the logit out for ever, so a fence holds it near LOGIT_FENCE.
+    """
+    fence = FENCE_WEIGHT * (logit.abs() - LOGIT_FENCE).relu().square()
+    return (functional.softplus(logit) - logit * ((target + 1) / 2) + fence).mean()
+
+
+def optimism(surprise: Tensor, error: Tensor) -> Tensor:
+    """A row's weight: near 1 where the game went much better than the net expected."""
+    return torch.sigmoid((surprise / (error + 0.01) - SURPRISE) * 3)
+
+
+def head_losses(
+    outputs: Outputs, batch: Batch, weights: Loss, policies: tuple[str, ...]
+) -> dict[str, Tensor]:
+    """The losses that have a weight, by the name of that weight. Each is a mean over all rows."""
+    size, rows = len(batch.obs), batch.moves.rows
+    losses = {"value": value_loss(outputs.value, batch.value)}
+    if weights.short_value and outputs.short is not None:
+        losses["short_value"] = value_loss(outputs.short, batch.short)
+    if weights.aux and outputs.aux is not None and batch.aux.shape[1]:
+        losses["aux"] = functional.mse_loss(outputs.aux, batch.aux)
+
+    def cross_entropy(head: str, target: Tensor) -> Tensor:
+        return -(log_policy(outputs.logits[policies.index(head)], rows, size) @ target) / size
+
+    if weights.policy:
+        losses["policy"] = cross_entropy("main", batch.policy)
+    if weights.soft_policy:
+        target = softened(batch.policy, rows, size, weights.soft_temperature)
+        losses["soft_policy"] = cross_entropy("soft", target)
+    if weights.error or weights.optimistic_policy:
+        # The error is that of the shortest horizon, which holds the least noise.
+        expected = outputs.value if outputs.short is None else outputs.short[:, 0]
+        surprise = batch.short[:, 0] - torch.tanh(expected.detach() / 2)
+        if weights.error:
+            losses["error"] = functional.huber_loss(
+                outputs.error**2, surprise**2, delta=ERROR_HUBER
+            )
+        if weights.optimistic_policy:
+            hopeful = optimism(surprise, outputs.error.detach()).index_select(0, rows)
+            losses["optimistic_policy"] = cross_entropy("optimistic", batch.policy * hopeful)
+    return losses
+
+
+def total_loss(
+    head_sets: list[Outputs], batch: Batch, weights: Loss, policies: tuple[str, ...]
+) -> tuple[Tensor, dict[str, Tensor]]:
+    """The loss to descend, and the parts of it that belong to the heads that play."""
+    shares = [1 - NORMED_SHARE, NORMED_SHARE] if len(head_sets) == 2 else [1.0]
+    parts = [head_losses(outputs, batch, weights, policies) for outputs in head_sets]
+    terms = [
+        share * getattr(weights, name) * loss
+        for share, losses in zip(shares, parts, strict=True)
+        for name, loss in losses.items()
+    ]
+    return torch.stack(terms).sum(), parts[0]

@@ -1,0 +1,65 @@
+# One simulation: down from the root to a leaf, and the value back up.
+
+from libc.stdint cimport uint32_t
+
+from search.evaluator cimport Estimate, Evaluator
+from search.game cimport Game
+from search.rng cimport Rng
+from search.core.selection cimport Bounds, Constants
+from search.core.tree cimport Tree
+
+
+cdef enum:
+    MAX_DEPTH = 510
+
+cdef enum:  # how a descent ended
+    NEW_LEAF  # path.leaf needs an evaluation
+    KNOWN     # the end of the game, a repeated position or the depth limit: ready to back up
+    COLLIDED  # at a leaf that another descent waits on; nothing to back up
+
+
+cdef struct Step:
+    int node
+    uint32_t edge
+
+
+cdef struct Path:
+    int depth
+    int leaf
+    Step steps[MAX_DEPTH + 2]
+
+
+cdef class Descent:
+    cdef Tree tree
+    cdef Evaluator evaluator  # None when the caller evaluates
+    cdef Rng rng
+    cdef Constants constants
+    cdef float uncertainty
+    cdef bint transpositions
+    cdef bint noisy           # the evaluator's values are too rough to anchor a chance node
+    cdef int viewer
+    cdef int root
+    cdef float mean_weight    # of recent playouts
+    cdef long long evaluations
+    cdef char* room           # the arrays below, each long enough for any list of one game
+    cdef int* actions
+    cdef float* numbers
+    cdef float* priors
+    cdef float* root_priors   # with noise; 0 for a move that the caller has ruled out
+    cdef char* is_legal       # by action; all 0 between uses
+
+    cdef int make_room(self, int size) except -1
+    # `game` starts as a deal of the root and ends at the leaf.
+    cdef int descend(self, Game game, Path* path) except -1 nogil
+    cdef int evaluate(self, Game game, int leaf) except -1 nogil
+    cdef void set_estimate(self, int leaf, Estimate estimate) noexcept nogil
+    cdef void back_up(self, const Path* path, bint visited) noexcept nogil
+    cdef int expand(self, Game game, int node) except -1 nogil
+    # Give a node the first `count` of `actions`, with the logits in `numbers`.
+    cdef int add_moves(self, int node, int count) except -1 nogil
+
+    cdef int node_for(self, Game game, int status) except -1 nogil
+    cdef int choose_move(self, Game game, int node, Bounds* bounds) except -1 nogil
+    cdef int take_chance(self, Game game, int node) except -1 nogil
+    cdef int fork(self, uint32_t edge) except -1 nogil
+    cdef int weight_of(self, float error) noexcept nogil

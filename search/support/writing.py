@@ -1,0 +1,29 @@
+"""Writing a file whole or not at all."""
+
+import errno
+import os
+from pathlib import Path
+
+
+def write_atomic(path: str | os.PathLike[str], data: bytes | str) -> None:
+    """Replace a file, or leave it as it was: after a crash or on a full disk too. Text is UTF-8."""
+    target = Path(os.path.realpath(path))
+    if target.is_dir():
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), os.fspath(path))
+    content = data.encode() if isinstance(data, str) else data
+    if Path(path).exists() and not Path(path).is_file():  # a pipe or device cannot be replaced
+        Path(path).write_bytes(content)
+        return
+    draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.part")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with open(draft, "xb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(draft, target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from None

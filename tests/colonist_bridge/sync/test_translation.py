@@ -1,0 +1,197 @@
+"""What the site may send that no recording shows."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from catan.analysis.records.record import Reason, Resync
+from catan.engine import Board, Holdings, Kind, Move, Phase, Position, Resource, Rules, State
+from catan.engine.geometry import CORNER_EDGES, HEX_CORNERS
+from colonist_bridge import load_record
+from colonist_bridge.site.wire import Message
+from colonist_bridge.sync.follower import Follower
+from tests.colonist_bridge import recorded
+from tests.colonist_bridge.made_up import Taped
+from tests.standin import log
+from tests.standin.game import Chance
+
+BOARD = Board.generate(3)
+HEX = next(hex for hex in range(19) if BOARD.numbers[hex] == 2)  # the only hex with its number
+MINE, THEIRS = HEX_CORNERS[HEX][0], HEX_CORNERS[HEX][3]
+RULES = Rules(friendly_robber=False, balanced_dice=False)
+ROAD = Move(Kind.ROAD, CORNER_EDGES[MINE][0])
+
+
+def midgame(mine=None, theirs=None, bots=(False, False), chance=None, **position):
+    seats = (
+        replace(Holdings(settlements=(MINE,)), **mine or {}),
+        replace(Holdings(settlements=(THEIRS,), hand=(0, 2, 0, 1, 0)), **theirs or {}),
+    )
+    start = {"board": BOARD, "rules": RULES, "phase": Phase.ROLL, "turns_done": 4, **position}
+    return Taped(State.from_position(Position(seats=seats, **start)), chance, bots)
+
+
+def load(value):
+    return load_record(json.dumps(value).encode())
+
+
+def assert_every_view_opens(taped):
+    """As a replay, as either seat's masked replay and capture, and joined at any diff."""
+    truth = taped.game.state
+    files = [taped.replay(viewer) for viewer in (None, 0, 1)] + [*map(taped.capture, (0, 1))]
+    if taped.game.winner is None:
+        taped.game.resign(1)
+        return assert_every_view_opens(taped)
+    records = [load(value) for value in files]
+    assert records[0].states()[-1] == truth
+    for record in records:
+        last = record.states()[-1]
+        assert not any(isinstance(event, Resync) for event in record.events)
+        assert record.winner == taped.game.winner
+        assert record.ending.reason is (Reason.FORFEIT if truth.winner is None else Reason.WIN)
+        for seat in (0, 1):
+            assert (last.points(seat), last.hand(seat)) == (truth.points(seat), truth.hand(seat))
+    for seat in (0, 1):
+        follower, lines = Follower(), taped.capture(seat)
+        messages = recorded.inbound(lines, 4, 91)
+        for message, snapshot in zip(messages, recorded.snapshots(lines), strict=True):
+            joiner = Follower()
+            joiner.read(Message(False, 4, snapshot, None))
+            follower.read(Message(False, message["type"], message["payload"], None))
+            assert (joiner.problem, follower.problem) == (None, None)
+            # A card that a bot has announced is known to one who joins, if it was its last.
+            assert joiner.mirror.state.view(seat) == follower.mirror.state
+            assert joiner.mirror.choosing == follower.mirror.choosing
+    return records[0]
+
+
+@pytest.mark.parametrize("bot", [False, True], ids=["person", "bot in two diffs"])
+@pytest.mark.parametrize("phase", [Phase.ROLL, Phase.MAIN])
+@pytest.mark.parametrize(
+    "moves",
+    [
+        [Move(Kind.MONOPOLY, Resource.BRICK)],
+        [Move(Kind.MONOPOLY, Resource.ORE)],
+        [Move.year_of_plenty(Resource.ORE, Resource.WOOL)],
+        [Move(Kind.KNIGHT), Move(Kind.ROBBER, HEX)],
+        [Move(Kind.ROAD_BUILDING), ROAD, Move(Kind.ROAD, CORNER_EDGES[MINE][1])],
+    ],
+    ids=lambda moves: str(moves[0]),
+)
+def test_each_card_before_and_after_the_roll(moves, phase, bot):
+    taped = midgame({"cards": (1, 0, 1, 1, 1)}, bots=(bot, False), phase=phase)
+    for move in moves:
+        taped.game.play(move)
+    record = assert_every_view_opens(taped)
+    assert [event for event in record.events if not event.is_chance] == moves
+    assert taped.game.state.phase is phase
+
+
+def test_a_card_named_in_a_passing_state():
+    taped = midgame({"cards": (0, 0, 1, 0, 0)})
+    for action, payload in ((48, 13), (47, True), (48, 13), (7, [2])):
+        assert taped.game.act(0, action, payload)
+    assert assert_every_view_opens(taped).events == (Move(Kind.MONOPOLY, Resource.BRICK),)
+
+
+@pytest.mark.parametrize(("their_corner", "paid"), [(THEIRS, 0), (HEX_CORNERS[18][0], 1)])
+@pytest.mark.parametrize("entry", [48, 146])
+def test_a_bank_shortage(their_corner, paid, entry):
+    kind = BOARD.terrain[HEX]
+    theirs = {"settlements": (their_corner,), "hand": tuple(18 * (r == kind) for r in Resource)}
+    taped = midgame({"settlements": (), "cities": (MINE,)}, theirs, chance=Chance(dice=[(1, 1)]))
+    taped.game.log.append({"text": {"type": entry, "cardEnum": kind + 1, "bankCount": 1}})
+    taped.game.play(Move(Kind.ROLL))
+    assert assert_every_view_opens(taped).states()[-1].hand(0)[kind] == paid
+
+
+def road_pieces(count):
+    state = midgame({"hand": (19, 17, 0, 0, 0)}, phase=Phase.MAIN).game.state
+    for _ in range(count):
+        state.apply(next(move for move in state.legal_moves() if move.kind is Kind.ROAD))
+    return state.holdings(0).roads
+
+
+def test_road_building_with_one_piece_left():
+    taped = midgame({"cards": (0, 0, 0, 1, 0), "roads": road_pieces(14)}, longest_road=0)
+    taped.game.play(Move(Kind.ROAD_BUILDING))
+    taped.game.play(taped.game.state.legal_moves()[0])
+    taped.game.play(Move(Kind.ROLL))
+    assert len(assert_every_view_opens(taped).states()[-1].holdings(0).roads) == 15
+
+
+def test_road_building_that_the_timer_cuts_short_is_a_jump():
+    taped = midgame({"cards": (0, 0, 0, 1, 0)}, phase=Phase.MAIN)
+    taped.game.play(Move(Kind.ROAD_BUILDING))
+    taped.game.play(ROAD)
+    taped.game.state = State.from_position(
+        replace(taped.game.state.position(), phase=Phase.MAIN, free_roads=0)
+    )
+    taped.game.time_out(0, Move(Kind.END_TURN))
+    record = load(taped.capture(1))
+    assert [type(event) for event in record.events] == [Move, Move, Resync, Move]
+    assert record.states()[-1] == taped.game.state.view(1)
+
+
+def test_several_moves_in_one_diff():
+    taped = midgame({"cards": (0, 0, 0, 1, 0)}, chance=Chance(dice=[(1, 1), (1, 1)]))
+    game = taped.game
+    for move in (Move(Kind.ROAD_BUILDING), ROAD):
+        game.play(move)
+    game.play(max(game.state.legal_moves(), key=lambda move: move.value not in CORNER_EDGES[MINE]))
+    for kind in (Kind.ROLL, Kind.END_TURN, Kind.ROLL):
+        game.time_out(game.state.turn, Move(kind))
+    greeting, snapshot, *_ = lines = taped.capture(1)
+    whole = {"type": 91, "payload": {"diff": game.snapshot(1)["gameState"]}, "sequence": 3}
+    merged = load([greeting, snapshot, {"dir": "in", "body": {"id": "130", "data": whole}}])
+    assert merged.events == load(lines).events
+
+
+@pytest.mark.parametrize("with_result", [True, False])
+def test_a_win_by_point_cards(with_result):
+    mine, rules = {"cards": (1, 1, 0, 0, 0), "hand": (0, 0, 1, 1, 1)}, replace(RULES, points=3)
+    taped = midgame(
+        mine, {"cards": (1, 1, 0, 0, 0)}, chance=Chance(draws=[12]), phase=Phase.MAIN, rules=rules
+    )
+    taped.game.play(Move(Kind.BUY_CARD))
+    assert_every_view_opens(taped)
+    record = load(taped.capture(1)[: None if with_result else -1])
+    assert (record.ending.reason, record.winner) == (Reason.WIN, 0)
+    assert record.events[-1] == Move(Kind.REVEAL, take=(0, 2, 0, 0, 0), seat=0)
+
+
+def test_a_resignation_is_not_taken_for_a_win_by_hidden_cards():
+    taped = midgame({"cards": (2, 0, 0, 0, 0)}, rules=replace(RULES, points=3))
+    taped.game.resign(1)
+    record = load(taped.capture(1)[:-1])
+    assert (record.ending.reason, record.winner, record.events) == (Reason.FORFEIT, 0, ())
+
+
+def test_a_counter_offer_and_a_bundled_trade():
+    taped = midgame({"hand": (8, 0, 4, 0, 1)}, phase=Phase.MAIN)
+    moves = (
+        Move(Kind.TRADE, give=(8, 0, 4, 0, 0), take=(0, 1, 0, 2, 0)),
+        Move(Kind.PLAYER_TRADE, give=(0, 0, 0, 0, 1), take=(0, 2, 0, 0, 0)),
+    )
+    for move in moves:
+        taped.game.play(move)
+    counter = {"acceptingPlayerColor": 4, "givenCardEnums": [2, 2], "receivedCardEnums": [5]}
+    lines = taped.capture(0)
+    entries = lines[-1]["body"]["data"]["payload"]["diff"]["gameLogState"]
+    entries[max(entries)] = log.entry(115, 1, **counter)
+    assert load(lines).events == moves
+
+
+def test_a_steal_whose_entry_hides_the_card():
+    taped = midgame({"cards": (1, 0, 0, 0, 0)}, chance=Chance(steals=[4]))
+    for move in (Move(Kind.KNIGHT), Move(Kind.ROBBER, HEX)):
+        taped.game.play(move)
+    lines = taped.capture(1)
+    entries = lines[-1]["body"]["data"]["payload"]["diff"]["gameLogState"]
+    entries[max(entries)] = {"text": {"type": 16, "cardBacks": [0]}}
+    assert load(lines).events[-1] == Move(Kind.STEAL, Resource.GRAIN)
+
+
+def test_a_whole_game_between_bots():
+    assert_every_view_opens(Taped.played(2, points=6, bots=(True, True)))

@@ -1,0 +1,101 @@
+import dataclasses
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from nn.inference.evaluators import evaluator_of
+from nn.inference.native import NativeEvaluator, Weights, available_kernels
+from nn.inference.torch_evaluator import TorchEvaluator
+from search import games
+from search.mcts import Search
+from search.results import Leaf
+from tests.nn.helpers import CATAN, EVERY_HEAD, flat, leaves, lively_net, positions
+
+DEFAULT_SIZE = ["net.width=128", "net.depth=2", "net.inner=64", "net.memo=32"]
+NETS = [
+    (CATAN, [*DEFAULT_SIZE, *EVERY_HEAD]),
+    (CATAN, ["net.width=203", "net.inner=90", "net.memo=15", *EVERY_HEAD, "net.policy=optimistic"]),
+    ("pig", ["net.depth=0", "net.batch_norm=true"]),
+    ("2048", ["net.width=240", "net.depth=3", "net.inner=1"]),
+    ("onitama", ["net.kind=mlp"]),
+]
+
+
+@pytest.mark.parametrize("kernel", available_kernels())
+@pytest.mark.parametrize(("spec", "overrides"), NETS)
+def test_it_equals_torch(spec, overrides, kernel):
+    game, checkpoint = games.load(spec), lively_net(spec, *overrides).checkpoint()
+    native = NativeEvaluator(Weights(checkpoint), checkpoint.architecture.encoder(game), kernel)
+    batch = leaves(spec)
+    expected = TorchEvaluator(checkpoint, game).evaluate_batch(batch)
+    found = (
+        [native.value(leaf.game, leaf.viewer) for leaf in batch],
+        [native.logits(*leaf) if leaf.actions else [] for leaf in batch],
+        expected[2] and [native.estimates([leaf.game], leaf.viewer)[0][1] for leaf in batch],
+    )
+    assert np.std(expected[0]) > 1e-3
+    assert flat(found) == pytest.approx(flat(expected), abs=1e-4)
+
+
+@pytest.mark.parametrize("kernel", available_kernels())
+def test_updating_the_first_layer_saves_work_and_does_not_drift(kernel):
+    game, checkpoint = games.load(CATAN), lively_net(CATAN, *DEFAULT_SIZE).checkpoint()
+    native = NativeEvaluator(Weights(checkpoint), checkpoint.architecture.encoder(game), kernel)
+    played = positions(CATAN, 600)
+    values, errors = zip(*native.estimates(played, 0), strict=True)
+    updating = native.multiply_adds
+    expected = TorchEvaluator(checkpoint, game).evaluate_batch([Leaf(p, 0, []) for p in played])
+    assert values == pytest.approx(expected[0], abs=2e-5)
+    assert set(errors) == {0}, "an error head that was not trained says nothing"
+    for position in played:
+        native.value(position, 0)
+    afresh = native.multiply_adds - updating
+    assert updating < 0.8 * afresh < 0.8 * len(played) * native.weights.dense_multiply_adds
+
+
+def test_threads_share_weights_and_search_alike():
+    game = positions(CATAN, 1)[0]
+    first = evaluator_of(lively_net(CATAN).checkpoint(), game)
+
+    def search(evaluator):
+        tree = Search(evaluator, seed=1)
+        tree.set_root(game)
+        tree.run(1500)
+        return tree.branches()
+
+    alone, clones = search(first), [first.clone(game) for _ in range(3)]
+    assert all(clone.weights is first.weights for clone in clones)
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(search, [first, *clones])) == [alone] * 4
+
+
+def test_every_tensor_that_it_reads_is_checked_first():
+    checkpoint = lively_net(CATAN).checkpoint()
+    for name, tensor in checkpoint.tensors.items():
+        if ".aux." not in name:
+            cut = dataclasses.replace(checkpoint, tensors=checkpoint.tensors | {name: tensor[:-1]})
+            with pytest.raises(ValueError, match=f"tensor {name} has shape"):
+                Weights(cut)
+
+
+def test_another_game_encoder_or_kernel_is_refused():
+    pig, other = games.load("pig"), games.load("2048")
+    weights = Weights(lively_net("pig").checkpoint())
+    with pytest.raises(ValueError, match="feature blocks"):
+        NativeEvaluator(weights, other.encoder())
+    with pytest.raises(ValueError, match="'neon' is not one of"):
+        NativeEvaluator(weights, pig.encoder(), "neon")
+    with pytest.raises(TypeError, match="does not read"):
+        NativeEvaluator(weights, pig.encoder()).value(other, 0)
+
+
+def test_playing_needs_no_torch(tmp_path):
+    lively_net("pig").checkpoint().save(tmp_path / "pig.safetensors")
+    script = (
+        "import sys, nn; from search import games; game = games.load('pig');"
+        "nn.load_evaluator(sys.argv[1], game).value(game, 0); assert 'torch' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script, tmp_path / "pig.safetensors"], check=True)

@@ -1,0 +1,92 @@
+import gzip
+import json
+import os
+
+import pytest
+
+from search.support import json_text, reading, writing
+
+ROWS = [{"name": "Zoë ☃", "n": [1, -2.5e3, True, None]}, {"text": 'a "b" \\ }'}, {"last": False}]
+TEXT = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in ROWS)
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-be"]
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_every_encoding_gives_the_same_text(tmp_path, encoding, pack):
+    path = tmp_path / "mön jeu.jsonl"
+    path.write_bytes(pack(TEXT.replace("\n", "\r\n").encode(encoding)))
+    assert reading.read_text(path) == TEXT
+
+
+def test_windows_text_is_read_and_binary_data_is_not():
+    assert reading.decode('{"name": "Zoë"}'.encode("cp1252")) == '{"name": "Zoë"}'
+    with pytest.raises(ValueError, match="not a text file"):
+        reading.decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
+    with pytest.raises(ValueError, match="gzip data is damaged"):
+        reading.decode(b"\x1f\x8bnonsense, and more of it")
+
+
+def test_limits_hold_before_and_after_unpacking(tmp_path):
+    for data in (b" " * 5000, gzip.compress(b" " * 5000)):
+        (tmp_path / "big").write_bytes(data)
+        with pytest.raises(ValueError, match="big: larger than the limit of 1000 bytes"):
+            reading.read_text(tmp_path / "big", limit=1000)
+
+
+def test_layout_changes_only_the_line_numbers():
+    assert json_text.json_values(TEXT) == (ROWS, [1, 2, 3], None)
+    pretty = "\n\n".join(json.dumps(row, indent=2) for row in ROWS)
+    assert json_text.json_values(pretty) == (ROWS, [1, 11, 15], None)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        TEXT.encode(),
+        TEXT.encode("utf-16"),
+        gzip.compress(TEXT.encode()),
+        "\n".join(json.dumps(row, indent=1) for row in ROWS).encode(),
+    ],
+)
+def test_a_cut_at_any_byte_keeps_the_whole_values(data):
+    for size in range(4, len(data)):
+        text = reading.decode(data[:size])
+        found = json_text.json_values(text)
+        assert found.values == ROWS[: len(found.values)]
+        begun = ("\n" + text).count("\n{")
+        assert len(found.values) + (found.cut_off is not None) == begun
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{}\n{"a": 1,,}\n{}', "line 2, column 9"),
+        ('{}\n{"a": "cut\n{}', "line 2"),
+        ("\n<!DOCTYPE html>", "line 2: this is a web page"),
+        ("hello", "line 1, column 1"),
+        ("[NaN]", "not a number"),
+        ("[1e999]", "too large"),
+        ("9" * 5000, "too large"),
+        ("[" * 201 + "]" * 201, "nested more than 200"),
+        ("[" * 100_000, "nested more than 200"),
+    ],
+    ids=range(9),
+)
+def test_faults_name_the_cause_and_the_place(text, message):
+    with pytest.raises(ValueError, match=message):
+        json_text.json_values(text)
+
+
+def test_a_failed_write_keeps_the_old_file(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / "new folder" / "file"
+    writing.write_atomic(path, "öld")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OSError, match="No space") as caught:
+        writing.write_atomic(path, b"new")
+    assert caught.value.filename == str(path)
+    assert list(path.parent.iterdir()) == [path]
+    assert path.read_text(encoding="utf-8") == "öld"
