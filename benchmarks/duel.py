@@ -14,8 +14,8 @@ from catan.agent.game import DEFAULT_PRUNING
 from catan.benchmarks.speed import native_net
 from catan.engine import Rules
 from catan.rule_options import add_rule_options, chosen_rules
+from nn.config import Config
 from nn.experience.lookahead_play import LookaheadPlay
-from nn.training.config import Config
 from search.game import CHANCE_TURN, Game
 from search.matches import play_game
 from search.matches.scores import mean_interval

@@ -13,8 +13,8 @@ from catan.agent import ROSTER, CatanGame
 from catan.agent.players import SETTINGS
 from catan.benchmarks.speed import native_net
 from catan.engine import Phase
+from nn.config import Config
 from nn.experience.lookahead_play import LookaheadPlay
-from nn.training.config import Config
 from search.game import CHANCE_TURN, Game
 from search.matches import play_game
 from search.mcts import Search

@@ -17,8 +17,8 @@ from search.support import cli
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
+    from nn.config import Config
     from nn.model.checkpoint import Checkpoint
-    from nn.training.config import Config
     from nn.workers.tasks import Result
 
 DESCRIPTION = """\

@@ -14,9 +14,9 @@ from catan.agent.game import CatanGame
 from catan.agent.players import SETTINGS, Player, load_native
 from catan.engine import Board, Phase, State
 from catan.engine.playout import random_play
+from nn.config import Config, SelfPlay
 from nn.experience.lookahead_play import LookaheadPlay
 from nn.inference.native import NativeEvaluator
-from nn.training.config import Config, SelfPlay
 from search.core.parallel import ParallelSearch
 from search.evaluator import Evaluator, Uniform
 from search.mcts import Search

@@ -10,7 +10,6 @@ from pathlib import Path
 from catan.agent import Player
 from catan.analysis.levels import DEFAULT_LEVEL, LEVELS, level_player
 from catan.analysis.records.folders import games_folder
-from catan.analysis.records.position_text import parse_position
 from catan.analysis.records.record import Record, first_of_turn
 from catan.analysis.records.record_format import read_record
 from catan.analysis.records.recorder import Recorder
@@ -18,6 +17,7 @@ from catan.analysis.records.sources import Loader, logged_games, open_game
 from catan.analysis.records.words import result_words, safe_text
 from catan.analysis.reports.json_report import record_json
 from catan.engine import Board, State
+from catan.engine.position_text import parse_position
 from catan.rule_options import chosen_rules
 from catan.terminal.playing import Game
 from catan.terminal.screen import Screen, print_plain

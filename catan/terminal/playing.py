@@ -10,11 +10,11 @@ from rich.text import Text
 
 from catan.agent import Player, Thinker
 from catan.analysis.dealer import Dealer
-from catan.analysis.records.position_text import format_position
 from catan.analysis.records.record import actor
 from catan.analysis.records.recorder import Recorder
 from catan.analysis.records.words import line_words, result_words
 from catan.engine import Kind, Move
+from catan.engine.position_text import format_position
 from catan.terminal.menu import Menu, move_menu, numbered_menu
 from catan.terminal.prompt import ask
 from catan.terminal.screen import Screen

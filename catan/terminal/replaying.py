@@ -8,12 +8,12 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
 from catan.agent import Thinker
-from catan.analysis.records.position_text import format_position
 from catan.analysis.records.record import Record, actor, first_of_turn, turn_number
 from catan.analysis.records.words import move_words, result_words, safe_names
 from catan.analysis.review.grades import Review
 from catan.analysis.review.luck import win_chance
 from catan.engine import Move
+from catan.engine.position_text import format_position
 from catan.terminal import palette
 from catan.terminal.graph import Graph
 from catan.terminal.report import error_flags, error_lines

@@ -5,10 +5,10 @@ import math
 import random
 from collections.abc import Sequence
 
+from nn.config import Config
 from nn.experience.lookahead_play import LookaheadPlay
 from nn.experience.rows import Rows, joined
 from nn.experience.trajectory import Trajectory
-from nn.training.config import Config
 from search.batch import BatchEvaluator, run_batched
 from search.encoder import Encoder
 from search.evaluator import Evaluator

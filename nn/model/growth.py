@@ -6,10 +6,10 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
+from nn.config import Plan
 from nn.model.architecture import POLICIES, Architecture
 from nn.model.checkpoint import Checkpoint
 from nn.model.net import Net
-from nn.training.config import Plan
 from search.game import Game
 
 

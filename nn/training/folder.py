@@ -6,8 +6,8 @@ from pathlib import Path
 
 import filelock
 
+from nn.config import Plan
 from nn.model.checkpoint import Checkpoint, Tensors
-from nn.training.config import Plan
 from nn.training.plan import as_toml
 from search.support.writing import write_atomic
 

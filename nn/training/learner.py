@@ -7,9 +7,9 @@ from collections import defaultdict
 import torch
 from torch import Tensor, nn
 
+from nn.config import Config, Optimizer
 from nn.model.checkpoint import Checkpoint, Tensors
 from nn.model.net import Net
-from nn.training.config import Config, Optimizer
 from nn.training.losses import total_loss
 from nn.training.window import Batch
 

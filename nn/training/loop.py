@@ -13,10 +13,10 @@ from typing import Any
 
 import torch
 
+from nn.config import Config, Plan
 from nn.model.checkpoint import Checkpoint, check_finite
 from nn.model.growth import design, grown
 from nn.model.net import Net, find_device
-from nn.training.config import Config, Plan
 from nn.training.folder import RunFolder, Tally
 from nn.training.learner import Learner
 from nn.training.metrics import Metrics

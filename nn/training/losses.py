@@ -4,8 +4,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from nn.config import Loss
 from nn.model.heads import Outputs
-from nn.training.config import Loss
 from nn.training.window import Batch
 
 NORMED_SHARE = 0.8  # of the loss goes to the heads behind the batch norm, as in KataGo

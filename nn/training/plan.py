@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from nn.training.config import Config, Plan
+from nn.config import Config, Plan
 from search import games
 from search.support.reading import read_text
 

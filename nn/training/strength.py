@@ -3,9 +3,9 @@
 import dataclasses
 import random
 
+from nn.config import Config
 from nn.inference.evaluators import evaluator_of
 from nn.model.checkpoint import Checkpoint
-from nn.training.config import Config
 from search import games
 from search.game import Game
 from search.matches import Tally, play_game

@@ -4,13 +4,13 @@ import time
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from nn.config import Config
 from nn.experience.lookahead_play import LookaheadPlay
 from nn.experience.rows import Rows, joined
 from nn.experience.search_play import SearchPlay
 from nn.inference.evaluators import evaluator_of
 from nn.inference.native import NativeEvaluator
 from nn.model.checkpoint import Checkpoint
-from nn.training.config import Config
 from nn.training.strength import contest
 from search import games
 from search.evaluator import Uniform

@@ -5,7 +5,6 @@ import warnings
 from dataclasses import asdict, fields
 from typing import Any, TypeVar
 
-from catan.analysis.records.position_text import format_position, is_position_text, parse_position
 from catan.analysis.records.record import (
     DEFAULT_NAMES,
     Ending,
@@ -19,6 +18,7 @@ from catan.analysis.records.record import (
 )
 from catan.analysis.records.words import move_words
 from catan.engine import Board, Card, IllegalMove, Kind, Move, Position, Resource, Rules, State
+from catan.engine.position_text import format_position, is_position_text, parse_position
 from catan.engine.terms import NOTHING, Counts, check_int
 from search.support import json_text, reading, versions
 

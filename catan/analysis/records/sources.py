@@ -7,10 +7,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from catan.analysis.records.folders import games_folder
-from catan.analysis.records.position_text import is_position_text, parse_position
 from catan.analysis.records.record import Record, RecordWarning
 from catan.analysis.records.words import safe_text
 from catan.engine import IllegalMove
+from catan.engine.position_text import is_position_text, parse_position
 from search.support import reading
 
 Loader = Callable[[bytes], Record]

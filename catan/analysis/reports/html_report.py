@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from importlib import resources
 
-from catan.analysis.records.position_text import format_position
 from catan.analysis.records.record import Record
 from catan.analysis.records.words import (
     cards_words,
@@ -18,6 +17,7 @@ from catan.analysis.review.grades import Decision, Review
 from catan.analysis.review.summary import HABIT_HEADINGS, Summary
 from catan.analysis.review.verdicts import NO_ERRORS, figures, swings
 from catan.engine import State
+from catan.engine.position_text import format_position
 from catan.engine.terms import spell
 
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 import torch
 
+from nn.config import Loss, Optimizer
 from nn.experience.rows import Rows
 from nn.model.heads import Outputs
-from nn.training.config import Loss, Optimizer
 from nn.training.learner import Diverged, Learner, learning_rate
 from nn.training.losses import head_losses, log_policy, optimism, softened, total_loss, value_loss
 from nn.training.window import Window

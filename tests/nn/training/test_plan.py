@@ -5,7 +5,7 @@ import pytest
 
 import catan.train
 import nn.train
-from nn.training.config import Config
+from nn.config import Config
 from nn.training.plan import PRESETS, as_toml, flattened, read_plan
 
 STAGES = """
