@@ -1,6 +1,6 @@
 # make play         set up and play against nexus
 # make test         set up everything and run the tests
-# make lint         ruff, cython-lint, mypy and the import contracts
+# make lint         ruff, cython-lint, mypy, stubtest, the import contracts and Biome (needs npm)
 # make wheel-check  install from a wheel, and use each command
 # make sanitize     the fuzzers, on a bounds-checked build under AddressSanitizer (GCC);
 #                   FUZZ=50 makes them run 50 times as long
@@ -11,6 +11,7 @@ BIN := $(VENV)/bin
 export PATH := $(abspath $(BIN)):$(PATH)
 PACKAGES := search nn catan colonist_bridge
 NATIVE := $(shell find $(PACKAGES) -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
+STUBS := $(shell find $(PACKAGES) -name '*.pyi')
 
 .PHONY: play test lint wheel-check sanitize build clean
 
@@ -25,7 +26,10 @@ lint: build $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint $(filter-out %.h,$(NATIVE))
 	$(BIN)/mypy
+	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml --ignore-missing-stub \
+		--ignore-disjoint-bases --allowlist .ci/stubtest-allowlist $(subst /,.,$(STUBS:.pyi=))
 	$(BIN)/lint-imports
+	npx --yes @biomejs/biome@2.6.11 lint --error-on-warnings
 
 wheel-check: build $(VENV)/.dev
 	$(BIN)/python -m tests.wheel_check

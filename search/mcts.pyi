@@ -1,10 +1,12 @@
 from collections.abc import Collection, Iterable, Sequence
+from typing import final
 
 from search.evaluator import Evaluator
 from search.game import Game
 from search.results import Branch, Leaf
 from search.settings import Settings
 
+@final
 class Search:
     def __init__(
         self, evaluator: Evaluator | None = None, settings: Settings | None = None, seed: int = 0

@@ -1,11 +1,12 @@
 from collections.abc import Collection, Iterable
-from typing import Final
+from typing import Final, final
 
 from catan.engine import Move, Rules, State
 from search.game import Game
 
 DEFAULT_PRUNING: Final[tuple[str, ...]]
 
+@final
 class CatanGame(Game):
     def __init__(
         self,

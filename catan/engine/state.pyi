@@ -64,7 +64,7 @@ class State:
         """Cards per 36 rolls, by resource, if the robber blocked nothing."""
     def dice_odds(self, seat: int | None = None) -> dict[int, float]:
         """The odds of each total if `seat` (by default, whoever is next) rolled now."""
-    def __eq__(self, other: object) -> bool: ...
+    def __eq__(self, other: object, /) -> bool: ...
 
 def dice_after(rolls: Iterable[tuple[int, int]]) -> DiceState:
     """The state of balanced dice after these (seat, total) rolls."""

@@ -11,12 +11,12 @@ class Trajectory:
     def record(
         self, game: Game, actions: Sequence[int] = (), shares: Sequence[float] = ()
     ) -> None: ...
-    def step(self, value: float | None, shift: float = 0) -> None: ...
+    def step(self, value: float | None, shift: float = 0.0) -> None: ...
     def finish(
         self,
         game: Game,
         td_lambda: float,
         horizons: Sequence[float] = (),
-        blend: float = 0,
+        blend: float = 0.0,
         estimate: float | None = None,
     ) -> Rows: ...
