@@ -14,11 +14,13 @@ DESCRIPTION = f"""\
 Play pairs of games on the same board and dice with the seats swapped, and report Elo with
 its interval. The rules default to colonist.io's ranked 1v1.
 
-A player is random, heuristic, rollout, nexus or a checkpoint's path.
+A player is nexus, heuristic, rollout, random, a level such as casual, a checkpoint or a
+run's folder.
 {match_command.BUDGETS}"""
 EXAMPLES = [
     ("nexus:800 heuristic:800 --games 200", "a match"),
-    ("runs/a/best.safetensors:10ms nexus:10ms --sprt 0 15", "is a new net stronger at equal time?"),
+    ("runs/a:10ms nexus:10ms --sprt 0 15", "is a new net stronger at equal time?"),
+    ("mybot:MyBot casual --subtract-luck", "your own class against a level, in fewer games"),
     ("nexus:400 nexus:0 --points 10 --dice plain", "what does search add, under other rules?"),
     ("nexus random --games 4 --save games", "keep the games for catan.replay"),
 ]

@@ -1,17 +1,21 @@
-"""Catan's players by name: nexus, the heuristic, a checkpoint, and the generic ones."""
+"""Catan's players by name: nexus, the levels, the heuristic, a checkpoint, and a user's class."""
 
+import dataclasses
 import os
 import random
 from pathlib import Path
+from typing import Any
 
 from catan.agent.finisher import Finisher
 from catan.agent.game import CatanGame
 from catan.agent.heuristic import Heuristic
+from catan.agent.levels import LEVEL_PLAYERS
 from catan.engine import Move, State
+from catan.engine.position_text import format_position
 from nn.inference.evaluators import load_evaluator
 from search.evaluator import Evaluator
 from search.game import Game
-from search.players import AnyEvaluator, Roster
+from search.players import AnyEvaluator, Bot, Roster
 from search.settings import Settings
 
 # See docs/methods.md.
@@ -33,8 +37,8 @@ def load(name: str, game: Game) -> AnyEvaluator:
     path = str(default_checkpoint()) if name == "nexus" else os.path.expanduser(name)
     if name != "nexus" and not os.path.exists(path):
         raise ValueError(
-            f"unknown player {name!r}: it is not nexus, heuristic, rollout or random, "
-            "and not a checkpoint file"
+            f"unknown player {name!r}: use nexus, heuristic, rollout, random, a level "
+            f"({', '.join(LEVEL_PLAYERS)}), a checkpoint, a run's folder or module:Class"
         )
     net = load_evaluator(path, game)
     return Finisher(net) if isinstance(net, Evaluator) else net
@@ -51,18 +55,63 @@ def load_native(checkpoint: str | os.PathLike[str] | None = None) -> Evaluator:
     return evaluator
 
 
-ROSTER = Roster(load, simulations=2000, settings=SETTINGS)
+class CatanBot(Bot):
+    """Shows a user's class a State with the hidden cards left out, and every legal Move."""
+
+    def offer(self, view: Game) -> tuple[State, list[Move]]:
+        state = _seen(view)
+        return state, state.legal_moves()
+
+    def action_of(self, view: Game, chosen: Any) -> int | None:
+        assert isinstance(view, CatanGame)
+        legal = isinstance(chosen, Move) and chosen in view.state.legal_moves()
+        return view.action(chosen) if legal else None
+
+    def position(self, view: Game) -> str:
+        return f" {format_position(_seen(view).position())}"
+
+
+def _seen(game: Game) -> State:
+    assert isinstance(game, CatanGame)
+    return game.state.view(game.turn())
+
+
+def _shipped(game: Game) -> Path:
+    return default_checkpoint()
+
+
+ROSTER = Roster(
+    load, simulations=2000, settings=SETTINGS, shipped=_shipped, named=LEVEL_PLAYERS, bot=CatanBot
+)
 
 
 class Player:
-    """Plays from a State, by a spec such as "random", "nexus:800" or "nexus:50ms,threads=2"."""
+    """Chooses moves in a State. It serves one game, on one thread.
 
-    def __init__(self, spec: str, seed: int | None = None) -> None:
+    Args:
+        spec: Any player, such as "random", "casual", "nexus:800" or "mybot:MyBot".
+        seed: Makes its choices repeatable. By default they differ from run to run.
+        checkpoint: The net that `nexus` and the levels think with, in place of the shipped one.
+    """
+
+    def __init__(
+        self,
+        spec: str,
+        seed: int | None = None,
+        *,
+        checkpoint: str | os.PathLike[str] | None = None,
+    ) -> None:
         seed = random.getrandbits(64) if seed is None else seed
-        self._player = ROSTER.player(spec, CatanGame(), seed)
+        roster = ROSTER
+        if checkpoint is not None:
+            roster = dataclasses.replace(ROSTER, shipped=lambda _: Path(checkpoint))
+        self._player = roster.player(spec, CatanGame(), seed)
 
     def choose(self, state: State) -> Move:
-        """A move for `state.to_move`, chosen from that seat's view."""
+        """A move for `state.to_move`, chosen from that seat's view.
+
+        Raises RuntimeError if this player is already choosing on another thread.
+        """
         if state.to_move is None:
             raise ValueError("nobody has a move to choose here")
         game = CatanGame(state.view(state.to_move))

@@ -13,8 +13,9 @@ from search.batch import BatchEvaluator, run_batched
 from search.encoder import Encoder
 from search.evaluator import Evaluator
 from search.game import CHANCE_TURN, GAME_OVER, Game
+from search.luck import luck_of
 from search.mcts import Search
-from search.results import Branch, Leaf
+from search.results import Branch
 
 
 class GameInPlay:
@@ -142,18 +143,7 @@ class SearchPlay:
     def luck(self, game: Game, viewer: int, outcome: int) -> float:
         if self.judge is not None:
             return self.judge.luck(game, viewer, outcome)
-        assert not isinstance(self.evaluator, Evaluator)
-        luck, leaves, weights = 0.0, [], []
-        for other, odds in game.outcomes():
-            after = game.copy()
-            after.play(other)
-            if after.turn() == GAME_OVER:
-                luck += ((other == outcome) - odds) * after.value()
-            else:
-                leaves.append(Leaf(after, viewer, []))
-                weights.append((other == outcome) - odds)
-        values = self.evaluator.evaluate_batch(leaves)[0] if leaves else []
-        return luck + sum(weight * value for weight, value in zip(weights, values, strict=True))
+        return luck_of(self.evaluator, game, viewer, outcome)
 
     def choose(self, table: GameInPlay, search: Search, full: bool) -> None:
         play, targets = self.config.selfplay, self.config.targets

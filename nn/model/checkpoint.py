@@ -18,6 +18,7 @@ from search.support.writing import write_atomic
 
 FORMAT = 1
 METADATA_KEY = "nexus"
+BEST = "best.safetensors"  # in a run's folder
 
 Tensors = dict[str, NDArray[np.float32]]
 
@@ -30,8 +31,12 @@ class Checkpoint:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Read a checkpoint. Raises ValueError, naming the file, if it is not a sound one."""
-        Path(path).open("rb").close()  # for the usual OSError, which names the file
+        """Read the checkpoint at `path`, or the best net of the run in that folder.
+
+        Raises ValueError, naming the file, if it is not a sound checkpoint.
+        """
+        path = checkpoint_file(path)
+        path.open("rb").close()  # for the usual OSError, which names the file
         try:
             with safetensors.safe_open(path, "np") as file:
                 architecture, training = read_description(file.metadata() or {})
@@ -64,6 +69,15 @@ class Checkpoint:
     def linear(self, name: str, outputs: int, inputs: int) -> tuple[NDArray[np.float32], ...]:
         """The weight and bias of a linear layer."""
         return self.tensor(f"{name}.weight", outputs, inputs), self.tensor(f"{name}.bias", outputs)
+
+
+def checkpoint_file(path: str | os.PathLike[str]) -> Path:
+    """A run's folder stands for its best net."""
+    if not Path(path).is_dir():
+        return Path(path)
+    if not Path(path, BEST).exists():
+        raise ValueError(f"{path} is a folder, but not that of a training run: it has no {BEST}")
+    return Path(path, BEST)
 
 
 def describe(architecture: Architecture, training: Mapping[str, Any]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 import filelock
 
 from nn.config import Plan
-from nn.model.checkpoint import Checkpoint, Tensors
+from nn.model.checkpoint import BEST, Checkpoint, Tensors
 from nn.training.plan import as_toml
 from search.support.writing import write_atomic
 
@@ -26,7 +26,7 @@ class Tally:
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.best = path / "best.safetensors"
+        self.best = path / BEST
         self.state = path / "state.safetensors"
         self.checkpoints = path / "checkpoints"
         path.mkdir(parents=True, exist_ok=True)

@@ -10,8 +10,8 @@ from search import games
 from search.game import Game
 from search.matches import Tally, play_game
 from search.matches.tournament import RANDOM_OPENING
-from search.player_spec import PlayerSpec
 from search.players import Player, PolicyPlayer, Roster, SearchPlayer
+from search.players.spec import PlayerSpec
 
 
 def net_player(weights: Checkpoint, game: Game, config: Config, simulations: int) -> Player:

@@ -18,6 +18,7 @@ BUDGETS = """\
 After a colon a player takes a budget and search settings, separated by commas:
 800 (simulations per move), 50ms or 2s, 0 (the bare policy) or lookahead (the best value
 after one move); then c_puct=2, threads=2 or any other field of search.settings.Settings.
+A player may also be module:Class, a class of yours with a method choose(view, moves).
 Three or more players make a round-robin."""
 
 
@@ -40,6 +41,16 @@ def add_options(parser: cli.Parser) -> None:
         metavar="N",
         help="random moves that open each pair (default: 2, or 0 in a game with chance)",
     )
+    add(
+        "--subtract-luck",
+        action="store_true",
+        help="take what chance gave out of the scores, so that fewer games tell players apart",
+    )
+    add(
+        "--judge",
+        metavar="NET",
+        help="subtract luck as this checkpoint or evaluator sees it (default: nexus)",
+    )
     parser.add_seed()
     parser.add_json()
 
@@ -55,7 +66,10 @@ def run(
     from search.matches import Sprt, Tournament, report
 
     sprt = Sprt(*args.sprt) if args.sprt else None
-    event = Tournament(start, args.players, roster, seed=args.seed, opening=args.opening, sprt=sprt)
+    judge = args.judge or ("nexus" if args.subtract_luck else None)
+    event = Tournament(
+        start, args.players, roster, seed=args.seed, opening=args.opening, sprt=sprt, judge=judge
+    )
     games = args.games or (100_000 if sprt else 100)
     total = games * (len(event.tallies) or len(event.players))
     live, shown, status = sys.stderr.isatty(), time.monotonic(), 0

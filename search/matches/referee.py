@@ -1,5 +1,6 @@
 """Plays one game between players, and rolls its dice."""
 
+import operator
 import random
 import time
 from collections import Counter
@@ -7,7 +8,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from search.game import CHANCE_TURN, GAME_OVER, Game
-from search.players import Player
+from search.luck import luck_of
+from search.players import AnyEvaluator, Player
 
 
 class Played(NamedTuple):
@@ -20,6 +22,7 @@ class Played(NamedTuple):
     seconds: list[float]  # of CPU time, by seat
     decisions: list[int]  # moves that had an alternative, by seat
     summary: dict[str, float]  # from the game's summary(), if it has one
+    luck: float = 0.0  # the part of `value` that chance gave, if there was a judge
 
 
 def play_game(
@@ -28,39 +31,49 @@ def play_game(
     seed: int,
     opening: int = 0,
     watch: Callable[[Game, int], None] | None = None,
+    judge: AnyEvaluator | None = None,
 ) -> Played:
-    """Reset `game` and play it out, with a player per seat.
+    """Reset a game and play it out.
 
-    The seed alone decides the setup, the luck, and the first `opening` moves, which are random.
-    `watch(game, step)` is called before each step is taken.
+    Args:
+        game: The game, which is left at its end.
+        players: One for each seat.
+        seed: It alone decides the setup, the chance outcomes and the opening.
+        opening: How many moves at the start are made at random.
+        watch: Called as `watch(game, step)` before each step is taken.
+        judge: The evaluator that measures the game's luck, if that is wanted.
     """
     if len(players) != game.num_seats:
         raise ValueError(f"{game.name} takes {game.num_seats} players, not {len(players)}")
+    seed = operator.index(seed)
     rng = random.Random(seed)
     game.reset(seed)
     for player in players:
         player.start(rng.getrandbits(64))
     # Each seat has its own run of luck for each kind of chance. So in a seat-swapped pair, one
     # more card drawn in the second game does not shift every later roll.
-    luck, drawn = rng.getrandbits(64), Counter[int]()
+    dice, drawn = rng.getrandbits(64), Counter[int]()
     chance_kind: Callable[[], int] = getattr(game, "chance_kind", lambda: 0)
     steps: list[int] = []
     seconds, decisions = [0.0] * len(players), [0] * len(players)
     moves = seat = 0
+    luck = 0.0
     while (turn := game.turn()) != GAME_OVER and moves < game.max_moves:
         if turn == CHANCE_TURN:
             stream = 2 * chance_kind() + seat
             drawn[stream] += 1
-            step = game.sample_outcome(luck + (stream << 32) + drawn[stream])
+            step = game.sample_outcome(dice + (stream << 32) + drawn[stream])
             if len(steps) > 1000 * (moves + 1000):
                 raise ValueError(f"{game.name} never gets past its chance nodes")
+            if judge is not None:
+                luck += luck_of(judge, game, seat, step)
         else:
             seat, actions = turn, game.actions()
             moves += 1
-            if len(actions) == 1:
-                step = actions[0]
-            elif moves <= opening:
-                step = rng.choice(actions)
+            if moves <= opening:
+                step = rng.choice(actions) if len(actions) > 1 else actions[0]
+            elif len(actions) == 1:
+                step = players[seat].choose(game)  # a bot may make a move that pruning hides
             else:
                 began = time.process_time()
                 step = players[seat].choose(game)
@@ -71,4 +84,4 @@ def play_game(
         game.play(step)
         steps.append(step)
     summary = {str(name): float(x) for name, x in getattr(game, "summary", dict)().items()}
-    return Played(seed, steps, game.value(), turn != GAME_OVER, seconds, decisions, summary)
+    return Played(seed, steps, game.value(), turn != GAME_OVER, seconds, decisions, summary, luck)

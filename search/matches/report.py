@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Sequence
 from typing import Any
 
-from search.matches.scores import ELO_LIMIT, Interval, Tally, mean_interval, ratings, wilson
+from search.matches.scores import ELO_LIMIT, Interval, mean_interval, ratings, wilson
 from search.matches.tournament import Tournament
 
 
@@ -18,16 +18,18 @@ def as_json(event: Tournament) -> dict[str, Any]:
         "cpu_seconds": event.seconds,
         "decisions": event.decisions,
     }
+    if event.judge:
+        report["judge"] = event.judge
     if not event.tallies:
         report["figures"] = [_figures(own, event.figures[0]) for own in event.figures]
     elif len(event.tallies) == 1:
-        report |= _match(event.tallies[0, 1])
+        report |= _match(event, (0, 1))
     else:
         rated = ratings(event.tallies, len(event.players))
         report["ratings"] = [{"elo": elo, "elo_interval": interval} for elo, interval in rated]
         report["matches"] = [
-            {"players": [event.players[i] for i in pairing], **_match(tally)}
-            for pairing, tally in event.tallies.items()
+            {"players": [event.players[i] for i in pairing], **_match(event, pairing)}
+            for pairing in event.tallies
         ]
     if sprt := event.sprt:
         tally = event.tallies[0, 1]
@@ -39,6 +41,8 @@ def as_json(event: Tournament) -> dict[str, Any]:
 def as_text(report: dict[str, Any]) -> str:
     players = report["players"]
     lines = [f"{report['game']}: {report['games']:,} games, seed {report['seed']}, 95% intervals"]
+    if "judge" in report:
+        lines.append(f"Luck is judged by {report['judge']}, and subtracted from the ratings.")
     if "figures" in report:
         for name, figures in zip(players, report["figures"], strict=True):
             lines += ["", name, *(_figure_line(key, figures[key], players[0]) for key in figures)]
@@ -60,7 +64,9 @@ def as_text(report: dict[str, Any]) -> str:
     return "\n".join([*lines, "", "CPU time per decision: " + ", ".join(each)])
 
 
-def _match(tally: Tally) -> dict[str, Any]:
+def _match(event: Tournament, pairing: tuple[int, int]) -> dict[str, Any]:
+    tally, raw = event.tallies[pairing], event.raw_tallies[pairing]
+    as_fell = {"raw_score": raw.score, "raw_score_interval": raw.score_interval}
     return {
         "games": tally.games,
         "wins": [tally.wins, tally.losses],
@@ -69,7 +75,7 @@ def _match(tally: Tally) -> dict[str, Any]:
         "score_interval": tally.score_interval,
         "elo": tally.elo,
         "elo_interval": tally.elo_interval,
-    }
+    } | (as_fell if event.judge else {})
 
 
 def _figures(own: dict[str, list[float]], first: dict[str, list[float]]) -> dict[str, Any]:
@@ -100,6 +106,9 @@ def _match_line(match: dict[str, Any]) -> str:
     (one, other), (won, lost) = match["players"], match["wins"]
     result = f"{won:,} won, {lost:,} lost, {match['draws']:,} drawn"
     score = f"{match['score']:.1%}{_span(match['score_interval'], '.1%')}"
+    if "raw_score" in match:
+        raw = f"{match['raw_score']:.1%}{_span(match['raw_score_interval'], '.1%')}"
+        score = f"{raw}; with luck subtracted, {score}"
     return f"{one} against {other}: {result}, {score}"
 
 

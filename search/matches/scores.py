@@ -46,15 +46,22 @@ def mean_interval(samples: Sequence[float]) -> Interval | None:
 
 
 class Tally:
-    """One player's results against another. A win scores 1, a draw 0.5 and a loss 0."""
+    """One player's results against another. A win scores 1, a draw 0.5 and a loss 0.
+
+    `wins`, `losses` and `draws` count games. `score` and `elo` each have a 95% interval, in
+    `score_interval` and `elo_interval`, and leave out whatever luck was given to add().
+    """
 
     def __init__(self) -> None:
         self.pairs = Counter[tuple[int, float]]()  # (games, their summed score): how many
         self.wins = self.losses = self.draws = 0
+        self.total = 0.0
 
-    def add(self, *scores: float) -> None:
-        """Count the games of one pair, or a last game that has no partner."""
-        self.pairs[len(scores), sum(scores)] += 1
+    def add(self, *scores: float, luck: float = 0.0) -> None:
+        """Count one pair's games, or a last one alone. `luck` is taken off their summed score."""
+        total = round(sum(scores) - luck, 3)  # so that a long match has few kinds of pair
+        self.pairs[len(scores), total] += 1
+        self.total += total
         self.wins += scores.count(1)
         self.losses += scores.count(0)
         self.draws += scores.count(0.5)
@@ -64,13 +71,18 @@ class Tally:
         return self.wins + self.losses + self.draws
 
     @property
+    def mean(self) -> float:
+        """With luck subtracted, this can stray outside the range of a score."""
+        return self.total / self.games if self.games else 0.5
+
+    @property
     def score(self) -> float:
-        return (self.wins + self.draws / 2) / self.games if self.games else 0.5
+        return max(0.0, min(1.0, self.mean))
 
     @property
     def squared_error(self) -> float:
         """The variance of the summed score."""
-        mean = self.score
+        mean = self.mean
         errors = (n * (total - size * mean) ** 2 for (size, total), n in self.pairs.items())
         return DOUBT + sum(errors)
 
@@ -115,7 +127,7 @@ class Sprt:
     def llr(self, tally: Tally) -> float:
         """The log-likelihood ratio, taking the mean score to be normal."""
         low, high = score_of(self.elo0), score_of(self.elo1)
-        lead = tally.score - (low + high) / 2
+        lead = tally.mean - (low + high) / 2
         return (high - low) * lead * tally.games**2 / tally.squared_error
 
     def accepted(self, tally: Tally) -> float | None:
@@ -134,7 +146,10 @@ def ratings(tallies: Mapping[tuple[int, int], Tally], count: int) -> list[tuple[
         pairs |= {kind: n + pairs.get(kind, 0) for kind, n in tally.pairs.items()}
         counts, (sizes, totals) = list(pairs.values()), np.array(list(pairs)).T
         weights = np.vstack([counts, sum(counts) * rng.dirichlet(counts, draws)])
-        points[:, i, j], points[:, j, i] = weights @ totals, weights @ (sizes - totals)
+        # Subtracting luck can take a side below the points of its sweeps, and even below zero.
+        played = weights @ sizes
+        scored = (weights @ totals).clip(2 * weights[:, 1], played - 2 * weights[:, 0])
+        points[:, i, j], points[:, j, i] = scored, played - scored
     games, logits = points + points.swapaxes(1, 2), np.zeros((1 + draws, count))
     for _ in range(30):  # Newton's method, with short steps
         expected = 1 / (1 + np.exp(logits[:, None, :] - logits[:, :, None]))

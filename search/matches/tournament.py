@@ -1,18 +1,21 @@
 """Every player against every other, in pairs of games with the seats swapped."""
 
 import contextlib
+import functools
 import itertools
+import operator
 import random
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from search.game import Game
 from search.matches.referee import Played, play_game
 from search.matches.scores import Sprt, Tally
 from search.matches.workers import in_order, usable_cores
-from search.player_spec import PlayerSpec
-from search.players import Player, Roster
+from search.players import AnyEvaluator, Player, Roster
+from search.players.spec import PlayerSpec
 
 Seating = tuple[int, ...]  # the entrant in each seat
 RANDOM_OPENING = 2  # moves; without chance, two players might repeat one game for ever
@@ -25,40 +28,55 @@ class Round(NamedTuple):
     seatings: list[Seating]
 
 
+@dataclass
 class RoundPlayer:
     """Plays rounds. A copy that is sent to another process loads its own game and players."""
 
-    def __init__(
-        self, start: Callable[[], Game], specs: Sequence[str], roster: Roster, opening: int | None
-    ) -> None:
-        self.recipe = (start, specs, roster, opening)
-        self.loaded: tuple[Game, list[Player]] | None = None
+    start: Callable[[], Game]
+    specs: Sequence[str]
+    roster: Roster
+    opening: int | None
+    judge: str | None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return RoundPlayer, self.recipe
+        return RoundPlayer, (self.start, self.specs, self.roster, self.opening, self.judge)
 
-    def load(self) -> tuple[Game, list[Player]]:
-        if self.loaded is None:
-            start, specs, roster, _ = self.recipe
-            game = start()
-            self.loaded = game, [roster.player(spec, game) for spec in specs]
-        return self.loaded
+    @functools.cached_property
+    def loaded(self) -> tuple[Game, list[Player], AnyEvaluator | None]:
+        game = self.start()
+        if self.judge and not (game.num_outcomes and game.num_seats == 2):
+            raise ValueError("luck can be subtracted only in a game with chance and two seats")
+        judge = self.roster.evaluator(self.judge, game) if self.judge else None
+        if getattr(judge, "noisy", False):
+            raise ValueError(
+                f"{self.judge} is too noisy to judge luck: it would widen the interval"
+            )
+        return game, [self.roster.player(spec, game) for spec in self.specs], judge
 
     def __call__(self, games: Round) -> list[tuple[Seating, Played]]:
-        (game, players), opening = self.load(), self.recipe[3]
+        (game, players, judge), opening = self.loaded, self.opening
         if opening is None:
             opening = 0 if game.num_outcomes else RANDOM_OPENING
         return [
-            (seating, play_game(game, [players[i] for i in seating], games.seed, opening))
-            for seating in games.seatings
+            (seats, play_game(game, [players[i] for i in seats], games.seed, opening, judge=judge))
+            for seats in games.seatings
         ]
 
 
 class Tournament:
     """A match if there are two players. In a one-seat game all play the same seeds alone.
 
-    `start()` gives a Game, and must pickle if there are several workers. With budgets in
-    simulations, a seed gives the same games whatever the number of workers.
+    After run(), `tallies[i, j]` holds the results of player `i` against player `j`, for i < j.
+
+    Args:
+        start: `start()` gives a Game. It must pickle if there are several workers.
+        players: The players' specs, such as "rollout:800" or "mybot:MyBot".
+        roster: Makes the players. The default offers those that need no net.
+        seed: With budgets in simulations, it gives the same games on any number of workers.
+        opening: Random moves that open each pair: by default 2, or 0 in a game with chance.
+        sprt: A sequential test that ends the match as soon as it is decided.
+        judge: An evaluator's name, such as "nexus". The luck that it sees is then subtracted in
+            `tallies`, and `raw_tallies` holds the results as they fell.
     """
 
     def __init__(
@@ -70,18 +88,20 @@ class Tournament:
         seed: int | None = None,
         opening: int | None = None,
         sprt: Sprt | None = None,
+        judge: str | None = None,
     ) -> None:
         self.players = list(players)
-        self.seed = random.getrandbits(32) if seed is None else seed
-        self.sprt = sprt
-        self.table = RoundPlayer(start, self.players, roster or Roster(), opening)
-        self.game = self.table.load()[0]  # a bad player is refused before any worker starts
+        self.seed = random.getrandbits(32) if seed is None else operator.index(seed)
+        self.sprt, self.judge = sprt, judge
+        self.play_round = RoundPlayer(start, self.players, roster or Roster(), opening, judge)
+        self.game = self.play_round.loaded[0]  # a bad player is refused before any worker starts
         if len(players) < self.game.num_seats:
             raise ValueError(f"{self.game.name} needs at least {self.game.num_seats} players")
         if sprt and (len(players), self.game.num_seats) != (2, 2):
             raise ValueError("an SPRT needs exactly two players, and a game with two seats")
         pairings = itertools.combinations(range(len(players)), 2)
         self.tallies = {pairing: Tally() for pairing in pairings if self.game.num_seats == 2}
+        self.raw_tallies = {pairing: Tally() for pairing in self.tallies}
         self.figures = [defaultdict[str, list[float]](list) for _ in players]  # for one seat
         self.seconds = [0.0] * len(players)
         self.decisions = [0] * len(players)
@@ -104,7 +124,8 @@ class Tournament:
         threads = max(PlayerSpec.parse(spec).threads for spec in self.players)
         rounds = len(self.tallies) * ((games + 1) // 2) or games
         workers = min(workers or max(1, usable_cores() // threads), rounds)
-        with contextlib.closing(in_order(self.table, self._rounds(games), workers)) as results:
+        results = in_order(self.play_round, self._rounds(games), workers)
+        with contextlib.closing(results):
             for played in results:
                 self._count(played)
                 for seating, game in played:
@@ -133,5 +154,8 @@ class Tournament:
                     self.figures[seating[0]][name].append(figure)
         if self.tallies:
             first, second = played[0][0]
-            values = [game.value if seats[0] == first else -game.value for seats, game in played]
-            self.tallies[first, second].add(*[(1 + (v > 0) - (v < 0)) / 2 for v in values])
+            ends = [(1 if seats[0] == first else -1, game) for seats, game in played]
+            scores = [(1 + sign * ((g.value > 0) - (g.value < 0))) / 2 for sign, g in ends]
+            luck = sum(sign * game.luck for sign, game in ends) / 2
+            self.tallies[first, second].add(*scores, luck=luck)
+            self.raw_tallies[first, second].add(*scores)

@@ -1,12 +1,14 @@
 import json
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from catan import arena
-from catan.analysis import read_record
-from catan.engine import Kind, Rules
+from catan.agent import default_checkpoint
+from catan.analysis import parse_position, read_record
+from catan.engine import Kind, Move, Rules
 
 
 def test_a_pair_has_one_board_and_one_run_of_dice(tmp_path, capsys):
@@ -44,3 +46,45 @@ def test_bad_input_exits_2_with_one_message(arguments, message):
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert message in done.stderr
+
+
+class Trader:
+    """Makes a trade whenever it can, which the search's pruning would seldom list."""
+
+    def choose(self, view, moves):
+        assert not any(view.holdings(1 - view.to_move).cards), "the opponent's cards are hidden"
+        return next((move for move in moves if move.kind is Kind.TRADE), moves[-1])
+
+
+class Cheat:
+    def choose(self, view, moves):
+        return Move(Kind.CITY, 3)
+
+
+def match(capsys, *words):
+    arena.main([*map(str, words), "--workers", "1", "--seed", "1", "--json"])
+    return json.loads(capsys.readouterr().out)
+
+
+def test_an_illegal_move_names_the_player_and_a_position_that_opens(capsys):
+    with pytest.raises(ValueError, match="Cheat' chose city 3, which is not") as caught:
+        match(capsys, "random", f"{__name__}:Cheat")
+    position = parse_position(str(caught.value).split()[-1])
+    assert (position.turn, len(position.seats[0].settlements)) == (1, 1)
+
+
+def test_a_level_and_a_runs_folder_are_players(tmp_path, capsys):
+    shutil.copy(default_checkpoint(), tmp_path / "best.safetensors")
+    flags = ["--games", 2, "--points", 5]
+    by_folder = match(capsys, f"{tmp_path}:8", "beginner", *flags)
+    assert by_folder["decisions"] == match(capsys, "nexus:8", "beginner", *flags)["decisions"]
+    with pytest.raises(ValueError, match=r"has no best\.safetensors"):
+        match(capsys, tmp_path.parent, "random")
+
+
+def test_subtracting_luck_narrows_the_interval_of_the_same_games(capsys):
+    words = ["nexus:lookahead", "nexus:0", "--games", 60, "--points", 10]
+    plain, judged = match(capsys, *words), match(capsys, *words, "--subtract-luck")
+    assert (judged["wins"], judged["raw_score"]) == (plain["wins"], plain["score"])
+    (low, high), (raw_low, raw_high) = judged["score_interval"], plain["score_interval"]
+    assert high - low < 0.95 * (raw_high - raw_low)

@@ -4,8 +4,11 @@ from functools import partial
 
 import pytest
 
+from nn.players import ROSTER
 from search import games
-from search.matches import Sprt, Tournament, report
+from search.games.pig_optimal import Optimal
+from search.matches import Sprt, Tally, Tournament, report
+from search.matches.scores import ratings
 from search.matches.workers import in_order
 
 
@@ -87,3 +90,32 @@ def test_the_move_limit_draws():
 def test_a_worker_that_fails_or_dies_raises(work, error):
     with pytest.raises(error):
         list(in_order(work, iter(["x" if work is int else 3] * 4), 2))
+
+
+def test_an_exact_judge_leaves_no_luck_between_perfect_players():
+    start, players = partial(games.load, "pig,target=20"), ["optimal:lookahead"] * 2
+    event = Tournament(start, players, ROSTER, seed=1, judge="optimal")
+    kept = []
+    event.run(20, 1, lambda names, game: kept.append(game))
+    assert {game.value for game in kept} == {-1, 1}
+    first_seat = Optimal(20).value(start(), 0)
+    assert [game.value - game.luck for game in kept] == pytest.approx([first_seat] * 20, abs=1e-3)
+    assert event.tallies[0, 1].score == pytest.approx(0.5, abs=1e-3)
+    assert "with luck subtracted, 50.0%" in report.as_text(report.as_json(event))
+
+
+def test_ratings_stay_finite_when_luck_takes_a_score_past_a_sweep():
+    tally = Tally()
+    for _ in range(10):
+        tally.add(1, 1, luck=-0.4)
+    (elo, (low, high)), _ = ratings({(0, 1): tally}, 2)
+    assert tally.score == 1 and 0 < low <= elo <= high < 2000
+
+
+@pytest.mark.parametrize(
+    ("name", "judge", "message"),
+    [("gomoku", "uniform", "chance and two seats"), ("pig", "rollout", "too noisy")],
+)
+def test_luck_needs_chance_and_a_steady_judge(name, judge, message):
+    with pytest.raises(ValueError, match=message):
+        run(name, ["random", "random"], 2, judge=judge)

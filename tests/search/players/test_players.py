@@ -2,8 +2,8 @@ import pytest
 
 from search import games
 from search.matches import play_game
-from search.player_spec import PlayerSpec
 from search.players import Roster
+from search.players.spec import PlayerSpec
 from search.python_game import PythonGame
 from tests.search.bluff import Bluff
 

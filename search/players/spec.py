@@ -1,4 +1,4 @@
-"""How a player is written: `rollout`, `nexus:0`, `nexus:50ms`, `best.safetensors:800,c_puct=2`."""
+"""How a player is written: `nexus:50ms`, `best.safetensors:800,c_puct=2` or `mybot:MyBot`."""
 
 import dataclasses
 import os
@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from search.settings import Settings
+from search.support.classes import names_class, parse_option
 
 DURATION = re.compile(r"(\d+\.?\d*|\.\d+) ?(ms|s)")
 SECONDS = {"ms": 0.001, "s": 1.0}
@@ -19,18 +20,24 @@ MOST_SIMULATIONS = 100_000_000
 class PlayerSpec:
     """With both a count and a time, a search stops at whichever comes first."""
 
-    name: str  # of an evaluator, or a file's path
+    name: str  # of an evaluator, a path, or `module:Class`
     simulations: int | None = None  # 0 is the bare policy
     seconds: float | None = None
     lookahead: bool = False  # choose by the value after each move
     threads: int = 1
     leaves: int = 8  # per batch, for an evaluator that takes batches
     settings: dict[str, Any] = field(default_factory=dict)  # changes to the search's Settings
+    is_class: bool = False
+    options: dict[str, Any] = field(default_factory=dict)  # the keyword arguments of a class
 
     @staticmethod
     def parse(text: str) -> "PlayerSpec":
+        """Read a spec. Raises ValueError, naming the fault, if `text` is not one."""
+        target, *options = (word.strip() for word in text.split(","))
+        if _is_class(target):
+            return PlayerSpec(target, is_class=True, options=dict(map(parse_option, options)))
         name, colon, words = text.strip().rpartition(":")
-        if not colon or re.search(r"[/\\]", words) or os.path.isfile(text):
+        if not colon or re.search(r"[/\\]", words) or os.path.exists(text):
             name, words = text.strip(), ""  # any colon is part of a path
         try:
             if not name:
@@ -50,6 +57,12 @@ class PlayerSpec:
         return PlayerSpec(name, settings=settings, **found)
 
 
+def _is_class(target: str) -> bool:
+    module, _, word = target.partition(":")
+    is_file = os.path.exists(target) or (os.path.isfile(module) and not module.endswith(".py"))
+    return names_class(target) and word.lower() != "lookahead" and not is_file
+
+
 def _budget(word: str) -> tuple[str, object]:
     if word == "lookahead":
         return word, True
@@ -59,7 +72,8 @@ def _budget(word: str) -> tuple[str, object]:
         return "simulations", int(word)
     if match := DURATION.fullmatch(word):
         return "seconds", float(match[1]) * SECONDS[match[2]]
-    raise ValueError(f"{word!r} is not a budget such as 800, 50ms, 2s or lookahead")
+    hint = "; a class is named by its module, as in bots.mybot:MyBot" * word.isidentifier()
+    raise ValueError(f"{word!r} is not a budget such as 800, 50ms, 2s or lookahead{hint}")
 
 
 def _setting(word: str) -> tuple[str, object]:
