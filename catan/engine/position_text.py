@@ -1,24 +1,36 @@
 """A position as one word that survives a shell, a chat and a URL. See docs/formats.md."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
+from itertools import zip_longest
+from urllib.parse import unquote
 
 from catan.engine import Board, DiceState, Holdings, Phase, Position, Resource, Rules, State
 from catan.engine.terms import Counts
 from search.support.versions import check_version
 
 VERSION = 1
-MAX_LENGTH = 4000
+MAX_LENGTH = 20_000  # with the text around it
 _RESOURCES = "LBWGO"
 _CARDS = "KVMRYU"  # by Card, then unknown
 _PHASES = {phase.name.lower(): phase for phase in Phase}
-_TAG = re.compile(r"""[\s"'`]*catan(\d{1,6})/""", re.ASCII)
+# Inside other text, the tag counts only if hexes follow, since a path may hold it too.
+_TAG = re.compile(r"(?:^[\W_]*|(?=catan\d+/\s*(?:d|[lbwgo]\d\d?){3}))catan(\d{1,6})/", re.ASCII)
+_END = re.compile(
+    "(?:{})(?![a-z0-9])(?:,[\\w=]+)*".format(
+        "|".join(r"[\s>]*".join(f"phase={name}") for name in _PHASES)
+    ),
+    re.ASCII,
+)
+_JSON = re.compile(r'[\s\ufeff]*\[?\s*\{\s*"')
 _FIELDS = ("version", "hexes", "ports", "rules", "first seat", "second seat", "dice", "turn")
 
 
 def is_position_text(text: str) -> bool:
-    """Whether `text` is meant as a position, valid or not."""
-    return _TAG.match(text) is not None
+    """Whether `text` is meant as a position, valid or not, alone or among other words."""
+    start = text[:MAX_LENGTH]
+    return not _JSON.match(start) and _TAG.search(_as_typed(start)) is not None
 
 
 def format_position(position: Position) -> str:
@@ -59,14 +71,18 @@ def format_position(position: Position) -> str:
 
 
 def parse_position(text: str) -> Position:
-    """The position that `text` names; ValueError if it is malformed or breaks the rules."""
+    """The position in `text`; ValueError if it is malformed or breaks the rules.
+
+    Words around it are ignored, and so is what phones, mail and word processors do to text.
+    """
     if len(text) > MAX_LENGTH:
-        raise ValueError(f"a position's text has at most {MAX_LENGTH} characters")
-    tag = _TAG.match(text)
-    if tag is None:
+        raise ValueError(f"a position's text has at most {MAX_LENGTH:,} characters")
+    found = _found_in(_as_typed(text))
+    if not found:
         raise ValueError(f"a position's text starts with catan{VERSION}/")
-    check_version("position", int(tag[1]), VERSION)
-    fields = "".join(text.split()).strip("\"'`").split("/")  # a paste may be wrapped or quoted
+    if len(found) > 1:
+        raise ValueError(f"this text holds {len(found)} positions: copy only one of them")
+    fields = found.pop().split("/")
     if len(fields) != len(_FIELDS):
         raise ValueError(
             f"a position's text has {len(_FIELDS)} fields divided by /, not {len(fields)}: "
@@ -77,7 +93,7 @@ def parse_position(text: str) -> Position:
     if items.get("phase") not in _PHASES:
         raise ValueError(f"a position's text ends with phase= and one of {', '.join(_PHASES)}")
     position = Position(
-        board=_parse_board(hexes, ports),
+        board=_parse_board(hexes.upper(), ports.upper()),
         rules=_parse_rules(rules),
         seats=(_parse_seat("first seat", first), _parse_seat("second seat", second)),
         dice=_parse_dice(dice),
@@ -93,6 +109,27 @@ def parse_position(text: str) -> Position:
     )
     State.from_position(position)
     return position
+
+
+def _as_typed(text: str) -> str:
+    """In lower case, without typographic dashes, slashes and widths, or a link's escapes."""
+    plain = []
+    for c in unicodedata.normalize("NFKC", unquote(text)).lower():
+        kind = unicodedata.category(c)
+        if kind != "Cf":  # soft hyphens, and marks that have no width
+            plain.append("-" if kind == "Pd" or c == "\N{MINUS SIGN}" else c)
+    return "".join(plain).replace("\N{FRACTION SLASH}", "/").replace("\\_", "_")
+
+
+def _found_in(text: str) -> set[str]:
+    """Each position, without the line breaks and the > of a quoted mail."""
+    tags, found = list(_TAG.finditer(text)), set()
+    for tag, following in zip_longest(tags, tags[1:]):
+        check_version("position", int(tag[1]), VERSION)
+        rest = text[tag.end() : following and following.start()]
+        end = _END.search(rest)
+        found.add(re.sub(r"[\s>]", "", f"catan{VERSION}/{rest[: end and end.end()]}"))
+    return found
 
 
 def _join(**items: str | int | None) -> str:
@@ -146,7 +183,9 @@ class _Items(dict[str, str]):
         return tuple(int(n) for n in self.matching(key, r"\d{1,4}(\.\d{1,4})*").split(".") if n)
 
     def counts(self, key: str, letters: str) -> Counts:
-        found = re.findall(r"(\d+)(\D)", self.matching(key, rf"(\d{{1,2}}[{letters}])+"))
+        found = re.findall(
+            r"(\d+)(\D)", self.matching(key, rf"(?i)(\d{{1,2}}[{letters}])+").upper()
+        )
         return tuple(sum(int(n) for n, seen in found if seen == letter) for letter in letters)
 
 

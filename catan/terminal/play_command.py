@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import warnings
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -10,10 +11,11 @@ from pathlib import Path
 from catan.agent import Player
 from catan.analysis.levels import DEFAULT_LEVEL, LEVELS, level_player
 from catan.analysis.records.folders import games_folder
-from catan.analysis.records.record import Record, first_of_turn
+from catan.analysis.records.game_file import GameFile
+from catan.analysis.records.record import Record, RecordWarning, first_of_turn
 from catan.analysis.records.record_format import read_record
 from catan.analysis.records.recorder import Recorder
-from catan.analysis.records.sources import Loader, logged_games, open_game
+from catan.analysis.records.sources import Loader, is_logged, logged_games, open_game
 from catan.analysis.records.words import result_words, safe_text
 from catan.analysis.reports.json_report import record_json
 from catan.engine import Board, State
@@ -24,6 +26,7 @@ from catan.terminal.screen import Screen, print_plain
 from search.support import cli
 
 LATEST = ""  # --resume without a file
+BOARD_ONLY = ("at", "mode", "view")  # notes on where the web board was looking
 
 
 def run(args: Namespace, load: Loader) -> int:
@@ -31,6 +34,7 @@ def run(args: Namespace, load: Loader) -> int:
     source = _unfinished_game() if args.resume == LATEST else args.resume or args.position
     if args.position is not None and not os.path.exists(args.position):
         parse_position(args.position)  # so that a bad text is not taken for a missing file
+    own_file = GameFile(Path(source)) if source and is_logged(source) else None
     if source is None:
         past = Record(State(Board.generate(seed), chosen_rules(args)).position())
     else:
@@ -53,12 +57,15 @@ def run(args: Namespace, load: Loader) -> int:
         info = {"seat": str(seat), "opponent": title}
 
     screen = Screen(stderr=args.json)
-    info |= {key: past.info[key] for key in ("started",) if key in past.info}
-    with Recorder(past.start, (names[0], names[1]), args.record, info) as recorder:
-        for event in past.events:
-            recorder.add(event)
-        if source is not None and _goes_on_in_place(args, source, past):
-            recorder.replace_file(Path(source))
+    if _goes_on_in_place(args, past) and own_file is not None:
+        info = {key: note for key, note in past.info.items() if key not in BOARD_ONLY} | info
+        recorder = Recorder.resume(replace(past, names=(names[0], names[1]), info=info), own_file)
+    else:
+        if past.events and args.watch is None:
+            info["played_from"] = str(len(past.events))
+        past = replace(past, names=(names[0], names[1]), info=info, variations=())
+        recorder = Recorder.resume(past, args.record)
+    with recorder:
         game = Game(
             screen,
             recorder,
@@ -93,21 +100,26 @@ def _old_game(args: Namespace, source: str | Path, load: Loader) -> Record:
 
 
 def _unfinished_game() -> Path:
+    """The newest. An older one is not opened in place of one that may be damaged."""
+    damage = None
     for path in logged_games():
         try:
-            record = open_game(path, read_record)
-        except ValueError:
+            with warnings.catch_warnings(action="ignore", category=RecordWarning):
+                record = open_game(path, read_record)
+        except (ValueError, OSError) as error:
+            damage = damage or f"your latest game cannot be opened: {cli.explain(error)}"
             continue
         if record.winner is None and "opponent" in record.info:
+            if damage:
+                raise ValueError(f'{damage}. To go on with an older game, use --resume "{path}"')
             return path
-    raise ValueError(f"there is no unfinished game in {games_folder()}")
+    raise ValueError(damage or f"there is no unfinished game in {games_folder()}")
 
 
-def _goes_on_in_place(args: Namespace, source: str | Path, past: Record) -> bool:
-    """Only the user's own log of an unfinished game is continued; any other file is left alone."""
+def _goes_on_in_place(args: Namespace, past: Record) -> bool:
+    """Only an unfinished game against an agent is continued; any other file is left alone."""
     plain = args.turn is None and args.record is None and args.watch is None and args.seat is None
-    own = "opponent" in past.info and past.winner is None
-    return plain and own and Path(source).resolve().parent == games_folder().resolve()
+    return plain and "opponent" in past.info and past.winner is None
 
 
 def _seat(args: Namespace, past: Record, new: bool, seed: int) -> int:

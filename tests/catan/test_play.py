@@ -1,11 +1,15 @@
 import json
+import os
 import signal
+from dataclasses import replace
 
 import pytest
 
 from catan.analysis import Reason, format_position, format_record, parse_position, read_record
+from catan.analysis.records.folders import games_folder
 from catan.analysis.records.sources import logged_games
 from catan.engine import Kind
+from tests.catan.analysis.full_disk import room_for
 from tests.catan.analysis.games import middle, missed_win, random_game
 from tests.catan.terminal.terminal import DOWN, ESCAPE, Terminal, piped
 
@@ -115,3 +119,40 @@ def test_bad_input_gets_one_message_and_logs_no_game(arguments, message):
     done = piped("catan.play", *arguments)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert message in done.stderr and not logged_games()
+
+
+def saved_game(name, length):
+    games_folder().mkdir(exist_ok=True)
+    game, path = random_game(0), games_folder() / name
+    notes = {"seat": "0", "opponent": "beginner"}
+    record = replace(game, events=game.events[:length], ending=None, info=notes)
+    path.write_text(format_record(record), encoding="utf-8")
+    os.utime(path, (length, length))
+    return path
+
+
+def test_a_second_terminal_that_resumes_and_quits_costs_the_first_nothing():
+    with Terminal("catan.play", *QUICK, "--seat", "first") as terminal:
+        terminal.wait("Where does the settlement go?")
+        terminal.press("\r", "Where does the road go?")
+        assert piped("catan.play", "--resume").returncode == 0
+        terminal.press("\r", "△ road", "Where does the settlement go?")
+        assert terminal.finish("q") == 0
+    assert (len(logged_games()), len(latest().events)) == (1, 6)
+
+
+def test_resuming_on_a_full_disk_names_the_file_and_leaves_it_whole():
+    path = saved_game("game.jsonl", 60)
+    before = path.read_bytes()
+    with room_for(1000):
+        done = piped("catan.play", "--resume", "--pace", 0, typed="\n" * 9)
+    assert done.returncode == 2 and f"error: {path}: " in done.stderr
+    assert [path.read_bytes() for path in games_folder().iterdir()] == [before]
+
+
+def test_a_damaged_latest_game_is_named_and_not_passed_over():
+    older, newer = saved_game("older.jsonl", 8), saved_game("newer.jsonl", 9)
+    newer.write_bytes(newer.read_bytes().replace(b"road", b"toad"))
+    done = piped("catan.play", "--resume")
+    assert done.returncode == 2
+    assert f"{newer}: line 3" in done.stderr and f'--resume "{older}"' in done.stderr

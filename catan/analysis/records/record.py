@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 
 from catan.engine import DiceWarning, IllegalMove, Kind, Move, Position, State
@@ -23,6 +24,7 @@ class Resync:
 
 
 Event = Move | Resync
+Line = tuple[Event, ...]  # from the start of a game
 
 
 class Reason(StrEnum):
@@ -46,11 +48,18 @@ class Ending:
 
 @dataclass(frozen=True)
 class Record:
+    """A game that goes from the position `start` through `events`, between the players `names`.
+
+    `ending` says why it stops, and `info` holds notes. Each of `variations` is another line that
+    was tried, in full from the start.
+    """
+
     start: Position
     names: tuple[str, str] = DEFAULT_NAMES  # by seat, as given: show them through safe_text
     events: tuple[Event, ...] = ()
     ending: Ending | None = None
     info: Mapping[str, str] = field(default_factory=dict)  # free notes, such as "started"
+    variations: tuple[Line, ...] = ()
 
     def states(self) -> list[State]:
         """The state before each event, and the one after the last."""
@@ -76,6 +85,11 @@ class Record:
         if self.ending and self.ending.winner is not None:
             return self.ending.winner
         return self.states()[-1].winner
+
+
+def now() -> str:
+    """The local time, as the note "started" holds it."""
+    return datetime.now().astimezone().isoformat(timespec="seconds")
 
 
 def state_after(state: State, event: Event) -> State:

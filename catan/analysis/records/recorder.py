@@ -2,21 +2,31 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import Self
 
-from catan.analysis.records.folders import games_folder
-from catan.analysis.records.record import DEFAULT_NAMES, Ending, Event, Reason, Record, state_after
-from catan.analysis.records.record_format import ending_line, event_line, header_line
+from catan.analysis.records.event_format import event_line
+from catan.analysis.records.game_file import GameFile
+from catan.analysis.records.record import (
+    DEFAULT_NAMES,
+    Ending,
+    Event,
+    Reason,
+    Record,
+    now,
+    state_after,
+)
+from catan.analysis.records.record_format import ending_line, format_record
 from catan.engine import Position, State
 
 
 class Recorder:
     """A game in progress and its file. Each event is checked, then written through at once.
 
+    The game starts from the position `start`, between the players `names`, with the notes `info`.
     `path` must not exist yet; by default it is a new file in the user's games folder. Closing
-    writes the ending: the win, or else an interruption.
+    writes the ending: the win, or else an interruption. If another program changes the file in
+    the meantime, the game goes on in a new file beside it.
     """
 
     def __init__(
@@ -26,14 +36,34 @@ class Recorder:
         path: Path | None = None,
         info: Mapping[str, str] | None = None,
     ) -> None:
-        now = datetime.now().astimezone()
-        info = {"started": now.isoformat(timespec="seconds"), **(info or {})}
-        self._header = Record(start, names, info=info)
-        self._states = [State.from_position(start)]
-        self._events: list[Event] = []
-        self._ending: Ending | None = None
-        self.path, self._file = _create(path, f"{now:%Y-%m-%d-%H%M%S}")
-        self._sizes = [self._write(header_line(self._header))]  # of the file, at each state
+        self._begin(Record(start, names, info=info or {}), path)
+
+    @classmethod
+    def resume(cls, record: Record, file: GameFile | Path | None = None) -> Self:
+        """Go on with `record`, in a new `file` or in the GameFile that it was read from.
+
+        That one is left as it is until something happens.
+        """
+        recorder = cls.__new__(cls)
+        recorder._begin(record, file)
+        return recorder
+
+    def _begin(self, record: Record, file: GameFile | Path | None) -> None:
+        self._record = replace(record, ending=None, info={"started": now(), **record.info})
+        self._states = record.states()
+        self._is_closed = False
+        self._is_untouched = isinstance(file, GameFile)
+        self._file = file if isinstance(file, GameFile) else GameFile()
+        self._is_new = not self._is_untouched
+        if isinstance(file, Path):
+            self._file.create(file, format_record(self._record))
+        elif file is None:
+            self._file.write(format_record(self._record))
+
+    @property
+    def path(self) -> Path:
+        assert self._file.path is not None
+        return self._file.path
 
     @property
     def state(self) -> State:
@@ -47,36 +77,29 @@ class Recorder:
 
     @property
     def record(self) -> Record:
-        return replace(self._header, events=tuple(self._events), ending=self._ending)
+        return self._record
 
     def add(self, event: Event) -> None:
-        """An illegal move raises IllegalMove and changes nothing."""
+        """Play `event`. An illegal move raises IllegalMove and changes nothing."""
         after = state_after(self.state, event)
-        self._sizes.append(self._write(event_line(self.state, event)))
-        self._events.append(event)
+        events = (*self._record.events, event)
+        self._store(replace(self._record, events=events), event_line(self.state, event))
         self._states.append(after)
 
     def rewind(self, length: int) -> None:
-        """Keep only the first `length` events."""
-        del self._events[length:], self._states[length + 1 :], self._sizes[length + 1 :]
-        self._file.seek(self._sizes[-1])
-        self._file.truncate()
-
-    def replace_file(self, path: Path) -> None:
-        """Go on in `path`, which is replaced in one step by what has been written so far."""
-        self._file.close()
-        self.path = self.path.replace(path)
-        self._file = path.open("r+b")
-        self._file.seek(self._sizes[-1])
+        """Keep only the first `length` events. Variations stay."""
+        if length < len(self._record.events):
+            self._store(replace(self._record, events=self._record.events[:length]))
+        del self._states[length + 1 :]
 
     def close(self, ending: Ending | None = None) -> None:
-        if self._file.closed:
+        if self._is_closed:
             return
+        self._is_closed = True
         winner = self.state.winner
-        reason = Reason.INTERRUPTION if winner is None else Reason.WIN
-        self._ending = ending or Ending(reason, winner)
-        with self._file:
-            self._write(ending_line(self._ending))
+        ending = ending or Ending(Reason.INTERRUPTION if winner is None else Reason.WIN, winner)
+        if not self._is_untouched or ending.winner is not None:
+            self._store(replace(self._record, ending=ending), ending_line(ending))
 
     def __enter__(self) -> Self:
         return self
@@ -84,21 +107,14 @@ class Recorder:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _write(self, line: str) -> int:
-        self._file.write(line.encode())
-        self._file.flush()
-        return self._file.tell()
-
-
-def _create(path: Path | None, stem: str) -> tuple[Path, BinaryIO]:
-    folder = games_folder() if path is None else path.parent
-    folder.mkdir(parents=True, exist_ok=True)
-    if path is not None:
-        return path, path.open("xb")
-    path, number = folder / f"{stem}.jsonl", 1
-    while True:
+    def _store(self, record: Record, new_line: str = "") -> None:
+        goes_last = new_line and not self._is_untouched and not record.variations
         try:
-            return path, path.open("xb")
-        except FileExistsError:
-            number += 1
-            path = folder / f"{stem}_{number}.jsonl"
+            if not (goes_last and self._file.append(new_line)):
+                self._file.write(format_record(record))
+        except OSError:
+            if self._is_new and not self._record.events and self._file.is_ours:
+                self._is_closed = True
+                self.path.unlink()  # a header alone is no game
+            raise
+        self._record, self._is_untouched = record, False

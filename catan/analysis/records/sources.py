@@ -52,3 +52,8 @@ def logged_games() -> list[Path]:
     """The user's own games, newest first."""
     found = games_folder().glob("*.jsonl")
     return sorted(found, key=lambda path: (path.stat().st_mtime_ns, path.name), reverse=True)
+
+
+def is_logged(source: str | Path) -> bool:
+    """Whether `source` is one of the user's own games."""
+    return os.path.isfile(source) and Path(source).resolve().parent == games_folder().resolve()

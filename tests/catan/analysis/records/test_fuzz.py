@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -12,7 +13,6 @@ from tests.catan.analysis.games import SAMPLES, random_game
 from tests.fuzzing import SCALE
 
 CASES = 600 * SCALE
-RECORD = (SAMPLES / "record-v1.jsonl").read_bytes()
 ODD = [None, True, -1, 0, 1, 2, 19, 255, 2**31, 10**30, 1.5, "", "ore", "²", [], [[]], {"ore": 300}]
 NUMBERS = ["0", "1", "2", "5", "-1", "19", "53", "72", "99", "256", "999999", "9" * 12, "٣"]
 TOKENS = [*NUMBERS, *"KU=,/.x", "", "free", *(phase.name.lower() for phase in Phase)]
@@ -32,12 +32,12 @@ def damaged_value(value, rng):
     return value
 
 
-def damaged_record(rng):
-    entries = [json.loads(line) for line in RECORD.splitlines()]
+def damaged_record(sample, rng):
+    entries = [json.loads(line) for line in sample.splitlines()]
     at = rng.choice([0, rng.randrange(len(entries))])
     match rng.randrange(4):
         case 0:
-            data, at = bytearray(RECORD), rng.randrange(len(RECORD))
+            data, at = bytearray(sample), rng.randrange(len(sample))
             data[at : at + rng.randrange(4)] = rng.randbytes(rng.randrange(4))
             return bytes(data)
         case 1:
@@ -47,15 +47,19 @@ def damaged_record(rng):
     return "\n".join(map(json.dumps, entries)).encode()
 
 
-def test_damaged_records():
+@pytest.mark.parametrize("version", [1, 2])
+def test_damaged_records(version):
+    sample = (SAMPLES / f"record-v{version}.jsonl").read_bytes()
     rng, opened = random.Random(0), 0
     for _ in range(CASES):
         try:
-            record = read_record(damaged_record(rng))
+            record = read_record(damaged_record(sample, rng))
         except ValueError:
             continue
         opened += 1
-        assert read_record(format_record(record).encode()) == record
+        again = read_record(format_record(record).encode())
+        assert replace(again, variations=record.variations) == record
+        assert format_record(again) == format_record(record)
     assert 0 < opened < CASES
 
 

@@ -1,9 +1,11 @@
 import shlex
+from urllib.parse import quote
 
 import pytest
 
 from catan.analysis import format_position, parse_position, read_record
 from catan.engine import Phase, State
+from catan.engine.position_text import is_position_text
 from tests.catan.analysis.games import SAMPLES, random_game
 
 TEXT = (SAMPLES / "position-v1.txt").read_text(encoding="utf-8").strip()
@@ -26,8 +28,51 @@ def test_every_position_of_a_game_comes_back_the_same(seed):
         assert shlex.quote(text) == text and len(text) < 500
 
 
-def test_a_paste_may_be_quoted_and_wrapped():
-    assert parse_position(f' "{TEXT[:70]}\r\n{TEXT[70:]}"\n') == parse_position(TEXT)
+@pytest.mark.parametrize(
+    "paste",
+    [
+        ' "{head}\r\n{tail}"\n',
+        "\u201c{text}\u201d",
+        "\u00ab\u00a0{text}\u00a0\u00bb",
+        "What would you do? {text}. Thanks, Zoë",
+        "see ({text}), played badly",
+        "On Monday, Ann wrote:\n> {head}\n> {tail}\n\nRoll first.",
+        "```\n{text}\n```",
+        "[quote]{text}[/quote] again: {text}",
+        "\u200e{head}\u200b\u00ad{tail}\u2026",
+        "{capital}",
+        "{lower}",
+        "{wide}",
+        "{dashed}",
+        "{fraction}",
+        "https://example.org/?p={link}&x=1",
+    ],
+)
+def test_a_paste_may_be_changed_on_its_way_and_stand_among_words(paste):
+    before_rolling = format_position(random_game(0).states()[0].position())
+    for text in (TEXT, before_rolling):
+        pasted = paste.format(
+            text=text,
+            head=text[:70],
+            tail=text[70:],
+            capital="C" + text[1:],
+            lower=text.lower(),
+            wide=text.translate({code: code + 0xFEE0 for code in range(0x21, 0x7F)}),
+            dashed=text.replace("-", "\u2013"),
+            fraction=text.replace("1/3", "\u2153"),
+            link=quote(text, safe=""),
+        )
+        assert format_position(read_record(pasted.encode()).start) == text
+
+
+def test_two_positions_in_one_text_are_not_guessed_between():
+    with pytest.raises(ValueError, match="holds 2 positions"):
+        parse_position(f"{TEXT} or {TEXT.replace('h=2O', 'h=1O')}")
+
+
+def test_a_path_or_a_record_is_not_taken_for_a_position():
+    assert not is_position_text("games/catan1/old.json")
+    assert not is_position_text(f'{{"position": "{TEXT}"}}')
 
 
 def test_a_text_that_lost_its_end_is_never_another_position():

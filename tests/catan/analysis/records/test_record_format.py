@@ -84,7 +84,7 @@ def test_a_record_that_is_cut_off_anywhere_opens_up_to_its_last_whole_move():
     [
         (b"", "empty"),
         (TEXT[:50].encode(), "stops inside its header"),
-        (edited(1, version=2), "line 1: .* version 2, .* upgrade"),
+        (edited(1, version=3), "line 1: .* version 3, .* upgrade"),
         (edited(1, players=list("abcd")), "line 1: this game has 4 players"),
         (edited(1, rules={}), 'line 1: the rules lack "points"'),
         (edited(2, corner=54), "line 2: the corner must be .* 0 to 53"),

@@ -1,8 +1,13 @@
+from pathlib import Path
+
 import pytest
 
-from catan.analysis import Ending, Reason, Recorder, read_record
+from catan.analysis import Ending, Reason, Record, Recorder, format_record, read_record
 from catan.analysis.records.folders import games_folder
+from catan.analysis.records.game_file import GameFile
+from catan.analysis.records.sources import logged_games
 from catan.engine import IllegalMove, Kind, Move
+from tests.catan.analysis.full_disk import room_for
 from tests.catan.analysis.games import random_game
 
 GAME = random_game(1)
@@ -47,3 +52,53 @@ def test_no_game_is_overwritten(tmp_path):
         Recorder(GAME.start, path=first.path)
     with Recorder(GAME.start, path=tmp_path / "mes jeux" / "été.jsonl") as third:
         assert on_disk(third).start == GAME.start
+
+
+def test_two_recorders_of_one_game_both_keep_their_moves():
+    with Recorder(GAME.start) as first:
+        first.add(GAME.events[0])
+        path = first.path
+        Recorder.resume(on_disk(first), GameFile(path)).close()
+        first.add(GAME.events[1])
+        assert (logged_games(), on_disk(first).events) == ([path], GAME.events[:2])
+
+        with Recorder.resume(on_disk(first), GameFile(path)) as second:
+            second.rewind(1)
+        first.add(GAME.events[2])
+    assert (second.path, on_disk(second).events) == (path, GAME.events[:1])
+    assert first.path != path and on_disk(first).events == GAME.events[:3]
+
+
+def test_variations_outlast_play_and_undo():
+    tried = (*GAME.events[:2], GAME.states()[2].legal_moves()[-1])
+    with Recorder.resume(Record(GAME.start, events=GAME.events[:4], variations=(tried,))) as going:
+        going.add(GAME.events[4])
+        assert on_disk(going).events == GAME.events[:5]
+        going.rewind(1)
+    assert (on_disk(going).events, on_disk(going).variations) == (GAME.events[:1], (tried,))
+
+
+@pytest.mark.parametrize("room", [0, 100, len(format_record(Record(GAME.start))) + 50])
+def test_a_full_disk_is_named_and_leaves_no_empty_record(room):
+    with (
+        pytest.raises(OSError) as caught,
+        room_for(room),
+        Recorder(GAME.start) as recorder,
+    ):
+        recorder.add(GAME.events[0])
+    assert Path(caught.value.filename).parent == games_folder()
+    assert list(games_folder().iterdir()) == []
+
+
+def test_a_disk_that_fills_up_keeps_the_whole_moves():
+    with pytest.raises(OSError, match="jsonl"), room_for(2000), Recorder(GAME.start) as recorder:
+        for event in GAME.events:
+            recorder.add(event)
+    assert on_disk(recorder).events == recorder.record.events != ()
+
+    before = recorder.path.read_bytes()
+    for file in (GameFile(recorder.path), None):
+        past = on_disk(recorder)
+        with pytest.raises(OSError), room_for(1000), Recorder.resume(past, file) as again:
+            again.add(GAME.events[len(past.events)])
+        assert [path.read_bytes() for path in games_folder().iterdir()] == [before]
