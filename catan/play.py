@@ -7,7 +7,7 @@ from catan.rule_options import add_rule_options
 from colonist_bridge import command, load_record
 from search.support import cli
 
-LEVELS = ("beginner", "casual", "strong", "expert")  # catan.analysis.levels is too slow for --help
+LEVELS = ("beginner", "casual", "strong", "expert")  # catan.agent.levels is too slow for --help
 EXAMPLES = [
     ("", "play nexus under colonist.io's ranked rules"),
     ("--level beginner --points 10", "a short and gentle game"),

@@ -9,8 +9,8 @@ from statistics import fmean, stdev
 from typing import Any
 
 from catan.agent import Player, Thinker
+from catan.agent.levels import LEVELS
 from catan.analysis.dealer import Dealer
-from catan.analysis.levels import LEVELS, Level, LevelPlayer
 from catan.analysis.records.record import Record
 from catan.analysis.review.game_review import grade_run, review_game
 from catan.analysis.review.grades import Severity
@@ -23,8 +23,8 @@ from catan.engine.geometry import CORNER_HEXES
 Json = dict[str, Any]
 
 MOVE_CAP = 5000
-SELF_PLAY = LEVELS["strong"]
-WEAKENED = LEVELS["casual"]
+SELF_PLAY = "nexus:24"
+WEAKENED = "casual"
 
 
 def play_out(players: Sequence[Player], seed: int, rules: Rules | None = None) -> Record:
@@ -72,7 +72,7 @@ class Trials:
             agrees.append((totals[-1] > 0) == (states[-1].winner == 0))
         return {"games": games, "luck": mean_of(totals), "luckier_won": fmean(agrees)}
 
-    def weakened(self, games: int, full: Level = LEVELS["expert"], weak: Level = WEAKENED) -> Json:
+    def weakened(self, games: int, full: str = "expert", weak: str = WEAKENED) -> Json:
         """The loss a game of the top level, and of a player with lapses, in the same games."""
         losses = []
         for record, seat in self._games("weakened", full, weak, games):
@@ -102,15 +102,17 @@ class Trials:
         gaps = {}
         for lower, upper in zip(LEVELS, list(LEVELS)[1:], strict=False):
             count = max(games // 8 * 2, 2) if upper == "expert" else games
-            played = self._games(upper, LEVELS[upper], LEVELS[lower], count)
+            played = self._games(upper, upper, lower, count)
             wins = [float(record.winner == seat) for record, seat in played]
             gaps[f"{upper} against {lower}"] = {"games": count, "won": mean_of(wins)}
         return gaps
 
-    def _games(self, trial: str, a: Level, b: Level, games: int) -> Iterator[tuple[Record, int]]:
+    def _games(self, trial: str, a: str, b: str, games: int) -> Iterator[tuple[Record, int]]:
         """Fresh games, and the seat of `a`, which alternates."""
         rng = random.Random(f"{self._seed} {trial}")
-        players = [LevelPlayer(level, rng.getrandbits(30), self._checkpoint) for level in (a, b)]
+        players = [
+            Player(spec, rng.getrandbits(30), checkpoint=self._checkpoint) for spec in (a, b)
+        ]
         for game in range(games):
             yield play_out(players[:: -1 if game % 2 else 1], rng.getrandbits(30)), game % 2
 

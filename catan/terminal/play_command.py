@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from catan.agent import Player
-from catan.analysis.levels import DEFAULT_LEVEL, LEVELS, level_player
+from catan.agent.levels import DEFAULT_LEVEL, LEVELS
 from catan.analysis.records.folders import games_folder
 from catan.analysis.records.game_file import GameFile
 from catan.analysis.records.record import Record, RecordWarning, first_of_turn
@@ -134,7 +134,7 @@ def _seat(args: Namespace, past: Record, new: bool, seed: int) -> int:
 
 
 def _player(spec: str, seed: int, checkpoint: Path | None) -> Player:
-    return level_player(spec, seed, checkpoint) if spec in LEVELS else Player(spec, seed)
+    return Player(spec, seed, checkpoint=checkpoint if spec in LEVELS else None)
 
 
 def _say_where(recorder: Recorder) -> None:

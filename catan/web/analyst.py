@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from catan.agent import Thinker
+from catan.agent import Player, Thinker
 from catan.agent.players import SETTINGS
-from catan.analysis.levels import level_player
 from catan.analysis.records.record import Event, Record
 from catan.analysis.records.words import line_words, move_words
 from catan.analysis.review.game_review import review_game
@@ -48,7 +47,7 @@ class CatanAnalyst:
 
     def choose(self, state: State, level: str) -> Event:
         self._seed += 1
-        return level_player(level, self._seed, self._checkpoint).choose(state)
+        return Player(level, self._seed, checkpoint=self._checkpoint).choose(state)
 
 
 def review_of(

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 
+from catan.agent.levels import LEVELS
 from catan.analysis import (
     Ending,
     Reason,
@@ -16,7 +17,6 @@ from catan.analysis import (
     move_words,
 )
 from catan.analysis.dealer import Dealer
-from catan.analysis.levels import LEVELS
 from catan.analysis.records.record import Event, Resync, state_after, turn_number
 from catan.analysis.records.sources import Loader
 from catan.analysis.records.words import safe_names, safe_text

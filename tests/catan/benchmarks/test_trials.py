@@ -1,10 +1,9 @@
 import json
 
-import pytest
-
 from catan import play
+from catan.agent import Player
+from catan.agent.levels import LEVELS
 from catan.analysis.dealer import Dealer
-from catan.analysis.levels import LEVELS, level_player
 from catan.benchmarks.trials import Trials, play_out
 from catan.engine import Kind, Move, Phase, Rules, State
 from tests.catan.analysis.games import middle
@@ -13,14 +12,11 @@ from tests.catan.terminal.terminal import piped
 
 def test_the_command_offers_the_levels_that_there_are():
     assert tuple(LEVELS) == play.LEVELS
-    with pytest.raises(ValueError, match="no level 'god'"):
-        level_player("god")
 
 
 def test_a_game_between_levels_repeats_with_its_seed():
     games = [
-        play_out([level_player("beginner", 1), level_player("strong", 2)], 3, Rules(points=5))
-        for _ in range(2)
+        play_out([Player("beginner", 1), Player("strong", 2)], 3, Rules(points=5)) for _ in range(2)
     ]
     assert games[0] == games[1] and games[0].winner is not None
 
@@ -40,7 +36,7 @@ def test_unknown_cards_are_dealt_without_ending_the_game():
 
 
 def test_a_weakened_player_shows_more_loss():
-    result = Trials(None, 60, 0).weakened(2, LEVELS["strong"], LEVELS["beginner"])
+    result = Trials(None, 60, 0).weakened(2, "strong", "beginner")
     assert result["weakened"]["mean"] > result["expert"]["mean"]
 
 
