@@ -69,7 +69,7 @@ def run(
     from catan.analysis.records.folders import profile_folder
     from colonist_bridge.browser.chrome import start_chrome
     from colonist_bridge.browser.page import Page
-    from colonist_bridge.files.captures import CaptureWriter
+    from colonist_bridge.files.capture_writer import CaptureWriter
     from colonist_bridge.live.advisor import UNLIMITED, Budget
     from colonist_bridge.live.connection import Connection
     from colonist_bridge.live.dashboard import Dashboard

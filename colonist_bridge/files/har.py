@@ -5,10 +5,10 @@ import warnings
 from collections.abc import Iterator
 
 from catan.analysis.records.record import Record, RecordWarning
-from colonist_bridge.files.captures import read_capture
+from colonist_bridge.files.captures import NoSnapshot, Placed, read_capture
+from colonist_bridge.files.patience import Patience
 from colonist_bridge.files.replays import find_replay, read_replay
 from colonist_bridge.site.fields import Fields, SiteError, placed
-from colonist_bridge.site.protocol import Notice
 from colonist_bridge.site.wire import Message
 from search.support import json_text, reading
 
@@ -22,27 +22,40 @@ def is_har(value: object) -> bool:
 
 def read_har(value: object) -> Record:
     """A replay is preferred, since it shows both seats' cards."""
-    raw = Fields(value, "HAR")["log"].read("entries", list)
-    entries = [(f"entry {n}", Fields(entry, f"entry {n}")) for n, entry in enumerate(raw, 1)]
-    bodies = [
-        (place, body) for place, entry in entries if b"eventHistory" in (body := _body(entry))
-    ]
-    replays = [(place, replay) for place, body in bodies if (replay := _replay(place, body))]
-    if replays:
-        place, replay = replays[-1]
-        if any(other.raw["eventHistory"] != replay.raw["eventHistory"] for _, other in replays):
-            message = f"the file holds {len(replays)} replays: opened the last"
-            warnings.warn(message, RecordWarning, stacklevel=2)
-        with placed(place):
-            return read_replay(replay)
+    entries, patience = Fields(value, "HAR")["log"].read("entries", list), Patience()
+    if found := _last_replay(entries, patience):
+        with placed(found[0]):
+            return read_replay(found[1])
     # A reconnect opens another socket, so the game may run through several entries.
-    messages = [found for place, entry in entries for found in _messages(place, entry)]
-    if not any(message.type == Notice.SNAPSHOT for _, message in messages):
+    messages = (each for place, entry in _placed(entries) for each in _messages(place, entry))
+    try:
+        return read_capture(messages, patience)
+    except NoSnapshot:
         raise SiteError(
             "this HAR export holds no replay and no start of a game: open the browser's Network "
             "panel, reload the page, and export with content"
-        )
-    return read_capture(messages)
+        ) from None
+
+
+def _placed(entries: list[object]) -> Iterator[tuple[str, Fields]]:
+    return ((f"entry {n}", Fields(entry, f"entry {n}")) for n, entry in enumerate(entries, 1))
+
+
+def _last_replay(entries: list[object], patience: Patience) -> tuple[str, Fields] | None:
+    last: tuple[str, Fields] | None = None
+    count, several = 0, False
+    for place, entry in _placed(entries):
+        body = _body(entry)
+        if b"eventHistory" in body and (replay := _replay(place, body)):
+            if last and last[1].raw["eventHistory"] != replay.raw["eventHistory"]:
+                several = True
+            last, count = (place, replay), count + 1
+        with placed(place):
+            patience.spend(characters=len(body))
+    if several:
+        message = f"the file holds {count} replays: opened the last"
+        warnings.warn(message, RecordWarning, stacklevel=3)
+    return last
 
 
 def _body(entry: Fields) -> bytes:
@@ -65,14 +78,15 @@ def _replay(place: str, body: bytes) -> Fields | None:
     return find_replay(values[0]) if values else None
 
 
-def _messages(place: str, entry: Fields) -> Iterator[tuple[str, Message]]:
+def _messages(place: str, entry: Fields) -> Iterator[Placed]:
     for number, frame in enumerate(entry.read("_webSocketMessages", list, []), 1):
-        if not isinstance(frame, dict) or not isinstance(frame.get("data"), str):
-            continue
-        if frame.get("type") == "receive" and frame.get("opcode", BINARY) == BINARY:
-            try:
-                message = Message.from_base64(frame["data"], outbound=False)
-            except SiteError:  # the page opens other sockets too; a lost message shows as a gap
-                continue
-            if message:
-                yield f"{place}, frame {number}", message
+        yield f"{place}, frame {number}", _received(frame) if isinstance(frame, dict) else None
+
+
+def _received(frame: dict[str, object]) -> Message | None:
+    data = frame.get("data")
+    binary = frame.get("opcode", BINARY) == BINARY and frame.get("type") == "receive"
+    try:
+        return Message.from_base64(data, False) if binary and isinstance(data, str) else None
+    except SiteError:  # the page opens other sockets too; a lost message shows as a gap
+        return None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from catan.analysis.records.record import Reason, Record, RecordWarning
+from colonist_bridge.files.patience import Patience
 from colonist_bridge.site.fields import Fields, SiteError, placed
 from colonist_bridge.site.game import SiteGame
 from colonist_bridge.sync.mirror import Mirror
@@ -31,16 +32,19 @@ def follow_replay(replay: Fields) -> Iterator[Mirror]:
         raise SiteError(
             f"the replay has format version {version}, and this release reads version {VERSION}"
         )
-    table = SiteGame(replay, Fields(history["initialState"].raw, "state"))
+    patience = Patience()
+    site = SiteGame(replay, Fields(history["initialState"].raw, "state"))
     events = history.read("events", list)
     if len(events) > MAX_EVENTS:
         raise SiteError(f"a replay has at most {MAX_EVENTS:,} events")
     with placed("the initial state"):
-        mirror = Mirror(table)
+        mirror = Mirror(site)
     yield mirror
     for index, event in enumerate(events):
         with placed(f"event {index}"):
+            known = len(mirror.events)
             mirror.update(Fields(event, "event").optional("stateChange"))
+            patience.spend(len(mirror.events) - known)
         yield mirror
 
 
@@ -53,6 +57,6 @@ def read_replay(replay: Fields) -> Record:
         warnings.warn("the replay stops before the end of the game", RecordWarning, stacklevel=2)
     started = history.raw.get("startTime")
     info = {"started": started} if isinstance(started, str) else {}
-    if (viewer := replay.raw.get("playerPerspective")) in mirror.table.colours:
-        info["seat"] = str(mirror.table.seat(viewer))
+    if (viewer := replay.raw.get("playerPerspective")) in mirror.site.colours:
+        info["seat"] = str(mirror.site.seat(viewer))
     return replace(mirror.record, info={"source": "colonist.io replay", **info})

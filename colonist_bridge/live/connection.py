@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 
 from colonist_bridge.browser.page import Hangup, Page
-from colonist_bridge.files.captures import CaptureWriter
+from colonist_bridge.files.capture_writer import CaptureWriter
 from colonist_bridge.site.actions import Request
 from colonist_bridge.site.fields import Fields
 from colonist_bridge.site.game import Unsupported

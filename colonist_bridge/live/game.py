@@ -27,7 +27,7 @@ class LiveGame:
         self.pilot = Pilot(connection, mirror, self.seat) if playing else None
         self.states = [State.from_position(mirror.start)]
         info = {"source": "colonist.io", "seat": str(self.seat)}
-        self.recorder = Recorder(mirror.start, mirror.table.names, info=info)
+        self.recorder = Recorder(mirror.start, mirror.site.names, info=info)
 
     @property
     def path(self) -> Path:

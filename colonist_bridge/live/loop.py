@@ -101,7 +101,7 @@ class Session:
         options = self._options
         if mirror.is_over:  # the tab still shows the last game
             return
-        if not mirror.table.bots[1 - seat] and not options.vs_people:
+        if not mirror.site.bots[1 - seat] and not options.vs_people:
             self._dashboard.say(NO_CONSENT)
             return
         self._over_at = None
@@ -127,7 +127,7 @@ class Session:
         self._finished += game.mirror.ending is not None
 
     def _await_result(self, game: LiveGame) -> None:
-        if game.mirror.table.turn_state == TurnState.OVER:
+        if game.mirror.site.turn_state == TurnState.OVER:
             self._over_at = self._over_at or time.monotonic()
             if time.monotonic() > self._over_at + RESULT_PATIENCE:
                 self._end_game()

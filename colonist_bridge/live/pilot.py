@@ -67,7 +67,7 @@ class Pilot:
     def ready(self) -> bool:
         """Whether a step may be sent now."""
         connection, now = self._connection, time.monotonic()
-        opened = self._mirror.table.action_state in OPENED
+        opened = self._mirror.site.action_state in OPENED
         by_hand = opened and not self._opened_by_us and now < self._since + HAND_PATIENCE
         return not (
             self._flight
@@ -83,7 +83,7 @@ class Pilot:
         state = self._mirror.state
         # The other seat's discard changes the state, but confirms nothing of ours.
         question = state.turns_done if state.holdings(self._seat).discards_owed else state
-        step = self._mirror.table.action_state
+        step = self._mirror.site.action_state
         if question != self._question:
             self._lost.clear()
         if (question, step) != (self._question, self._step):
@@ -106,9 +106,9 @@ class Pilot:
         return moves if 0 < len(moves) < len(self._mirror.state.legal_moves()) else None
 
     def send(self, move: Move) -> None:
-        table = self._mirror.table
+        site = self._mirror.site
         step = next_step(
-            move, self._mirror.state.phase, table.action_state, table.colours[self._seat]
+            move, self._mirror.state.phase, site.action_state, site.colours[self._seat]
         )
         if self._send(step):
             wait = min(max(self._connection.time_left / 4, SHORTEST_WAIT), LONGEST_WAIT)
@@ -116,7 +116,7 @@ class Pilot:
             self._opened_by_us = True
 
     def decline_offers(self) -> None:
-        for offer in self._mirror.table.offers_to(self._seat):
+        for offer in self._mirror.site.offers_to(self._seat):
             due = offer not in self._declined and time.monotonic() >= self._sender_retry
             if due and self._send((decline(offer),)):
                 self._declined.add(offer)
@@ -133,7 +133,7 @@ class Pilot:
         moves = state.legal_moves()
         if state.phase is Phase.DISCARD:
             return [] if self._lost.total() >= ATTEMPTS else moves
-        opened = OPENED.get(self._mirror.table.action_state)
+        opened = OPENED.get(self._mirror.site.action_state)
         if opened in (Kind.MONOPOLY, Kind.YEAR_OF_PLENTY):
             moves = [move for move in moves if move.kind is opened]
         if state.phase in LISTS:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from catan.engine.terms import Counts
 
 T = TypeVar("T")
+MAX_NUMBERED = 50_000  # the log of a long game has about 1,000 entries
 KINDS = {
     bool: "true or false",
     int: "a whole number",
@@ -92,5 +93,7 @@ class Fields:
 
     def numbered(self) -> Iterator[tuple[int, "Fields"]]:
         """The objects under keys that are numbers, in numerical order."""
+        if len(self.raw) > MAX_NUMBERED:
+            raise SiteError(f"{self.path} has more than {MAX_NUMBERED:,} entries")
         keys = [key for key in self.raw if key.isdecimal() and len(key) < 10 and key in self]
         return ((int(key), self[key]) for key in sorted(keys, key=int))

@@ -4,14 +4,16 @@ from typing import Any
 
 from catan.analysis.records.record import DEFAULT_NAMES
 from catan.engine import Board, Resource, Rules
-from catan.engine.geometry import HEX_AXIAL, NUM_HEXES, PORT_EDGES
+from catan.engine.geometry import HEX_AXIAL, HEX_EDGES, NUM_HEXES, PORT_EDGES
 from colonist_bridge.site.fields import Fields, SiteError
 from colonist_bridge.site.protocol import (
     BALANCED_DICE,
+    BASE_RANDOM_MAP,
     DESERT,
     FIRST_RESOURCE,
     GENERIC_PORT,
     UNANSWERED,
+    Log,
 )
 from colonist_bridge.site.stream import fold
 
@@ -21,6 +23,15 @@ VARIANTS = {
     "scenarioSetting": "a scenario",
     "mapSetting": "another map",
 }
+# The site names an edge as one of three sides of a hex. These are a hex's six, clockwise.
+SIDES = ((1, -1, 2), (1, 0, 1), (0, 1, 0), (0, 0, 2), (0, 0, 1), (0, 0, 0))
+EDGE_AT = {
+    (x + dx, y + dy, side): edge
+    for (x, y), edges in zip(HEX_AXIAL, HEX_EDGES, strict=True)
+    for edge, (dx, dy, side) in zip(edges, SIDES, strict=True)
+}
+# A steal takes three numbers in the log, and a seat is sent only its own entry.
+STEAL_ENTRIES = (Log.STOLE, Log.WAS_ROBBED, Log.SAW_STEAL)
 
 
 class Unsupported(SiteError):
@@ -92,6 +103,18 @@ class SiteGame:
         entries = self.state.optional("gameLogState").numbered()
         return [entry.optional("text") for key, entry in entries if key > after]
 
+    def is_followed_by(self, diff: Fields) -> bool:
+        """False if the numbers of a diff's log entries show that some were missed before it."""
+        last = self.last_entry
+        first = next(diff.optional("gameLogState").numbered(), None)
+        if first is None or last < 0:
+            return True
+        before = self.state["gameLogState"][last].optional("text").number("type", -1)
+        after = first[1].optional("text").number("type", -1)
+        hidden = STEAL_ENTRIES[::-1].index(before) if before in STEAL_ENTRIES else 0
+        hidden += STEAL_ENTRIES.index(after) if after in STEAL_ENTRIES else 0
+        return first[0] <= last + hidden + 1
+
     def update(self, diff: Fields) -> list[Fields]:
         """Fold a diff, and return the log entries that it adds."""
         old = self.state.optional("gameLogState")
@@ -114,10 +137,11 @@ class SiteGame:
 
 def _rules(settings: Fields) -> Rules:
     for key, variant in VARIANTS.items():
-        if value := settings.number(key, 0):
+        value = settings.number(key, 0)
+        if value and (key, value) != ("mapSetting", BASE_RANDOM_MAP):
             raise Unsupported(
                 f"this game uses {variant} ({key} is {value}); only the base game on the "
-                "standard map is supported"
+                "Base or Base Random map is supported"
             )
     points, limit = settings.number("victoryPointsToWin"), settings.number("cardDiscardLimit")
     friendly = settings.flag("friendlyRobber")
@@ -135,7 +159,13 @@ def _board(island: Fields) -> Board:
     hexes = [tile for _, tile in tiles.numbered()]
     if len(hexes) != NUM_HEXES or tuple((h.number("x"), h.number("y")) for h in hexes) != HEX_AXIAL:
         raise Unsupported("this game is on another map; only the standard one is supported")
-    ports = [harbours[index] for index in range(len(PORT_EDGES))]
+    by_edge = {
+        EDGE_AT.get((port.number("x"), port.number("y"), port.number("z"))): port
+        for _, port in harbours.numbered()
+    }
+    if by_edge.keys() != set(PORT_EDGES):
+        raise Unsupported("this game's ports are not where the standard map has them")
+    ports = [by_edge[edge] for edge in PORT_EDGES]
     terrain = tuple(_resource(tile, DESERT, FIRST_RESOURCE) for tile in hexes)
     numbers = tuple(tile.number("diceNumber", 0) for tile in hexes)
     kinds = tuple(_resource(port, GENERIC_PORT, GENERIC_PORT + 1) for port in ports)

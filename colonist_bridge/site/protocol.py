@@ -10,6 +10,7 @@ HIDDEN_CARD = 10
 GENERIC_PORT = 1  # the 2:1 ports follow it
 DESERT = 0
 BALANCED_DICE = 1
+BASE_RANDOM_MAP = 2  # the standard island, with its numbers shuffled
 
 
 class Notice(IntEnum):
@@ -35,6 +36,7 @@ class Action(IntEnum):
     MOVE_ROBBER = 3
     END_TURN = 6
     SELECT_CARDS = 7
+    SELECTION_SO_FAR = 8
     BUY_CARD = 9
     OPEN_ROAD = 10
     PLACE_ROAD = 11

@@ -41,6 +41,18 @@ class Stream:
     def has_gap(self) -> bool:
         return self.expected is not None and any(n > self.expected for n in self._held)
 
+    @property
+    def held(self) -> list[Message]:
+        """The messages that wait behind a gap, in order."""
+        return [self._held[n] for n in sorted(self._held) if n > (self.expected or n)]
+
+    def skip_to(self, message: Message) -> list[Message]:
+        """Stop waiting for what is missing before a held message. Returns what is then due."""
+        number = message.sequence or 0
+        due = [self._held.pop(n) for n in sorted(self._held) if (self.expected or 0) < n < number]
+        self.expected = number
+        return due + self._release()
+
     def accept(self, message: Message) -> list[Message]:
         """The messages that are now due."""
         number = message.sequence
@@ -55,11 +67,16 @@ class Stream:
         if message.type == Notice.SNAPSHOT:
             if message == self._snapshot and not self._rejoining:
                 return []
+            if number < (self.expected or 0) and not self._rejoining:
+                self._held.clear()  # the numbers have started again, with no greeting
             self._snapshot, self.expected = message, number
         elif self.expected is not None and number < self.expected and not self._rejoining:
             return []
         if len(self._held) < MAX_HELD or number == self.expected:
             self._held[number] = message
+        return self._release()
+
+    def _release(self) -> list[Message]:
         due = []
         while self.expected is not None and self.expected in self._held:
             due.append(self._held.pop(self.expected))

@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+from collections.abc import Sized
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ from colonist_bridge.site.fields import SiteError
 from colonist_bridge.site.protocol import GAME_STREAM
 
 MAX_FRAME = 8 << 20  # the snapshot of a long game is about 100 kB
+MAX_ITEMS = 200_000  # in a frame; that snapshot has about 10,000
 MAX_DEPTH = 64  # the site nests 8 deep
 TO_NAMED_SERVER = 3
 GAME_ACTION = 1
@@ -85,8 +87,26 @@ def unpack(frame: bytes) -> Any:
     """MessagePack as the page sees it: keys are text, and what JSON cannot hold is None."""
     if len(frame) > MAX_FRAME:
         raise SiteError(f"a frame is larger than the limit of {MAX_FRAME >> 20} MB")
+    items = 0
+
+    def count(container: Sized) -> Sized:
+        nonlocal items
+        if (items := items + len(container) + 1) > MAX_ITEMS:
+            raise SiteError(f"a frame holds more than {MAX_ITEMS:,} items")
+        return container
+
     try:
-        value = msgpack.unpackb(frame, strict_map_key=False, unicode_errors="replace")
+        value = msgpack.unpackb(
+            frame,
+            strict_map_key=False,
+            unicode_errors="replace",
+            list_hook=count,
+            object_hook=count,
+            max_array_len=min(len(frame), MAX_ITEMS),
+            max_map_len=min(len(frame), MAX_ITEMS),
+        )
+    except SiteError:
+        raise
     except (ValueError, TypeError, OverflowError, msgpack.UnpackException):
         raise SiteError("a frame is not valid MessagePack") from None
     return _plain(value, MAX_DEPTH)

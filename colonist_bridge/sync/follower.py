@@ -17,30 +17,35 @@ class Follower:
         self.seat = 0
         self.problem: ValueError | None = None
 
-    def read(self, message: Message) -> None:
-        """Take a message that the stream has put in order."""
+    def read(self, message: Message) -> bool:
+        """Take a message that the stream has put in order. False if it was a stale snapshot."""
         try:
             if message.type == Notice.SNAPSHOT:
-                self._snapshot(Fields(message.payload, "snapshot"))
+                if not self._snapshot(Fields(message.payload, "snapshot")):
+                    return False
                 self.problem = None
             elif self.mirror is None or self.mirror.ending or self.problem:
-                return
+                pass
             elif message.type == Notice.DIFF:
                 self.mirror.update(Fields(message.payload, "payload").optional("diff"))
             elif message.type == Notice.RESULT:
                 self.mirror.conclude(Fields(message.payload, "result").optional("endGameState"))
         except ValueError as error:
             self.problem = error
+        return True
 
-    def _snapshot(self, snapshot: Fields) -> None:
-        table = SiteGame(snapshot, snapshot["gameState"])
+    def _snapshot(self, snapshot: Fields) -> bool:
+        site = SiteGame(snapshot, snapshot["gameState"])
         colour = snapshot.number("playerColor", 0)
-        if colour not in table.colours:
+        if colour not in site.colours:
             raise Unsupported("this game is being watched, not played; one seat's view is needed")
         old = self.mirror
-        same = old and (old.table.board, old.table.colours) == (table.board, table.colours)
-        if old is None or not same or (old.ending and table.turn_state != TurnState.OVER):
-            self.mirror = Mirror(table)
+        same = old and (old.site.board, old.site.colours) == (site.board, site.colours)
+        if old is None or not same or (old.ending and site.turn_state != TurnState.OVER):
+            self.mirror = Mirror(site)
         elif not old.ending:
-            old.resync(table)
-        self.seat = table.seat(colour)
+            if old.is_ahead_of(site):
+                return False
+            old.resync(site)
+        self.seat = site.seat(colour)
+        return True

@@ -3,10 +3,10 @@
 from catan.analysis.records.record import Ending, Event, Reason, Record, Resync
 from catan.engine import Card, Kind, Move, State
 from catan.engine.terms import count_up
-from colonist_bridge.site.counts import Mismatch
 from colonist_bridge.site.fields import Fields
 from colonist_bridge.site.game import SiteGame
 from colonist_bridge.site.protocol import Log, PointSource, TurnState
+from colonist_bridge.sync.counts import Mismatch
 from colonist_bridge.sync.snapshot import read_snapshot
 from colonist_bridge.sync.translation import Translation
 
@@ -14,37 +14,39 @@ from colonist_bridge.sync.translation import Translation
 class Mirror:
     """`events` only ever grows. After an error only resync() may follow."""
 
-    def __init__(self, table: SiteGame) -> None:
-        self.table = table
-        self.state, self.choosing = read_snapshot(table)
+    def __init__(self, site: SiteGame) -> None:
+        self.site = site
+        self.state, self.choosing = read_snapshot(site)
         self.start = self.state.position()
         self.events: list[Event] = []
         self.ending: Ending | None = None
-        self._last_entry = table.last_entry  # of those that the events account for
+        self._last_entry = site.last_entry  # of those that the events account for
 
     @property
     def record(self) -> Record:
-        return Record(self.start, self.table.names, tuple(self.events), self.ending)
+        return Record(self.start, self.site.names, tuple(self.events), self.ending)
 
     @property
     def is_over(self) -> bool:
-        return self.state.winner is not None or self.table.turn_state == TurnState.OVER
+        return self.state.winner is not None or self.site.turn_state == TurnState.OVER
+
+    def is_ahead_of(self, site: SiteGame) -> bool:
+        """Whether a snapshot is older than a diff that has been followed."""
+        return site.last_entry < self._last_entry
 
     def update(self, diff: Fields) -> None:
         """Follow a diff, and compare the result with the site's counts."""
-        entries = self.table.update(diff)
-        self._adopt(Translation(self.state, self.choosing, self.table, entries))
+        entries = self.site.update(diff)
+        self._adopt(Translation(self.state, self.choosing, self.site, entries))
         new = (key for key, _ in diff.optional("gameLogState").numbered())
         self._last_entry = max(self._last_entry, *new, -1)
 
-    def resync(self, table: SiteGame) -> None:
+    def resync(self, site: SiteGame) -> None:
         """Go on from a snapshot: by the moves that were missed if they are certain, or else by a
         jump to its position."""
-        if table.last_entry < self._last_entry:
-            raise Mismatch("the site sent a snapshot that is older than its last diff")
-        state, choosing = read_snapshot(table)
+        state, choosing = read_snapshot(site)
         try:
-            missed = Translation(self.state, self.choosing, table, table.log(self._last_entry))
+            missed = Translation(self.state, self.choosing, site, site.log(self._last_entry))
         except ValueError:
             missed = None
         if missed and not missed.guessed and _alike(missed.state, state):
@@ -52,17 +54,17 @@ class Mirror:
         else:
             self.events.append(Resync(state.position()))
             self.state, self.choosing = state, choosing
-        self.table, self._last_entry = table, table.last_entry
+        self.site, self._last_entry = site, site.last_entry
 
     def conclude(self, result: Fields | None = None) -> None:
         """Set the ending. Only the site's result, its endGameState, shows hidden point cards."""
-        log = self.table.log()
+        log = self.site.log()
         winner = self._logged(log, Log.WON)
         quitter = self._logged(log, Log.RESIGNED)
         if winner is None and quitter is not None:
             winner = 1 - quitter
         players = result.optional("players") if result else Fields({}, "")
-        seats = [players.optional(colour) for colour in self.table.colours]
+        seats = [players.optional(colour) for colour in self.site.colours]
         if winner is None and self.is_over:
             winner = next((seat for seat in (0, 1) if seats[seat].flag("winningPlayer")), None)
         if self.is_over and all(seat.raw for seat in seats):
@@ -84,10 +86,10 @@ class Mirror:
 
     def _logged(self, log: list[Fields], kind: Log) -> int | None:
         entry = next((entry for entry in log if entry.number("type", -1) == kind), None)
-        return self.table.seat(entry.number("playerColor")) if entry else None
+        return self.site.seat(entry.number("playerColor")) if entry else None
 
     def _is_connected(self, seat: int) -> bool:
-        player = self.table.state["playerStates"][self.table.colours[seat]]
+        player = self.site.state["playerStates"][self.site.colours[seat]]
         return player.read("isConnected", bool, True)
 
     def _reveal_points(self, seat: int, count: int) -> None:

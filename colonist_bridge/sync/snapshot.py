@@ -6,52 +6,53 @@ from catan.engine import Card, DiceState, Holdings, Phase, Position, State
 from catan.engine.geometry import HEX_CORNERS
 from catan.engine.state import dice_after
 from catan.engine.terms import CARDS_PER_RESOURCE, NOTHING, Counts, count_up
-from colonist_bridge.site.counts import CHOICES, PHASES, Mismatch, Shown, audit, bank_of, read_seats
 from colonist_bridge.site.fields import Fields, SiteError
 from colonist_bridge.site.game import SiteGame
 from colonist_bridge.site.protocol import FIRST_CARD, ActionState, Log
+from colonist_bridge.sync.counts import CHOICES, PHASES, Mismatch, Shown, audit, bank_of, read_seats
 
 MOVES = frozenset(Log) - {Log.WON, Log.RESIGNED}
 
 
-def read_snapshot(table: SiteGame) -> tuple[State, Card | None]:
+def read_snapshot(site: SiteGame) -> tuple[State, Card | None]:
     """The state, and the card whose resources the player is naming, if any."""
-    shown = read_seats(table)
-    log = [entry for entry in table.log() if entry.number("type", -1) in MOVES]
-    hands, turn = _hands(table, shown), table.turn
-    choosing = _unfinished_card(table, log)
-    seats = [_holdings(site, hand) for site, hand in zip(shown, hands, strict=True)]
-    seats[turn] = _with_new_cards(seats[turn], shown[turn], log if table.rolled else [])
+    shown = read_seats(site)
+    log = [entry for entry in site.log() if entry.number("type", -1) in MOVES]
+    hands, turn = _hands(site, shown), site.turn
+    choosing = _unfinished_card(site, log)
+    seats = [_holdings(seen, hand) for seen, hand in zip(shown, hands, strict=True)]
+    seats[turn] = _with_new_cards(seats[turn], shown[turn], log if site.rolled else [])
     card_played = shown[turn].card_played
     if choosing is not None and card_played:
         seats[turn], card_played = _take_back(seats[turn], choosing, shown[turn]), False
-    phase = PHASES.get(table.action_state, Phase.MAIN if table.rolled else Phase.ROLL)
-    free_roads = (table.action_state == ActionState.FIRST_FREE_ROAD) + (phase is Phase.FREE_ROAD)
+    phase = PHASES.get(site.action_state, Phase.MAIN if site.rolled else Phase.ROLL)
+    free_roads = (site.action_state == ActionState.FIRST_FREE_ROAD) + (phase is Phase.FREE_ROAD)
     position = Position(
-        board=table.board,
-        rules=table.rules,
+        board=site.board,
+        rules=site.rules,
         seats=(seats[0], seats[1]),
         phase=phase,
         turn=turn,
-        turns_done=table.turns_done,
-        rolled=table.rolled,
+        turns_done=site.turns_done,
+        rolled=site.rolled,
         card_played=card_played,
         free_roads=free_roads,
-        robber=table.robber,
+        robber=site.robber,
         longest_road=next((seat for seat in (0, 1) if shown[seat].longest_road), None),
         largest_army=next((seat for seat in (0, 1) if shown[seat].largest_army), None),
     )
     try:
-        state = _state(replace(position, dice=_dice(table, log)), shown[turn], log)
+        robbing = _last_move_is(site, log, Log.MOVED_ROBBER)
+        state = _state(replace(position, dice=_dice(site, log)), shown[turn], robbing)
     except SiteError:
         raise
     except ValueError as error:
         raise Mismatch(f"the site's position is impossible: {error}") from None
-    audit(state, table, shown, choosing)
+    audit(state, site, shown, choosing)
     return state, choosing
 
 
-def _state(position: Position, mover: Shown, log: list[Fields]) -> State:
+def _state(position: Position, mover: Shown, robbing: bool) -> State:
     """Settle the phases that the site shows otherwise than the engine."""
     if mover.visible_points + mover.cards[Card.POINT] >= position.rules.points:
         return State.from_position(replace(position, phase=Phase.OVER, free_roads=0))
@@ -61,7 +62,7 @@ def _state(position: Position, mover: Shown, log: list[Fields]) -> State:
             return State.from_position(position)
         except ValueError:  # no piece is left, or no room for it
             return State.from_position(idle)
-    if log and log[-1].number("type") == Log.MOVED_ROBBER and position.phase is not Phase.DISCARD:
+    if robbing and position.phase is not Phase.DISCARD:
         victim = position.seats[1 - position.turn]
         corners = HEX_CORNERS[State.from_position(idle).robber]
         exposed = any(victim.hand) and set(corners) & {*victim.settlements, *victim.cities}
@@ -69,69 +70,72 @@ def _state(position: Position, mover: Shown, log: list[Fields]) -> State:
     return State.from_position(position)
 
 
-def _hands(table: SiteGame, shown: list[Shown]) -> list[Counts]:
+def _hands(site: SiteGame, shown: list[Shown]) -> list[Counts]:
     """With two seats, whatever is in neither the bank nor one hand is in the other."""
-    bank = bank_of(table)
+    bank = bank_of(site)
     return [
         tuple(CARDS_PER_RESOURCE - held - rest for held, rest in zip(other.hand, bank, strict=True))
-        if site.hidden_resources
-        else site.hand
-        for site, other in zip(shown, reversed(shown), strict=True)
+        if seen.hidden_resources
+        else seen.hand
+        for seen, other in zip(shown, reversed(shown), strict=True)
     ]
 
 
-def _holdings(site: Shown, hand: Counts) -> Holdings:
+def _holdings(seen: Shown, hand: Counts) -> Holdings:
     return Holdings(
-        settlements=site.settlements,
-        cities=site.cities,
-        roads=site.roads,
+        settlements=seen.settlements,
+        cities=seen.cities,
+        roads=seen.roads,
         hand=hand,
-        cards=site.cards,
-        unknown_cards=site.hidden_cards,
-        played=site.played,
-        discards_owed=site.hand_size // 2 if site.discarding else 0,
+        cards=seen.cards,
+        unknown_cards=seen.hidden_cards,
+        played=seen.played,
+        discards_owed=seen.hand_size // 2 if seen.discarding else 0,
     )
 
 
-def _with_new_cards(held: Holdings, site: Shown, log: list[Fields]) -> Holdings:
+def _with_new_cards(held: Holdings, seen: Shown, log: list[Fields]) -> Holdings:
     """Only its owner is told which cards are new, but the log shows every purchase."""
     bought = 0
     for entry in reversed(log):
         if entry.number("type") == Log.ROLLED:
             break
         bought += entry.number("type") == Log.BOUGHT_CARD
-    unknown = min(max(bought - sum(site.new_cards), 0), held.unknown_cards)
-    return replace(held, new_cards=site.new_cards, new_unknown_cards=unknown)
+    unknown = min(max(bought - sum(seen.new_cards), 0), held.unknown_cards)
+    return replace(held, new_cards=seen.new_cards, new_unknown_cards=unknown)
 
 
-def _unfinished_card(table: SiteGame, log: list[Fields]) -> Card | None:
-    if (
-        log
-        and log[-1].number("type") == Log.PLAYED_CARD
-        and log[-1].number("playerColor") == table.colours[table.turn]
-    ):
+def _last_move_is(site: SiteGame, log: list[Fields], kind: Log) -> bool:
+    """Whether the log ends with such a move of this turn, so that its result may yet come."""
+    if not log or log[-1].number("type") != kind:
+        return False
+    return log[-1].number("playerColor") == site.colours[site.turn]
+
+
+def _unfinished_card(site: SiteGame, log: list[Fields]) -> Card | None:
+    if _last_move_is(site, log, Log.PLAYED_CARD):
         card = Card(log[-1].item("cardEnum", FIRST_CARD))
         if card in CHOICES.values():
             return card
-    return CHOICES.get(table.action_state)
+    return CHOICES.get(site.action_state)
 
 
-def _take_back(held: Holdings, card: Card, site: Shown) -> Holdings:
+def _take_back(held: Holdings, card: Card, seen: Shown) -> Holdings:
     """In the engine a card and the choice that goes with it are one move."""
     one = count_up(card)
     return replace(
         held,
         played=tuple(n - m for n, m in zip(held.played, one, strict=True)),
         cards=tuple(
-            n + m for n, m in zip(held.cards, NOTHING if site.hidden_cards else one, strict=True)
+            n + m for n, m in zip(held.cards, NOTHING if seen.hidden_cards else one, strict=True)
         ),
-        unknown_cards=held.unknown_cards + bool(site.hidden_cards),
+        unknown_cards=held.unknown_cards + bool(seen.hidden_cards),
     )
 
 
-def _dice(table: SiteGame, log: list[Fields]) -> DiceState:
+def _dice(site: SiteGame, log: list[Fields]) -> DiceState:
     return dice_after(
-        (table.seat(roll.number("playerColor")), total_of(roll))
+        (site.seat(roll.number("playerColor")), total_of(roll))
         for roll in log
         if roll.number("type") == Log.ROLLED
     )

@@ -4,49 +4,49 @@ The log says what happened and in which order, and the state says where. Replays
 live play all come through here.
 """
 
-from dataclasses import replace
-
-from catan.analysis.records.record import Event, Resync, state_after
+from catan.analysis.records.record import Event, state_after
 from catan.engine import Card, IllegalMove, Kind, Move, Phase, State
 from catan.engine.terms import CARDS_PER_RESOURCE, Counts
-from colonist_bridge.site.counts import CHOICES, Mismatch, audit, phase_of, read_seats
 from colonist_bridge.site.fields import Fields, SiteError
 from colonist_bridge.site.game import SiteGame
 from colonist_bridge.site.protocol import FIRST_CARD, FIRST_RESOURCE, HIDDEN_RESOURCE, Log, Piece
+from colonist_bridge.sync.counts import CHOICES, Mismatch, audit, phase_of, read_seats
 from colonist_bridge.sync.snapshot import total_of
+from colonist_bridge.sync.unmade import OPEN_CHOICES, with_card_spent, without_choice
 
 PIECES: dict[int, Kind] = {
     Piece.ROAD: Kind.ROAD,
     Piece.SETTLEMENT: Kind.SETTLEMENT,
     Piece.CITY: Kind.CITY,
 }
+ANSWERS: dict[int, Phase] = {Log.FREE_PIECE: Phase.FREE_ROAD, Log.MOVED_ROBBER: Phase.ROBBER}
 
 
 class Translation:
-    """The events that lead from `state` to the table's state, through these log entries.
+    """The events that lead from `state` to the site's state, through these log entries.
 
     `choosing` is a card that has been played without its resources so far: the site's bots name
-    them a diff later. Raises IllegalMove, or its kind Mismatch, or SiteError.
+    them a diff later, or never. Raises IllegalMove, or its kind Mismatch, or SiteError.
     """
 
     def __init__(
-        self, state: State, choosing: Card | None, table: SiteGame, entries: list[Fields]
+        self, state: State, choosing: Card | None, site: SiteGame, entries: list[Fields]
     ) -> None:
         self.state, self.choosing = state, choosing
         self.events: list[Event] = []
         self.guessed = False  # the log left the order of some pieces or cards open
-        self._table = table
-        self._shown = read_seats(table)
+        self._site = site
+        self._shown = read_seats(site)
         self._robber_moved = False
         for entry in entries:
             if self.state.phase is not Phase.OVER:
                 self._read(entry)
         self._finish()
         if self.choosing is None or not self._was_played(self.choosing):
-            self.choosing = CHOICES.get(table.action_state)
+            self.choosing = CHOICES.get(site.action_state)
         # What the site clears away as a game ends is no concern of the rules.
-        if self.events or phase_of(table) is not Phase.OVER:
-            audit(self.state, table, self._shown, self.choosing)
+        if self.events or phase_of(site) is not Phase.OVER:
+            audit(self.state, site, self._shown, self.choosing)
 
     def _read(self, entry: Fields) -> None:
         match entry.number("type", -1):
@@ -76,7 +76,7 @@ class Translation:
                 if sum(stolen) == 1:
                     self._add(Move(Kind.STEAL, stolen.index(1)))
             case Log.DISCARDED:
-                seat = self._table.seat(entry.number("playerColor"))
+                seat = self._site.seat(entry.number("playerColor"))
                 self._add(Move(Kind.DISCARD, give=_cards(entry, "cardEnums"), seat=seat))
             case Log.TRADED_WITH_BANK:
                 self._begin(entry)
@@ -84,7 +84,7 @@ class Translation:
                 self._add(Move(Kind.TRADE, give=give, take=take))
             case Log.TRADED_WITH_PLAYER:
                 give, take = _cards(entry, "givenCardEnums"), _cards(entry, "receivedCardEnums")
-                if self._table.seat(entry.number("playerColor")) != self.state.turn:
+                if self._site.seat(entry.number("playerColor")) != self.state.turn:
                     give, take = take, give  # a counter-offer
                 self._add(Move(Kind.PLAYER_TRADE, give=give, take=take))
 
@@ -98,23 +98,22 @@ class Translation:
 
     def _begin(self, entry: Fields) -> None:
         """Finish what must come before a new move. The log has no entry for the end of a turn."""
-        seat = self._table.seat(entry.number("playerColor"))
-        self._settle_empty_monopoly()
-        if entry.number("type") != Log.FREE_PIECE:
-            self._give_up_free_roads()
-        if seat != self.state.turn and self.state.turns_done < self._table.turns_done:
+        seat = self._site.seat(entry.number("playerColor"))
+        if self.state.phase is not ANSWERS.get(entry.number("type")):
+            self._leave_unmade()
+        if seat != self.state.turn and self.state.turns_done < self._site.turns_done:
             self._end_turn()
         if seat != self.state.turn:
             raise IllegalMove(f"illegal move (seat {seat} moves on seat {self.state.turn}'s turn)")
 
     def _build(self, kind: Kind) -> None:
-        ours, site = self.state.holdings(self.state.turn), self._shown[self.state.turn]
+        ours, seen = self.state.holdings(self.state.turn), self._shown[self.state.turn]
         if kind is Kind.ROAD:
-            new = set(site.roads) - set(ours.roads)
+            new = set(seen.roads) - set(ours.roads)
         elif kind is Kind.CITY:
-            new = set(site.cities) - set(ours.cities)
+            new = set(seen.cities) - set(ours.cities)
         else:
-            new = {*site.settlements, *site.cities} - {*ours.settlements, *ours.cities}
+            new = {*seen.settlements, *seen.cities} - {*ours.settlements, *ours.cities}
         if not new:
             raise Mismatch(f"the log has a new {kind}, but the site's map does not")
         moves = [_placing(kind, place) for place in sorted(new)]
@@ -124,8 +123,8 @@ class Translation:
         self._add(moves[0])
 
     def _buy_card(self) -> None:
-        ours, site = self.state.holdings(self.state.turn), self._shown[self.state.turn]
-        new = [card for card in Card if site.cards[card] > ours.cards[card]]
+        ours, seen = self.state.holdings(self.state.turn), self._shown[self.state.turn]
+        new = [card for card in Card if seen.cards[card] > ours.cards[card]]
         self.guessed |= len(new) > 1
         self._add(Move(Kind.BUY_CARD), Move(Kind.DRAW, int(new[0]) if new else None))
 
@@ -136,64 +135,65 @@ class Translation:
         self._begin(entry)
         if card in CHOICES.values():
             self.choosing = card
-        elif card is not Card.POINT:
-            self._add(Move(Kind.KNIGHT if card is Card.KNIGHT else Kind.ROAD_BUILDING))
+        elif card is Card.KNIGHT:
+            self._add(Move(Kind.KNIGHT))
+        elif card is Card.ROAD_BUILDING:
+            try:
+                self._add(Move(Kind.ROAD_BUILDING))
+            except IllegalMove:  # with no piece or no room, the card is merely spent
+                self._add(with_card_spent(self.state, card))
 
     def _choose(self, entry: Fields, move: Move) -> None:
         self.choosing = None
         self._begin(entry)
-        self._add(move)
+        short = move.kind is Kind.YEAR_OF_PLENTY and sum(move.take) < 2
+        if short and move not in self.state.legal_moves():
+            self._add(with_card_spent(self.state, Card.YEAR_OF_PLENTY, move.take))
+        else:
+            self._add(move)
 
     def _move_robber(self) -> None:
-        self._add(_placing(Kind.ROBBER, self._table.robber))
+        self._add(_placing(Kind.ROBBER, self._site.robber))
 
     def _was_played(self, card: Card) -> bool:
         """Whether the site counts a card as played that the engine does not yet."""
         seat = self.state.turn
         return self._shown[seat].played[card] > self.state.holdings(seat).played[card]
 
-    def _settle_empty_monopoly(self) -> None:
-        """Play goes on with no result logged: the resource named was one that nobody lost."""
-        if self.choosing is Card.MONOPOLY and self._was_played(Card.MONOPOLY):
-            hand = self.state.hand(1 - self.state.turn)
-            self.guessed |= hand.count(0) > 1
-            if 0 in hand:
-                self._add(Move(Kind.MONOPOLY, hand.index(0)))
-                self.choosing = None
-
-    def _give_up_free_roads(self) -> None:
-        """The rules have no move for this, but the site's timer may cut Road Building short."""
-        if self.state.phase is Phase.FREE_ROAD:
-            position = self.state.position()
-            phase = Phase.MAIN if position.rolled else Phase.ROLL
-            self._add(Resync(replace(position, phase=phase, free_roads=0)))
+    def _leave_unmade(self) -> None:
+        """Play has gone on, so a choice that is still open will never be made."""
+        if self.choosing is not None and self._was_played(self.choosing):
+            self._add(with_card_spent(self.state, self.choosing))
+            self.choosing = None
+        if self.state.phase in OPEN_CHOICES:
+            self._add(without_choice(self.state))
 
     def _end_turn(self) -> None:
-        self._settle_empty_monopoly()
-        self._give_up_free_roads()
+        self._leave_unmade()
         self._add(Move(Kind.END_TURN))
 
     def _finish(self) -> None:
         """What the state shows and the log does not."""
         if self.state.phase is Phase.STEAL:
             self._find_steal()
-        table = self._table
-        if phase_of(table) in (Phase.ROLL, Phase.MAIN) and not table.bots[self.state.turn]:
-            self._give_up_free_roads()  # a bot's roads may be yet to come
-        passed = self.state.turn != table.turn and self.state.turns_done < table.turns_done
-        if passed and self.state.phase in (Phase.MAIN, Phase.FREE_ROAD):
+        site = self._site
+        idle = phase_of(site) in (Phase.ROLL, Phase.MAIN)
+        if idle and self.state.phase is Phase.FREE_ROAD and not site.bots[self.state.turn]:
+            self._leave_unmade()  # the timer cut it short; a bot's roads may be yet to come
+        passed = self.state.turn != site.turn and self.state.turns_done < site.turns_done
+        if passed and self.state.phase in (Phase.MAIN, *OPEN_CHOICES):
             self._end_turn()
         for seat in (1 - self.state.turn, self.state.turn):
-            ours, site = self.state.holdings(seat), self._shown[seat]
-            new = tuple(max(n - m, 0) for n, m in zip(site.cards, ours.cards, strict=True))
+            ours, seen = self.state.holdings(seat), self._shown[seat]
+            new = tuple(max(n - m, 0) for n, m in zip(seen.cards, ours.cards, strict=True))
             if any(new) and ours.unknown_cards:
                 self._add(Move(Kind.REVEAL, take=new, seat=seat))
 
     def _find_steal(self) -> None:
-        for seat, site in enumerate(self._shown):
+        for seat, seen in enumerate(self._shown):
             ours = self.state.hand(seat)
-            changed = [kind for kind in range(len(ours)) if ours[kind] != site.hand[kind]]
-            if len(changed) == 1 and not site.hidden_resources:
+            changed = [kind for kind in range(len(ours)) if ours[kind] != seen.hand[kind]]
+            if len(changed) == 1 and not seen.hidden_resources:
                 self._add(Move(Kind.STEAL, changed[0]))
                 return
 

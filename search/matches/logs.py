@@ -91,9 +91,9 @@ def read_log(path: reading.Source) -> list[Entry]:
 
 def parse_log(text: str) -> list[Entry]:
     """The games of a log. One that is cut off at the end is left out, with a warning."""
-    found = json_text.json_values(text)
+    found = json_text.Entries(text)
     entries = []
-    for place, row in found.entries():
+    for place, row in found:
         try:
             entries.append(_entry(row))
         except ValueError as error:

@@ -3,6 +3,7 @@
 import base64
 import gzip
 import json
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,8 @@ from catan.analysis.records.record import Reason, RecordWarning
 from catan.engine import IllegalMove
 from colonist_bridge import load_record
 from colonist_bridge.files import captures, replays
+from colonist_bridge.files.capture_writer import CaptureWriter
+from colonist_bridge.site.wire import Message
 from tests.colonist_bridge import recorded
 from tests.colonist_bridge.made_up import Taped, b64, har, socket_entry
 
@@ -98,8 +101,9 @@ def test_files_that_open_in_part_say_so(taped, events):
         record = load_record(recorded.as_file(lines[:30])[:-20])
     assert record == load(lines[:29])
     assert record.ending.reason is Reason.INTERRUPTION
-    with pytest.warns(RecordWarning, match="entry 30: message 30 is missing"):
-        assert load(lines[:29] + lines[30:]) == record
+    at = next(n for n in range(29, 99) if lines[n]["body"]["data"]["type"] == 91)
+    with pytest.warns(RecordWarning, match=f"entry {at + 1}: message {at + 1} is missing"):
+        assert load(lines[:at] + lines[at + 1 :]) == record
     other = Taped.played(3, points=3).capture(1)
     with pytest.warns(RecordWarning, match="holds 2 games"):
         assert load(other + lines) == load(lines)
@@ -226,5 +230,32 @@ def test_the_sample_capture_opens():
 def test_a_capture_never_replaces_a_file(tmp_path):
     (path := tmp_path / "notes.txt").write_text("mine", encoding="utf-8")
     with pytest.raises(ValueError, match="exists already"):
-        captures.CaptureWriter(path)
+        CaptureWriter(path)
     assert path.read_text(encoding="utf-8") == "mine"
+
+
+def test_a_full_disk_names_the_capture_and_keeps_its_whole_lines(taped, tmp_path):
+    resource = pytest.importorskip("resource")
+    messages = [Message.from_body(body, False) for body in taped.bodies(0)]
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    for room in (10, 15_000):
+        path = tmp_path / f"{room}.jsonl"
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+        try:
+            with pytest.raises(OSError) as caught, closing(CaptureWriter(path)) as capture:
+                for message in messages:
+                    capture.write(message)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        assert caught.value.filename == str(path)
+    assert list(tmp_path.iterdir()) == [path]
+    assert path.read_bytes().endswith(b"}\n")
+    assert load_record(path.read_bytes()).events
+
+
+def test_the_base_random_map_is_accepted_and_other_maps_are_not(taped, events):
+    assert load(edited(taped.replay(), "gameSettings.mapSetting", 2)).events == events
+    with pytest.raises(ValueError, match="another map"):
+        load(edited(taped.replay(), "gameSettings.mapSetting", 3))
+    with pytest.raises(ValueError, match="ports are not where"):
+        load(edited(taped.replay(), "eventHistory.initialState.mapState.portEdgeStates.0.z", 1))

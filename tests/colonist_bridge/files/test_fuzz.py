@@ -9,7 +9,7 @@ import pytest
 
 from catan.analysis.records.record_format import format_record
 from colonist_bridge import load_record
-from colonist_bridge.files.captures import CaptureWriter
+from colonist_bridge.files.capture_writer import CaptureWriter
 from colonist_bridge.site.fields import SiteError
 from colonist_bridge.site.wire import Envelope, Message
 from colonist_bridge.sync.follower import Follower
@@ -98,7 +98,7 @@ def test_damaged_snapshots_leave_a_problem_or_a_playable_game(taped, tmp_path):
             follower.read(message)
             problems += follower.problem is not None
             if mirror := follower.mirror:
-                assert mirror.table.offers_to(1) == []
+                assert mirror.site.offers_to(1) == []
                 assert mirror.state.legal_moves() or mirror.state.to_move is None
     assert 0 < problems < 4 * ROUNDS
 

@@ -10,7 +10,7 @@ import pytest
 from catan.analysis.records.record import Reason
 from catan.engine import Phase
 from colonist_bridge import load_record
-from colonist_bridge.files.captures import CaptureWriter
+from colonist_bridge.files.capture_writer import CaptureWriter
 from colonist_bridge.live import connection, pilot
 from colonist_bridge.live.advisor import Budget
 from tests.colonist_bridge.rig import Rig, rich_game, rigged, serving

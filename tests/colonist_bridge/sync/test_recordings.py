@@ -11,7 +11,7 @@ from catan.analysis.records.record import Reason, Resync
 from catan.analysis.records.record_format import format_record
 from catan.engine import Kind, Move, Phase
 from colonist_bridge import load_record
-from colonist_bridge.files.captures import CaptureWriter
+from colonist_bridge.files.capture_writer import CaptureWriter
 from colonist_bridge.files.replays import find_replay, follow_replay
 from colonist_bridge.site.actions import OPENINGS, decline, next_step
 from colonist_bridge.site.stream import Stream, fold
@@ -113,7 +113,7 @@ def test_the_legal_places_equal_every_list_that_the_server_offered(recordings, s
         # Lists come before their diff, but for the game's first.
         while offered and (message.type == 91 or (message.type == 30 and not mirror.events)):
             places = offered.pop()
-            corner = Kind.CITY if mirror.table.action_state == 7 else Kind.SETTLEMENT
+            corner = Kind.CITY if mirror.site.action_state == 7 else Kind.SETTLEMENT
             kind = {30: corner, 31: Kind.ROAD, 33: Kind.ROBBER}[places.type]
             legal = [move.value for move in mirror.state.legal_moves() if move.kind is kind]
             assert sorted(legal) == sorted(places.payload)
@@ -167,7 +167,7 @@ def test_monopoly_and_a_refusal_equal_the_single_messages(recordings):
         pair for pair in followed(recorded.seat_lines(recordings, 1)) if pair[1].mirror
     )
     follower.read(Message.from_body(samples["in_type91_enemy_trade_offer"], outbound=False))
-    assert [follower.mirror.table.offers_to(seat) for seat in (0, 1)] == [[], ["4fz7"]]
+    assert [follower.mirror.site.offers_to(seat) for seat in (0, 1)] == [[], ["4fz7"]]
 
 
 @either_seat

@@ -27,6 +27,45 @@ def test_windows_text_is_read_and_binary_data_is_not():
         reading.decode(b"\x1f\x8bnonsense, and more of it")
 
 
+@pytest.mark.parametrize("encoding", [*ENCODINGS, "utf-32-le", "cp1252"])
+@pytest.mark.parametrize("name", ["Ann", "Zoë “Ærø”"])
+def test_a_file_that_a_crash_cut_or_padded_keeps_its_text(encoding, name):
+    text = json.dumps({"players": [name, "Second"], "version": 1}, ensure_ascii=False) + "\n"
+    for padding in (b"\0", b"\0" * 4096):
+        assert reading.decode(text.encode(encoding) + padding) == text
+    assert reading.decode((text + "ë").encode(encoding)[:-1]) == text
+
+
+def test_gzip_data_that_no_game_could_be_is_refused():
+    with pytest.raises(ValueError, match="more than 100 times its size"):
+        reading.decode(gzip.compress(b" " * (reading.SMALL_BYTES + 2), 6))
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_an_array_that_is_cut_keeps_its_whole_entries(indent):
+    text = json.dumps(ROWS, indent=indent)
+    assert json_text.json_values(text) == (ROWS, ["entry 1", "entry 2", "entry 3"], None)
+    counts = set()
+    for size in range(1, len(text)):
+        for ending in ("", "\n"):
+            found = json_text.json_values(text[:size] + ending)
+            assert found.values == ROWS[: len(found.values)]
+            assert found.cut_off
+            counts.add(len(found.values))
+    assert counts == {0, 1, 2, 3}
+
+
+def test_values_of_any_length_are_read_and_only_marks_outside_strings_count(monkeypatch):
+    monkeypatch.setattr(json_text, "MAX_PARTS", 60)
+    rows = [*ROWS, 1234567.125e-3, {"script": '[{\\",:' * 200}, "\\" * 33, *ROWS]
+    text = "\n".join(map(json.dumps, rows))
+    for size in range(3, 40):
+        monkeypatch.setattr(json_text, "WINDOWS", (size, 2 * size))
+        assert [value for _, value in json_text.Entries(text)] == rows
+    with pytest.raises(ValueError, match=r"line 2: .* more than 60 parts"):
+        list(json_text.Entries("{}\n" + json.dumps({"lists": [[]] * 40})))
+
+
 def test_limits_hold_before_and_after_unpacking(tmp_path):
     for data in (b" " * 5000, gzip.compress(b" " * 5000)):
         (tmp_path / "big").write_bytes(data)
@@ -35,9 +74,9 @@ def test_limits_hold_before_and_after_unpacking(tmp_path):
 
 
 def test_layout_changes_only_the_line_numbers():
-    assert json_text.json_values(TEXT) == (ROWS, [1, 2, 3], None)
+    assert json_text.json_values(TEXT) == (ROWS, ["line 1", "line 2", "line 3"], None)
     pretty = "\n\n".join(json.dumps(row, indent=2) for row in ROWS)
-    assert json_text.json_values(pretty) == (ROWS, [1, 11, 15], None)
+    assert json_text.json_values(pretty) == (ROWS, ["line 1", "line 11", "line 15"], None)
 
 
 @pytest.mark.parametrize(
@@ -64,6 +103,7 @@ def test_a_cut_at_any_byte_keeps_the_whole_values(data):
         ('{}\n{"a": 1,,}\n{}', "line 2, column 9"),
         ('{}\n{"a": "cut\n{}', "line 2"),
         ("\n<!DOCTYPE html>", "line 2: this is a web page"),
+        ("[{},\n{} {}]", "line 2, column 4"),
         ("hello", "line 1, column 1"),
         ("[NaN]", "not a number"),
         ("[1e999]", "too large"),
@@ -71,7 +111,7 @@ def test_a_cut_at_any_byte_keeps_the_whole_values(data):
         ("[" * 201 + "]" * 201, "nested more than 200"),
         ("[" * 100_000, "nested more than 200"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_faults_name_the_cause_and_the_place(text, message):
     with pytest.raises(ValueError, match=message):

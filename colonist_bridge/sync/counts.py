@@ -57,11 +57,11 @@ class Shown:
     visible_points: int
 
     @classmethod
-    def read(cls, table: SiteGame, seat: int) -> Self:
-        colour, state = table.colours[seat], table.state
+    def read(cls, site: SiteGame, seat: int) -> Self:
+        colour, state = site.colours[seat], site.state
         player = state["playerStates"][colour]
         deck = state["mechanicDevelopmentCardsState"]["players"][colour]
-        corners = _owned(table, "tileCornerStates", colour)
+        corners = _owned(site, "tileCornerStates", colour)
         hand = player.optional("resourceCards").counts("cards", FIRST_RESOURCE, HIDDEN_RESOURCE)
         cards = deck.optional("developmentCards").counts("cards", FIRST_CARD, HIDDEN_CARD)
         points = player.optional("victoryPointsState")
@@ -69,13 +69,13 @@ class Shown:
         return cls(
             tuple(corner for corner, kind in corners.items() if kind != Building.CITY),
             tuple(corner for corner, kind in corners.items() if kind == Building.CITY),
-            tuple(_owned(table, "tileEdgeStates", colour)),
+            tuple(_owned(site, "tileEdgeStates", colour)),
             *hand,
             *cards,
             deck.counts("developmentCardsBoughtThisTurn", FIRST_CARD, HIDDEN_CARD)[0],
             deck.counts("developmentCardsUsed", FIRST_CARD)[0],
             deck.flag("hasUsedDevelopmentCardThisTurn"),
-            player.flag("isTakingAction") and table.action_state == ActionState.DISCARDING,
+            player.flag("isTakingAction") and site.action_state == ActionState.DISCARDING,
             state.optional("mechanicLongestRoadState").optional(colour).flag("hasLongestRoad"),
             state.optional("mechanicLargestArmyState").optional(colour).flag("hasLargestArmy"),
             points.number(PointSource.SETTLEMENTS, 0)
@@ -87,70 +87,70 @@ class Shown:
         return sum(self.hand) + self.hidden_resources
 
 
-def read_seats(table: SiteGame) -> list[Shown]:
-    shown = [Shown.read(table, seat) for seat in (0, 1)]
-    if all(site.hidden_resources for site in shown):
+def read_seats(site: SiteGame) -> list[Shown]:
+    shown = [Shown.read(site, seat) for seat in (0, 1)]
+    if all(seen.hidden_resources for seen in shown):
         raise SiteError("both hands are hidden, as for a spectator; one seat's view is needed")
     return shown
 
 
-def bank_of(table: SiteGame) -> Counts:
-    cards = table.state["bankState"]["resourceCards"]
+def bank_of(site: SiteGame) -> Counts:
+    cards = site.state["bankState"]["resourceCards"]
     return tuple(cards.number(FIRST_RESOURCE + kind) for kind in range(5))
 
 
-def phase_of(table: SiteGame) -> Phase:
+def phase_of(site: SiteGame) -> Phase:
     """The site's passing states, such as choosing where to build, are not phases of the game."""
-    if table.turn_state == TurnState.OVER:
+    if site.turn_state == TurnState.OVER:
         return Phase.OVER
-    return PHASES.get(table.action_state, Phase.MAIN if table.rolled else Phase.ROLL)
+    return PHASES.get(site.action_state, Phase.MAIN if site.rolled else Phase.ROLL)
 
 
-def audit(state: State, table: SiteGame, shown: list[Shown], choosing: Card | None = None) -> None:
+def audit(state: State, site: SiteGame, shown: list[Shown], choosing: Card | None = None) -> None:
     """Raise Mismatch at the first thing on which the engine and the site disagree.
 
     `choosing` is a card that the site may count as played, but whose resources are not named yet.
     """
-    for seat, site in enumerate(shown):
-        _audit_seat(state, seat, site, choosing if seat == state.turn else None)
-    if state.bank != bank_of(table):
-        _differ("the bank", spell(state.bank), spell(bank_of(table)))
-    deck = table.state["mechanicDevelopmentCardsState"].optional("bankDevelopmentCards")
+    for seat, seen in enumerate(shown):
+        _audit_seat(state, seat, seen, choosing if seat == state.turn else None)
+    if state.bank != bank_of(site):
+        _differ("the bank", spell(state.bank), spell(bank_of(site)))
+    deck = site.state["mechanicDevelopmentCardsState"].optional("bankDevelopmentCards")
     _same("the number of cards in the deck", state.deck_size, len(deck.numbers("cards")))
-    _same("the robber's hex", state.robber, table.robber)
-    phase = phase_of(table)
+    _same("the robber's hex", state.robber, site.robber)
+    phase = phase_of(site)
     if Phase.OVER in (state.phase, phase):
         return  # the site announces a win one diff late, and a forfeit at any time
-    _same("the number of turns done", state.turns_done, table.turns_done)
-    _same("the seat whose turn it is", state.turn, table.turn)
-    # The site may show a steal or a free road late, or offer a road that has nowhere to go.
+    _same("the number of turns done", state.turns_done, site.turns_done)
+    _same("the seat whose turn it is", state.turn, site.turn)
+    # The site may show a steal, a free road or a bot's robber late, or offer a road that has
+    # nowhere to go.
     phases = {state.phase, phase}
-    if not (
-        (phases & {Phase.ROLL, Phase.MAIN} and Phase.FREE_ROAD in phases) or Phase.STEAL in phases
-    ):
+    late = Phase.FREE_ROAD in phases or (state.phase is Phase.ROBBER and site.bots[state.turn])
+    if not ((late and phases & {Phase.ROLL, Phase.MAIN}) or Phase.STEAL in phases):
         _same("the phase", name_of(state.phase), name_of(phase))
 
 
-def _audit_seat(state: State, seat: int, site: Shown, choosing: Card | None) -> None:
+def _audit_seat(state: State, seat: int, seen: Shown, choosing: Card | None) -> None:
     ours, whose = state.holdings(seat), f"the {('first', 'second')[seat]} seat's"
     for pieces in ("settlements", "cities", "roads"):
-        _same(f"{whose} {pieces}", sorted(getattr(ours, pieces)), list(getattr(site, pieces)))
-    if not site.hidden_resources and ours.hand != site.hand:
-        _differ(f"{whose} hand", spell(ours.hand), spell(site.hand))
-    _same(f"the size of {whose} hand", sum(ours.hand), site.hand_size)
-    early = choosing is not None and site.played[choosing] > ours.played[choosing]
+        _same(f"{whose} {pieces}", sorted(getattr(ours, pieces)), list(getattr(seen, pieces)))
+    if not seen.hidden_resources and ours.hand != seen.hand:
+        _differ(f"{whose} hand", spell(ours.hand), spell(seen.hand))
+    _same(f"the size of {whose} hand", sum(ours.hand), seen.hand_size)
+    early = choosing is not None and seen.played[choosing] > ours.played[choosing]
     spent = tuple(int(early and card == choosing) for card in Card)
-    played = tuple(n - m for n, m in zip(site.played, spent, strict=True))
+    played = tuple(n - m for n, m in zip(seen.played, spent, strict=True))
     _same(f"{whose} played cards", ours.played, played)
-    held = sum(site.cards) + site.hidden_cards + early
+    held = sum(seen.cards) + seen.hidden_cards + early
     _same(f"the number of {whose} cards", sum(ours.cards) + ours.unknown_cards, held)
-    if not site.hidden_cards and not early:
-        _same(f"{whose} development cards", ours.cards, site.cards)
-    _same(f"{whose} hold on Longest Road", state.longest_road == seat, site.longest_road)
-    _same(f"{whose} hold on Largest Army", state.largest_army == seat, site.largest_army)
-    _same(f"{whose} visible points", state.visible_points(seat), site.visible_points)
+    if not seen.hidden_cards and not early:
+        _same(f"{whose} development cards", ours.cards, seen.cards)
+    _same(f"{whose} hold on Longest Road", state.longest_road == seat, seen.longest_road)
+    _same(f"{whose} hold on Largest Army", state.largest_army == seat, seen.largest_army)
+    _same(f"{whose} visible points", state.visible_points(seat), seen.visible_points)
     if state.phase is Phase.DISCARD:
-        _same(f"{whose} duty to discard", ours.discards_owed > 0, site.discarding)
+        _same(f"{whose} duty to discard", ours.discards_owed > 0, seen.discarding)
 
 
 def _same(what: str, ours: object, theirs: object) -> None:
@@ -162,9 +162,9 @@ def _differ(what: str, ours: object, theirs: object) -> None:
     raise Mismatch(f"{what} should be {ours} by the rules, but the site has {theirs}")
 
 
-def _owned(table: SiteGame, section: str, colour: int) -> dict[int, object]:
+def _owned(site: SiteGame, section: str, colour: int) -> dict[int, object]:
     """The kind of building at each place that a colour owns, in order."""
-    places = table.state["mapState"][section].raw.items()
+    places = site.state["mapState"][section].raw.items()
     owned = {
         int(key): place.get("buildingType")
         for key, place in places
