@@ -1,5 +1,8 @@
-"""Four reference games, and the way in for a game of your own."""
+"""Four reference games, and the way in for a game of your own.
 
-from search.games.loader import HELP, NAMES, load
+It may import the contracts and `search.support`.
+"""
 
-__all__ = ["HELP", "NAMES", "load"]
+from search.games.loader import HELP, KNOWN, NAMES, load
+
+__all__ = ["HELP", "KNOWN", "NAMES", "load"]

@@ -1,6 +1,6 @@
 """Free-style Gomoku, the reference game for many moves: five or more in a row win."""
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
 from search.encoder cimport Encoder
@@ -10,26 +10,14 @@ from search.rng cimport mix
 from search.games.board import draw, on_planes, square_name, turns_and_mirrors
 
 cdef enum:
-    MAX_SIZE = 19
-    ROW = 5
     PLANES = 3
-
-
-cdef struct Board:
-    uint8_t squares[MAX_SIZE * MAX_SIZE]  # 0, or 1 + the seat whose stone it is
-    uint64_t key
-    int stones
-    int last
-    bint won
 
 
 cdef class Gomoku(Game):
     """Seat 0 is black. Action = row * size + column. A full board is a draw."""
 
-    cdef Board state
-    cdef readonly int size
-
     name = "gomoku"
+    how_to_win = "Five or more of your stones in a row win, across, down or slanting."
 
     def __init__(self, int size=15):
         if not ROW <= size <= MAX_SIZE:
@@ -100,6 +88,11 @@ cdef class Gomoku(Game):
         self.state.key = self.size
 
     def encoder(self, blocks=None):
+        """The planes, or with the block "lines" the patterns that an MLP reads."""
+        if blocks and "lines" in blocks:
+            from search.games.gomoku_lines import LinesEncoder  # which imports this module
+
+            return LinesEncoder(self)
         return GomokuEncoder(self, (PLANES, self.size, self.size))
 
     def action_name(self, int action):

@@ -6,7 +6,7 @@ master, or bring yours to the square where it began, to win.
 
 import numpy as np
 
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
 from search.encoder cimport Encoder
@@ -38,18 +38,10 @@ NAMES = tuple(CARDS)
 STEPS = tuple([(name, step) for name in NAMES for step in CARDS[name]])  # the policy's planes
 
 cdef enum:
-    SIDE = 5
-    AREA = 25
     CENTRE = 12
-    HOME = 22  # where a master begins, from its own side
-    NUM_CARDS = 16
-    NUM_STEPS = 52
-    PASS = AREA * NUM_STEPS
     PLANES = 10
 
 cdef int FIRST_STEP[NUM_CARDS + 1]
-cdef int CARD_OF[NUM_STEPS]
-cdef int TARGET[PASS]  # the square that each action leads to, or -1 off the board
 
 
 cdef fill_tables():
@@ -65,24 +57,45 @@ cdef fill_tables():
 fill_tables()
 
 
-cdef struct Side:  # squares are numbered as this seat sees them, its own back row last
-    uint32_t pieces
-    int master  # -1 once taken
-    int cards[2]  # in the order of CARDS, so that equal hands are equal
-
-
-cdef struct OnitamaState:
-    Side sides[2]
-    int spare
-    int mover
-
-
-cdef inline int opposite(int square) noexcept nogil:
-    return AREA - 1 - square
-
-
 cdef inline void hold(Side* side, int one, int other) noexcept nogil:
     side.cards[0], side.cards[1] = min(one, other), max(one, other)
+
+
+cdef int list_moves(const OnitamaState* table, int* out) noexcept nogil:
+    cdef const Side* own = &table.sides[table.mover]
+    cdef int square, held, card, plane, target, count = 0
+    for square in range(AREA):
+        if not own.pieces >> square & 1:
+            continue
+        for held in range(2):
+            card = own.cards[held]
+            for plane in range(FIRST_STEP[card], FIRST_STEP[card + 1]):
+                target = TARGET[square * NUM_STEPS + plane]
+                if target >= 0 and not own.pieces >> target & 1:
+                    out[count] = square * NUM_STEPS + plane
+                    count += 1
+    if count == 0:
+        out[0], out[1], count = PASS, PASS + 1, 2
+    return count
+
+
+cdef void make_move(OnitamaState* table, int action) noexcept nogil:
+    cdef Side* own = &table.sides[table.mover]
+    cdef Side* other = &table.sides[1 - table.mover]
+    cdef int card, square = action // NUM_STEPS, target
+    if action >= PASS:
+        card = own.cards[action - PASS]
+    else:
+        card, target = CARD_OF[action % NUM_STEPS], TARGET[action]
+        own.pieces ^= 1u << square | 1u << target
+        other.pieces &= ~(1u << opposite(target))
+        if own.master == square:
+            own.master = target
+        if other.master == opposite(target):
+            other.master = -1
+    hold(own, own.cards[own.cards[0] == card], table.spare)
+    table.spare = card
+    table.mover ^= 1
 
 
 cdef class Onitama(Game):
@@ -91,10 +104,8 @@ cdef class Onitama(Game):
     `cards` names seat 0's two, seat 1's two and the spare; by default reset() deals them.
     """
 
-    cdef OnitamaState table
-    cdef tuple deal
-
     name = "onitama"
+    how_to_win = "Win by taking the other master, or by moving yours to the other temple."
 
     def __cinit__(self):
         self.num_seats, self.num_actions, self.max_moves = 2, PASS + 2, 200
@@ -107,45 +118,13 @@ cdef class Onitama(Game):
         self.reset(0)
 
     cdef int status(self) except -1 nogil:
-        cdef Side* sides = self.table.sides
-        cdef int mover = self.table.mover
-        if sides[mover].master < 0 or sides[1 - mover].master == opposite(HOME):
-            return TERMINAL
-        return mover
+        return TERMINAL if mover_has_lost(&self.table) else self.table.mover
 
     cdef int legal(self, int* out) except -1 nogil:
-        cdef Side* own = &self.table.sides[self.table.mover]
-        cdef int square, card, plane, target, count = 0
-        for square in range(AREA):
-            if not own.pieces >> square & 1:
-                continue
-            for card in own.cards:
-                for plane in range(FIRST_STEP[card], FIRST_STEP[card + 1]):
-                    target = TARGET[square * NUM_STEPS + plane]
-                    if target >= 0 and not own.pieces >> target & 1:
-                        out[count] = square * NUM_STEPS + plane
-                        count += 1
-        if count == 0:
-            out[0], out[1], count = PASS, PASS + 1, 2
-        return count
+        return list_moves(&self.table, out)
 
     cdef int apply(self, int action) except -1 nogil:
-        cdef Side* own = &self.table.sides[self.table.mover]
-        cdef Side* other = &self.table.sides[1 - self.table.mover]
-        cdef int card, square = action // NUM_STEPS, target
-        if action >= PASS:
-            card = own.cards[action - PASS]
-        else:
-            card, target = CARD_OF[action % NUM_STEPS], TARGET[action]
-            own.pieces ^= 1u << square | 1u << target
-            other.pieces &= ~(1u << opposite(target))
-            if own.master == square:
-                own.master = target
-            if other.master == opposite(target):
-                other.master = -1
-        hold(own, own.cards[own.cards[0] == card], self.table.spare)
-        self.table.spare = card
-        self.table.mover ^= 1
+        make_move(&self.table, action)
         return 0
 
     cdef int copy_from(self, Game other) except -1 nogil:
@@ -216,6 +195,11 @@ cdef class Onitama(Game):
         self.table.mover = 0
 
     def encoder(self, blocks=None):
+        """The planes, or with the block "tactics" the features that an MLP reads."""
+        if blocks and "tactics" in blocks:
+            from search.games.onitama_tactics import TacticsEncoder  # which imports this module
+
+            return TacticsEncoder(self)
         return OnitamaEncoder(self, (PLANES, SIDE, SIDE))
 
     def action_name(self, int action):

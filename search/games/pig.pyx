@@ -19,6 +19,7 @@ cdef class Pig(Game):
     """Action 0 rolls and 1 holds. A turn opens with a roll, and reaching the target wins."""
 
     name = "pig"
+    how_to_win = "Be the first to reach the target. A 1 loses the points of the turn."
 
     def __init__(self, int target=100):
         if not 2 <= target <= 10000:

@@ -68,6 +68,7 @@ cdef class Twenty48(Game):
     cdef Grid grid
 
     name = "2048"
+    how_to_win = "Merge equal tiles for the highest score."
     search_settings = {"q_floor": 0.02}  # one move changes the final score very little
 
     def __init__(self):

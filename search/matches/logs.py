@@ -35,7 +35,7 @@ class Entry(NamedTuple):
 
         Loading `module:Class` runs code, so the caller must name such a game again as `trusted`.
         """
-        if trusted is None and self.game.partition(",")[0].strip().lower() not in games.NAMES:
+        if trusted is None and self.game.partition(",")[0].strip().lower() not in games.KNOWN:
             raise ValueError(
                 f"this is a log of {self.game[:100]!r}, which is code to import: "
                 "if you trust it, name it with --game"
