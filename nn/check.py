@@ -8,10 +8,11 @@ from search.support import cli
 
 DESCRIPTION = """\
 Check that a game keeps the contract that search and training rely on: copying, legal moves,
-odds, keys, determinization and the encoder. A game that fails exits 1."""
+odds, keys, determinization, the encoder, its symmetries and whose result it gives. A game that
+fails exits 1."""
 EXAMPLES = [
     ("my_game:Nim", "check your own game"),
-    ("catan.agent:CatanGame --games 3", "check Catan"),
+    ("catan --games 3", "check Catan"),
 ]
 
 

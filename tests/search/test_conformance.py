@@ -5,8 +5,10 @@ import pytest
 
 from search import games
 from search.conformance import check
+from search.game import GAME_OVER
 from search.python_game import PythonGame
 from tests.search.bluff import Bluff
+from tests.search.small_games import Race
 
 
 @pytest.mark.parametrize("name", games.NAMES)
@@ -59,3 +61,102 @@ def test_each_fault_is_found_with_the_way_to_it(changes, name, message):
     found = faults.get(name, "")
     assert message in found, faults
     assert "after reset(" in found
+
+
+class Row:
+    """The seats take squares of a row in turn, and the first to hold two neighbours wins."""
+
+    num_actions = 7
+
+    def __init__(self):
+        self.board, self.mover, self.winner = [None] * 7, 0, None
+
+    def turn(self):
+        return self.mover if self.winner is None and self.actions() else GAME_OVER
+
+    def actions(self):
+        return [square for square, owner in enumerate(self.board) if owner is None]
+
+    def play(self, action):
+        if self.mover in self.board[max(0, action - 1) : action + 2]:
+            self.winner = self.mover
+        self.board[action], self.mover = self.mover, 1 - self.mover
+
+    def value(self):
+        return {0: 1, 1: -1, None: 0}[self.winner]
+
+    def observation(self, seat):
+        return [[owner == side for owner in self.board] for side in (seat, 1 - seat)]
+
+    def symmetries(self):
+        return [(range(14), range(7)), (BOARD_MIRRORED, MIRRORED)]
+
+
+class Heaps:
+    """The seats take 1 to 3 of 40 counters, each for a random score. The higher total wins."""
+
+    num_actions = 3
+
+    def reset(self, seed):
+        rng = random.Random(seed)
+        self.left, self.mover, self.lead = 40, 0, 0
+        self.worth = [rng.randrange(left + 1) for left in range(41)]
+
+    def turn(self):
+        return self.mover if self.left else GAME_OVER
+
+    def actions(self):
+        return range(min(3, self.left))
+
+    def play(self, action):
+        self.left -= action + 1
+        self.lead += self.worth[self.left] * (1 - 2 * self.mover)
+        self.mover = 1 - self.mover
+
+    def value(self):
+        return (self.lead > 0) - (self.lead < 0)
+
+
+MIRRORED = list(range(6, -1, -1))
+BOARD_MIRRORED = [*MIRRORED, *(7 + square for square in MIRRORED)]
+
+
+def faults_of(kind, seed=0, **changes):
+    changes["copy"] = lambda game: copy.deepcopy(game)
+    return check(PythonGame(type("Changed", (kind,), changes)), games=3, seed=seed).faults
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("kind", [Row, Heaps, Bluff, Race])
+def test_sound_symmetries_and_results_pass(kind, seed):
+    assert faults_of(kind, seed) == {}
+
+
+@pytest.mark.parametrize(
+    "name", ["gomoku,size=7", "2048", "onitama,cards=tiger crab boar crane monkey"]
+)
+def test_the_symmetries_of_the_reference_games_are_played_through(name):
+    found = check(games.load(name), games=2)
+    assert (found.faults, found.positions["symmetries"] > 5) == ({}, True)
+
+
+@pytest.mark.parametrize(
+    ("features", "actions", "message"),
+    [
+        (BOARD_MIRRORED, range(7), "moves the board and the actions differently"),
+        (range(14), MIRRORED, "moves the board and the actions differently"),
+        ([*range(7, 14), *range(7)], range(7), "is not one of this game"),
+    ],
+)
+def test_a_false_symmetry_is_found(features, actions, message):
+    faults = faults_of(Row, symmetries=lambda game: [(range(14), range(7)), (features, actions)])
+    assert list(faults) == ["symmetries"]
+    assert f"symmetry 1 {message}" in faults["symmetries"]
+
+
+@pytest.mark.parametrize("side", [1, -1], ids=["to move", "that moved"])
+@pytest.mark.parametrize("kind", [Row, Heaps, Race])
+def test_a_result_for_the_mover_is_found(kind, side):
+    faults = faults_of(kind, value=lambda game: kind.value(game) * side * (1 - 2 * game.mover))
+    assert list(faults) == ["result"]
+    assert "must be seat 0's result" in faults["result"]

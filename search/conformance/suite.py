@@ -1,4 +1,4 @@
-"""Checks that a game keeps the Game contract, at every position of some random games."""
+"""The checks that apply at every position of some random games."""
 
 import math
 import random
@@ -10,15 +10,17 @@ from typing import Any
 
 import numpy as np
 
+from search.conformance.results import check_results
+from search.conformance.symmetries import Mirror, mirrors
+from search.conformance.walk import Fault, after, random_step
 from search.encoder import Encoder
 from search.evaluator import Uniform
 from search.game import CHANCE_TURN, GAME_OVER, Game
 from search.mcts import Search
 from search.overwrite import overwrite
 
-__all__ = ["CHECKS", "Findings", "check"]
-
-CHECKS = ("reset", "moves", "odds", "copying", "keys", "determinization", "encoder", "search")
+AT_EACH_POSITION = ("copying", "keys", "determinization", "encoder", "search")
+CHECKS = ("reset", "moves", "odds", *AT_EACH_POSITION, "symmetries", "result")
 SAMPLES = 2000  # per chance node whose sampling is compared with its odds
 SIBLINGS = 4  # positions one step away, in which a key that forgets something soon shows
 
@@ -33,15 +35,18 @@ class Findings:
     faults: dict[str, str] = field(default_factory=dict)
 
 
-class Fault(Exception):
-    pass
-
-
 def check(game: Game, games: int = 10, seed: int = 0) -> Findings:
-    """Play random games on a copy of `game`. It conforms if the findings have no faults."""
+    """Play random games on a copy of `game`. It conforms if the findings have no faults.
+
+    Args:
+        game: the game to check, as search.games.load gives it.
+        games: how many games are tested position by position.
+        seed: decides those games.
+    """
     suite = _Suite(game, seed)
     for number in range(games):
         suite.play(seed + number)
+    suite.compare_results()
     return suite.findings
 
 
@@ -52,6 +57,7 @@ class _Suite:
         self.start = self.game = self.earlier = game
         self.rng, self.findings = random.Random(seed), Findings()
         self.encoder: Encoder | None = None
+        self.mirrors: list[Mirror] = []
         self.keyed: dict[tuple[int, int], dict[str, int]] = {}
         self.seed, self.steps = seed, list[int]()
 
@@ -59,11 +65,12 @@ class _Suite:
         self.seed, self.steps, moves = seed, [], 0
         if not self.attempt("reset", self.check_reset):
             return
+        self.attempt("symmetries", self.find_mirrors)
         while self.attempt("moves", self.check_moves) and self.attempt("odds", self.check_odds):
             if self.game.turn() == GAME_OVER or moves >= self.game.max_moves:
                 return
             moves += self.game.turn() != CHANCE_TURN
-            for name in CHECKS[3:]:
+            for name in AT_EACH_POSITION:
                 self.attempt(name, getattr(self, f"check_{name}"))
             if not self.attempt("moves", self.advance):
                 return
@@ -77,21 +84,25 @@ class _Suite:
                 self.findings.faults[name] = f"{_described(error)}, {place}"
         return name not in self.findings.faults
 
+    def compare_results(self) -> None:
+        if self.findings.faults.keys() & {"reset", "moves", "odds", "copying"}:
+            return  # whole games cannot be trusted yet
+        try:
+            self.findings.positions["result"] = check_results(self.start, self.rng)
+        except Exception as error:
+            self.findings.faults["result"] = _described(error)
+
     def advance(self) -> bool:
-        self.game.play(step := self.some_step())
+        step = self.some_step()
+        before = self.game.copy() if self.mirrors else self.game
+        self.game.play(step)
+        self.attempt("symmetries", lambda: self.check_symmetries(before, step))
         self.steps.append(step)
         _require(len(self.steps) < 100 * self.game.max_moves + 1000, "chance never ends")
         return False
 
     def some_step(self) -> int:
-        if self.game.turn() == CHANCE_TURN:
-            return self.game.sample_outcome(self.rng.getrandbits(64))
-        return self.rng.choice(self.game.actions())
-
-    def after(self, step: int) -> Game:
-        child = self.game.copy()
-        child.play(step)
-        return child
+        return random_step(self.game, self.rng)
 
     def known(self, game: Game, viewer: int) -> Facts:
         """What must follow from the viewer's information alone."""
@@ -135,6 +146,15 @@ class _Suite:
                 _require(sorted(order) == list(range(size)), "a symmetry is not a reordering")
         self.encoder = encoder
         return False
+
+    def find_mirrors(self) -> bool:
+        self.mirrors = mirrors(self.game, self.encoder) if self.encoder else []
+        return False
+
+    def check_symmetries(self, before: Game, step: int) -> bool:
+        if self.findings.faults.keys() & {"copying", "encoder"}:
+            return False
+        return sum(mirror.follow(before, step) for mirror in self.mirrors) > 0
 
     def check_moves(self) -> bool:
         game, turn = self.game, self.game.turn()
@@ -186,7 +206,8 @@ class _Suite:
     def check_keys(self) -> bool:
         if not self.game.position_key(0):
             return False
-        children = {step: self.after(step) for step in {self.some_step() for _ in range(SIBLINGS)}}
+        steps = {self.some_step() for _ in range(SIBLINGS)}
+        children = {step: after(self.game, step) for step in steps}
         for viewer in range(self.game.num_seats):
             seen: dict[int, int] = {}
             for step, game in [(None, self.game), *children.items()]:
