@@ -1,5 +1,6 @@
 """Any game as a Gymnasium environment. Importing this module registers `nexus/Game-v0`."""
 
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.typing import NDArray
 
 from nn.players import ROSTER
 from search import games
+from search.encoder import Encoder
 from search.game import CHANCE_TURN, GAME_OVER, Game
 from search.matches import console
 from search.players import Roster
@@ -29,6 +31,14 @@ class GameEnv(gymnasium.Env[Observation, np.int64]):
     The reward is the game's result, at its end. The legal actions are in `info["action_mask"]`
     and action_masks(); any other ends the episode with -1. The observation is the encoder's, and
     all zeros once the game is over. The game's move limit truncates an episode.
+
+    Args:
+        game: a Game, or a name such as "catan", "gomoku,size=9" or "my_game:Nim".
+        opponent: the player in the other seat, such as "random" or "nexus:200".
+        seat: the agent's seat, 0 or 1.
+        render_mode: "ansi" makes render() give the position as text.
+        roster: what makes the opponent from its name.
+        blocks: the feature blocks of the observation, such as ["places"] in Catan.
     """
 
     metadata: ClassVar[dict[str, Any]] = {"render_modes": ["ansi"], "render_fps": 1}  # type: ignore[misc]
@@ -40,6 +50,7 @@ class GameEnv(gymnasium.Env[Observation, np.int64]):
         seat: int | None = None,
         render_mode: str | None = None,
         roster: Roster = ROSTER,
+        blocks: Sequence[str] | None = None,
     ) -> None:
         self.game = games.load(game) if isinstance(game, str) else game.copy()
         if seat not in (None, *range(self.game.num_seats)):
@@ -49,7 +60,7 @@ class GameEnv(gymnasium.Env[Observation, np.int64]):
         self.render_mode, self.seat = render_mode, seat or 0
         self._seats = range(self.game.num_seats) if seat is None else [seat]
         self._opponent = roster.player(opponent, self.game)
-        self._encoder = self.game.encoder()
+        self._encoder = _encoder(self.game, blocks)
         self._moves, self._running = 0, False
         most = np.finfo(np.float32).max
         self.observation_space = gymnasium.spaces.Box(-most, most, self._encoder.shape)
@@ -115,6 +126,16 @@ class GameEnv(gymnasium.Env[Observation, np.int64]):
     def _info(self, illegal: bool = False) -> dict[str, Any]:
         mask = self.action_masks().astype(np.int8)  # as Discrete.sample() wants it
         return {"action_mask": mask, "seat": self.seat, "illegal": illegal}
+
+
+def _encoder(game: Game, blocks: Sequence[str] | None) -> Encoder:
+    if blocks is None:
+        return game.encoder()
+    names = [blocks] if isinstance(blocks, str) else list(blocks)
+    encoder = game.encoder(names)
+    if [name for name, _ in encoder.blocks] != names:
+        raise ValueError(f"{game.name} has no observation of the feature blocks {names}")
+    return encoder
 
 
 gymnasium.register("nexus/Game-v0", entry_point="nn.env:GameEnv")

@@ -126,7 +126,10 @@ cdef class CatanGame(Game):
 
     def encoder(self, blocks=None):
         from catan.agent.features.encoder import CatanEncoder
+        from catan.agent.features.places import PlacesEncoder
 
+        if blocks is not None and list(blocks) == ["places"]:
+            return PlacesEncoder(self)
         return CatanEncoder(self, blocks)
 
     @property

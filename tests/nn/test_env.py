@@ -25,6 +25,19 @@ def test_gymnasiums_checker_passes_and_an_episode_ends_with_the_result(name):
     assert rewards[-1] == env.game.value() * (1 - 2 * info["seat"])
 
 
+@pytest.mark.filterwarnings("error")
+def test_catan_is_played_against_nexus_by_name_and_with_places():
+    env = gymnasium.make("nexus/Game-v0", game="catan", blocks=["places"]).unwrapped
+    check_env(env)
+    assert env.observation_space.shape == (1389,)
+
+
+@pytest.mark.parametrize("name", ["catan", "gomoku"])
+def test_an_observation_that_the_game_lacks_is_refused(name):
+    with pytest.raises(ValueError, match="plcaes"):
+        GameEnv(name, blocks=["plcaes"])
+
+
 def test_an_illegal_action_loses_the_episode():
     env = GameEnv("gomoku", seat=1, render_mode="ansi")
     planes, _ = env.reset(seed=0)
