@@ -5,17 +5,46 @@ import textwrap
 from collections.abc import Sequence
 
 from search.game import CHANCE_TURN, GAME_OVER, Game
-from search.players import Player
+from search.players import Player, SearchPlayer
+from search.results import chance_of
 
 SHORT_LIST = 24  # longer lists of moves are shown on request
+HINTED_MOVES = 3
+COMMANDS = "hint suggests a move, undo takes back your last one, and quit leaves the game"
 
 
 class Quit(Exception):
     """The person has left the game."""
 
 
+class Undo(Exception):
+    """The person wants their last move back."""
+
+
 class Person(Player):
-    """Asks for each move by name. Case and spaces do not matter, and a clear part will do."""
+    """Asks for each move by name. Case and spaces do not matter, and a clear part will do.
+
+    The `adviser` gives the hints. Like any player, it sees only what the person's seat may see.
+    """
+
+    def __init__(self, adviser: Player) -> None:
+        super().__init__()
+        self.adviser = adviser
+
+    def start(self, seed: int) -> None:
+        super().start(seed)
+        self.adviser.start(seed)
+
+    def hint(self, view: Game, names: dict[int, str]) -> str:
+        best = self.adviser.choose(view)
+        if not isinstance(self.adviser, SearchPlayer):
+            return f"hint: {names[best]}"
+        tried = [branch for branch in self.adviser.search.branches() if branch.visits]
+        figure = "{:.0%} to win" if view.num_seats == 2 else "rated {:.0%}"
+        return "hint: " + ", then ".join(
+            f"{names[branch.action]} ({figure.format(chance_of(branch.value, view.turn()))})"
+            for branch in sorted(tried, key=lambda branch: branch.action != best)[:HINTED_MOVES]
+        )
 
     def decide(self, view: Game, actions: list[int]) -> int:
         names = {action: view.action_name(action) for action in actions}
@@ -27,12 +56,17 @@ class Person(Player):
         while True:
             typed = _ask(f"seat {view.turn()}> ")
             found = _matches(typed, names)
-            if len(found) == 1 and (typed != "q" or names[found[0]].lower() == "q"):
+            command = typed in ("q", "hint", "undo")
+            if len(found) == 1 and (not command or names[found[0]].lower() == typed):
                 return found[0]
             if typed in ("q", "quit", "exit"):
                 raise Quit
-            if typed in ("", "?", "help"):
-                print(f"{listed}\nquit leaves the game")
+            if typed == "undo":
+                raise Undo
+            if typed == "hint":
+                print(self.hint(view, names))
+            elif typed in ("", "?", "help"):
+                print(f"{listed}\n{COMMANDS}")
             elif found:
                 print(_wrapped("which one? ", [names[action] for action in found]))
             else:
@@ -46,14 +80,29 @@ def picture(game: Game, viewer: int | None = None) -> str:
     return "" if type(game).__str__ is object.__str__ else str(game)
 
 
+def how_to_win(game: Game) -> str:
+    """The game's own sentence on its aim, if it has one."""
+    return str(getattr(getattr(game, "position", game), "how_to_win", ""))
+
+
 def step_words(game: Game, step: int, names: Sequence[str], viewer: int | None = None) -> str:
     """A step that is about to be taken, as far as `viewer` may see it."""
     if (turn := game.turn()) != CHANCE_TURN:
         return f"{_who(turn, names)}: {game.action_name(step)}"
-    outcomes = [outcome for outcome, _ in game.outcomes()] or range(game.num_outcomes)
+    return f"  {outcome_words(game, step, viewer)}"
+
+
+def outcome_words(game: Game, outcome: int, viewer: int | None) -> str:
+    outcomes = [each for each, _ in game.outcomes()] or range(game.num_outcomes)
     if viewer is not None and any(game.observed(each, viewer) != each for each in outcomes):
-        return "  (hidden from you)"
-    return f"  {game.action_name(step)}"
+        return "(hidden from you)"
+    return game.action_name(outcome)
+
+
+def figures(game: Game, value: float) -> str:
+    """How a finished one-seat game went."""
+    found = getattr(game, "summary", dict)() or {"value": value}
+    return ", ".join(f"{name} {x:g}" for name, x in found.items())
 
 
 def result_words(game: Game, value: float | None, names: Sequence[str]) -> str:
@@ -61,8 +110,7 @@ def result_words(game: Game, value: float | None, names: Sequence[str]) -> str:
         return "unfinished"
     limit = "" if game.turn() == GAME_OVER else " at the move limit"
     if game.num_seats == 1:
-        figures = getattr(game, "summary", dict)() or {"value": value}
-        return f"game over{limit}: " + ", ".join(f"{name} {x:g}" for name, x in figures.items())
+        return f"game over{limit}: {figures(game, value)}"
     return f"{_who(int(value < 0), names)} wins{limit}" if value else f"a draw{limit}"
 
 

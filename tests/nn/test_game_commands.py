@@ -81,13 +81,34 @@ def test_a_person_is_not_shown_the_hidden_card(typed):
     assert "card ?" in shown
 
 
+def test_a_hint_finds_the_win_and_plays_nothing(typed, tmp_path):
+    moves = ["a1", "a5", "b1", "b5", "c1", "c5", "d1", "d5", "hint"]
+    shown = typed(moves, "gomoku,size=5", "--opponent", "person", "--log", log := tmp_path / "log")
+    assert "hint: e1 (100% to win)" in shown
+    assert len(read_log(log)[0].steps) == 8
+
+
+def test_undo_takes_back_the_reply_too(typed, tmp_path):
+    moves = ["undo", "h8", "a1", "undo", "undo", "b2"]
+    shown = typed(moves, "gomoku", "--opponent", "random", "--log", log := tmp_path / "log")
+    assert (shown.count("no move to take back"), shown.count("taken back")) == (1, 2)
+    (entry,) = read_log(log)
+    assert (len(entry.steps), entry.positions()[0].action_name(entry.steps[0])) == (2, "b2")
+
+
+def test_undo_does_not_change_the_luck(typed, tmp_path):
+    typed(["left", "up", "right"], "2048", "--log", tmp_path / "straight")
+    typed(["left", "down", "undo", "up", "right"], "2048", "--log", tmp_path / "undone")
+    assert read_log(tmp_path / "undone") == read_log(tmp_path / "straight")
+
+
 def test_2048_can_be_watched(typed):
     assert "game over: score" in typed([], "2048", "--watch", "random")
 
 
 def test_the_conformance_command_reports_each_check(capsys):
     assert check.main([BLUFF]) == 0
-    assert capsys.readouterr().out.count("ok at") == 8
+    assert capsys.readouterr().out.count("ok at") == 9
     assert check.main([f"{__name__}:Careless", "--json"]) == 1
     assert "keys" in json.loads(capsys.readouterr().out)["faults"]
 
