@@ -145,7 +145,8 @@ class Server(Generic[S, M]):
     def _first_table(self, rng: random.Random) -> Workspace[S, M]:
         if self.opening is not None:
             return Workspace(self.view, self.opening, rng)
-        table = Workspace.new(self.view, {} if self.feed else {"engine": 1}, rng)
+        unopposed = self.feed or len(self.view.seat_names) == 1
+        table = Workspace.new(self.view, {} if unopposed else {"engine": 1}, rng)
         table.live = self.feed is not None
         return table
 

@@ -1,12 +1,13 @@
-"""Search for a Game that has two seats, no chance and no secrets."""
+"""The search behind the board, for any Game."""
 
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from search.batch import run_batched
 from search.evaluator import Evaluator
-from search.game import GAME_OVER, Game
+from search.game import CHANCE_TURN, GAME_OVER, Game
 from search.mcts import Search
 from search.players import Roster
 from search.results import Leaf, chance_of
@@ -14,7 +15,10 @@ from search.settings import Settings
 from search.web.view import Candidate, Report
 
 LEVELS = {"quick": 20, "steady": 200, "strong": 2000}  # simulations for a move, with a net
+NATIVE_LEVELS = LEVELS | {"strong": 20_000}  # a net that runs natively is that much faster
 WITHOUT_NET = 50  # times as many: a rollout is cheap, and says little
+LONGEST_MOVE = 5  # seconds, for games that are slow to play
+ROLLOUTS, ROLLOUT_SECONDS = 200, 0.05  # for an estimate: one rollout says only who won it
 LEAVES = 8
 MOST_LINES = 16
 
@@ -24,11 +28,21 @@ class Position:
     spec: str  # as search.games.load takes it
     seed: int  # for reset()
     game: Game
-    actions: tuple[int, ...] = ()
+    actions: tuple[int, ...] = ()  # and chance outcomes
+    moves: int = 0  # how many of those were decisions
+    mover: int = 0  # the seat that made the last of them
 
     @property
     def is_over(self) -> bool:
-        return self.game.turn() == GAME_OVER or len(self.actions) >= self.game.max_moves
+        return self.game.turn() == GAME_OVER or self.moves >= self.game.max_moves
+
+    def after(self, step: int) -> "Position":
+        if self.is_over:
+            raise ValueError("the game is over")
+        game, turn = self.game.copy(), self.game.turn()
+        game.play(step)
+        moves, mover = (self.moves, self.mover) if turn == CHANCE_TURN else (self.moves + 1, turn)
+        return Position(self.spec, self.seed, game, (*self.actions, step), moves, mover)
 
 
 class GameAnalyst:
@@ -80,11 +94,19 @@ class GameAnalyst:
         if not isinstance(evaluator, Evaluator):
             (value,), _, _ = evaluator.evaluate_batch([Leaf(game, seat, game.actions())])
             return chance_of(float(value), seat)
-        samples = 1 if self._has_net else 200  # one rollout says only who won it
-        return chance_of(sum(evaluator.value(game, seat) for _ in range(samples)) / samples, seat)
+        values: list[float] = []
+        deadline = time.monotonic() + ROLLOUT_SECONDS
+        while len(values) < (1 if self._has_net else ROLLOUTS):
+            dealt = game.copy()
+            dealt.redeal(seat, self._seed + len(values))  # a rollout would use the secrets
+            values.append(evaluator.value(dealt, seat))
+            if time.monotonic() > deadline:
+                break
+        return chance_of(fmean(values), seat)
 
     def choose(self, state: Position, level: str) -> int:
         self._seed += 1
-        simulations = LEVELS[level] * (1 if self._has_net else WITHOUT_NET)
-        player = self._roster.player(f"{self._name}:{simulations}", state.game, self._seed)
-        return player.choose(state.game)
+        levels = NATIVE_LEVELS if isinstance(self._evaluator, Evaluator) else LEVELS
+        simulations = levels[level] if self._has_net else LEVELS[level] * WITHOUT_NET
+        spec = f"{self._name}:{simulations},{LONGEST_MOVE}s"
+        return self._roster.player(spec, state.game, self._seed).choose(state.game)

@@ -70,7 +70,7 @@ export class Analysis {
     const figure = (seat) => html("b", {}, chance === null ? "–" : `${seat ? 100 - first : first}%`);
     const meter = byId("meter");
     if (!meter.firstChild) fill(meter, html("div", { class: "sides" }), html("div", { class: "gauge" }, html("i")));
-    fill(meter.firstChild, html("p", {}, figure(0), html("span", {}, names[0])), html("p", {}, html("span", {}, names[1]), figure(1)));
+    fill(meter.firstChild, html("p", {}, figure(0), html("span", {}, names[0])), names.length > 1 && html("p", {}, html("span", {}, names[1]), figure(1)));
     meter.style.setProperty("--share", percent(chance ?? 0.5, 1));
   }
 

@@ -50,7 +50,7 @@ function opponentFields({ about, position }, seats, engine) {
 export function newGameDialog(shell) {
   const [first, second] = shell.about.seat_names;
   const engine = shell.position?.engine ?? 1;
-  const fields = opponentFields(shell, [[1, `${first}, first`], [0, `${second}, second`], [null, "Both sides"]], engine);
+  const fields = second && opponentFields(shell, [[1, `${first}, first`], [0, `${second}, second`], [null, "Both sides"]], engine);
   dialog("New game", [fields, shell.game.fields?.()], { submit: ["Start", (options) => shell.send("new", { options })] });
 }
 

@@ -59,7 +59,7 @@ export class Graph {
         half(0), half(1),
         svg("polyline", { class: "curve", points: curve }),
         svg("text", { ...margin, y: 15 }, shown ? `${names[0]} ahead` : "Turn advice on to see the win chance"),
-        shown && svg("text", { ...margin, y: height - 7 }, `${names[1]} ahead`),
+        shown && names.length > 1 && svg("text", { ...margin, y: height - 7 }, `${names[1]} ahead`),
         mistakes,
         svg("line", { class: "cursor", x1: here.x, x2: here.x, y2: height })),
       this.#tip);
@@ -75,8 +75,8 @@ export class Graph {
     const { node, chance, words } = points[index];
     const { names } = this.shell.position;
     const mistake = points[index + 1]?.mistake;
-    const leader = chance >= 0.5 ? 0 : 1;
-    fill(this.#tip, chance !== null && html("b", {}, `${names[leader]} ${percent(Math.max(chance, 1 - chance))} `),
+    const leader = chance >= 0.5 || names.length === 1 ? 0 : 1;
+    fill(this.#tip, chance !== null && html("b", {}, `${names[leader]} ${percent(leader ? 1 - chance : chance)} `),
       mistake ? `${capital(mistake.grade)}: ${mistake.played}` : capital(words));
     this.#tip.hidden = false;
     const room = this.#element.clientWidth - this.#tip.offsetWidth;

@@ -10,7 +10,9 @@ export function drawPrompt(shell) {
   const { actor, names, result } = position;
   let seat = actor;
   let [headline, detail] = [names[actor] === "You" ? "Your turn" : names[actor], game.prompt?.(position)];
-  if (result !== null) {
+  if (result !== null && names.length === 1) {
+    [headline, detail] = ["The game is over", position.scene.summary];
+  } else if (result !== null) {
     seat = result === 0.5 ? null : 1 - result;
     [headline, detail] = [seat === null ? "A draw" : wins(names[seat]), "The game is over"];
   } else if (position.ending) {
@@ -33,6 +35,8 @@ export function drawMode(shell) {
   byId("watch").hidden = live || !shell.about.live;
   if (live) {
     fill(mode, html("p", {}, html("b", { class: "live" }, "Live"), astray ? " You are looking elsewhere" : ` Seen by ${names[seat]}`), rejoin);
+  } else if (names.length === 1) {
+    fill(mode, html("p", {}, "You play alone"), rejoin);
   } else if (engine !== null) {
     const stop = button("Analyse", () => shell.configure({ engine: null, seat: null, hints: true }), {
       title: "Stop playing and move for both sides",

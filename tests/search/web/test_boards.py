@@ -1,4 +1,4 @@
-"""Gomoku and Onitama, played by clicking in Chromium."""
+"""The small games, played by clicking in Chromium."""
 
 import random
 import subprocess
@@ -110,10 +110,49 @@ def test_onitama_is_drawn_at_its_move_cap():
     assert view.load(text.encode()).moves == list(state.actions)
 
 
+def test_a_game_of_chance_is_played_through_its_text(visit):
+    with serve("pig,target=10") as server:
+        page = visit(server)
+        new_game(page, "First player, first")
+        turn = page.locator(".choices button").or_(page.locator("#bar.over")).first
+        while turn.wait_for() or not page.locator("#bar.over").count():
+            moved(page, page.locator(".choices button").first.click)
+        entry = saved(page)
+        assert page.locator(".picture").text_content() == str(entry.positions()[-1])
+        assert entry.value in (1, -1)
+
+
+def test_a_game_for_one_has_no_opponent_and_its_moves_are_rated(visit):
+    with serve("2048") as server:
+        page = visit(server)
+        expect(page.locator("#mode")).to_contain_text("You play alone")
+        moved(page, page.locator(".choices .best", has_text="%").click)
+        entry = saved(page)
+        assert entry.players == ["You"]
+        assert sum(game.turn() == 0 for game in entry.positions()) == 2
+
+
+def test_a_secret_is_kept_from_the_other_seat():
+    view = view_of("tests.search.bluff:Bluff", Roster())
+    start = view.start({}, random.Random(0))
+    dealt = [view.after(start, card) for card in range(3)]
+    assert view.secrets and view.is_chance(start)
+    assert [view.words(start, 2, seat) for seat in (0, 1)] == ["2", "(hidden from you)"]
+    assert [view.scene(dealt[2], seat, [])["text"] for seat in (0, 1)] == ["card 2", "card ?"]
+    assert len({str(view.seen(state, 1).game) for state in dealt}) == 1
+
+
+def test_a_log_opens_only_on_the_board_of_its_own_class():
+    bluff = logs.Entry("tests.search.bluff:Bluff", ["A", "B"], 0, [2, 1]).line().encode()
+    assert view_of("tests.search.bluff:Bluff", Roster()).load(bluff).moves == [2, 1]
+    with pytest.raises(ValueError, match="this board is 'pig'"):
+        view_of("pig", Roster()).load(bluff)
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["pig"], "plays gomoku and onitama"),
+        (["chess"], "unknown game 'chess'"),
         (["gomoku", "--checkpoint", "absent.safetensors"], "absent.safetensors: No such file"),
         (["gomoku", "--no-browser", "pyproject.toml"], "pyproject.toml: line 1"),
     ],

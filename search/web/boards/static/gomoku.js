@@ -61,5 +61,5 @@ export async function mount(shell) {
     fill(marks, line.length ? planned : [ring, pills(candidates, ({ move }) => point(move))]);
   }
 
-  return { draw, mark, prompt: () => "Place a stone. Five in a row win.", keys: [{ key: "Esc", does: "Leave the board, where the arrows choose a square" }] };
+  return { draw, mark, prompt: () => `Place a stone. ${shell.about.constants.how_to_win}`, keys: [{ key: "Esc", does: "Leave the board, where the arrows choose a square" }] };
 }

@@ -49,7 +49,7 @@ export async function mount(shell) {
 
   function drawCard(name, seat, [x, y], usable) {
     const facing = seat === near() ? 1 : -1;
-    const steps = new Set(shell.about.constants[name].map(([right, forward]) => 12 + facing * (right - 5 * forward)));
+    const steps = new Set(shell.about.constants.cards[name].map(([right, forward]) => 12 + facing * (right - 5 * forward)));
     const choose = () => pick(picked.card === name ? { card: undefined } : { card: name, ...(!fitting({ ...picked, card: name }).length && { from: undefined, to: undefined }) });
     const press = usable && fitting({ card: name }).length > 0 && pressable(`${capital(name)} card`, choose);
     return svg("g", { class: `scroll seat${seat} ${picked.card === name ? "picked" : ""}`, transform: `translate(${x} ${y})`, ...press },
@@ -83,6 +83,6 @@ export async function mount(shell) {
     fill(marks, played && arrow(played, "was-played"), best.map(({ move, rank }) => arrow(move, rank ? "" : "best")), pills(best, ({ move }) => point(move.to), { scale: 1.15 }));
   }
 
-  const prompt = ({ moves }) => (moves[0]?.move.to === null ? "No piece can move: give up a card" : "Click a piece, then its square");
+  const prompt = ({ moves }) => (moves[0]?.move.to === null ? "No piece can move: give up a card" : `Click a piece, then its square. ${shell.about.constants.how_to_win}`);
   return { draw, mark, prompt };
 }
