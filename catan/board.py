@@ -1,5 +1,6 @@
 """The web analysis board: python -m catan.board [FILE]."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from search.support import cli
@@ -24,10 +25,11 @@ def main() -> int:
     command.add_options(parser)
     options = parser.parse_args()
 
-    from catan.analysis.records.sources import open_game
+    from catan.analysis.records.sources import is_logged, open_game
     from catan.analysis.review.grades import SIMULATIONS
     from catan.engine import IllegalMove
-    from catan.web.view import CatanView, transcript_of
+    from catan.web.transcripts import transcript_of
+    from catan.web.view import CatanView
     from colonist_bridge import load_record
 
     view = CatanView(load_record, options.checkpoint, simulations=options.sims or SIMULATIONS)
@@ -37,7 +39,10 @@ def main() -> int:
     except IllegalMove as error:
         cli.note(f"error: {error}")
         return 1
-    command.serve(view, None if record is None else transcript_of(record), options)
+    opening = None if record is None else transcript_of(record)
+    if opening is not None and is_logged(options.file):
+        opening = replace(opening, key=Path(options.file).resolve().name)
+    command.serve(view, opening, options)
     return 0
 
 

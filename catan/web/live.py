@@ -4,7 +4,8 @@ from typing import Self
 
 from catan.analysis.records.record import Event, Record
 from catan.engine import State
-from catan.web.view import CatanView, transcript_of
+from catan.web.transcripts import transcript_of
+from catan.web.view import CatanView
 from search.web.feed import Feed
 from search.web.server import Server
 from search.web.view import Transcript

@@ -1,15 +1,13 @@
 """A position as the page draws it."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 
 from catan.analysis import format_position
-from catan.analysis.records.record import Event
 from catan.engine import Kind, Move, Rules, State, geometry
 from catan.engine.board import HEXES_PER_RESOURCE, SPIRAL
+from catan.web.recap import Past, recap
+from catan.web.refusals import COSTS, refusals
 from search.web.view import Json
-
-Past = Sequence[tuple[State, Event]]
 
 CONSTANTS = {
     "hexes": geometry.HEX_POINTS,
@@ -19,21 +17,25 @@ CONSTANTS = {
     "spiral": SPIRAL,
     "hexes_per_resource": HEXES_PER_RESOURCE,
     "rules": asdict(Rules()),
+    "costs": COSTS,
 }
 _BUILDINGS = (Kind.ROAD, Kind.SETTLEMENT, Kind.CITY)
 
 
-def scene_of(state: State, past: Past) -> Json:
-    """`state` is already a seat's view. Only what is public is read from `past`."""
+def scene_of(state: State, viewer: int | None, past: Past) -> Json:
+    """`state` is already as `viewer` sees it. Only what is public is read from `past`."""
     position, odds = state.position(), state.dice_odds()
     moves = [(before, move) for before, move in past if isinstance(move, Move)]
     rolls = ({"seat": s.turn, "total": m.value} for s, m in moves[::-1] if m.kind is Kind.DICE)
+    # Changes to the hands are shown until the viewer next acts.
+    acted = (s for s, m in moves[::-1] if not m.is_chance and viewer in (None, s.to_move))
+    since = next(acted, past[0][0] if past else state)
     return {
         "board": asdict(state.board),
         "rules": asdict(state.rules),
         "phase": state.phase.name.lower(),
         "robber": state.robber,
-        "seats": [_seat(state, seat, past[-1][0] if past else state) for seat in (0, 1)],
+        "seats": [_seat(state, seat, since) for seat in (0, 1)],
         "longest_road": state.longest_road,
         "largest_army": state.largest_army,
         "bank": state.bank,
@@ -45,6 +47,9 @@ def scene_of(state: State, past: Past) -> Json:
             for before, move in moves
             if move.kind in _BUILDINGS and before.turns_done >= state.turns_done - 1
         ],
+        "recap": recap(state, past),
+        "refusals": refusals(state) if viewer in (None, state.to_move) else {},
+        "from_start": (past[0][0] if past else state).turns_done == 0,
         "text": format_position(position),
     }
 

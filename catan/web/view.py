@@ -1,48 +1,27 @@
 """Catan as a View of the analysis board."""
 
 import random
-import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, fields
 from pathlib import Path
 
 from catan.agent.levels import LEVELS
 from catan.analysis import (
-    Ending,
-    Reason,
-    Record,
-    Recorder,
-    RecordWarning,
     format_record,
     move_words,
 )
 from catan.analysis.dealer import Dealer
 from catan.analysis.records.record import Event, Resync, state_after, turn_number
 from catan.analysis.records.sources import Loader
-from catan.analysis.records.words import safe_names, safe_text
 from catan.analysis.review.grades import SIMULATIONS
 from catan.engine import Board, Kind, Move, Rules, State
 from catan.web.analyst import CatanAnalyst, review_of
-from catan.web.scene import CONSTANTS, Past, scene_of
-from search.web.view import Json, Progress, Review, Transcript, View
-
-
-def transcript_of(record: Record, seat: int | None = None) -> Transcript[State, Event]:
-    names, ending = safe_names(record.names), ""
-    if record.ending is not None and record.ending.winner is not None:
-        how = " by forfeit" if record.ending.reason is Reason.FORFEIT else ""
-        ending = f"{names[record.ending.winner]} won{how}"
-    start = State.from_position(record.start)
-    return Transcript(start, record.events, names, seat, ending, source=record)
-
-
-def record_of(transcript: Transcript[State, Event]) -> Record:
-    if isinstance(transcript.source, Record):
-        return transcript.source
-    first, second = transcript.names
-    record = Record(transcript.start.position(), (first, second), tuple(transcript.moves))
-    winner = record.winner
-    return record if winner is None else replace(record, ending=Ending(Reason.WIN, winner))
+from catan.web.library import GamesLibrary
+from catan.web.recap import Past, effects
+from catan.web.refusals import why_not
+from catan.web.scene import CONSTANTS, scene_of
+from catan.web.transcripts import as_seen, read_transcript, record_of
+from search.web.view import Json, Progress, Question, Review, Transcript, View
 
 
 class CatanView(View[State, Event]):
@@ -58,6 +37,7 @@ class CatanView(View[State, Event]):
     secrets = True
     constants = CONSTANTS
     suffix = ".jsonl"
+    saves_variations = True
 
     def __init__(
         self, loader: Loader, checkpoint: Path | None = None, *, simulations: int = SIMULATIONS
@@ -66,6 +46,8 @@ class CatanView(View[State, Event]):
         self._checkpoint = checkpoint
         self._simulations = simulations
         self.review = self._review
+        self.library = GamesLibrary()
+        self.services = {"why_not": self._why_not}
 
     def start(self, options: Mapping[str, Json], rng: random.Random) -> State:
         rules = Rules(**{f.name: options[f.name] for f in fields(Rules) if f.name in options})
@@ -77,26 +59,24 @@ class CatanView(View[State, Event]):
             raise ValueError("a board is three lists: terrain, numbers and ports") from None
 
     def load(self, data: bytes) -> Transcript[State, Event]:
-        with warnings.catch_warnings(record=True, action="always") as caught:
-            record = self._loader(data)
-        notes = [safe_text(str(w.message), 300) for w in caught if w.category is RecordWarning]
-        return replace(transcript_of(record), notes=notes)
+        return read_transcript(lambda: self._loader(data))
 
     def save(self, transcript: Transcript[State, Event]) -> str:
         return format_record(record_of(transcript))
 
-    def keep(self, transcript: Transcript[State, Event]) -> Path:
-        record = record_of(transcript)
-        with Recorder(record.start, record.names) as recorder:
-            for event in record.events:
-                recorder.add(event)
-        return recorder.path
+    def backup(self, transcript: Transcript[State, Event]) -> str:
+        seat = transcript.seat
+        is_open = seat is None or record_of(transcript).winner is not None
+        return self.save(transcript if is_open else as_seen(transcript, seat or 0))
 
     def analyst(self, seed: int) -> CatanAnalyst:
         return CatanAnalyst(self._checkpoint, seed)
 
     def _review(self, transcript: Transcript[State, Event], progress: Progress) -> Review:
         return review_of(record_of(transcript), self._checkpoint, self._simulations, progress)
+
+    def _why_not(self, question: Question[State, Event], _: Progress) -> str:
+        return why_not(question.state, self.decode(question.details))
 
     def actor(self, state: State) -> int:
         return state.turn if state.to_move is None else state.to_move
@@ -116,7 +96,7 @@ class CatanView(View[State, Event]):
         blank = asdict(Move(Kind.ROLL)) | {"kind": None}
         return {name: value for name, value in asdict(move).items() if value != blank[name]}
 
-    def decode(self, move: Json) -> Event:
+    def decode(self, move: Json) -> Move:
         try:
             parts: Json = {k: tuple(v) if isinstance(v, list) else v for k, v in move.items()}
             return Move(**parts)
@@ -133,7 +113,10 @@ class CatanView(View[State, Event]):
         return move_words(state.board, move)
 
     def scene(self, state: State, seat: int | None, past: Past) -> Json:
-        return scene_of(state if seat is None else state.view(seat), past)
+        return scene_of(state if seat is None else state.view(seat), seat, past)
+
+    def effects(self, state: State, move: Event) -> Sequence[tuple[int | None, str]]:
+        return effects(state, move)
 
     def is_chance(self, state: State) -> bool:
         return state.is_chance

@@ -2,14 +2,16 @@
 
 from collections.abc import Collection, Sequence
 
+from search.web.library import Library
 from search.web.timeline import Node
-from search.web.view import Analyst, Candidate, Json, M, S, View
+from search.web.view import Analyst, Candidate, Json, M, Question, S, View
 from search.web.workspace import Workspace
 
 MOST_CANDIDATES = 12
 MOST_REPLIES = 6
 LONGEST_LINE = 8
 SETTINGS = ("names", "seat", "engine", "level", "hints", "pick_chance", "paced", "live")
+FACTS = ("own", "opponent", "is_over", "can_change", "is_branch", "key", "unsaved")
 
 
 def hello(view: View[S, M], token: str, largest_file: int, live: bool) -> Json:
@@ -21,6 +23,7 @@ def hello(view: View[S, M], token: str, largest_file: int, live: bool) -> Json:
         "levels": list(view.levels),
         "seat_names": list(view.seat_names),
         "reviews": view.review is not None,
+        "library": view.library is not None,
         "secrets": view.secrets,
         "constants": view.constants,
         "largest_file": largest_file,
@@ -28,7 +31,7 @@ def hello(view: View[S, M], token: str, largest_file: int, live: bool) -> Json:
     }
 
 
-def position(table: Workspace[S, M]) -> Json:
+def position(table: Workspace[S, M], previous: Workspace[S, M] | None) -> Json:
     view, timeline, node = table.view, table.timeline, table.cursor
     state, result = node.state, view.result(node.state)
     moves = () if table.is_automatic(node) else view.moves(_seen(table, node))
@@ -47,8 +50,28 @@ def position(table: Workspace[S, M]) -> Json:
         "astray": astray,
         "ending": table.original.ending if node is timeline.game[-1] else "",
         "verdicts": [verdict._asdict() for verdict in table.verdicts],
-        **{name: getattr(table, name) for name in SETTINGS},
+        "mistakes": _mistakes(table),
+        "previous": previous.names if previous and len(previous.timeline.nodes) > 1 else None,
+        "previous_key": previous and previous.key,
+        **{name: getattr(table, name) for name in (*SETTINGS, *FACTS)},
     }
+
+
+def games(library: Library[S, M]) -> Json:
+    return [library.entry(key)._asdict() for key in library.keys()]  # noqa: SIM118
+
+
+def question(table: Workspace[S, M], details: Json) -> Question[S, M]:
+    return Question(_seen(table, table.cursor), table.viewer(table.cursor), table.names, details)
+
+
+def _mistakes(table: Workspace[S, M]) -> list[Json]:
+    found = []
+    for mistake in table.mistakes():
+        node = table.timeline.game[mistake.step]
+        _, turn = table.view.turn(node.state, mistake.step)
+        found.append({**mistake._asdict(), "from": node.id, "turn": turn})
+    return found
 
 
 def _seen(table: Workspace[S, M], node: Node[S, M]) -> S:
@@ -71,8 +94,12 @@ def _history(table: Workspace[S, M]) -> list[Json]:
             step["others"] = [{"node": c.id, "words": table.words(node, m)} for m, c in others]
         if after.luck is not None:
             step["luck"] = after.luck
-        if after.mistake is not None:
-            step["mistake"] = after.mistake._asdict()
+        if mistake := table.mistake_at(after):
+            step["mistake"] = mistake._asdict()
+        if after.effects is None:
+            after.effects = table.view.effects(node.state, node.chosen)
+        if after.effects:
+            step["effects"] = after.effects
         if node is table.cursor and not table.view.is_chance(node.state):
             step["move"] = table.view.encode(node.state, node.chosen)
         steps.append(step)
@@ -112,6 +139,7 @@ def analysis(
             "chance": for_seat(candidate.win_chance, viewer),
             "visits": round(candidate.visits),
             "prior": candidate.prior,
+            "why": candidate.why,
             "line": _line(view, state, (move, *candidate.line[:LONGEST_LINE]), viewer)[1:],
         }
         if here in opened and row["line"]:

@@ -7,14 +7,15 @@ import socket
 import sys
 import threading
 import webbrowser
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Generic, Self
 
 from aiohttp import WSMsgType, web
 
-from search.web import messages
+from search.support.cli import explain
+from search.web import filing, messages
 from search.web.feed import Feed
 from search.web.session import Session
 from search.web.view import SECONDS, Json, M, S, Transcript, View
@@ -24,6 +25,7 @@ HOST = "127.0.0.1"
 STATIC = Path(__file__).with_name("static")
 LARGEST_FILE = 32 << 20
 KEPT_TABLES = 16  # of closed pages, so that a reload loses nothing
+RESUMED = "This is the game that you left unfinished. New game starts another."
 # Named here because Windows takes media types from the registry, where they are often wrong.
 MEDIA_TYPES = {
     ".html": "text/html; charset=utf-8",
@@ -38,14 +40,16 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
+Arrival = tuple[Workspace[S, M], str]  # with a note for the person, or none
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 
 class Server(Generic[S, M]):
     """Serves from a thread of its own while its `with` block lasts. Port 0 takes any free one.
 
-    Each page starts on `opening`, or on the `feed`'s game, or else on a new game against the
-    engine. A position is searched for `seconds`, and longer only when the person asks.
+    Each page starts on `opening`, or on the `feed`'s game, or on the unfinished game that was
+    played last, or else on a new game against the engine. A position is searched for `seconds`,
+    and longer only when the person asks. `seed` decides the boards and the dice.
     """
 
     def __init__(
@@ -65,7 +69,7 @@ class Server(Generic[S, M]):
         self.seconds = seconds
         self._rng = random.Random(seed)
         self._kept: dict[str, Workspace[S, M]] = {}
-        self._sockets: set[web.WebSocketResponse] = set()
+        self._sockets: dict[web.WebSocketResponse, Session[S, M]] = {}
         self._files = {"/": STATIC / "index.html"} | {
             f"/{prefix}/{file.name}": file
             for prefix, folder in (("shell", STATIC), ("game", view.static))
@@ -142,26 +146,46 @@ class Server(Generic[S, M]):
         headers = {**HEADERS, "Content-Type": MEDIA_TYPES[file.suffix]}
         return web.Response(body=file.read_bytes(), headers=headers)
 
-    def _first_table(self, rng: random.Random) -> Workspace[S, M]:
-        if self.opening is not None:
-            return Workspace(self.view, self.opening, rng)
+    def _first_table(self, query: Mapping[str, str], rng: random.Random) -> Arrival[S, M]:
+        """What a page starts on. One that was here before names its session and its game."""
+        # A table is taken out while its page is open, so a duplicated tab gets one of its own.
+        kept, note = self._kept.pop(query.get("session", ""), None), ""
+        if kept and (kept.slot is None or kept.slot.is_current or kept.unsaved):
+            return kept, note
+        try:
+            if found := self._stored_table(query.get("game", ""), rng):
+                return found
+        except (ValueError, OSError) as error:
+            note = f"Your last game did not open, so this is a new one. {explain(error)}"
         unopposed = self.feed or len(self.view.seat_names) == 1
         table = Workspace.new(self.view, {} if unopposed else {"engine": 1}, rng)
         table.live = self.feed is not None
-        return table
+        return table, note
+
+    def _stored_table(self, key: str, rng: random.Random) -> Arrival[S, M] | None:
+        """The page's own game, or the opening, or the latest if it is unfinished and not open."""
+        keys = self.view.library.keys() if self.view.library else ()
+        if key in keys:
+            return filing.open_stored(self.view, key, rng), ""
+        if self.opening is not None:
+            return filing.open_transcript(self.view, self.opening, rng), ""
+        if self.feed or not keys or keys[0] in {s.table.key for s in self._sockets.values()}:
+            return None
+        table = filing.open_stored(self.view, keys[0], rng)
+        note = " ".join([RESUMED, *table.original.notes])
+        return (table, note) if table.original.setup and not table.is_over else None
 
     async def _socket(self, request: web.Request) -> web.StreamResponse:
         page = web.WebSocketResponse(max_msg_size=LARGEST_FILE, heartbeat=30, timeout=1)
         await page.prepare(request)
         outbox: asyncio.Queue[Json] = asyncio.Queue()
         rng = random.Random(self._rng.getrandbits(64))
-        # A table is taken out while its page is open, so a duplicated tab gets one of its own.
-        table = self._kept.pop(request.query.get("session", ""), None) or self._first_table(rng)
+        table, note = self._first_table(request.query, rng)
         session = Session(table, self.seconds, rng, outbox.put_nowait)
         token = secrets.token_urlsafe(12)
         session.send(messages.hello(self.view, token, LARGEST_FILE, self.feed is not None))
         tasks = [asyncio.create_task(_deliver(outbox, page))]
-        self._sockets.add(page)
+        self._sockets[page] = session
         try:
             if self.feed is not None:
                 tasks.append(asyncio.create_task(_follow(self.feed, session)))
@@ -169,11 +193,13 @@ class Server(Generic[S, M]):
                 session.send({"type": "idle"})
             else:
                 session.begin(table)
+            if note:
+                session.send({"type": "note", "message": note})
             async for message in page:
                 if message.type in (WSMsgType.TEXT, WSMsgType.BINARY):
                     await session.receive(message.data)
         finally:
-            self._sockets.discard(page)
+            del self._sockets[page]
             session.worker.close()
             for task in tasks:
                 task.cancel()

@@ -5,11 +5,15 @@ import json
 import random
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Generic
 
-from search.web import messages
+from search.support.cli import explain
+from search.web import filing, messages
+from search.web.library import Library
+from search.web.navigation import step
 from search.web.view import Json, M, S, Transcript, View
-from search.web.worker import Worker, settle
+from search.web.worker import Worker
 from search.web.workspace import Workspace
 
 LONGER = 30.0  # seconds that "think longer" adds
@@ -24,26 +28,34 @@ class Session(Generic[S, M]):
         send: Callable[[Json], None],
     ) -> None:
         self.table = table
+        self.previous: Workspace[S, M] | None = None  # the table that this one replaced
         self.view: View[S, M] = table.view
         self.seconds = seconds
         self.rng = rng
         self.send = send
         self.news: Transcript[S, M] | None = None  # of the live game
-        self.worker = Worker(self.view, rng.getrandbits(32), send)
+        self._watched = table if table.live else None
+        self._filing = filing.Filing(self.view, send)
+        self.worker = Worker(self.view, rng.getrandbits(32), send, self.show)
 
     def begin(self, table: Workspace[S, M]) -> None:
-        """Show this table. A finished or saved game is reviewed without being asked."""
-        self.table = table
+        """Show this table. A game that is not there to be played on is reviewed unasked."""
+        if table is not self.table:
+            self.previous, self.table = self.table, table
         self.worker.stop_review()
         self.changed()
-        recorded = len(table.timeline.game) > 1 and not table.live
-        if recorded and not table.verdicts and self.view.review is not None:
+        studied = table.original.moves and (table.is_over or table.setup() is None)
+        if studied and not (table.live or table.verdicts or self.view.review is None):
             self.worker.review(table)
 
+    def show(self) -> None:
+        self.table.settle()
+        self._filing.update(self.table)
+        self.send(messages.position(self.table, self.previous))
+
     def changed(self) -> None:
-        settle(self.table)
         self.worker.opened.clear()
-        self.send(messages.position(self.table))
+        self.show()
         self.worker.think(self.table, self.seconds)
 
     def follow(self, transcript: Transcript[S, M]) -> None:
@@ -51,62 +63,109 @@ class Session(Generic[S, M]):
         table, self.news = self.table, transcript
         if not table.live:
             return
-        if transcript.start != table.timeline.root.state or transcript.seat != table.seat:
+        if not _continues(table, transcript):
             self._watch(transcript)
             return
         before = table.cursor
         table.follow(transcript)
         if table.cursor is before:
-            self.send(messages.position(table))
+            self.show()
         else:
             self.changed()
 
     def _watch(self, transcript: Transcript[S, M]) -> None:
-        table = Workspace(self.view, transcript, self.rng)
+        if self._watched is None or not _continues(self._watched, transcript):
+            self._watched = Workspace(self.view, transcript, self.rng)
+        table = self._watched
         table.live, table.hints = True, self.table.hints
-        table.step("last")
+        table.follow(transcript)
+        step(table, "game")
         self.begin(table)
 
     async def receive(self, data: str | bytes) -> None:
         """Text is a command and bytes are a file. A refusal leaves the table as it was."""
         try:
             if isinstance(data, bytes):
-                self.begin(await asyncio.to_thread(self._open, data))
-                self.send({"type": "opened", "notes": list(self.table.original.notes)})
+                self._replace(await asyncio.to_thread(self._open, data))
             else:
                 self._obey(_command(data))
-        except ValueError as error:
-            self.send({"type": "error", "message": str(error)})
+        except (ValueError, OSError) as error:
+            self.send({"type": "error", "message": explain(error)})
 
     def _open(self, data: bytes) -> Workspace[S, M]:
-        return Workspace(self.view, self.view.load(data), self.rng)
+        key = self.view.library.find(data) if self.view.library else None
+        transcript = self.view.load(data)
+        return filing.open_transcript(self.view, replace(transcript, key=key), self.rng)
+
+    def _replace(self, table: Workspace[S, M], *notes: str) -> None:
+        self.begin(table)
+        self.send({"type": "opened", "notes": [*table.original.notes, *notes]})
 
     def _obey(self, command: dict[str, Json]) -> None:
-        table, worker = self.table, self.worker
+        if not (self._change_game(command) or self._move(command) or self._study(command)):
+            raise ValueError("the board does not know this command; reload the page")
+
+    def _change_game(self, command: dict[str, Json]) -> bool:
         match command:
             case {"type": "new", "options": dict(options)}:
-                self.begin(Workspace.new(self.view, options, self.rng))
-                self.send({"type": "opened", "notes": []})
+                self._replace(Workspace.new(self.view, options, self.rng))
+            case {"type": "amend", "options": dict(options)}:
+                table, lost = self.table.amended(options)
+                note = f"{lost} of the moves do not fit any more. My games has the old version."
+                self._replace(table, *[note] * bool(lost))
+            case {"type": "resume", "key": str(key)}:
+                table = self.table
+                if key != table.key or not (table.slot and table.slot.is_current):
+                    table = filing.open_stored(self.view, key, self.rng)
+                if type(ply := command.get("ply")) is int and 0 <= ply < len(table.timeline.game):
+                    table.go_in_game(table.timeline.game[ply])
+                self._replace(table)
+            case {"type": "delete", "key": str(key)}:
+                self._library().delete(key)
+                if key == self.table.key:
+                    self.begin(Workspace.new(self.view, {"engine": 1}, self.rng))
+                    self.previous = None
+            case {"type": "previous"} if self.previous is not None:
+                self._replace(self.previous)
+            case {"type": "watch"} if self.news is not None:
+                self._watch(self.news)
             case {"type": "configure", "options": dict(options)}:
-                table.configure(options)
-                self.changed()
+                if (table := self.table.configured(options)) is self.table:
+                    self.changed()
+                else:
+                    self.begin(table)
+            case _:
+                return False
+        return True
+
+    def _move(self, command: dict[str, Json]) -> bool:
+        table, nodes = self.table, self.table.timeline.nodes
+        match command:
             case {"type": "play", "node": node, "moves": list(moves)}:
-                if node == table.cursor.id:  # or else a second click, on a board that has moved on
-                    table.play([self.view.decode(move) for move in moves])
-                    self.changed()
+                if node != table.cursor.id:  # a second click, on a board that has moved on
+                    return True
+                table.play([self.view.decode(move) for move in moves])
+                table.is_touched = True
             case {"type": "go", "node": int(node)}:
-                if node in table.timeline.nodes:
-                    table.go(table.timeline.nodes[node])
-                    self.changed()
+                if node not in nodes:
+                    return True
+                (table.go_in_game if command.get("in_game") else table.go)(nodes[node])
             case {"type": "step", "way": str(way)}:
-                table.step(way)
-                self.changed()
+                step(table, way, command.get("seat"))
+            case {"type": "promote"} if table.can_change:
+                table.timeline.promote()
+            case _:
+                return False
+        self.changed()
+        return True
+
+    def _study(self, command: dict[str, Json]) -> bool:
+        table, worker = self.table, self.worker
+        match command:
             case {"type": "explore", "path": list(path), "open": bool(is_open)}:
                 branch = tuple(self.view.decode(move) for move in path)
                 (worker.opened.add if is_open else worker.opened.discard)(branch)
                 worker.refresh(table)
-            case {"type": "watch"} if self.news is not None:
-                self._watch(self.news)
             case {"type": "think"}:
                 worker.think(table, LONGER)
             case {"type": "stop"}:
@@ -114,11 +173,30 @@ class Session(Generic[S, M]):
             case {"type": "review"}:
                 worker.review(table)
             case {"type": "save"}:
-                name = f"{self.view.title.lower()}-{time.strftime('%Y-%m-%d-%H%M%S')}"
-                text = self.view.save(table.transcript())
-                self.send({"type": "file", "name": name + self.view.suffix, "text": text})
+                text = self.view.save(table.to_save())
+                self.send({"type": "file", **filing.download(self.view, text)})
+            case {"type": "ask", "id": int(number), "topic": "games"}:
+                library = self._library()
+                worker.answer(number, lambda _: messages.games(library))
+            case {"type": "ask", "id": int(number), "topic": str(topic)} if (
+                service := self.view.services.get(topic)
+            ):
+                question = messages.question(table, command.get("details"))
+                worker.answer(number, lambda progress: service(question, progress))
+            case {"type": "cancel", "id": int(number)}:
+                worker.cancel(number)
             case _:
-                raise ValueError("the board does not know this command; reload the page")
+                return False
+        return True
+
+    def _library(self) -> Library[S, M]:
+        if self.view.library is None:
+            raise ValueError(f"the board keeps no games of {self.view.title}")
+        return self.view.library
+
+
+def _continues(table: Workspace[S, M], transcript: Transcript[S, M]) -> bool:
+    return transcript.start == table.timeline.root.state and transcript.seat == table.seat
 
 
 def _command(text: str) -> dict[str, Json]:

@@ -1,6 +1,6 @@
 """A game with all the variations tried on it, and a cursor."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Generic
@@ -14,10 +14,12 @@ _ids = count()  # never reused, so a click meant for an earlier game matches not
 class Node(Generic[S, M]):
     state: S
     parent: "Node[S, M] | None" = None
+    move: M | None = None  # that led here
     id: int = field(default_factory=lambda: next(_ids))
     children: "dict[M, Node[S, M]]" = field(default_factory=dict)
     chosen: M | None = None  # the move that redo makes
     words: dict[tuple[M, int | None], str] = field(default_factory=dict)  # by move and viewer
+    effects: Sequence[tuple[int | None, str]] | None = None  # of the move that led here
     estimates: dict[int, float] = field(default_factory=dict)  # seat 0's chance, by viewer
     reviewed: float | None = None  # seat 0's chance
     luck: float | None = None  # of the move that led here
@@ -38,22 +40,56 @@ class Timeline(Generic[S, M]):
         self.nodes = {self.root.id: self.root}
         self.game = [self.root]  # what really happened, as opposed to variations
         self.record(transcript)
+        for moves in transcript.variations:
+            self._lay(moves)
+        self.game[-1].chosen = None
 
     def child(self, node: Node[S, M], move: M) -> Node[S, M]:
         if move not in node.children:
-            made = node.children[move] = Node(self.view.after(node.state, move), node)
+            made = node.children[move] = Node(self.view.after(node.state, move), node, move)
             self.nodes[made.id] = made
         return node.children[move]
 
     def record(self, transcript: Transcript[S, M]) -> None:
         """Take these moves as the real game. The cursor and any variations stay."""
-        game = [self.root]
-        for move in transcript.moves:
-            node = game[-1]
-            game.append(self.child(node, move))
+        self.game = self._lay(transcript.moves)
+
+    def _lay(self, moves: Sequence[M]) -> list[Node[S, M]]:
+        line = [self.root]
+        for move in moves:
+            node = line[-1]
+            line.append(self.child(node, move))
             if node.chosen is None:
                 node.chosen = move
-        self.game = game
+        return line
+
+    def promote(self) -> None:
+        """Make the current line the real game. What that was becomes a variation."""
+        self.game = self.line()
+
+    def variations(self) -> list[Node[S, M]]:
+        """The last position of each line other than the real game."""
+        return [n for n in self.nodes.values() if not n.children and n is not self.game[-1]]
+
+    def moves_to(self, node: Node[S, M]) -> list[M]:
+        return [n.move for n in (node, *self.behind(node)) if n.move is not None][::-1]
+
+    def place(self, node: Node[S, M]) -> tuple[int, int] | None:
+        """For a position off the real game: a variation that leads through it, and its depth."""
+        if node in self.game:
+            return None
+        end = node
+        while end.children:
+            end = next(iter(end.children.values()))
+        return self.variations().index(end), len(self.moves_to(node))
+
+    def find(self, place: tuple[int, int] | None) -> Node[S, M] | None:
+        """The reverse of place()."""
+        ends = self.variations()
+        if place is None or place[0] >= len(ends):
+            return None
+        line = [ends[place[0]], *self.behind(ends[place[0]])][::-1]
+        return line[min(place[1], len(line) - 1)]
 
     def play(self, move: M) -> None:
         self.go(self.child(self.cursor, move))
@@ -61,8 +97,7 @@ class Timeline(Generic[S, M]):
     def go(self, node: Node[S, M]) -> None:
         self.cursor = node
         while (parent := node.parent) is not None:
-            if parent.next is not node:
-                parent.chosen = next(m for m, child in parent.children.items() if child is node)
+            parent.chosen = node.move
             node = parent
 
     def line(self) -> list[Node[S, M]]:

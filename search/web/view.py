@@ -3,9 +3,12 @@
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+from search.web.library import Library
 
 S = TypeVar("S")
 M = TypeVar("M")
@@ -14,6 +17,18 @@ Json = Any
 Progress = Callable[[int, int], None]
 
 SECONDS = 3.0  # of search for a position, so that an open page does not hold a core
+
+
+class Setup(NamedTuple):
+    """How a game was being played, so that it can go on in the same way."""
+
+    opponent: str | None = None  # the level that it is or was played against
+    engine: int | None = None  # the seat that moves by itself now
+    seat: int | None = None  # through whose eyes it is seen; None for both
+    hints: bool = True
+    pick_chance: bool = False  # the person enters what chance does
+    paced: bool = True
+    cursor: tuple[int, int] | None = None  # if in a variation: its index, and the moves made
 
 
 @dataclass(frozen=True)
@@ -27,6 +42,20 @@ class Transcript(Generic[S, M]):
     ending: str = ""  # why it stops where it does, if not by the rules
     notes: Sequence[str] = ()  # what the person should know about the file
     source: object = None  # what the view made it from; None once the moves are other ones
+    variations: Sequence[Sequence[M]] = ()  # other lines that were tried, each from the start
+    own: int | None = None  # the seat of the person who played it
+    setup: Setup | None = None
+    about: Mapping[str, str] = field(default_factory=dict)  # kept with it, such as "started"
+    key: str | None = None  # in the view's library, if it is stored there
+
+
+class Question(NamedTuple, Generic[S, M]):
+    """What a script's shell.ask() brings to one of the view's services."""
+
+    state: S  # the position on the board, without what the person may not see
+    seat: int  # whose knowledge the advice uses there
+    names: Sequence[str]
+    details: Json  # from the script
 
 
 class Candidate(NamedTuple, Generic[M]):
@@ -35,6 +64,7 @@ class Candidate(NamedTuple, Generic[M]):
     prior: float
     win_chance: float  # for the seat that the analyst was given
     line: Sequence[M]  # what is expected after the move
+    why: str = ""  # shown under it
 
 
 class Report(NamedTuple, Generic[M]):
@@ -50,6 +80,7 @@ class Mistake(NamedTuple):
     loss: float  # in win probability
     played: str
     best: str
+    why: str = ""
 
 
 class Verdict(NamedTuple):
@@ -97,6 +128,10 @@ class View(ABC, Generic[S, M]):
     constants: Json = None  # for the script, once
     suffix = ".json"  # of a saved game
     review: Callable[[Transcript[S, M], Progress], Review] | None = None
+    library: Library[S, M] | None = None  # where games are stored as they are played
+    saves_variations = False  # whether save() writes them; if not, it is given the current line
+    # By topic. Each runs in a thread of its own, and its `progress` raises once it is not wanted.
+    services: Mapping[str, Callable[[Question[S, M], Progress], Json]] = MappingProxyType({})
 
     @abstractmethod
     def start(self, options: Mapping[str, Json], rng: random.Random) -> S:
@@ -147,8 +182,16 @@ class View(ABC, Generic[S, M]):
         raise NotImplementedError("a game with chance must define sample")
 
     def keep(self, transcript: Transcript[S, M]) -> Path | None:
-        """File away a game against the engine that has just ended, and say where."""
+        """Without a library: file away a game against the engine that has ended, and say where."""
         return None
+
+    def backup(self, transcript: Transcript[S, M]) -> str | None:
+        """What Save gives if the connection is lost. The page holds it, so it has no secrets."""
+        return None
+
+    def effects(self, state: S, move: M) -> Sequence[tuple[int | None, str]]:
+        """What everyone sees a move do, for the move list: the seat concerned, and the words."""
+        return ()
 
     def deal(self, state: S, rng: random.Random) -> M | None:
         """A move that settles something that a file left unknown, so that play can go on."""

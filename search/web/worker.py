@@ -9,8 +9,9 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from functools import cached_property
 from typing import Generic, TypeVar
 
+from search.support.cli import explain
 from search.web import messages
-from search.web.view import Analyst, Json, M, S, View
+from search.web.view import Analyst, Json, M, Progress, S, View
 from search.web.workspace import Workspace
 
 T = TypeVar("T")
@@ -24,15 +25,19 @@ PACE = 0.65  # seconds per move of the engine, so that a person can follow its t
 class Worker(Generic[S, M]):
     """Every call to the analyst goes through one thread, so none overlaps another."""
 
-    def __init__(self, view: View[S, M], seed: int, send: Callable[[Json], None]) -> None:
+    def __init__(
+        self, view: View[S, M], seed: int, send: Callable[[Json], None], show: Callable[[], None]
+    ) -> None:
         self.view = view
         self.seed = seed
         self.send = send
+        self.show = show  # stores the table and sends it to the page
         self.opened: set[tuple[M, ...]] = set()  # paths that the tree explorer shows
         self.deadline = 0.0
         self._thread = ThreadPoolExecutor(1, "board-search")
         self._thinking: asyncio.Task[None] | None = None
         self._reviewing: asyncio.Task[None] | None = None
+        self._answering: dict[int, asyncio.Task[None]] = {}
 
     @cached_property
     def analyst(self) -> Analyst[S, M]:
@@ -56,7 +61,18 @@ class Worker(Generic[S, M]):
         if self._reviewing is not None and self._reviewing.cancel():
             self.send({"type": "review", "progress": None})
 
+    def answer(self, number: int, work: Callable[[Progress], Json]) -> None:
+        """Reply to the page's question of this number."""
+        self.cancel(number)
+        self._answering[number] = self._start(self._answer(number, work))
+
+    def cancel(self, number: int) -> None:
+        if task := self._answering.pop(number, None):
+            task.cancel()
+
     def close(self) -> None:
+        for number in list(self._answering):
+            self.cancel(number)
         self._stop_thinking()
         self.stop_review()
         self._thread.shutdown(wait=False, cancel_futures=True)
@@ -84,8 +100,6 @@ class Worker(Generic[S, M]):
             await self._advance(table)
         node, line = table.cursor, table.timeline.line()
         over = self.view.result(node.state) is not None
-        if over and table.moving and table.engine is not None:
-            self._keep(table)
         table.moving = False
         if table.hints or over or table.verdicts:
             self.send(await self._call(lambda: messages.graph(table, line, self.analyst)))
@@ -111,13 +125,6 @@ class Worker(Generic[S, M]):
             self.send({**report, "running": running})
             length = max(0, min(max(2 * length, FIRST_SLICE), LONGEST_SLICE, left))
 
-    def _keep(self, table: Workspace[S, M]) -> None:
-        try:
-            if path := self.view.keep(table.transcript()):
-                self.send({"type": "note", "message": f"The game is saved as {path}"})
-        except OSError as error:
-            self.send({"type": "error", "message": f"The game was not filed, so use Save: {error}"})
-
     async def _advance(self, table: Workspace[S, M]) -> None:
         state, level = table.cursor.state, table.level
         if not self.view.is_chance(state):
@@ -125,19 +132,41 @@ class Worker(Generic[S, M]):
             move = await self._call(lambda: self.analyst.choose(state, level))
             await asyncio.sleep(due - time.monotonic())
             table.play([move])
-        settle(table)
-        self.send(messages.position(table))
+        self.show()
 
     async def _review(self, table: Workspace[S, M]) -> None:
-        review, loop = self.view.review, asyncio.get_running_loop()
-        if review is None:
+        """Always of the real game, whichever line the page is on."""
+        if (review := self.view.review) is None:
             raise ValueError(f"{self.view.title} has no review")
-        line, transcript = table.timeline.line(), table.transcript()
-        cancelled = threading.Event()
+        game, transcript = table.timeline.game, table.transcript()
+        try:
+            found = await self._follow(lambda progress: review(transcript, progress), "review")
+            table.annotate(game, found)
+        except Exception:
+            self.send({"type": "review", "progress": None})
+            raise
+        self.send({"type": "review", "progress": None})
+        self.show()
+        line = table.timeline.line()
+        self.send(await self._call(lambda: messages.graph(table, line, self.analyst)))
+
+    async def _answer(self, number: int, work: Callable[[Progress], Json]) -> None:
+        try:
+            reply = {"value": await self._follow(work, "progress", id=number)}
+        except Exception as error:
+            if (problem := explain(error)) is None:
+                log.error("a service failed", exc_info=error)
+            reply = {"problem": problem or repr(error)}
+        del self._answering[number]
+        self.send({"type": "answer", "id": number, **reply})
+
+    async def _follow(self, work: Callable[[Progress], T], kind: str, **fields: Json) -> T:
+        """Run `work` in a thread, and tell the page how far it is. Cancelling this stops it."""
+        loop, cancelled = asyncio.get_running_loop(), threading.Event()
 
         def tell(share: float) -> None:
             if not cancelled.is_set():
-                self.send({"type": "review", "progress": share})
+                self.send({"type": kind, "progress": share, **fields})
 
         def progress(done: int, total: int) -> None:
             if cancelled.is_set():
@@ -146,19 +175,6 @@ class Worker(Generic[S, M]):
 
         tell(0)
         try:
-            table.annotate(line, await asyncio.to_thread(review, transcript, progress))
-        except Exception:
-            self.send({"type": "review", "progress": None})
-            raise
+            return await asyncio.to_thread(work, progress)
         finally:
             cancelled.set()
-        self.send({"type": "review", "progress": None})
-        self.send(messages.position(table))
-        line = table.timeline.line()
-        self.send(await self._call(lambda: messages.graph(table, line, self.analyst)))
-
-
-def settle(table: Workspace[S, M]) -> None:
-    """Let chance have its say, so that the page never shows dice in the air."""
-    while table.must_advance() and table.view.is_chance(table.cursor.state):
-        table.take_chance()

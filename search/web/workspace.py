@@ -1,13 +1,17 @@
 """One tab's game and how it is being played or studied. It knows nothing of sockets or threads."""
 
 import random
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
 from typing import Generic
 
+from search.web.library import Slot
 from search.web.timeline import Node, Timeline
-from search.web.view import Json, M, Review, S, Transcript, Verdict, View
+from search.web.view import Json, M, Mistake, Review, S, Setup, Transcript, Verdict, View
 
 ENGINE, PERSON = "nexus", "You"
+TAKE_BACK = 3  # turns; against the engine a move can be taken back from any distance
 
 
 class Workspace(Generic[S, M]):
@@ -16,28 +20,76 @@ class Workspace(Generic[S, M]):
         self.rng = rng
         self.original = transcript
         self.timeline = Timeline(view, transcript)
+        self._recorded = self.timeline.game[-1]
         self.names = list(transcript.names)
+        self.own = transcript.own  # the person's seat, if it is known
         self.seat = transcript.seat  # through whose eyes; None follows the player to move
         self.engine: int | None = None  # the seat that moves by itself
+        self.opponent: str | None = None  # the level that the game was played against
         self.level = view.levels[-1]
         self.hints = True
-        self.pick_chance = False
+        # A position that waits for chance comes back as it was copied.
+        self.pick_chance = not transcript.moves and view.is_chance(transcript.start)
         self.paced = True
         self.live = False
         self.verdicts: Sequence[Verdict] = ()
         self.moving = False  # a move was just made, so chance and the engine answer it
+        self.is_branch = False  # made by "Play from here" out of another game
+        self.is_touched = False  # it holds the person's work, so it is worth storing
+        self.is_kept = False
+        self.slot: Slot[S, M] | None = None
+        self.unsaved = ""  # why the latest change could not be stored
+        if transcript.setup is not None:
+            self._restore(transcript.setup)
+        self.stored = self.revision
 
     @classmethod
     def new(
         cls, view: View[S, M], options: Mapping[str, Json], rng: random.Random
     ) -> "Workspace[S, M]":
-        table = cls(view, Transcript(view.start(options, rng), names=view.seat_names), rng)
-        table.configure(options)
+        start = Transcript[S, M](view.start(options, rng), names=view.seat_names, about=_started())
+        table = cls(view, start, rng)
+        table.configure({"pick_chance": False, **options})
+        table.moving, table.is_touched = True, table.pick_chance
         return table
+
+    def _restore(self, setup: Setup) -> None:
+        """An unfinished game goes on where it was left. A finished one is there to be studied."""
+        self.opponent, self.pick_chance = setup.opponent, setup.pick_chance
+        if setup.opponent in self.view.levels:
+            self.level = setup.opponent or self.level
+        if self.is_over:
+            return
+        self.engine, self.seat = setup.engine, setup.seat
+        self.hints, self.paced = setup.hints, setup.paced
+        if self.engine is not None:
+            self.opponent = self.level
+        self.timeline.go(self.timeline.find(setup.cursor) or self.timeline.game[-1])
 
     @property
     def cursor(self) -> Node[S, M]:
         return self.timeline.cursor
+
+    @property
+    def key(self) -> str | None:
+        return self.slot.key if self.slot else None
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the real game has ended, wherever the cursor is."""
+        ended = self.view.result(self.timeline.game[-1].state) is not None
+        return ended or bool(self.original.ending)
+
+    @property
+    def can_change(self) -> bool:
+        """Whether the real game may still grow, or take another course."""
+        return not self.is_over and not self.live
+
+    @property
+    def revision(self) -> object:
+        """Differs after any change that is worth storing."""
+        timeline = self.timeline
+        return len(timeline.nodes), timeline.game[-1].id, self.is_over or self.setup()
 
     def configure(self, options: Mapping[str, Json]) -> None:
         flags = (True, False)
@@ -56,13 +108,49 @@ class Workspace(Generic[S, M]):
         for name, value in changes.items():
             setattr(self, name, value)
         if self.engine is not None:
-            self.seat = 1 - self.engine
-            if set(self.names) in ({ENGINE, PERSON}, set(self.view.seat_names)):
+            if self.opponent is None:
                 self.names = [ENGINE if seat == self.engine else PERSON for seat in (0, 1)]
+            self.own = self.seat = 1 - self.engine
+            self.opponent = self.level
         if "engine" in changes:
             self.moving = self.engine is not None
-            while self.moving and (move := self.view.deal(self.cursor.state, self.rng)) is not None:
-                self.timeline.play(move)
+        elif changes.get("pick_chance") is False and self.cursor.next is None:
+            self.moving = True
+
+    def configured(self, options: Mapping[str, Json]) -> "Workspace[S, M]":
+        """This table, or a new game if the engine is given a side that was somebody else's."""
+        table, engine = self, options.get("engine")
+        goes_on = self.opponent is not None and engine != self.own and self.can_change
+        if engine is not None and not goes_on:
+            moves = self.timeline.moves_to(self.cursor)
+            about = _started() | ({"played_from": str(len(moves))} if moves else {})
+            start = Transcript(self.timeline.root.state, moves, about=about)
+            table = Workspace(self.view, start, self.rng)
+            table.hints, table.paced, table.level = self.hints, self.paced, self.level
+            table.pick_chance, table.is_branch = self.pick_chance, len(self.timeline.nodes) > 1
+            table.go(table.timeline.game[-1])
+        table.configure(options)
+        return table
+
+    def amended(self, options: Mapping[str, Json]) -> "tuple[Workspace[S, M], int]":
+        """This game from a corrected start, and how many of its moves no longer fit."""
+        start, old = self.view.start(options, self.rng), self.transcript()
+        lines = [self._legal_part(start, line) for line in (old.moves, *old.variations)]
+        new = replace(old, start=start, moves=lines[0], variations=lines[1:], source=None)
+        table = Workspace(self.view, replace(new, setup=self.setup(), ending=""), self.rng)
+        table.is_touched, table.stored = True, None
+        table.go(table.timeline.game[-1])
+        if not (lost := len(self.timeline.nodes) - len(table.timeline.nodes)):
+            table.slot = self.slot  # otherwise the old game stays, beside the corrected one
+        return table, lost
+
+    def _legal_part(self, state: S, moves: Sequence[M]) -> Sequence[M]:
+        for count, move in enumerate(moves):
+            try:
+                state = self.view.after(state, move)
+            except ValueError:
+                return moves[:count]
+        return moves
 
     def viewer(self, node: Node[S, M]) -> int:
         """The seat whose knowledge the analysis of this position may use."""
@@ -77,10 +165,10 @@ class Workspace(Generic[S, M]):
         return self.view.actor(node.state) == self.engine
 
     def must_advance(self) -> bool:
-        """Stepping through old moves never starts new ones, nor does the end of a real game."""
-        node, game = self.cursor, self.timeline.game
-        recorded = node is game[-1] and (self.live or len(game) > 1)
-        return self.is_automatic(node) and (self.moving or (node.next is None and not recorded))
+        """Stepping through old moves never starts new ones, nor does the end of a recording."""
+        node = self.cursor
+        stops = node is self.timeline.game[-1] and (self.engine is None or not self.can_change)
+        return self.is_automatic(node) and (self.moving or (node.next is None and not stops))
 
     def play(self, moves: Sequence[M]) -> None:
         """Make all of these moves, or none."""
@@ -88,66 +176,82 @@ class Workspace(Generic[S, M]):
         for move in moves:
             state = self.view.after(state, move)
         for move in moves:
+            goes_on = self.cursor is self.timeline.game[-1]
             self.timeline.play(move)
+            if self.can_change and (goes_on or self._takes_back()):
+                self.timeline.promote()
         self.moving = True
 
-    def take_chance(self) -> None:
-        """Undo and the same move again meet the same dice."""
-        node = self.cursor
-        known = node.chosen
-        self.timeline.play(self.view.sample(node.state, self.rng) if known is None else known)
+    def _takes_back(self) -> bool:
+        """Whether the cursor has left the game to correct it, and not to ask "what if"."""
+        game, fork = self.timeline.game, self.timeline.fork()
+        if fork is None or self.cursor in game or self.setup() is None:
+            return False
+        undone = range(game.index(fork), len(game))
+        turns = {self.view.turn(game[ply].state, ply)[1] for ply in undone}
+        return self.engine is not None or len(turns) <= TAKE_BACK
+
+    def settle(self) -> None:
+        """Deal what a file left unknown and let chance have its say, so no dice are in the air."""
+        while self.engine is not None and (self.moving or self.cursor.next is None):
+            if (move := self.view.deal(self.cursor.state, self.rng)) is None:
+                break
+            self.play([move])
+        while self.must_advance() and self.view.is_chance(self.cursor.state):
+            known = self.cursor.chosen  # undo and the same move again meet the same dice
+            self.play([self.view.sample(self.cursor.state, self.rng) if known is None else known])
 
     def go(self, node: Node[S, M]) -> None:
         self.timeline.go(node)
         self.moving = False
 
-    def step(self, way: str) -> None:
-        timeline, here = self.timeline, self.cursor
-        if way == "game":
-            timeline.rejoin()
-            self.go(timeline.game[-1] if self.live else timeline.cursor)
-            return
-        ahead, behind = list(timeline.ahead(here)), list(timeline.behind(here))
-        end = ahead[-1] if ahead else here
-        ways: dict[str, Iterable[Node[S, M]]] = {
-            "first": [timeline.root],
-            "last": [end],
-            "back": self._stops(behind),
-            "forward": [*self._stops(ahead), end],
-            "previous_turn": [*self._turns(behind), timeline.root],
-            "next_turn": [*self._turns(ahead), end],
-            "previous_mistake": (n for n in behind if n.next and n.next.mistake),
-            "next_mistake": (n for n in ahead if n.next and n.next.mistake),
-        }
-        if way not in ways:
-            raise ValueError(f"there is no way to step {way!r}")
-        self.go(next(iter(ways[way]), here))
-
-    def _stops(self, nodes: Iterable[Node[S, M]]) -> list[Node[S, M]]:
-        return [node for node in nodes if not self.is_automatic(node)]
-
-    def _turns(self, nodes: Iterable[Node[S, M]]) -> list[Node[S, M]]:
-        line = self.timeline.line()
-        turns = [self.view.turn(node.state, ply) for ply, node in enumerate(line)]
-        starts = {line[ply] for ply in range(1, len(line)) if turns[ply] != turns[ply - 1]}
-        return [node for node in self._stops(nodes) if node in starts]
+    def go_in_game(self, node: Node[S, M]) -> None:
+        """As go(), with the real game as the line ahead."""
+        self.timeline.rejoin()
+        self.go(node)
 
     def follow(self, transcript: Transcript[S, M]) -> None:
         """Take the news of a live game. Whoever is looking elsewhere is left there."""
         timeline = self.timeline
         watching = self.cursor is timeline.game[-1]
         timeline.record(transcript)
-        self.original = transcript
+        self.original, self._recorded = transcript, timeline.game[-1]
         self.names = list(transcript.names)
         if watching:
             self.go(timeline.game[-1])
 
+    def setup(self, with_cursor: bool = False) -> Setup | None:
+        """None for a game from elsewhere that is only being studied."""
+        original, timeline = self.original, self.timeline
+        is_as_found = original.moves and timeline.game[-1] is self._recorded
+        if is_as_found and not (original.setup or self.opponent or self.pick_chance):
+            return None
+        cursor = timeline.place(self.cursor) if with_cursor else None
+        flags = self.hints, self.pick_chance, self.paced
+        return Setup(self.opponent, self.engine, self.seat, *flags, cursor)
+
     def transcript(self) -> Transcript[S, M]:
-        """The current line, to its end."""
-        if self.timeline.line() == self.timeline.game and self.original.moves:
-            return self.original
-        moves = [move for _, move in self.timeline.steps()]
-        return Transcript(self.timeline.root.state, moves, self.names, self.seat)
+        """The real game, with its variations."""
+        timeline, original = self.timeline, self.original
+        same = timeline.game[-1] is self._recorded and list(original.names) == self.names
+        return replace(
+            original,
+            moves=timeline.moves_to(timeline.game[-1]),
+            names=self.names,
+            seat=self.seat,
+            source=original.source if same else None,
+            variations=[timeline.moves_to(end) for end in timeline.variations()],
+            own=self.own,
+            setup=self.setup(),
+        )
+
+    def to_save(self) -> Transcript[S, M]:
+        """Where the view's files hold no variations, that is the current line."""
+        whole, line = self.transcript(), self.timeline.line()
+        if self.view.saves_variations or line == self.timeline.game:
+            return whole
+        moves = self.timeline.moves_to(line[-1])
+        return replace(whole, moves=moves, ending="", source=None, variations=())
 
     def annotate(self, line: Sequence[Node[S, M]], review: Review) -> None:
         for node in self.timeline.nodes.values():
@@ -160,8 +264,21 @@ class Workspace(Generic[S, M]):
             line[mistake.step + 1].mistake = mistake
         self.verdicts = review.verdicts
 
+    def mistake_at(self, node: Node[S, M]) -> Mistake | None:
+        """The engine's would give its cards away while the game lasts."""
+        mistake = node.mistake
+        return None if mistake and mistake.seat == self.engine and not self.is_over else mistake
+
+    def mistakes(self) -> list[Mistake]:
+        """Those of the real game, in order of play."""
+        return [mistake for node in self.timeline.game if (mistake := self.mistake_at(node))]
+
     def words(self, node: Node[S, M], move: M) -> str:
         key = (move, self.seat)
         if key not in node.words:
             node.words[key] = self.view.words(node.state, move, self.seat)
         return node.words[key]
+
+
+def _started() -> dict[str, str]:
+    return {"started": datetime.now().astimezone().isoformat(timespec="seconds")}

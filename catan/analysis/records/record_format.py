@@ -35,6 +35,7 @@ FORMAT = "catan-nexus-record"
 VERSION = 2
 MAX_BYTES = 16 << 20
 MAX_EVENTS = 100_000
+MAX_RESYNCS = 2000  # each is far slower to read than a move
 MAX_UNFOLDED = 2_000_000  # events of all variations, each counted from the start of the game
 
 _GENERIC_PORT, _DESERT = "3:1", "desert"
@@ -108,6 +109,8 @@ def read_record(data: bytes) -> Record:
         raise ValueError("the file stops inside its header" if cut_off else "the file is empty")
     if len(entries) > MAX_EVENTS:
         raise ValueError(f"a record has at most {MAX_EVENTS:,} entries")
+    if sum(isinstance(entry, dict) and "resync" in entry for _, entry in entries) > MAX_RESYNCS:
+        raise ValueError(f'a record has at most {MAX_RESYNCS:,} lines of "resync"')
     place, header = entries[0]
     try:
         reader = _Reader(header)

@@ -56,4 +56,5 @@ def logged_games() -> list[Path]:
 
 def is_logged(source: str | Path) -> bool:
     """Whether `source` is one of the user's own games."""
-    return os.path.isfile(source) and Path(source).resolve().parent == games_folder().resolve()
+    path = Path(source).resolve() if os.path.isfile(source) else Path()
+    return path.suffix == ".jsonl" and path.parent == games_folder().resolve()

@@ -1,13 +1,29 @@
 // The moves that have no place on the island: rolling, trading, cards and ending the turn.
 
 import { dialog } from "/shell/dialogs.js";
-import { button, byId, capital, fill, html } from "/shell/dom.js";
+import { button, byId, capital, fill, html, notify } from "/shell/dom.js";
 import { card, CARD_NAMES, CARDS, RESOURCES } from "./island.js";
 
 const ofKind = (shell, kind) => shell.position.moves.map(({ move }) => move).filter((move) => move.kind === kind);
 const only = (counts) => counts.findIndex(Boolean);
 
-export function prompt({ scene, actor, moves }) {
+const NAMES = { road: "road", settlement: "settlement", city: "city", buy_card: "card", trade: "trade" };
+const SPARED = 2; // the most points that a player may show and be safe from the friendly robber
+
+/** Why there is no move of this kind now, as a sentence, if the position says. */
+export function refusal({ scene }, kind) {
+  const reason = scene.refusals[kind];
+  return reason && `No ${NAMES[kind] ?? kind.replaceAll("_", " ")} now: ${reason}.`;
+}
+
+function robberPrompt({ scene, names }) {
+  const spared = names.filter((_, seat) => scene.rules.friendly_robber && scene.seats[seat].visible_points <= SPARED);
+  const who = spared.length > 1 ? "both players" : spared[0]?.replace(/^You$/, "you");
+  return who ? `Move the robber. It is friendly, so it spares ${who}, at ${SPARED} points or fewer` : "Move the robber";
+}
+
+export function prompt(position) {
+  const { scene, actor, moves } = position;
   const kinds = new Set(moves.map(({ move }) => move.kind));
   const builds = ["road", "settlement", "city"].filter((kind) => kinds.has(kind));
   return {
@@ -16,9 +32,9 @@ export function prompt({ scene, actor, moves }) {
     roll: kinds.size > 1 ? "Roll, or play a card first" : "Roll the dice",
     main: builds.length ? `Click to build: ${builds.join(", ")}` : kinds.size > 1 ? "Make a move, or end the turn" : "Nothing to build",
     discard: `Discard ${scene.seats[actor].discards_owed} more`,
-    robber: "Move the robber",
+    robber: robberPrompt(position),
     free_road: "Place a free road",
-    dice: "What was rolled?",
+    dice: "What was rolled? Type it or click",
     draw: "Which card was drawn?",
     steal: "Which card was stolen?",
   }[scene.phase];
@@ -27,7 +43,8 @@ export function prompt({ scene, actor, moves }) {
 /** Make the move of this kind, first asking for its details if it has any. */
 export function act(shell, kind) {
   const moves = ofKind(shell, kind);
-  if (!moves.length) return;
+  const reason = refusal(shell.position, kind);
+  if (!moves.length) return reason && notify(reason);
   const ask = { trade: tradeDialog, monopoly: monopolyDialog, year_of_plenty: plentyDialog }[kind];
   if (ask) ask(shell, moves);
   else shell.play(moves[0]);
@@ -41,28 +58,52 @@ export const keys = (shell) => [
   { key: "k", does: "Play a knight", act: () => act(shell, "knight") },
 ];
 
+/** At "What was rolled?" the digits are the roll. A 1 waits for the digit after it. */
+export function rollTyper(shell) {
+  let teenAt = null;
+  return (key) => {
+    const { scene, moves, node } = shell.position;
+    if (scene.phase !== "dice" || !moves.length || !/^\d$/.test(key)) return false;
+    const value = Number(key) + (teenAt === node ? 10 : 0);
+    teenAt = value === 1 ? node : null;
+    if (value >= 2 && value <= 12) shell.play({ kind: "dice", value });
+    else if (value !== 1) notify(`Two dice cannot make ${value}.`);
+    return true;
+  };
+}
+
 export function drawActions(shell) {
   const { scene, moves } = shell.position;
-  const action = (kind, label, attributes) =>
-    button(label, () => act(shell, kind), { "data-kind": kind, disabled: !ofKind(shell, kind).length, ...attributes });
+  // A disabled button takes no click, so what is around it gives the reason.
+  const action = (kind, label, { title, ...attributes } = {}) => {
+    const disabled = !ofKind(shell, kind).length;
+    return html("span", { title: refusal(shell.position, kind) ?? title, onclick: disabled && (() => act(shell, kind)) },
+      button(label, () => act(shell, kind), { "data-kind": kind, disabled, ...attributes }));
+  };
   // Three names would wrap the bar, and the board would jump.
   const playable = CARDS.filter((kind) => ofKind(shell, kind).length);
   const cards = playable.map((kind) => {
     const label = CARD_NAMES[CARDS.indexOf(kind)];
     return playable.length < 3 ? action(kind, label) : card(kind, null, { label, "data-kind": kind, "data-key": kind, onclick: () => act(shell, kind) });
   });
-  const pick = (name, label) => moves.map(({ move, words }) =>
-    card(name(move), null, { label: label?.(move) ?? capital(words), "data-key": words, onclick: () => shell.play(move) }));
+  // All five stay where they are, so that none slides under the pointer.
+  const pick = (resourceOf, repeats) => RESOURCES.map((name, i) => {
+    const { move, words } = moves.find((entry) => resourceOf(entry.move) === i) ?? {};
+    return card(name, null, { label: capital(words ?? `no ${name}`), disabled: !move, "data-key": name, "data-repeats": repeats, onclick: () => shell.play(move) });
+  });
+  // Roll and End turn each have a place of their own.
+  const turn = () => [
+    cards,
+    action("roll", "Roll", { class: "primary", title: "Space", "aria-label": "Roll the dice", "data-key": "roll" }),
+    action("trade", "Trade", { title: "With the bank (T)" }),
+    action("buy_card", "Buy card", { title: "A development card, for 1 wool, 1 grain and 1 ore (B)" }),
+    action("end_turn", "End turn", { class: "primary", title: "E" }),
+  ];
   const phases = {
-    roll: () => [cards, action("roll", "Roll the dice", { class: "primary", title: "Space", "data-key": "go" })],
-    main: () => [
-      cards,
-      action("trade", "Trade", { title: "With the bank (T)" }),
-      action("buy_card", "Buy card", { title: "A development card, for 1 wool, 1 grain and 1 ore (B)" }),
-      action("end_turn", "End turn", { class: "primary", title: "E", "data-key": "go" }),
-    ],
-    discard: () => pick((move) => RESOURCES[only(move.give)]),
-    steal: () => pick((move) => RESOURCES[move.value]),
+    roll: turn,
+    main: turn,
+    discard: () => pick((move) => only(move.give), true),
+    steal: () => pick((move) => move.value, false),
     draw: () => moves.map(({ move }) => button(CARD_NAMES[move.value] ?? "Not seen", () => shell.play(move))),
     dice: () => moves.map(({ move }) => button(`${move.value}`, () => shell.play(move), { class: "total" })),
   };

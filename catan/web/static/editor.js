@@ -1,22 +1,26 @@
 // Entering a board by hand, for advice on a game on the table.
 
-import { dialog } from "/shell/dialogs.js";
-import { button, capital, fill, html, pressable, svg } from "/shell/dom.js";
+import { dialog, toggle } from "/shell/dialogs.js";
+import { button, capital, fill, html, keyOf, pressable, svg } from "/shell/dom.js";
+import { count, Draft, NUMBERS, UNREAD } from "./draft.js";
 import { ruleFields } from "./forms.js";
 import { at, icon, RESOURCES, use, VIEW_BOX } from "./island.js";
 
 const TABLE_RULES = { points: 10, discard_limit: 7, friendly_robber: false, balanced_dice: false };
 const KINDS = [0, 1, 2, 3, 4, null];
 const LETTERS = { l: 0, b: 1, w: 2, g: 3, o: 4, d: null };
-const NUMBERS = [2, 3, 4, 5, 6, 8, 9, 10, 11, 12];
-const count = (list, item) => list.filter((other) => other === item).length;
+const ARROWS = { arrowright: 1, arrowdown: 1, arrowleft: -1, arrowup: -1, backspace: -1 };
+const HEXES = 19;
 
-let draft = null; // outlives the dialog, so that a stray Escape loses nothing
+let kept = null; // the draft outlives the dialog, so that a stray Escape loses nothing
 
 export function editorDialog(shell, island) {
-  const { spiral, hexes_per_resource } = shell.about.constants;
-  const blank = () => ({ terrain: island.hexes.map(() => undefined), numbers: island.hexes.map(() => 0), ports: island.ports.map(() => undefined) });
-  draft ??= blank();
+  const { scene, game, history, pick_chance, engine, can_change, opponent } = shell.position;
+  const { constants } = shell.about;
+  const hasMoves = scene.from_start && history.length > 0 && can_change && opponent === null;
+  const isTableGame = scene.from_start && pick_chance && engine === null;
+  if (!kept || (isTableGame && kept.game !== game)) kept = { game, draft: new Draft(constants, isTableGame ? scene.board : null) };
+  let { draft } = kept;
   // Hexes in reading order, then the ports clockwise from the top left.
   const indices = (points, order) => [...points.keys()].sort((a, b) => order(points[a]) - order(points[b]));
   const places = [
@@ -24,103 +28,147 @@ export function editorDialog(shell, island) {
     ...indices(island.ports, ([x, y]) => (Math.atan2(y, x) + 2.3 + 2 * Math.PI) % (2 * Math.PI)).map((port) => ({ port })),
   ];
   let cursor = 0;
-  let teen = false; // a typed 1 waits for its second digit
+  let isCorrecting = draft.isFilled(places[0]); // then the mark stays, so that both parts can change
+  let lastKey = "";
+  let accepted = null; // the unusual board that the person has been warned of
   const picture = svg("g");
   const tools = html("div", { class: "tools" });
+  const faults = html("ul", { class: "faults" });
+  const keep = hasMoves && toggle(`Keep the ${history.length} moves entered so far`, "keep", isTableGame);
 
-  const isDone = ({ hex, port }) => hex === undefined ? draft.ports[port] !== undefined
-    : draft.terrain[hex] === null || (draft.terrain[hex] !== undefined && draft.numbers[hex] > 0);
-
-  function edit(change) {
-    const place = places[cursor];
-    change(place);
-    if (isDone(place)) {
-      const next = [...places.keys()].map((i) => (cursor + i) % places.length).find((i) => !isDone(places[i]));
-      cursor = next ?? cursor;
-    }
+  function select(index) {
+    cursor = (index + places.length) % places.length;
+    isCorrecting = draft.isFilled(places[cursor]);
     draw();
   }
-  const setKind = (kind) => edit(({ hex, port }) => {
-    if (hex === undefined) draft.ports[port] = kind;
-    else draft.terrain[hex] = kind;
-    if (hex !== undefined && kind === null) draft.numbers[hex] = 0;
-  });
-  const setNumber = (number) => edit(({ hex }) => {
-    if (hex === undefined) return;
-    draft.numbers[hex] = number;
-    if (draft.terrain[hex] === null) draft.terrain[hex] = undefined;
-  });
+  function edited(isWhole) {
+    const blank = [...places.keys()].map((i) => (cursor + i) % places.length).find((i) => !draft.isFilled(places[i]));
+    if (blank !== undefined && blank !== cursor && (isWhole || !isCorrecting)) select(blank);
+    else if (blank === undefined && !isCorrecting) select(cursor);
+    else draw();
+  }
+  function setKind(kind) {
+    const { hex, port } = places[cursor];
+    const { terrain, numbers, ports } = draft.board;
+    if (hex === undefined) ports[port] = kind;
+    else {
+      if (kind === null) numbers[hex] = 0;
+      else if (terrain[hex] === null) [numbers[hex], isCorrecting] = [undefined, false];
+      terrain[hex] = kind;
+    }
+    edited(hex === undefined || kind === null);
+  }
+  function setNumber(number) {
+    const { hex } = places[cursor];
+    const { terrain, numbers } = draft.board;
+    numbers[hex] = number;
+    if (terrain[hex] === null) [terrain[hex], isCorrecting] = [undefined, false];
+    edited(true);
+  }
   function replace(board) {
-    draft = structuredClone(board);
-    cursor = 0;
-    draw();
+    kept.draft = draft = new Draft(constants, board);
+    if (keep) keep.querySelector("input").checked = Boolean(board);
+    select(0);
   }
 
   function draw() {
-    const { hex, port } = places[cursor];
-    const onHex = hex !== undefined;
-    const select = (i) => () => {
-      cursor = i;
-      draw();
-    };
+    const { terrain, numbers, ports } = draft.board;
+    const known = (kind) => (kind === UNREAD ? undefined : kind);
+    const ring = ({ hex, port }, kind) =>
+      hex === undefined ? svg("circle", { class: kind, r: 40, transform: at(island.ports[port]) }) : use("hex", { class: kind, transform: at(island.hexes[hex], kind === "faulty" ? "scale(.88)" : "") });
+    const found = draft.faults();
     fill(picture,
-      places.map((place, i) => svg("g", { class: "place", ...pressable(place.hex === undefined ? `Port ${i - 18}` : `Hex ${i + 1}`, select(i)), tabindex: -1 },
-        place.hex === undefined ? island.port(place.port, draft.ports[place.port])
-          : [island.tile(place.hex, draft.terrain[place.hex]), island.token(place.hex, draft.numbers[place.hex])])),
-      onHex ? use("hex", { class: "chosen", transform: at(island.hexes[hex]) }) : svg("circle", { class: "chosen", r: 40, transform: at(island.ports[port]) }));
-    const left = (wanted, list, item) => {
-      const spare = wanted - count(list, item);
+      places.map(({ hex, port }, i) => svg("g", { class: "place", ...pressable(hex === undefined ? `Port ${i - HEXES + 1}` : `Hex ${i + 1}`, () => select(i)), tabindex: -1 },
+        hex === undefined ? island.port(port, known(ports[port])) : [island.tile(hex, known(terrain[hex])), island.token(hex, numbers[hex])])),
+      ring(places[cursor], "chosen"), found.flatMap((fault) => fault.places).map((place) => ring(place, "faulty")));
+    fill(faults, found.map(({ words }) => html("li", {}, words)));
+    drawTools(places[cursor].hex !== undefined);
+    fill(element.querySelector(".problem"));
+    element.querySelector("footer .primary").textContent = "Get advice";
+    // The keys must go on working when the focused button has just been disabled.
+    if (!element.contains(document.activeElement)) element.focus();
+  }
+
+  function drawTools(onHex) {
+    const left = (part, item) => {
+      const spare = draft.inBox[part](item) - count(draft.board[part], item);
       return html("small", { class: spare < 0 ? "over" : !spare && "used" }, spare < 0 ? `${-spare} too many` : `${spare} left`);
     };
     const kindButton = (kind) => {
       const name = RESOURCES[kind] ?? (onHex ? "desert" : "3:1");
-      const spare = onHex ? left(hexes_per_resource[kind] ?? 1, draft.terrain, kind) : left(kind === null ? 4 : 1, draft.ports, kind);
       const chip = html("span", { class: `chip ${RESOURCES[kind] ?? "desert"}` }, kind !== null && icon(name));
-      return button([chip, html("span", {}, capital(name), spare)], () => setKind(kind), { "data-key": `kind${kind}`, "aria-label": capital(name) });
+      return button([chip, html("span", {}, capital(name), left(onHex ? "terrain" : "ports", kind))], () => setKind(kind), { "data-key": `kind${kind}`, "aria-label": capital(name) });
     };
-    const numberButton = (number) => button([html("b", {}, number), left(count(spiral, number), draft.numbers, number)],
+    const numberButton = (number) => button([html("b", {}, number), left("numbers", number)],
       () => setNumber(number), { disabled: !onHex, "data-key": `number${number}`, "aria-label": `${number}` });
-    const focused = document.activeElement;
     fill(tools,
-      html("h3", {}, onHex ? `Hex ${cursor + 1} of 19` : `Port ${cursor - 18} of 9`),
+      html("h3", {}, onHex ? `Hex ${cursor + 1} of ${HEXES}` : `Port ${cursor - HEXES + 1} of ${places.length - HEXES}`),
       html("div", { class: "kinds" }, KINDS.map(kindButton)),
       html("div", { class: "numbers" }, NUMBERS.map(numberButton)));
-    // The keys must go on working when the focused button has just been disabled.
-    if (!focused.isConnected && !tools.contains(document.activeElement) && !picture.contains(document.activeElement)) tools.querySelector("button").focus();
   }
 
+  /** A wrong key still fills its place, which is marked, so that it shifts nothing after it. */
+  function type(key) {
+    const before = lastKey;
+    const isDigit = /\d/.test(key);
+    const onHex = () => places[cursor].hex !== undefined;
+    lastKey = key;
+    if (before === "d" && /[07]/.test(key)) return; // the desert's number, which nobody needs
+    if (before === "1" && onHex()) {
+      lastKey = "";
+      setNumber(isDigit ? 10 + Number(key) : 1);
+      if (isDigit) return;
+      lastKey = key;
+    }
+    if (!isDigit) setKind(key in LETTERS ? LETTERS[key] : UNREAD);
+    else if (!onHex()) setKind(key === "3" ? null : UNREAD);
+    else if (/[07]/.test(key) && draft.board.terrain[places[cursor].hex] === undefined) setKind(null);
+    else if (key !== "1") setNumber(Number(key));
+  }
+
+  let tabbed = false; // Space belongs to a button only if the keyboard went there
   function onKey(event) {
-    if (event.target.matches("input[type=number]") || event.ctrlKey || event.metaKey || event.altKey) return;
     const key = event.key.toLowerCase();
-    const number = /^\d$/.test(key) ? Number(key) + 10 * teen : null;
-    const move = { arrowright: 1, arrowdown: 1, arrowleft: -1, arrowup: -1, backspace: -1 }[key];
-    teen = number === 1;
-    if (key in LETTERS) setKind(LETTERS[key]);
-    else if (number === 3 && places[cursor].hex === undefined) setKind(null);
-    else if (NUMBERS.includes(number)) setNumber(number);
-    else if (move) {
-      cursor = (cursor + move + places.length) % places.length;
-      draw();
-    } else return;
+    tabbed = key === "tab" || (tabbed && key === " ");
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (key === "enter" && !event.target.closest("footer")) element.querySelector("form").requestSubmit();
+    else if (event.target.matches("input[type=number]")) return;
+    else if (/^[a-z\d]$/.test(key)) type(key);
+    else if (key in ARROWS) {
+      lastKey = "";
+      select(cursor + ARROWS[key]);
+    } else if (key !== " " || tabbed) return;
     event.preventDefault();
+    event.stopPropagation();
   }
 
-  function submit(rules) {
-    const missing = places.findIndex((place) => !isDone(place));
-    if (missing < 0) return shell.send("new", { options: { ...rules, board: draft, pick_chance: true } });
-    cursor = missing;
-    draw();
-    fill(element.querySelector(".problem"), `The marked ${missing < 19 ? "hex" : "port"} is not filled in yet.`);
+  function submit({ keep: keepsMoves, ...rules }) {
+    const found = draft.faults();
+    const missing = places.find((place) => !draft.isFilled(place));
+    const fault = found.find(({ blocks }) => blocks);
+    if (!missing && !fault && (!found.length || accepted === keyOf(draft.board))) {
+      return shell.send(keepsMoves ? "amend" : "new", { options: { ...rules, board: draft.board, pick_chance: true } });
+    }
+    const [first] = missing ? [missing] : [fault, ...found].flatMap((each) => each?.places ?? []);
+    select(first ? places.findIndex((place) => keyOf(place) === keyOf(first)) : cursor);
+    const problem = missing ? `The marked ${missing.hex === undefined ? "port" : "hex"} is not filled in yet.`
+      : fault ? `${fault.words} Correct the marked ${first?.port === undefined ? "hex" : "port"}.`
+      : `This differs from the box. ${found.map(({ words }) => words).join(" ")}`;
+    fill(element.querySelector(".problem"), problem);
+    if (missing || fault) return;
+    accepted = keyOf(draft.board);
+    element.querySelector("footer .primary").textContent = "Use it anyway";
   }
 
-  const element = dialog("Enter a board", html("div", { class: "editor" },
+  const element = dialog("Enter a board", html("div", { class: "editor", onpointerdown: () => (lastKey = "") },
     svg("svg", { viewBox: VIEW_BOX }, island.ground(), picture),
     html("div", {}, tools,
       html("p", {}, "Turn your board so that its ports lie like these.", html("br"),
-        "Click, or type ", html("kbd", {}, "O6"), " for ore with a 6, ", html("kbd", {}, "D"), " for the desert and ", html("kbd", {}, "3"), " for a 3:1 port. The arrow keys move the mark."),
-      html("div", { class: "presets" }, button("Clear", () => replace(blank())), button("Copy the board in play", () => replace(shell.position.scene.board))),
-      ruleFields(TABLE_RULES))), { kind: "wide", submit: ["Get advice", submit] });
-  element.addEventListener("keydown", onKey);
+        "Click, or type ", html("kbd", {}, "O6"), " for ore with a 6, ", html("kbd", {}, "D"), " for the desert and ", html("kbd", {}, "3"), " for a 3:1 port. The arrow keys move the mark, and Enter finishes."),
+      html("div", { class: "presets" }, button("Clear", () => replace(null)), button("Copy the board in play", () => replace(scene.board))),
+      ruleFields(isTableGame ? scene.rules : TABLE_RULES), keep, faults)), { kind: "wide", submit: ["Get advice", submit] });
+  element.tabIndex = -1;
+  element.addEventListener("keydown", onKey, { capture: true });
   draw();
-  tools.querySelector("button").focus();
+  element.focus();
 }

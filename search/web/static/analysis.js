@@ -1,8 +1,10 @@
 // The running search: the meter, the best moves with their lines, and the tree below them.
 
 import { button, byId, capital, compact, dot, fill, forSeat, html, keyOf, percent } from "./dom.js";
+import { ranked } from "./ranking.js";
 
 const FEWEST_VISITS = 4; // a figure that rests on fewer is not drawn on the board
+const DOUBT = "Searched less, so this figure is less sure";
 
 export class Analysis {
   report = null;
@@ -14,6 +16,7 @@ export class Analysis {
     this.shell = shell;
     byId("hints").onchange = (event) => shell.configure({ hints: event.target.checked });
     byId("think").onclick = () => this.toggleThinking();
+    byId("details").onclick = () => byId("details").setAttribute("aria-pressed", byId("analysis").classList.toggle("detailed"));
   }
 
   toggleThinking() {
@@ -22,7 +25,7 @@ export class Analysis {
 
   playCandidate(rank) {
     const candidate = this.report?.candidates[rank];
-    if (candidate && this.shell.position.moves.length) this.shell.play(candidate.move);
+    if (candidate && !candidate.is_chance && this.shell.position.moves.length) this.shell.play(candidate.move);
   }
 
   moved(before) {
@@ -36,7 +39,8 @@ export class Analysis {
       const message = result !== null ? "The game is over." : waiting ? "Waiting for nexus to move." : "Thinking…";
       fill(byId("candidates"), html("p", { class: "empty" }, message));
       fill(byId("searched"));
-      byId("think").hidden = true;
+      fill(byId("advice-extras"));
+      byId("think").hidden = byId("details").hidden = true;
       if (result !== null) this.#drawMeter(result);
       else if (before?.game !== this.shell.position.game || keyOf(before.names) !== keyOf(names)) this.#drawMeter(null);
     }
@@ -44,22 +48,29 @@ export class Analysis {
   }
 
   update(report) {
-    this.report = report;
-    this.#drawMeter(report.chance);
+    this.report = { ...report, candidates: ranked(report.candidates) };
+    this.#redraw();
+  }
+
+  #redraw() {
+    const { report } = this;
     const { candidates } = report;
+    this.#drawMeter(report.chance);
     const list = byId("candidates");
     if (!list.querySelector("ol")) {
       const columns = html("div", { class: "columns" },
         html("span", {}, candidates[0]?.is_chance ? "What may happen" : `Best for ${this.shell.position.names[this.shell.position.actor].replace(/^You$/, "you")}`),
         html("span", { title: "The chance to win after this move" }, "Win"),
-        html("span", { title: "Visits: how often the search tried this move" }, "Visits"),
-        html("span", { title: "Prior: how likely the move looked before any search" }, "Prior"));
+        html("span", { class: "visits", title: "Visits: how often the search tried this move" }, "Visits"),
+        html("span", { class: "prior", title: "Prior: how likely it looked before any search" }, candidates[0]?.is_chance ? "Odds" : "Prior"));
       fill(list, columns, html("ol"));
+      list.classList.toggle("chance", Boolean(candidates[0]?.is_chance));
+      fill(byId("advice-extras"), this.shell.game.extras?.("advice", this));
     }
     this.#drawLevel(list.querySelector("ol"), candidates, []);
     fill(byId("searched"), `${compact(report.simulations)} lines searched`);
     byId("searched").classList.toggle("running", report.running);
-    byId("think").hidden = false;
+    byId("think").hidden = byId("details").hidden = false;
     byId("think").textContent = report.running ? "Stop" : "Think longer";
     this.#mark();
   }
@@ -88,12 +99,14 @@ export class Analysis {
       row.item.classList.toggle("open", isOpen);
       row.item.classList.toggle("played", wasPlayed);
       row.win.textContent = candidate.visits ? percent(forSeat(candidate.chance, this.shell.position.actor), 1) : "–";
+      row.why.textContent = candidate.why;
+      row.doubt.textContent = candidate.doubted ? DOUBT : "";
       row.visits.textContent = compact(candidate.visits);
       row.prior.textContent = percent(candidate.prior);
       row.line.textContent = row.move.title = lineWords(candidate, this.shell.position.names);
       row.toggle.disabled = !candidate.line.length;
       row.toggle.setAttribute("aria-expanded", isOpen);
-      this.#drawLevel(row.replies, (isOpen && candidate.replies) || [], steps);
+      this.#drawLevel(row.replies, ranked((isOpen && candidate.replies) || []), steps);
       return row.item;
     });
     if (items.length === list.children.length && items.every((item, i) => item === list.children[i])) return;
@@ -103,20 +116,20 @@ export class Analysis {
   #makeRow(key, steps) {
     const path = steps.map((step) => step.move);
     const { words, seat } = steps.at(-1);
-    const parts = Object.fromEntries(["rank", "win", "visits", "prior", "line"].map((name) => [name, html("span", { class: name })]));
+    const parts = Object.fromEntries(["rank", "win", "visits", "prior", "why", "doubt", "line"].map((name) => [name, html("span", { class: name })]));
     const point = (on) => () => {
       this.#preview = on ? key : null;
       this.#mark();
     };
     const label = html("span", { class: "words" }, steps.length > 1 && dot(seat), capital(words).replace(/(?<=\b\d+) /g, "\u00a0"));
-    const move = button([parts.rank, label, parts.win, parts.visits, parts.prior, parts.line], () => this.shell.play(...path), {
+    const move = button([parts.rank, label, parts.win, parts.visits, parts.prior, parts.why, parts.doubt, parts.line], () => this.shell.play(...path), {
       class: "move", "data-key": key, onpointerenter: point(true), onpointerleave: point(false), onfocus: point(true), onblur: point(false),
     });
     const explore = () => {
       const open = !this.#opened.delete(key);
       if (open) this.#opened.add(key);
       this.shell.send("explore", { path, open });
-      this.update(this.report);
+      this.#redraw();
     };
     const toggle = button("", explore, { class: "toggle", "data-key": `>${key}`, "aria-label": `Explore ${words}`, title: "What follows" });
     const replies = html("ol");
@@ -131,7 +144,7 @@ export class Analysis {
   #mark() {
     const { actor } = this.shell.position;
     const candidates = (this.report?.candidates ?? [])
-      .filter((candidate) => candidate.visits >= FEWEST_VISITS)
+      .filter(({ visits, rough, doubted }) => visits >= FEWEST_VISITS && !(rough && doubted))
       .map((candidate, rank) => ({ ...candidate, rank, win: forSeat(candidate.chance, actor) }));
     this.shell.game.mark({ candidates, played: this.#played(), line: this.#rows.get(this.#preview)?.steps ?? [] });
   }

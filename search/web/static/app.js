@@ -1,60 +1,65 @@
-// The shell: the socket, and everything on the page that is the same for every game.
+// The shell: everything on the page that is the same for every game.
 //
 // A game's script exports mount(shell), which returns {draw(position), mark(marks)} and may add
-// prompt(position), fields(), keys and paste(text). See docs/board.md.
+// the optional members that docs/board.md lists.
 
 import { Analysis } from "./analysis.js";
+import { Connection, download, remember } from "./connection.js";
 import { closeDialogs, helpDialog, newGameDialog } from "./dialogs.js";
-import { byId, fill, html, notify } from "./dom.js";
+import { byId, fill, notify } from "./dom.js";
+import { gamesDialog } from "./games.js";
 import { Graph } from "./graph.js";
 import { drawHistory } from "./history.js";
-import { listenForFiles, listenForKeys } from "./input.js";
+import { ignoreSecondClicks, listenForFiles, listenForKeys } from "./input.js";
 import { drawMode, drawPrompt } from "./mode.js";
 import { ReviewPanel } from "./review.js";
-
-const SESSION = "nexus-session";
-const socket = new WebSocket(`ws://${location.host}/socket?session=${sessionStorage.getItem(SESSION) ?? ""}`);
 
 const shell = {
   about: null, // the server's greeting
   position: null,
   game: null,
   opening: null, // the name of the file that the server is reading
-  send: (type, fields) => socket.send(JSON.stringify({ type, ...fields })),
+  send: (type, fields) => connection.send(type, fields),
+  ask: (topic, details, options) => connection.ask(topic, details, options),
   play: (...moves) => shell.send("play", { node: shell.position.node, moves }),
   go: (node) => shell.send("go", { node }),
-  step: (way) => shell.send("step", { way }),
+  step: (way) => shell.send("step", { way, seat: review.seat }),
   configure: (options) => shell.send("configure", { options }),
   open(bytes, name) {
     shell.opening = name;
-    socket.send(bytes);
+    connection.sendFile(bytes);
   },
 };
 
 const analysis = new Analysis(shell);
 const graph = new Graph(shell);
 const review = new ReviewPanel(shell);
+shell.review = review;
 
 const handlers = {
   async hello(about) {
     shell.about = about;
-    sessionStorage.setItem(SESSION, about.session);
+    remember("session", about.session);
     document.title = `${about.title} Nexus`;
     fill(byId("title"), about.title);
     byId("review-tab").hidden = !about.reviews;
     shell.game = await (await import(`/game/${about.script}`)).mount(shell);
     byId("new").onclick = () => newGameDialog(shell);
     byId("watch").onclick = () => shell.send("watch");
-    byId("save").onclick = () => shell.send("save");
+    byId("games").hidden = !about.library;
+    byId("games").onclick = () => gamesDialog(shell);
+    byId("save").onclick = () => connection.save();
     byId("help").onclick = () => helpDialog(shell);
     for (const step of byId("steps").children) step.onclick = () => shell.step(step.dataset.way);
     listenForKeys(shell, analysis);
     listenForFiles(shell);
+    ignoreSecondClicks();
   },
   idle: () => fill(byId("idle"), "Waiting for a game to start. It will appear here by itself."),
   position(position) {
     const before = shell.position;
     shell.position = position;
+    remember("game", position.key);
     document.body.classList.remove("idle");
     document.body.dataset.node = position.node;
     shell.game.draw(position);
@@ -62,7 +67,7 @@ const handlers = {
     drawMode(shell);
     drawHistory(shell);
     analysis.moved(before);
-    review.draw();
+    review.draw(before?.game === position.game && before.node !== position.node);
     graph.draw();
     const [first, back, forward, last] = byId("steps").children;
     first.disabled = back.disabled = position.node === position.game;
@@ -79,13 +84,11 @@ const handlers = {
     shell.opening = null;
     closeDialogs();
     fill(byId("notices"));
+    const { previous, previous_key } = shell.position;
     if (notes.length) notify(notes.join(" "));
+    else if (previous) notify(previous_key ? "The game before this one is in My games." : "This replaces the game before.", "note", ["Go back", () => shell.send("previous")]);
   },
-  file({ name, text }) {
-    const link = html("a", { href: URL.createObjectURL(new Blob([text])), download: name });
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60000);
-  },
+  file: download,
   note: ({ message }) => notify(message),
   error({ message }) {
     notify(shell.opening ? `Could not open ${shell.opening}: ${message}` : message, "error");
@@ -93,20 +96,4 @@ const handlers = {
   },
 };
 
-// Messages wait their turn, since the first one loads the game's script.
-let queue = Promise.resolve();
-socket.onmessage = ({ data }) => {
-  const message = JSON.parse(data);
-  queue = queue.then(() => handlers[message.type](message)).catch(reportError);
-};
-socket.onclose = () => {
-  closeDialogs();
-  document.body.classList.add("closed");
-  for (const part of document.querySelectorAll("main, header")) part.inert = true;
-  fill(byId("idle"), "The connection to the board was lost. If its command is still running, reload this page.");
-};
-addEventListener("pagehide", () => {
-  socket.onclose = null;
-  socket.close();
-});
-addEventListener("pageshow", (event) => event.persisted && location.reload());
+const connection = new Connection(handlers);

@@ -55,12 +55,12 @@ export function newGameDialog(shell) {
 }
 
 export function playOnDialog(shell) {
-  const { names, actor } = shell.position;
+  const { names, actor, own, opponent } = shell.position;
   const play = (options) => {
     shell.configure({ ...options, pick_chance: false });
     closeDialogs();
   };
-  dialog("Play nexus from here", opponentFields(shell, [[1, names[0]], [0, names[1]]], 1 - actor), { submit: ["Play", play] });
+  dialog("Play nexus from here", opponentFields(shell, [[1, names[0]], [0, names[1]]], 1 - (opponent === null ? actor : own)), { submit: ["Play", play] });
 }
 
 export function helpDialog(shell) {
@@ -76,6 +76,7 @@ export function helpDialog(shell) {
     ["A", "Advice on or off"],
     ["L", "Think longer, or stop"],
     ["N O S", "New game, open, save"],
+    shell.about.library && ["M", "My games"],
   ].filter(Boolean);
   const caps = (text) => text.split(" ").map((key) => (key === "…" ? key : html("kbd", {}, key)));
   dialog("Keys and help", [

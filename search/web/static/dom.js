@@ -52,11 +52,13 @@ export const compact = new Intl.NumberFormat("en", { notation: "compact" }).form
 export const stylesheet = (href) =>
   new Promise((done) => document.head.append(html("link", { rel: "stylesheet", href, onload: done, onerror: done })));
 
-export function notify(message, kind = "note") {
-  const notice = html("p", { class: `notice ${kind}`, onclick: () => notice.remove() }, capital(message));
+/** `action` is [label, act], for a button in the notice. */
+export function notify(message, kind = "note", action = null) {
+  const notice = html("p", { class: `notice ${kind}` }, capital(message), action && button(...action));
   // An open dialog covers the page, so it shows the notice itself.
   const inDialog = document.querySelector("dialog[open] .problem");
   if (inDialog) return fill(inDialog, capital(message));
   fill(byId("notices"), notice);
+  addEventListener("click", () => notice.remove(), { once: true, capture: true });
   setTimeout(() => notice.remove(), kind === "error" ? 15000 : 6000);
 }

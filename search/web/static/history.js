@@ -46,14 +46,16 @@ function drawTurn(shell, steps) {
   return html("div", { class: "turn" }, label, html("div", {}, steps.map((step) => drawStep(shell, step))));
 }
 
-function drawStep(shell, { node, words, mistake, luck, others }) {
-  const lucky = shell.position.names[luck > 0 ? 0 : 1];
+function drawStep(shell, { node, words, mistake, luck, effects, others }) {
+  const { names } = shell.position;
+  const told = effects?.map(([seat, what]) => html("small", {}, seat === null ? capital(what) : [dot(seat), `${names[seat]} ${what}`]));
+  const lucky = names[luck > 0 ? 0 : 1];
   const tag = mistake
     ? html("em", { class: `tag ${mistake.grade}` }, `${mistake.grade} −${percent(mistake.loss)}`)
     : Math.abs(luck) >= NOTABLE_LUCK && html("em", { class: "tag", title: `Luck for ${lucky}` }, dot(luck > 0 ? 0 : 1), `luck +${percent(Math.abs(luck))}`);
   return [
     // The arrow keys reach every move; hundreds of tab stops would only be in the way.
-    button([capital(words), tag], () => shell.go(node), { class: "step", "data-key": `step${node}`, tabindex: -1 }),
+    button([capital(words), tag, told], () => shell.go(node), { class: "step", "data-key": `step${node}`, tabindex: -1 }),
     others?.map((other) => button(`or ${other.words}`, () => shell.go(other.node), { class: "step other" })),
   ];
 }

@@ -6,9 +6,22 @@ const WAYS = {
   ArrowLeft: "back", ArrowRight: "forward", ArrowUp: "previous_turn", ArrowDown: "next_turn",
   Home: "first", End: "last", "[": "previous_mistake", "]": "next_mistake", g: "game",
 };
-const BUTTONS = { n: "new", o: "open", s: "save", a: "hints", "?": "help" };
+const BUTTONS = { n: "new", m: "games", o: "open", s: "save", a: "hints", "?": "help" };
 
 const isTyping = (event) => document.querySelector("dialog[open]") || event.target.matches?.("select, textarea");
+
+/** The first click of a double click may put something else under the pointer. */
+export function ignoreSecondClicks() {
+  let wasInMain = false;
+  addEventListener("click", (event) => {
+    const inMain = Boolean(event.target.closest("main"));
+    if (event.detail <= 1) wasInMain = inMain;
+    else if ((inMain || wasInMain) && !event.target.closest("main :is([data-repeats], label)")) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  }, { capture: true });
+}
 
 export function listenForKeys(shell, analysis) {
   // Space belongs to a control only if the keyboard went there, not if it was merely clicked last.
@@ -16,8 +29,9 @@ export function listenForKeys(shell, analysis) {
   addEventListener("pointerdown", () => (tabbed = false));
   addEventListener("keydown", (event) => {
     tabbed ||= event.key === "Tab";
-    if (!shell.position || isTyping(event) || document.querySelector("main").inert) return;
+    if (!shell.position || isTyping(event)) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    if (document.querySelector("main").inert && key !== "s") return;
     if (key === "Escape") return document.activeElement.blur();
     const own = shell.game.keys?.find((entry) => entry.key === key);
     if (key === " " && tabbed && event.target.matches("button, input")) return;
@@ -28,7 +42,8 @@ export function listenForKeys(shell, analysis) {
       shell.step(key === "y" || event.shiftKey ? "forward" : "back");
     } else if (key in WAYS) shell.step(WAYS[key]);
     else if (event.repeat) return;
-    else if (key in BUTTONS) byId(BUTTONS[key]).click();
+    else if (shell.game.typed?.(key)) event.preventDefault();
+    else if (key in BUTTONS && !byId(BUTTONS[key]).hidden) byId(BUTTONS[key]).click();
     else if (key === "l") analysis.toggleThinking();
     else if (/^[1-9]$/.test(key)) analysis.playCandidate(key - 1);
     else if (own) own.act();

@@ -1,8 +1,9 @@
-// Who is playing, and what the person is asked to do.
+// Who is playing, what the person is asked to do, and what is offered when a game ends.
 
-import { playOnDialog } from "./dialogs.js";
+import { closeDialogs, dialog, newGameDialog, playOnDialog } from "./dialogs.js";
 import { button, byId, capital, dot, fill, html } from "./dom.js";
 
+const ANALYSIS = { engine: null, seat: null, hints: true };
 const wins = (name) => (name === "You" ? "You win" : `${name} wins`);
 
 export function drawPrompt(shell) {
@@ -14,7 +15,8 @@ export function drawPrompt(shell) {
     [headline, detail] = ["The game is over", position.scene.summary];
   } else if (result !== null) {
     seat = result === 0.5 ? null : 1 - result;
-    [headline, detail] = [seat === null ? "A draw" : wins(names[seat]), "The game is over"];
+    [headline, detail] = [seat === null ? "A draw" : wins(names[seat]), game.score?.(position) ?? "The game is over"];
+    if (position.astray) headline += " in this variation";
   } else if (position.ending) {
     [seat, headline, detail] = [null, "The game ends here", position.ending];
   } else if (position.waiting) {
@@ -26,22 +28,50 @@ export function drawPrompt(shell) {
   }
   byId("bar").classList.toggle("over", result !== null);
   fill(byId("prompt"), seat !== null && dot(seat), html("span", {}, html("b", {}, headline), " ", html("span", {}, detail)));
+  fill(byId("ending"), result !== null && endingButtons(shell));
+}
+
+function endingButtons(shell) {
+  const { own, opponent, level, hints, paced, live } = shell.position;
+  const review = () => {
+    if (!live) shell.configure(ANALYSIS);
+    shell.review.open();
+  };
+  const rematch = () => shell.send("new", { options: { ...shell.game.options?.(), engine: own, level, hints, paced } });
+  return [
+    shell.about.reviews && button("Review", review, { class: "primary" }),
+    opponent !== null && button("Rematch", rematch, { title: "The same level and rules, with the sides swapped" }),
+    button("New game", () => newGameDialog(shell)),
+  ];
+}
+
+function analyse(shell) {
+  if (!shell.about.secrets || shell.position.is_over) return shell.configure(ANALYSIS);
+  const start = (options) => {
+    shell.configure({ ...ANALYSIS, ...options });
+    closeDialogs();
+  };
+  dialog("Show nexus's cards?", [
+    html("p", {}, "In analysis you move for both sides. Seeing the other side's hidden cards may spoil the rest of this game."),
+    button("Analyse, and keep them hidden", () => start({ seat: shell.position.seat })),
+  ], { submit: ["Show the cards", start] });
 }
 
 export function drawMode(shell) {
-  const { engine, level, live, names, seat, result, astray } = shell.position;
-  const rejoin = astray && button(live ? "Back to live" : "Back to the game", () => shell.step("game"), { class: "primary" });
+  const { engine, level, live, names, seat, result, astray, can_change, is_branch, previous, unsaved } = shell.position;
   const mode = byId("mode");
   byId("watch").hidden = live || !shell.about.live;
+  const ways = astray ? [
+    button(live ? "Back to live" : "Back to the game", () => shell.step("game"), { class: "primary" }),
+    can_change && button("Make this the game", () => shell.send("promote"), { title: "What was the game stays as a variation" }),
+  ] : is_branch && previous && button("Back to the game", () => shell.send("previous"), { title: `${previous.join(" against ")}. This one stays too.` });
   if (live) {
-    fill(mode, html("p", {}, html("b", { class: "live" }, "Live"), astray ? " You are looking elsewhere" : ` Seen by ${names[seat]}`), rejoin);
+    fill(mode, html("p", {}, html("b", { class: "live" }, "Live"), astray ? " You are looking elsewhere" : ` Seen by ${names[seat]}`), ways);
   } else if (names.length === 1) {
-    fill(mode, html("p", {}, "You play alone"), rejoin);
+    fill(mode, html("p", {}, "You play alone"), ways);
   } else if (engine !== null) {
-    const stop = button("Analyse", () => shell.configure({ engine: null, seat: null, hints: true }), {
-      title: "Stop playing and move for both sides",
-    });
-    fill(mode, html("p", {}, "Playing ", html("b", {}, "nexus"), ` · ${capital(level)}`, names[seat] !== "You" && ` · as ${names[seat]}`), rejoin, stop);
+    const stop = button("Analyse", () => analyse(shell), { title: "Stop playing and move for both sides" });
+    fill(mode, html("p", {}, "Playing ", html("b", {}, "nexus"), ` · ${capital(level)}`, names[seat] !== "You" && ` · as ${names[seat]}`), stop, ways);
   } else {
     const choices = [[null, "both sides"], ...names.entries()];
     const onchange = (event) => shell.configure({ seat: choices[event.target.selectedIndex][0] });
@@ -49,6 +79,7 @@ export function drawMode(shell) {
     const eyes = shell.about.secrets
       ? html("label", { title: "Whose hidden cards are shown" }, "See ", html("select", { onchange, "data-key": "seat" }, options))
       : html("p", {}, "You move for both sides");
-    fill(mode, eyes, rejoin, result === null && button("Play from here", () => playOnDialog(shell)));
+    fill(mode, eyes, result === null && button("Play from here", () => playOnDialog(shell)), ways);
   }
+  fill(byId("unsaved"), unsaved && `This game is not being stored, so use Save. ${unsaved}`);
 }

@@ -4,7 +4,10 @@ import { button, byId, capital, dot, fill, html, percent } from "./dom.js";
 import { showCurrent } from "./history.js";
 
 export class ReviewPanel {
+  seat = null; // whose verdict and mistakes are shown; null for both
   #progress = null;
+  #game = null;
+  #current = null; // the position of the mistake that was visited last
 
   constructor(shell) {
     this.shell = shell;
@@ -12,12 +15,20 @@ export class ReviewPanel {
     byId("review-tab").onclick = () => this.#show(true);
   }
 
+  /** Show the verdict, reviewing the game first if need be. */
+  open() {
+    if (!this.shell.position.verdicts.length && this.#progress === null) this.shell.send("review");
+    this.#show(true);
+    byId("story").scrollIntoView({ block: "nearest" });
+  }
+
   #show(review) {
     byId("moves-tab").setAttribute("aria-selected", !review);
     byId("review-tab").setAttribute("aria-selected", review);
     byId("history").hidden = review;
     byId("review").hidden = !review;
-    showCurrent(byId(review ? "review" : "history"));
+    if (review) byId("review").scrollTop = 0;
+    else showCurrent(byId("history"));
   }
 
   /** `progress` runs from 0 to 1, and is null when no review is running. */
@@ -27,9 +38,14 @@ export class ReviewPanel {
     this.draw();
   }
 
-  draw() {
-    const { history, verdicts, names, node } = this.shell.position;
+  /** `moved` says that the person has just gone to another position of this game. */
+  draw(moved = false) {
+    const { game, history, verdicts, mistakes, node, own, is_over } = this.shell.position;
     const panel = byId("review");
+    if (game !== this.#game) {
+      [this.#game, this.seat, this.#current] = [game, own, null];
+      if (!is_over && this.#progress === null) this.#show(false);
+    }
     if (this.#progress !== null) {
       return fill(panel, html("label", { class: "empty" }, "Reviewing every move…", html("progress", { value: this.#progress })));
     }
@@ -37,19 +53,57 @@ export class ReviewPanel {
     if (!verdicts.length) {
       return fill(panel, html("div", { class: "empty" }, html("p", {}, "Was it you or the dice? A review grades every move and adds up the luck."), start("Review this game", "primary")));
     }
-    const mistakes = history.filter((step) => step.mistake).sort((a, b) => b.mistake.loss - a.mistake.loss);
-    fill(panel,
-      verdicts.map(({ sentence, figures }, seat) => html("div", { class: "verdict" },
-        html("h3", {}, dot(seat), names[seat]),
-        html("p", {}, sentence),
-        html("dl", {}, Object.entries(figures).map(([name, value]) => html("div", {}, html("dt", {}, capital(name)), html("dd", {}, value)))))),
-      html("h2", {}, mistakes.length ? "Mistakes, worst first" : "No mistakes found"),
-      mistakes.map(({ from, turn, mistake }) => button([
-        html("span", {}, dot(mistake.seat), /^\d/.test(turn) ? `Turn ${turn}` : turn, html("em", { class: `tag ${mistake.grade}` }, `${mistake.grade} −${percent(mistake.loss, 1)}`)),
-        html("b", {}, capital(mistake.played)),
-        html("span", {}, `Better: ${mistake.best}`),
-      ], () => this.shell.go(from), { class: "fault", "data-key": `fault${from}`, "aria-current": from === node && "step" })),
-      start("Review again", "quiet"));
-    showCurrent(panel);
+    const arrived = moved && mistakes.some(({ from }) => from === node);
+    if (arrived) this.#current = node;
+    const seats = own === 1 ? [1, 0] : [0, 1];
+    const shown = (seat) => this.seat === null || seat === this.seat;
+    const listed = mistakes.filter(({ seat }) => shown(seat)).sort((a, b) => b.loss - a.loss);
+    const { scrollTop } = panel;
+    fill(panel, this.#filter(seats), seats.filter(shown).map((seat) => this.#verdict(seat)),
+      this.shell.game.extras?.("verdicts", this.seat),
+      html("h2", {}, listed.length ? "Mistakes, worst first" : "No mistakes found"),
+      listed.map((mistake) => this.#mistake(mistake)), start("Review again", "quiet"));
+    panel.scrollTop = scrollTop;
+    if (arrived) showCurrent(panel);
+  }
+
+  #name(seat) {
+    const { names, own } = this.shell.position;
+    return seat === own && names[seat] !== "You" ? `${names[seat]} (you)` : names[seat];
+  }
+
+  #filter(seats) {
+    const choose = (seat) => () => {
+      this.seat = seat;
+      this.draw();
+    };
+    return html("div", { class: "filter", role: "group", "aria-label": "Whose review" }, [...seats, null].map((seat) =>
+      button(seat === null ? "Both" : [dot(seat), this.#name(seat)], choose(seat), { "aria-pressed": `${seat === this.seat}`, "data-key": `filter${seat}` })));
+  }
+
+  #verdict(seat) {
+    const { sentence, figures } = this.shell.position.verdicts[seat];
+    return html("div", { class: "verdict" },
+      html("h3", {}, dot(seat), this.#name(seat)),
+      html("p", {}, sentence),
+      html("dl", {}, Object.entries(figures).map(([name, value]) => html("div", {}, html("dt", {}, capital(name)), html("dd", {}, value)))));
+  }
+
+  #mistake(mistake) {
+    const { from, turn, seat, grade, loss, played, best, why } = mistake;
+    const visit = () => {
+      this.shell.send("go", { node: from, in_game: true });
+      byId("stage").scrollIntoView({ block: "nearest" });
+    };
+    const isCurrent = from === this.#current;
+    return [
+      button([
+        html("span", {}, dot(seat), /^\d/.test(turn) ? `Turn ${turn}` : turn, html("em", { class: `tag ${grade}` }, `${grade} −${percent(loss, 1)}`)),
+        html("b", {}, capital(played)),
+        html("span", {}, `Better: ${best}`),
+        why && html("span", { class: "why" }, why),
+      ], visit, { class: "fault", "data-key": `fault${from}`, "aria-current": isCurrent && "step" }),
+      isCurrent && this.shell.game.extras?.("mistake", mistake),
+    ];
   }
 }

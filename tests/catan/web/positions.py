@@ -6,7 +6,7 @@ from dataclasses import replace
 from catan.analysis import Record
 from catan.engine import Board, Phase, Rules, State
 from catan.web import CatanView
-from catan.web.view import transcript_of
+from catan.web.transcripts import transcript_of
 from colonist_bridge import load_record
 from search.web.server import Server
 

@@ -6,10 +6,9 @@ from playwright.sync_api import expect
 
 from catan.analysis import format_position, format_record, parse_position, read_record
 from catan.analysis.records.sources import logged_games
-from catan.engine import Kind, Move, Phase, Resource, Rules
-from catan.engine.geometry import HEX_POINTS
+from catan.engine import Kind, Move, Phase, Resource
 from catan.web import LiveBoard
-from tests.catan.web.positions import BOARD, after_setup, random_game, serve, view
+from tests.catan.web.positions import after_setup, random_game, serve, view
 from tests.search.web.browser import button, drop, moved, node, press
 
 WANTED = [
@@ -17,8 +16,8 @@ WANTED = [
     ".target.settlement",
     ".target.robber",
     ".target.road",
-    "#actions .card",
-    "[data-kind=roll]",
+    "#actions .card:enabled",
+    "[data-kind=roll]:enabled",
     "[data-kind=buy_card]:enabled",
     "[data-kind=end_turn]",
 ]
@@ -53,10 +52,10 @@ def test_a_game_against_nexus_is_played_by_clicking_and_then_reviewed(visit):
         assert record.names == ("You", "nexus") and record.rolls > 0
         assert record.states()[-1].points(record.ending.winner) >= 4
         expect(page.locator("#prompt")).to_contain_text(("You win", "nexus wins")[record.winner])
-        expect(page.locator(".notice")).to_contain_text("The game is saved")
         assert [read_record(path.read_bytes()).events for path in logged_games()] == [record.events]
-        page.get_by_role("tab", name="Review").click()
-        button(page, "Review this game").click()
+        button(page, "Review").click()
+        expect(page.locator(".verdict h3")).to_have_text(["You"])
+        button(page, "Both").click()
         expect(page.locator(".verdict")).to_have_count(2)
 
 
@@ -79,7 +78,7 @@ def test_a_real_replay_is_dropped_reviewed_and_branched(visit, recordings):
         assert node(page) == start
 
         moved(page, page.locator(".target").first.click)
-        assert len(saved(page).events) == 1
+        assert [len(line) for line in saved(page).variations] == [1]
         moved(page, button(page, "Back to the game").click)
         assert saved(page).events == tuple(view().load(data).moves)
 
@@ -143,36 +142,6 @@ def test_a_roll_is_chosen_and_cards_are_discarded(visit):
         expect(page.locator("#prompt")).to_contain_text("Discard 5 more")
         moved(page, page.get_by_role("button", name="Discard brick:").click)
         assert saved(page).events[1:] == (Move(Kind.DICE, 7), Move.discard(0, Resource.BRICK))
-
-
-def test_a_board_is_entered_by_hand(visit):
-    reading = sorted(range(19), key=lambda hex: HEX_POINTS[hex][::-1])
-    keys = [
-        "d" if BOARD.terrain[hex] is None else f"{'lbwgo'[BOARD.terrain[hex]]}{BOARD.numbers[hex]}"
-        for hex in reading
-    ]
-    with serve() as server:
-        page = visit(server)
-        button(page, "Enter a board").click()
-        page.keyboard.type("".join(keys))
-        button(page, "Get advice").click()
-        expect(page.locator(".problem")).to_contain_text("port is not filled in")
-        page.keyboard.type("lbwg3333")
-        button(page, "Ore").click()
-        right = BOARD.numbers[reading[0]]
-        button(page, "Hex 1").click()
-        button(page, str(2 if right != 2 else 3)).click()
-        button(page, "Get advice").click()
-        expect(page.locator(".problem")).to_contain_text("numbers must be")
-        button(page, str(right)).click()
-        moved(page, button(page, "Get advice").click)
-        expect(page.locator("#candidates .best")).to_contain_text("Settlement on")
-        position = shown_position(page)
-        assert (position.board.terrain, position.board.numbers) == (BOARD.terrain, BOARD.numbers)
-        assert position.board.ports[0] is Resource.LUMBER and position.board.ports.count(None) == 4
-        assert position.rules == Rules(
-            points=10, discard_limit=7, friendly_robber=False, balanced_dice=False
-        )
 
 
 def test_a_position_is_copied_and_opened_as_text(visit):

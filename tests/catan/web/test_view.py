@@ -11,7 +11,7 @@ import pytest
 from catan.analysis import Ending, Reason, Record, Resync, format_record, read_record
 from catan.engine import Card, Kind, Move, Phase
 from catan.web import CatanView, LiveBoard
-from catan.web.view import transcript_of
+from catan.web.transcripts import transcript_of
 from search.web.server import Server
 from tests.catan.web.positions import after_setup, random_game, serve, view
 from tests.search.web.client import PATIENCE, connect

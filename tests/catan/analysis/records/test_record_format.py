@@ -94,6 +94,7 @@ def test_a_record_that_is_cut_off_anywhere_opens_up_to_its_last_whole_move():
         (lines([*ENTRIES[:-1], *ENTRIES]), "a second game starts here"),
         (lines([*ENTRIES, ENTRIES[1]]), "goes on after its ending"),
         (TEXT.replace('"edge": 46}', '"edge" 46}').encode(), "line 3, column"),
+        (lines([ENTRIES[0], *[{"resync": ""}] * 2001]), "at most 2,000"),
         (b"[" * 100_000 + b"]" * 100_000, "nested more than"),
         (b"{}\n" * (MAX_EVENTS + 1), "more than 100,000"),
         (gzip.compress(b" " * (MAX_BYTES + 1), 1), "limit of 16 MB"),

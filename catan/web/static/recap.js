@@ -1,0 +1,20 @@
+// Under the island: the last two turns in brief, with what each roll paid to whom.
+
+import { byId, dot, fill, html } from "/shell/dom.js";
+
+export function drawRecap({ scene, names, own, engine }) {
+  if (!byId("recap")) byId("bar").before(html("div", { id: "recap", role: "log", "aria-label": "The last two turns" }));
+  const name = (seat) => (names[seat] === "You" ? "you" : names[seat]);
+  const effect = ([seat, words]) => (seat === null ? words : html("b", { class: `seat${seat}` }, `${name(seat)} ${words}`));
+  const told = ({ words, effects }) => [words, effects.length > 0 && [" (", joined(effects.map(effect), "; "), ")"]];
+  const lines = scene.recap.map(({ seat, moves }) => {
+    // Players know what they built themselves, so that room goes to the opponent's turn.
+    const news = moves.filter(({ is_chance, effects }) => engine === null || seat !== own || effects.length || is_chance);
+    return news.length > 0 && html("p", {}, dot(seat), names[seat], " ", joined(news.map(told), ", "));
+  });
+  const recap = byId("recap");
+  fill(recap, lines);
+  recap.scrollTop = recap.scrollHeight;
+}
+
+const joined = (parts, between) => parts.map((part, i) => [i > 0 && between, part]);

@@ -1,0 +1,118 @@
+"""Records as the board's transcripts, and back. How a game is played goes into its notes."""
+
+import re
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from catan.analysis import Ending, Reason, Record, RecordWarning
+from catan.analysis.records.record import Event, state_after
+from catan.analysis.records.words import safe_names, safe_text
+from catan.engine import Kind, Move, State
+from search.web.view import Setup, Transcript
+from search.web.workspace import ENGINE, PERSON
+
+Game = Transcript[State, Event]
+
+_SEATS = {"0": 0, "1": 1}
+_SETUP_NOTES = ("opponent", "mode", "view", "advice", "rolls", "pause", "at")
+
+
+def transcript_of(record: Record, seat: int | None = None) -> Game:
+    """`seat` is the only one whose cards may be shown, as in a live game."""
+    names, ending = safe_names(record.names), ""
+    if record.ending is not None and record.ending.winner is not None:
+        how = " by forfeit" if record.ending.reason is Reason.FORFEIT else ""
+        ending = f"{names[record.ending.winner]} won{how}"
+    own = record.own_seat if seat is None else seat
+    if own is None and PERSON in record.names:
+        own = record.names.index(PERSON)
+    return Transcript(
+        State.from_position(record.start),
+        record.events,
+        names,
+        seat,
+        ending,
+        source=record,
+        variations=record.variations,
+        own=own,
+        setup=_setup_of(record, own),
+        about={key: note for key, note in record.info.items() if key not in _SETUP_NOTES},
+    )
+
+
+def read_transcript(read: Callable[[], Record]) -> Game:
+    """With the reader's warnings as notes for the person."""
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        record = read()
+    notes = [safe_text(str(w.message), 300) for w in caught or () if w.category is RecordWarning]
+    return replace(transcript_of(record), notes=notes)
+
+
+def record_of(game: Game) -> Record:
+    if isinstance(game.source, Record):
+        record = game.source
+    else:
+        first, second = game.names
+        record = Record(game.start.position(), (first, second), tuple(game.moves))
+        if (winner := record.winner) is not None:
+            record = replace(record, ending=Ending(Reason.WIN, winner))
+    info = record.info if game.setup is None and game.source else {**game.about, **_notes(game)}
+    return replace(record, info=info, variations=tuple(map(tuple, game.variations)))
+
+
+def as_seen(game: Game, seat: int) -> Game:
+    """Without the development cards that the other seat drew."""
+
+    def line(events: Sequence[Event]) -> Iterator[Event]:
+        state = game.start
+        for event in events:
+            if not isinstance(event, Move):
+                yield replace(event, position=state_after(state, event).view(seat).position())
+            elif event.kind is Kind.DRAW and state.turn != seat:
+                yield Move(Kind.DRAW)
+            elif event.kind is not Kind.REVEAL or event.seat == seat:
+                yield event
+            state = state_after(state, event)
+
+    moves, *variations = (tuple(line(events)) for events in (game.moves, *game.variations))
+    start = game.start.view(seat)
+    return replace(game, start=start, moves=moves, variations=variations, source=None)
+
+
+def _setup_of(record: Record, own: int | None) -> Setup | None:
+    info = record.info
+    opponent = safe_text(info["opponent"], 60) if "opponent" in info else None
+    if opponent is None and set(record.names) == {ENGINE, PERSON}:  # saved without notes
+        opponent = ENGINE
+    if own is None:
+        opponent = None
+    if opponent is None and "mode" not in info:
+        return None
+    plays = own is not None and "mode" not in info
+    at = re.fullmatch(r"(\d{1,9}):(\d{1,9})", info.get("at", ""))
+    return Setup(
+        opponent,
+        engine=1 - (own or 0) if plays else None,
+        seat=own if plays else _SEATS.get(info.get("view", "")),
+        hints=info.get("advice") != "off",
+        pick_chance=info.get("rolls") == "entered",
+        paced=info.get("pause") != "off",
+        cursor=(int(at[1]), int(at[2])) if at else None,
+    )
+
+
+def _notes(game: Game) -> dict[str, str]:
+    notes: dict[str, object] = {"seat": game.own}
+    if (setup := game.setup) is not None:
+        studies = setup.engine is None
+        notes |= {
+            "opponent": setup.opponent,
+            "mode": "analysis" if studies else None,
+            "view": setup.seat if studies else None,
+            "advice": None if setup.hints else "off",
+            "rolls": "entered" if setup.pick_chance else None,
+            "pause": None if setup.paced else "off",
+            "at": setup.cursor and "{}:{}".format(*setup.cursor),
+        }
+    return {key: str(note) for key, note in notes.items() if note is not None}

@@ -1,0 +1,87 @@
+// The socket to the server, questions that wait for an answer, and what is left when it closes.
+
+import { closeDialogs } from "./dialogs.js";
+import { button, byId, fill, html } from "./dom.js";
+
+const REMEMBERED = ["session", "game"]; // by these a reload finds its game, even after a restart
+
+export const remember = (name, value) => sessionStorage.setItem(`nexus-${name}`, value ?? "");
+
+export function download({ name, text }) {
+  const link = html("a", { href: URL.createObjectURL(new Blob([text])), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+}
+
+export class Connection {
+  #socket;
+  #questions = new Map();
+  #asked = 0;
+  #backup = null;
+  #isStored = false;
+
+  constructor(handlers) {
+    const query = new URLSearchParams(REMEMBERED.map((name) => [name, sessionStorage.getItem(`nexus-${name}`) ?? ""]));
+    const socket = new WebSocket(`ws://${location.host}/socket?${query}`);
+    this.#socket = socket;
+    const all = {
+      ...handlers,
+      backup: ({ file }) => (this.#backup = file),
+      progress: ({ id, progress }) => this.#questions.get(id)?.onProgress?.(progress),
+      answer: (answer) => this.#settle(answer),
+    };
+    // Messages wait their turn, since the first one loads the game's script.
+    let queue = Promise.resolve();
+    socket.onmessage = ({ data }) => {
+      const message = JSON.parse(data);
+      if (message.type === "position") this.#isStored = message.key && !message.unsaved;
+      queue = queue.then(() => all[message.type](message)).catch(reportError);
+    };
+    socket.onclose = () => this.#lost();
+    addEventListener("pagehide", () => {
+      socket.onclose = null;
+      socket.close();
+    });
+    addEventListener("pageshow", (event) => event.persisted && location.reload());
+  }
+
+  send(type, fields) {
+    this.#socket.send(JSON.stringify({ type, ...fields }));
+  }
+
+  sendFile(bytes) {
+    this.#socket.send(bytes);
+  }
+
+  /** A promise of a service's answer. If `signal` aborts, the work stops and it never settles. */
+  ask(topic, details, { onProgress, signal } = {}) {
+    const id = this.#asked++;
+    this.send("ask", { id, topic, details });
+    signal?.addEventListener("abort", () => this.#questions.delete(id) && this.send("cancel", { id }));
+    return new Promise((resolve, reject) => this.#questions.set(id, { resolve, reject, onProgress }));
+  }
+
+  save() {
+    if (this.#socket.readyState === WebSocket.OPEN) this.send("save");
+    else if (this.#backup) download(this.#backup);
+  }
+
+  #settle({ id, value, problem }) {
+    const question = this.#questions.get(id);
+    this.#questions.delete(id);
+    if (problem === undefined) question?.resolve(value);
+    else question?.reject(new Error(problem));
+  }
+
+  #lost() {
+    closeDialogs();
+    document.body.classList.add("closed");
+    document.querySelector("main").inert = true;
+    for (const control of document.querySelectorAll("header button")) control.disabled = control.id !== "save" || !this.#backup;
+    const advice = html("p", {}, "Start its command again to go on.");
+    const retry = () => fetch("/").then(() => location.reload(), () => fill(advice, "It does not answer at this address. Start its command again, and use the page that it opens."));
+    fill(byId("idle"),
+      html("p", {}, "The connection to the board was lost. ", this.#isStored && "Your game is safe in My games."), advice,
+      html("p", {}, button("Reconnect", retry, { class: "primary" })));
+  }
+}

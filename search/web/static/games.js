@@ -1,0 +1,45 @@
+// My games: everything that was played, to resume, review or delete.
+
+import { dialog } from "./dialogs.js";
+import { button, capital, dot, fill, html, notify } from "./dom.js";
+
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const when = (date) => (Number.isNaN(Date.parse(date)) ? "" : WHEN.format(new Date(date)));
+
+export async function gamesDialog(shell) {
+  const extras = html("div");
+  const list = html("ol", { class: "games" }, html("li", { class: "empty" }, "Reading your games…"));
+  dialog("My games", [extras, list], { kind: "roomy" });
+
+  async function load() {
+    try {
+      const games = await shell.ask("games");
+      const none = html("li", { class: "empty" }, "No games yet. Each game is stored here as you play it.");
+      fill(list, games.length ? games.map(row) : none);
+      fill(extras, shell.game.extras?.("games", games));
+    } catch (error) {
+      notify(error.message, "error");
+    }
+  }
+
+  function row({ key, date, names, level, result, is_over }) {
+    const choices = html("div", { class: "choices" });
+    const offer = () => fill(choices,
+      names.length > 0 && button(is_over ? "Review" : "Resume", () => shell.send("resume", { key }), { class: !is_over && "primary" }),
+      button("Delete", confirm));
+    // Keep takes the place of Delete, so a double click deletes nothing.
+    const confirm = () => fill(choices, button("Delete for good", remove, { class: "danger" }), button("Keep", offer, { "data-key": "Delete" }));
+    const remove = (event) => {
+      if (event.detail > 1) return;
+      shell.send("delete", { key });
+      load();
+    };
+    offer();
+    const players = names.length ? names.map((name, seat) => html("span", {}, dot(seat), name)) : "A damaged file";
+    const facts = [when(date), level && capital(level), key === shell.position?.key && "on the board now"].filter(Boolean);
+    return html("li", {}, html("div", {}, html("b", { class: "players" }, players), html("small", {}, facts.join(" · "))),
+      html("p", {}, result), choices);
+  }
+
+  await load();
+}
