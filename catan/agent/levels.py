@@ -22,7 +22,7 @@ class Level(NamedTuple):
 
 LEVELS = {
     "beginner": Level(48, 0.9),
-    "casual": Level(48, 0.3),
+    "casual": Level(48, 0.23),
     "strong": Level(48, 0.09),
     "expert": Level(2000, 0.0),
 }
