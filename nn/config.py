@@ -1,129 +1,127 @@
 """What a training run can be told. docs/training.md explains each key."""
 
-import math
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, ClassVar, Literal
 
-from nn.model.architecture import KINDS, MAX_SIZE, POLICIES
+from annotated_types import Ge, Le
+
+from nn.model.architecture import MAX_SIZE
 from search.settings import Settings
 
-
-def within(default: Any, low: float, high: float = math.inf) -> Any:
-    return field(default=default, metadata={"range": (low, high)})
-
-
-def one_of(default: str, *others: str) -> Any:
-    return field(default=default, metadata={"choices": (default, *others)})
+Share = Annotated[float, Ge(0), Le(1)]
+NonNegative = Annotated[float, Ge(0)]
 
 
 @dataclass(frozen=True)
 class Net:
-    kind: str = one_of("auto", *KINDS)
+    kind: Literal["auto", "mlp", "conv"] = "auto"
     blocks: tuple[str, ...] = ()
-    width: int = within(128, 1, MAX_SIZE)
-    depth: int = within(2, 0, 256)
-    inner: int = within(64, 1, MAX_SIZE)
-    memo: int = within(32, 1, MAX_SIZE)
+    width: Annotated[int, Ge(1), Le(MAX_SIZE)] = 128
+    depth: Annotated[int, Ge(0), Le(256)] = 2
+    inner: Annotated[int, Ge(1), Le(MAX_SIZE)] = 64
+    embedding: Annotated[int, Ge(1), Le(MAX_SIZE)] = 32
     fixed_variance: bool = True
     batch_norm: bool = False
-    policy: str = one_of(*POLICIES)
+    policy: Literal["main", "soft", "optimistic"] = "main"
 
 
 @dataclass(frozen=True)
 class SelfPlay:
-    method: str = one_of("search", "lookahead")
-    record: float = within(0.25, 0, 1)
-    opening_moves: int = within(8, 0, 10**6)
-    chunk: int = within(200_000, 1, 10**12)
+    method: Literal["search", "lookahead"] = "search"
+    record: Share = 0.25
+    opening_moves: Annotated[int, Ge(0), Le(10**6)] = 8
+    chunk: Annotated[int, Ge(1), Le(10**12)] = 200_000
     # Lookahead.
-    temperature: float = within(0.005, 0)
-    epsilon: float = within(0.02, 0, 1)
-    opening_epsilon: float = within(0.1, 0, 1)
+    temperature: NonNegative = 0.005
+    epsilon: Share = 0.02
+    opening_epsilon: Share = 0.1
     expand_chance: bool = False
-    top_moves: int = within(0, 0, 65535)
-    extra_moves: int = within(2, 0, 65535)
-    sharpen: float = within(0.0, 0, 0.99)
-    decided: float = within(0.85, 0, 1)
-    give_up: float = within(0.0, 0, 1)
+    top_moves: Annotated[int, Ge(0), Le(65535)] = 0
+    extra_moves: Annotated[int, Ge(0), Le(65535)] = 2
+    sharpen: Annotated[float, Ge(0), Le(0.99)] = 0.0
+    decided: Share = 0.85
+    give_up: Share = 0.0
     # Search.
-    simulations: int = within(200, 2, 10**7)
-    fast_simulations: int = within(40, 2, 10**7)
-    full_share: float = within(0.25, 0.001, 1)
-    visit_temperature: float = within(0.2, 0)
-    opening_temperature: float = within(1.0, 0)
-    parallel_games: int = within(32, 1, 65536)
-    leaves: int = within(1, 1, 1024)
+    simulations: Annotated[int, Ge(2), Le(10**7)] = 200
+    fast_simulations: Annotated[int, Ge(2), Le(10**7)] = 40
+    full_share: Annotated[float, Ge(0.001), Le(1)] = 0.25
+    visit_temperature: NonNegative = 0.2
+    opening_temperature: NonNegative = 1.0
+    parallel_games: Annotated[int, Ge(1), Le(65536)] = 32
+    leaves: Annotated[int, Ge(1), Le(1024)] = 1
 
 
 @dataclass(frozen=True)
 class Targets:
-    td_lambda: float = within(0.9, 0, 1)
-    luck: float = within(1.0, 0, 1)
-    exploration: float = within(1.0, 0, 1)
-    blend: float = within(0.0, 0, 1)
-    blend_ramp: float = within(0.5, 0, 1)
-    horizons: tuple[float, ...] = within((2.0, 6.0, 20.0), 0.01)
-    policy: str = one_of("improved", "visits")
-    policy_temperature: float = within(0.02, 1e-6)
+    td_lambda: Share = 0.9
+    luck: Share = 1.0
+    exploration: Share = 1.0
+    blend: Share = 0.0
+    blend_ramp: Share = 0.5
+    horizons: tuple[Annotated[float, Ge(0.01)], ...] = (2.0, 6.0, 20.0)
+    policy: Literal["improved", "visits"] = "improved"
+    policy_temperature: Annotated[float, Ge(1e-6)] = 0.02
 
 
 @dataclass(frozen=True)
 class Loss:
-    value: float = within(1.0, 0)
-    policy: float = within(0.5, 0)
-    soft_policy: float = within(0.0, 0)
-    soft_temperature: float = within(4.0, 1)
-    optimistic_policy: float = within(0.0, 0)
-    short_value: float = within(0.0, 0)
-    error: float = within(0.0, 0)
-    aux: float = within(0.1, 0)
+    value: NonNegative = 1.0
+    policy: NonNegative = 0.5
+    soft_policy: NonNegative = 0.0
+    soft_temperature: Annotated[float, Ge(1)] = 4.0
+    optimistic_policy: NonNegative = 0.0
+    short_value: NonNegative = 0.0
+    error: NonNegative = 0.0
+    aux: NonNegative = 0.1
 
 
 @dataclass(frozen=True)
 class Replay:
-    capacity: int = within(200_000, 1, 10**9)
-    minimum: int = within(4096, 1, 10**9)
-    recent: float = within(0.25, 0, 1)
-    reuse: float = within(2.0, 0.001, 1000)
+    capacity: Annotated[int, Ge(1), Le(10**9)] = 200_000
+    minimum: Annotated[int, Ge(1), Le(10**9)] = 4096
+    recent: Share = 0.25
+    reuse: Annotated[float, Ge(0.001), Le(1000)] = 2.0
     symmetries: bool = True
 
 
 @dataclass(frozen=True)
 class Optimizer:
-    batch: int = within(256, 2, 10**6)
-    learning_rate: float = within(2e-3, 0)
-    schedule: str = one_of("cosine", "linear", "constant")
-    final_share: float = within(0.05, 0, 1)
-    warmup_steps: int = within(100, 0)
-    weight_decay: float = within(0.01, 0)
-    clip: float = within(5.0, 0)
-    ema: float = within(0.99, 0, 0.999999)
+    batch: Annotated[int, Ge(2), Le(10**6)] = 256
+    learning_rate: NonNegative = 2e-3
+    schedule: Literal["cosine", "linear", "constant"] = "cosine"
+    final_share: Share = 0.05
+    warmup_steps: Annotated[int, Ge(0)] = 100
+    weight_decay: NonNegative = 0.01
+    clip: NonNegative = 5.0
+    ema: Annotated[float, Ge(0), Le(0.999999)] = 0.99
 
 
 @dataclass(frozen=True)
 class Gate:
-    games: int = within(0, 0, 10**6)
-    threshold: float = within(0.5, 0, 1)
-    simulations: int = within(32, 0, 10**7)
+    games: Annotated[int, Ge(0), Le(10**6)] = 0
+    threshold: Share = 0.5
+    simulations: Annotated[int, Ge(0), Le(10**7)] = 32
 
 
 @dataclass(frozen=True)
 class Progress:
     opponents: tuple[str, ...] = ("random",)
-    games: int = within(40, 2, 10**6)
-    simulations: int = within(16, 0, 10**7)
-    share: float = within(0.03, 0.001, 1)
-    report_seconds: float = within(10.0, 0)
-    save_seconds: float = within(60.0, 0)
-    checkpoints: int = within(20, 0, 10_000)
+    games: Annotated[int, Ge(2), Le(10**6)] = 40
+    simulations: Annotated[int, Ge(0), Le(10**7)] = 16
+    share: Annotated[float, Ge(0.001), Le(1)] = 0.03
+    report_seconds: NonNegative = 10.0
+    save_seconds: NonNegative = 60.0
+    checkpoints: Annotated[int, Ge(0), Le(10_000)] = 20
 
 
 @dataclass(frozen=True)
 class Config:
+    __pydantic_config__: ClassVar = {"extra": "forbid", "strict": True, "allow_inf_nan": False}
+
     game: str = ""
-    workers: int = within(-1, -1, 4096)
+    workers: Annotated[int, Ge(-1), Le(4096)] = -1
     device: str = "cpu"
-    clock: str = one_of("wall", "cpu")
+    clock: Literal["wall", "cpu"] = "wall"
     net: Net = Net()
     selfplay: SelfPlay = SelfPlay()
     search: Settings = field(default_factory=lambda: Settings(noise=0.25, shaped_noise=True))

@@ -37,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     add("game", help="pig, 2048, gomoku, onitama or module:Class")
     add("--out", type=Path, required=True, metavar="DIR", help="new shards follow those in it")
     add("--games", type=cli.whole(1), default=100, metavar="N", help="(default 100)")
-    add("--net", type=Path, metavar="FILE", help="a checkpoint (default: the uniform evaluator)")
+    add("--net", help="nexus, a checkpoint or a run's folder (default: the uniform evaluator)")
     add("--shard-games", type=cli.whole(1), default=50, metavar="N", help="per shard (default 50)")
     add_config_options(parser)
     parser.add_seed()
@@ -47,9 +47,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def export(options: argparse.Namespace) -> None:
-    from nn.experience.shards import shard_arrays, write_shard
+    from nn.experience.shard_arrays import arrays_of
+    from nn.experience.shards import write_shard
     from nn.model.architecture import Architecture
     from nn.model.checkpoint import Checkpoint
+    from nn.players import ROSTER
     from nn.training.plan import plan_for
     from search import games
 
@@ -63,7 +65,8 @@ def export(options: argparse.Namespace) -> None:
     ]
     config = plan_for(options, options.game).first
     game = games.load(config.game)
-    weights = Checkpoint.load(options.net) if options.net else None
+    path = ROSTER.checkpoint(options.net, game) if options.net else None
+    weights = Checkpoint.load(path) if path else None
     if weights is None:
         net = Architecture.of(game, game.encoder(list(config.net.blocks) or None))
     else:
@@ -73,7 +76,7 @@ def export(options: argparse.Namespace) -> None:
     seed = secrets.randbits(32) if options.seed is None else options.seed
     facts = {
         "seed": seed,
-        "net": options.net and options.net.name,
+        "net": path and path.name,
         "simulations": config.selfplay.simulations,
         "policy": config.targets.policy,
     }
@@ -88,7 +91,7 @@ def export(options: argparse.Namespace) -> None:
     with contextlib.closing(played(config, weights, f"{seed} {first}", sizes)) as results:
         for number, result in enumerate(results, first):
             assert result.rows is not None
-            arrays = shard_arrays(result.rows, net)
+            arrays = arrays_of(result.rows, net)
             paths.append(options.out / f"shard-{number:05}.npz")
             write_shard(paths[-1], arrays, net, {"games": result.games, **facts})
             rows += len(arrays["obs"])
@@ -103,15 +106,20 @@ def played(
     config: "Config", weights: "Checkpoint | None", seed: str, sizes: list[int]
 ) -> "Generator[Result, None, None]":
     """One result per shard, in order. Each has its own seed, whichever worker plays it."""
-    from nn.workers.pools import WorkerLost, hire
-    from nn.workers.tasks import Series
+    from nn.workers import start_workers
+    from nn.workers.tasks import ExportTask
+    from search.support.pool import WorkerLost
 
     rng = random.Random(seed)
-    with contextlib.closing(hire(config.workers, config.device, most=len(sizes))) as workers:
+    with contextlib.closing(
+        start_workers(config.workers, config.device, most=len(sizes))
+    ) as workers:
         pending: deque[Future[Result]] = deque()
         try:
             for size in sizes:
-                pending.append(workers.submit(Series(config, weights, rng.getrandbits(63), size)))
+                pending.append(
+                    workers.submit(ExportTask(config, weights, rng.getrandbits(63), size))
+                )
                 if len(pending) > workers.count:
                     yield workers.result(pending.popleft())
             while pending:

@@ -14,6 +14,8 @@ from typing import TYPE_CHECKING
 from search.support import cli
 
 if TYPE_CHECKING:
+    from nn.training.folder import Totals
+    from nn.training.loop import Budget
     from search.players import Roster
 
 DESCRIPTION = """\
@@ -50,10 +52,15 @@ def add_options(parser: cli.Parser) -> None:
         "--minutes",
         type=cli.positive,
         metavar="M",
-        help=f"for the whole run, earlier sittings included (default {DEFAULT_MINUTES})",
+        help=f"for the whole run, counting its earlier starts (default {DEFAULT_MINUTES})",
     )
     add("--games", type=cli.whole(1), metavar="N", help="stop after this many games in all")
-    add("--from", dest="start", type=Path, metavar="CHECKPOINT", help="start from these weights")
+    add(
+        "--from",
+        dest="start",
+        metavar="NET",
+        help="start from nexus, a checkpoint or a run's folder",
+    )
     add_config_options(parser)
     add("--ray", metavar="ADDRESS", help="run the workers on this Ray cluster")
     add("--shards", type=Path, metavar="DIR", help="learn from .npz shards instead of self-play")
@@ -65,7 +72,7 @@ def add_options(parser: cli.Parser) -> None:
 def train(
     options: argparse.Namespace, game: str, roster: "Roster", presets: Sequence[Path] = ()
 ) -> None:
-    """Carry out the parsed command.
+    """Run the parsed command.
 
     `roster` makes the progress matches' opponents. `presets` are further folders of presets.
     """
@@ -77,18 +84,19 @@ def train(
         print(as_toml(plan))
         return
     from nn.training.loop import Budget, Training
-    from nn.workers.pools import hire
+    from nn.workers import start_workers
 
     config, seed = plan.first, secrets.randbits(32) if options.seed is None else options.seed
     sample = games.load(config.game)
     for opponent in config.progress.opponents:
         roster.player(opponent, sample)  # a mistyped one is refused now, not minutes in
+    start = roster.checkpoint(options.start, sample) if options.start else None
     folder = options.run or Path("runs", sample.name)
     limit, feed = options.games, None
     if options.shards:
         if options.ray:
             raise ValueError("--shards needs no workers, so it does not go with --ray")
-        from nn.experience.shards import ShardFeed
+        from nn.workers.shard_feed import ShardFeed
 
         feed = ShardFeed(options.shards, seed)
         limit = limit or (None if options.minutes else feed.games)
@@ -100,22 +108,35 @@ def train(
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # save before stopping
 
-    with contextlib.closing(Training(plan, folder, budget, seed, options.start)) as training:
-        if training.tally.games:
-            instead = ", not starting again from --from" if options.start else ""
-            cli.note(f"resuming {folder} after {training.tally.games:,} games{instead}")
-        with contextlib.closing(
-            feed or hire(config.workers, config.device, options.ray)
-        ) as workers:
-            training.run(workers, roster)
-    tally, best = training.tally, training.folder.best
-    if not tally.steps:
+    with contextlib.closing(Training(plan, folder, budget, seed, start)) as training:
+        if training.progress >= 1:
+            cli.note(spent_words(folder, budget, training.totals, training.spent / 60))
+        else:
+            if training.totals.games:
+                instead = ", not starting again from --from" if start else ""
+                cli.note(f"resuming {folder} after {training.totals.games:,} games{instead}")
+            workers = feed or start_workers(config.workers, config.device, options.ray)
+            with contextlib.closing(workers):
+                training.run(workers, roster)
+    totals, best = training.totals, training.folder.best
+    if not totals.steps:
         cli.note("warning: the run was too short for one training step")
     if options.json:
-        print(json.dumps({"checkpoint": str(best), **vars(tally)}))
+        print(json.dumps({"checkpoint": str(best), **vars(totals)}))
     else:
-        work = f"{tally.games:,} games, {tally.steps:,} steps"
-        print(f"{best}: {work}, {tally.cpu_seconds / 60:.1f} CPU minutes")
+        work = f"{totals.games:,} games, {totals.steps:,} steps"
+        print(f"{best}: {work}, {totals.cpu_seconds / 60:.1f} CPU minutes")
+
+
+def spent_words(folder: Path, budget: "Budget", totals: "Totals", minutes: float) -> str:
+    """Why a finished run did nothing, and the options that would about double it."""
+    more = [f"--minutes {max(1, round(2 * minutes))}"] if minutes >= budget.minutes else []
+    more += [f"--games {2 * totals.games}"] if totals.games >= budget.games else []
+    return (
+        f"{folder} has spent its budget ({totals.games:,} games in {minutes:.1f} minutes), so "
+        "nothing more was trained. The budget is for the whole run: to train on, raise it, as in "
+        f"{' '.join(more)}. To start afresh, name a new folder with --run."
+    )
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -47,7 +47,7 @@ class SearchPlay:
 
     def __init__(self, game: Game, encoder: Encoder, games: float = math.inf) -> None:
         self.game, self.encoder, self.games_left = game, encoder, games
-        self.tables: list[GameInPlay] = []
+        self.playing: list[GameInPlay] = []
 
     def use(self, evaluator: Evaluator | BatchEvaluator, config: Config, seed: int) -> None:
         self.evaluator, self.config, self.rng = evaluator, config, random.Random(seed)
@@ -57,12 +57,12 @@ class SearchPlay:
         if self.native:
             self.judge = LookaheadPlay(self.game, self.encoder, self.native, config, 0)
         count = 1 if self.native else config.selfplay.parallel_games
-        del self.tables[count:]
-        while len(self.tables) < count and self.games_left:
+        del self.playing[count:]
+        while len(self.playing) < count and self.games_left:
             self.games_left -= 1
-            self.tables.append(GameInPlay(self.game, self.encoder, self.new_seed()))
-        for table in self.tables:
-            table.searches.clear()  # their trees hold the old net's values
+            self.playing.append(GameInPlay(self.game, self.encoder, self.new_seed()))
+        for current in self.playing:
+            current.searches.clear()  # their trees hold the old net's values
 
     def new_seed(self) -> int:
         return self.rng.getrandbits(63)
@@ -71,97 +71,97 @@ class SearchPlay:
         """Make one searched move in every game. Returns the rows of the games that ended."""
         play, targets = self.config.selfplay, self.config.targets
         finished = []
-        for table in list(self.tables):
-            self.reach_choice(table)
-            if table.over:
+        for current in list(self.playing):
+            self.reach_choice(current)
+            if current.over:
                 ends = [
-                    view.finish(table.game, targets.td_lambda, targets.horizons, blend)
-                    for view in table.views
+                    view.finish(current.game, targets.td_lambda, targets.horizons, blend)
+                    for view in current.views
                 ]
                 finished.append(joined(ends))
                 if not self.games_left:
-                    self.tables.remove(table)
+                    self.playing.remove(current)
                     continue
                 self.games_left -= 1
-                table.restart(self.new_seed())
-                self.reach_choice(table)
-        tables = [table for table in self.tables if not table.over]
+                current.restart(self.new_seed())
+                self.reach_choice(current)
+        unfinished = [current for current in self.playing if not current.over]
 
         # Playout cap randomisation. One coin serves all the games, which keeps the batch full.
         full = self.rng.random() < play.full_share
         simulations = play.simulations if full else min(play.fast_simulations, play.simulations)
-        searches = [self.search_for(table, full) for table in tables]
+        searches = [self.search_for(current, full) for current in unfinished]
         if isinstance(self.evaluator, Evaluator):
             for search in searches:
                 search.run(simulations)
         else:
             run_batched(searches, self.evaluator, simulations, leaves=play.leaves)
-        self.evaluations += simulations * len(self.tables)
-        for table, search in zip(tables, searches, strict=True):
-            self.choose(table, search, full)
+        self.evaluations += simulations * len(self.playing)
+        for current, search in zip(unfinished, searches, strict=True):
+            self.choose(current, search, full)
         return finished
 
-    def search_for(self, table: GameInPlay, full: bool) -> Search:
-        seat = table.game.turn()
-        if (seat, full) not in table.searches:
+    def search_for(self, current: GameInPlay, full: bool) -> Search:
+        seat = current.game.turn()
+        if (seat, full) not in current.searches:
             # A fast search only has to play well, so it gets no noise.
             settings = self.config.search
             settings = settings if full else dataclasses.replace(settings, noise=0)
-            table.searches[seat, full] = Search(self.native, settings, self.new_seed())
-        search = table.searches[seat, full]
-        search.set_root(table.game, seat)
+            current.searches[seat, full] = Search(self.native, settings, self.new_seed())
+        search = current.searches[seat, full]
+        search.set_root(current.game, seat)
         return search
 
-    def reach_choice(self, table: GameInPlay) -> None:
+    def reach_choice(self, current: GameInPlay) -> None:
         """Play on through chance and forced moves."""
-        game = table.game
-        while not table.over:
+        game = current.game
+        while not current.over:
             if game.turn() == CHANCE_TURN:
                 outcome = game.sample_outcome(self.new_seed())
-                self.record(table)
+                self.record(current)
                 if weight := self.config.targets.luck:
-                    for view in table.views:
+                    for view in current.views:
                         view.step(None, -weight * self.luck(game, view.viewer, outcome))
                 game.play(outcome)
             elif len(actions := game.actions()) == 1:
-                self.record(table, actions, [1.0])
-                table.play(actions[0])
+                self.record(current, actions, [1.0])
+                current.play(actions[0])
             else:
                 return
 
     def record(
         self,
-        table: GameInPlay,
+        current: GameInPlay,
         actions: Sequence[int] = (),
         shares: Sequence[float] = (),
         always: int | None = None,
     ) -> None:
-        for view in table.views:
+        for view in current.views:
             if view.viewer == always or self.rng.random() < self.config.selfplay.record:
-                view.record(table.game, actions, shares)
+                view.record(current.game, actions, shares)
 
     def luck(self, game: Game, viewer: int, outcome: int) -> float:
         if self.judge is not None:
             return self.judge.luck(game, viewer, outcome)
         return luck_of(self.evaluator, game, viewer, outcome)
 
-    def choose(self, table: GameInPlay, search: Search, full: bool) -> None:
+    def choose(self, current: GameInPlay, search: Search, full: bool) -> None:
         play, targets = self.config.selfplay, self.config.targets
-        mover, branches = table.game.turn(), search.branches()
+        mover, branches = current.game.turn(), search.branches()
         best = branches[0]
         if full:
             shares = [b.policy if targets.policy == "improved" else b.visits for b in branches]
-            self.record(table, [branch.action for branch in branches], shares, always=mover)
+            self.record(current, [branch.action for branch in branches], shares, always=mover)
         else:
-            self.record(table)
-        opening = table.choices < play.opening_moves
+            self.record(current)
+        opening = current.choices < play.opening_moves
         temperature = play.opening_temperature if opening else play.visit_temperature
         chosen = by_visits(branches, temperature, self.rng) or best
-        for view in table.views:
+        for view in current.views:
             shift = targets.exploration * (best.value - chosen.value)
             view.step(chosen.value if view.viewer == mover else None, shift)
-        table.choices += 1
-        table.play(chosen.action)
+        current.choices += 1
+        current.play(chosen.action)
 
 
 def by_visits(branches: list[Branch], temperature: float, rng: random.Random) -> Branch | None:

@@ -8,6 +8,7 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 
 from nn.model.checkpoint import Checkpoint, describe
+from nn.model.shapes import EMBEDDING
 
 OPSET = 17
 IR_VERSION = 8  # the oldest that has this opset, so that older runtimes can load the file
@@ -64,8 +65,8 @@ class Graph:
     def mlp_heads(self, trunk: str) -> tuple[str, str, str | None]:
         """The value head's outputs, the logits by slot, and what each move's features add."""
         net, tensor = self.net, self.checkpoint.tensor
-        memo = self.linear(trunk, "heads.memo", net.memo, net.width)
-        table = self.linear(memo, f"heads.direct.{net.policy}", net.slots, net.memo)
+        embedding = self.linear(trunk, f"heads.{EMBEDDING}", net.embedding, net.width)
+        table = self.linear(embedding, f"heads.direct.{net.policy}", net.slots, net.embedding)
         values = self.linear(trunk, "heads.values.main", 2, net.width)
         if not net.move_size:
             return values, table, None
@@ -74,23 +75,25 @@ class Graph:
             return self.op("Gather", rows, "move_slots")
 
         count = max(net.scorers) + 1
-        scorers = tensor("heads.scorers", net.memo, count, net.move_size).reshape(net.memo, -1)
+        scorers = tensor("heads.scorers", net.embedding, count, net.move_size).reshape(
+            net.embedding, -1
+        )
         chosen = np.eye(count)[list(net.scorers)].repeat(net.move_size, 1)
         placed = self.op("Mul", self.op("Tile", "move_features", [1, 1, count]), by_slot(chosen))
         hidden = self.op(
             "Sum",
             self.op("MatMul", placed, scorers.T),
-            by_slot(tensor("heads.slot_bias", net.slots, net.memo)),
-            self.op("Unsqueeze", memo, [1]),
+            by_slot(tensor("heads.slot_bias", net.slots, net.embedding)),
+            self.op("Unsqueeze", embedding, [1]),
         )
-        readout = by_slot(tensor(f"heads.readout.{net.policy}", net.slots, net.memo))
+        readout = by_slot(tensor(f"heads.readout.{net.policy}", net.slots, net.embedding))
         products = self.op("Mul", self.op("Relu", hidden), readout)
         return values, table, self.op("ReduceSum", products, [2], keepdims=0)
 
     def conv_heads(self, trunk: str) -> tuple[str, str, None]:
         net = self.net
         pooled = [
-            self.linear(self.op("Flatten", self.op(pool, trunk)), name, net.memo, net.width)
+            self.linear(self.op("Flatten", self.op(pool, trunk)), name, net.embedding, net.width)
             for pool, name in [
                 ("GlobalAveragePool", "heads.from_mean"),
                 ("GlobalMaxPool", "heads.from_max"),
@@ -109,7 +112,7 @@ class Graph:
             parts.append(
                 self.linear(flat, f"heads.extras.{net.policy}", extras, net.width * squares)
             )
-        values = self.linear(summary, "heads.values.main", 2, net.memo)
+        values = self.linear(summary, "heads.values.main", 2, net.embedding)
         return values, self.op("Concat", *parts, axis=1), None
 
 

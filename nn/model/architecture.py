@@ -27,7 +27,7 @@ class Architecture:
     width: int = 128
     depth: int = 2
     inner: int = 64
-    memo: int = 32
+    embedding: int = 32  # the numbers from which an MLP's policy is computed
     horizons: int = 0  # short-term value heads
     error: bool = False  # whether the error head is trained
     policies: tuple[str, ...] = ("main",)
@@ -35,6 +35,11 @@ class Architecture:
     batch_norm: bool = False
 
     def __post_init__(self) -> None:
+        for name, kind in [("game", str), ("actions", int), ("error", bool), ("batch_norm", bool)]:
+            if type(getattr(self, name)) is not kind:
+                raise ValueError(f"a net's {name} cannot be {getattr(self, name)!r:.40}")
+        if min(self.shape, default=0) < 1:
+            raise ValueError(f"a net cannot read observations of shape {list(self.shape)}")
         if self.kind not in KINDS:
             raise ValueError(f"unknown kind of net {self.kind!r}")
         if self.kind == "conv" and (len(self.shape) != 3 or self.move_size):
@@ -42,8 +47,8 @@ class Architecture:
                 f"a conv net needs planes [channels, rows, columns] and no move features; "
                 f"{self.game} has observations of shape {list(self.shape)}"
             )
-        for name in ("width", "inner", "memo", "depth", "horizons", "move_size", "aux_size"):
-            value, least = getattr(self, name), int(name in ("width", "inner", "memo"))
+        for name in ("width", "inner", "embedding", "depth", "horizons", "move_size", "aux_size"):
+            value, least = getattr(self, name), int(name in ("width", "inner", "embedding"))
             if type(value) is not int or not least <= value <= MAX_SIZE:
                 raise ValueError(f"a net's {name} must be {least} to {MAX_SIZE}, not {value!r}")
         if not self.scorers or not all(0 <= scorer < MAX_SIZE for scorer in self.scorers):
@@ -74,6 +79,10 @@ class Architecture:
             "policies": tuple(fields["policies"]),
         }
         return cls(**fields | tuples)
+
+    @property
+    def memo(self) -> int:
+        return self.embedding
 
     @property
     def size(self) -> int:

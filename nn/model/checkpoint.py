@@ -13,21 +13,31 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from nn.model.architecture import Architecture
+from nn.model.shapes import EMBEDDING, tensor_shapes
 from search.support.versions import check_version
 from search.support.writing import write_atomic
 
 FORMAT = 1
 METADATA_KEY = "nexus"
 BEST = "best.safetensors"  # in a run's folder
+OPTIMIZER = "adam."  # starts the names of the further tensors in a run's saved state
 
 Tensors = dict[str, NDArray[np.float32]]
 
 
 @dataclass(frozen=True, eq=False)
 class Checkpoint:
+    """A trained net, as it is stored. Reading one needs no torch.
+
+    Args:
+        architecture: The net's game, feature blocks, sizes and heads.
+        tensors: Its weights, by name.
+        training: Facts about the run that made it, such as `games` and `cpu_seconds`.
+    """
+
     architecture: Architecture
     tensors: Tensors
-    training: dict[str, Any] = field(default_factory=dict)  # games, rows, CPU seconds and the like
+    training: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -43,17 +53,28 @@ class Checkpoint:
                 names = file.keys()
                 tensors = {name: file.get_tensor(name) for name in names}
             check_finite(tensors)
+            checkpoint = cls(architecture, tensors, training)
+            checkpoint.check_shapes()
         except (safetensors.SafetensorError, TypeError) as error:
             raise ValueError(f"{path} is not a checkpoint, or is damaged ({error})") from error
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from error
-        return cls(architecture, tensors, training)
+        return checkpoint
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the checkpoint whole or not at all. Non-finite weights are refused."""
         check_finite(self.tensors)
         data = safetensors.numpy.save(self.tensors, describe(self.architecture, self.training))
         write_atomic(path, data)
+
+    def check_shapes(self) -> None:
+        """Raise ValueError unless the tensors are exactly those of the architecture."""
+        shapes = tensor_shapes(self.architecture)
+        for name, shape in shapes.items():
+            self.tensor(name, *shape)
+        for name in self.tensors:
+            if name not in shapes and not name.startswith(OPTIMIZER):
+                raise ValueError(f"it holds a tensor {name:.60} that its description does not have")
 
     def tensor(self, name: str, *shape: int) -> NDArray[np.float32]:
         """The named weights, which must have this shape."""
@@ -82,7 +103,9 @@ def checkpoint_file(path: str | os.PathLike[str]) -> Path:
 
 def describe(architecture: Architecture, training: Mapping[str, Any]) -> dict[str, str]:
     """The metadata of a checkpoint or of an exported net."""
-    description = {"format": FORMAT, "architecture": asdict(architecture), "training": training}
+    fields = asdict(architecture)
+    fields[EMBEDDING] = fields.pop("embedding")
+    description = {"format": FORMAT, "architecture": fields, "training": training}
     return {METADATA_KEY: json.dumps(description)}
 
 
@@ -93,7 +116,11 @@ def read_description(metadata: Mapping[str, str]) -> tuple[Architecture, dict[st
     try:
         description = json.loads(metadata[METADATA_KEY])
         check_version("checkpoint", description["format"], FORMAT)
-        return Architecture.from_json(description["architecture"]), dict(description["training"])
+        fields = {**description["architecture"]}
+        fields["embedding"] = fields.pop(EMBEDDING)
+        return Architecture.from_json(fields), dict(description["training"])
+    except RecursionError:
+        raise ValueError("its description is damaged (it is nested too deeply)") from None
     except (KeyError, TypeError, OverflowError, json.JSONDecodeError) as error:
         raise ValueError(f"its description is damaged ({error!r})") from error
 

@@ -1,4 +1,4 @@
-"""Makes the net that a run starts with: a new one, or an old one grown to the config's size."""
+"""Grows a trained net to a larger architecture, without changing what it computes."""
 
 import dataclasses
 import re
@@ -6,46 +6,9 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from nn.config import Plan
-from nn.model.architecture import POLICIES, Architecture
+from nn.model.architecture import Architecture
 from nn.model.checkpoint import Checkpoint
 from nn.model.net import Net
-from search.game import Game
-
-
-def design(
-    game: Game, plan: Plan, old: Architecture | None = None, resuming: bool = False
-) -> Architecture:
-    """The architecture that the plan asks for, made large enough to hold `old`."""
-    net = plan.first.net
-    encoder = game.encoder(list(net.blocks) or None)
-    sizes = {name: getattr(net, name) for name in ("width", "depth", "inner", "memo")}
-    kind = net.kind
-    if old is not None:
-        if old.game != game.name:
-            raise ValueError(f"the checkpoint was trained for {old.game}, not {game.name}")
-        if kind not in ("auto", old.kind):
-            raise ValueError(f"net.kind is {kind}, but the checkpoint holds a {old.kind} net")
-        kind = old.kind
-        sizes = {name: max(size, getattr(old, name)) for name, size in sizes.items()}
-        if resuming and not net.blocks:  # "all" still means those that the run began with
-            encoder = old.encoder(game)
-        names = [name for name, _ in encoder.blocks]
-        if dropped := [name for name, _ in old.blocks if name not in names]:
-            encoder = game.encoder(names + dropped)
-    elif kind == "auto":
-        kind = "conv" if len(encoder.shape) == 3 and not encoder.move_size else "mlp"
-    return Architecture.of(
-        game,
-        encoder,
-        kind=kind,
-        **sizes,
-        horizons=len(plan.first.targets.horizons) if plan.trains("short_value") else 0,
-        error=plan.trains("error"),
-        policies=("main", *(name for name in POLICIES[1:] if plan.trains(f"{name}_policy"))),
-        policy=net.policy,
-        batch_norm=net.batch_norm,
-    )
 
 
 def grown(old: Checkpoint, architecture: Architecture, fixed_variance: bool = True) -> Net:
@@ -58,7 +21,6 @@ def grown(old: Checkpoint, architecture: Architecture, fixed_variance: bool = Tr
         before.scorers != architecture.scorers[: before.slots]
     ):
         raise ValueError("the encoder's move features or slots no longer extend the checkpoint's")
-    Net.from_checkpoint(old)  # checks its tensors
     net = Net(architecture, fixed_variance)
     tensors = net.tensors()
     for name, tensor in tensors.items():

@@ -56,37 +56,40 @@ def pick(table: Tensor, moves: Moves) -> Tensor:
 
 
 class MlpHeads(Heads):
-    """logit = direct[slot] . memo + bias + readout[slot] . relu(scored + slot_bias[slot] + memo),
+    """logit = direct[slot] . e + bias + readout[slot] . relu(scored + slot_bias[slot] + e),
 
-    where `scored` is the move's features through its slot's scorer. All policy heads share it.
+    where `e` is the position's embedding, and `scored` is the move's features through its slot's
+    scorer. All policy heads share both.
     """
 
     scorer_of: Tensor
 
     def __init__(self, net: Architecture) -> None:
         super().__init__(net, net.width)
-        self.memo = linear(net.width, net.memo)
-        direct = {name: linear(net.memo, net.slots, QUIET) for name in net.policies}
+        self.memo = linear(net.width, net.embedding)  # the embedding, by its name in checkpoints
+        direct = {name: linear(net.embedding, net.slots, QUIET) for name in net.policies}
         self.direct = nn.ModuleDict(direct)
         self.move_size = net.move_size
         if net.move_size:
             count = max(net.scorers) + 1
             self.register_buffer("scorer_of", torch.eye(count)[list(net.scorers)], persistent=False)
-            scorers = torch.randn(net.memo, count, net.move_size) / net.move_size**0.5
+            scorers = torch.randn(net.embedding, count, net.move_size) / net.move_size**0.5
             self.scorers = nn.Parameter(scorers)
-            self.slot_bias = nn.Parameter(torch.zeros(net.slots, net.memo))
-            readout = torch.randn(net.memo).repeat(net.slots, 1) * QUIET / net.memo**0.5
+            self.slot_bias = nn.Parameter(torch.zeros(net.slots, net.embedding))
+            readout = torch.randn(net.embedding).repeat(net.slots, 1) * QUIET / net.embedding**0.5
             self.readout = nn.ParameterDict({name: readout.clone() for name in net.policies})
 
     def forward(self, trunk: Tensor, moves: Moves, policies: tuple[str, ...]) -> Outputs:
-        memo = self.memo(trunk)
-        logits = [pick(self.direct[name](memo), moves) for name in policies]
+        embedding = self.memo(trunk)
+        logits = [pick(self.direct[name](embedding), moves) for name in policies]
         if self.move_size:
             # Each move's features go to its scorer's columns, so one product serves all scorers.
             placed = (
                 self.scorer_of.index_select(0, moves.slots)[:, :, None] * moves.features[:, None]
             )
-            hidden = self.slot_bias.index_select(0, moves.slots) + memo.index_select(0, moves.rows)
+            hidden = self.slot_bias.index_select(0, moves.slots) + embedding.index_select(
+                0, moves.rows
+            )
             hidden = torch.addmm(hidden, placed.flatten(1), self.scorers.flatten(1).T).relu()
             logits = [
                 direct + (self.readout[name].index_select(0, moves.slots) * hidden).sum(1)
@@ -99,11 +102,11 @@ class ConvHeads(Heads):
     """Slot (row * columns + column) * planes + plane is read at its square; the rest densely."""
 
     def __init__(self, net: Architecture) -> None:
-        super().__init__(net, net.memo)
+        super().__init__(net, net.embedding)
         squares = net.shape[1] * net.shape[2]
         planes, extras = divmod(net.slots, squares)
-        self.from_mean = linear(net.width, net.memo)
-        self.from_max = linear(net.width, net.memo, 0.5)
+        self.from_mean = linear(net.width, net.embedding)
+        self.from_max = linear(net.width, net.embedding, 0.5)
         self.squares = nn.ModuleDict(
             {name: linear(net.width, planes, QUIET) for name in net.policies if planes}
         )

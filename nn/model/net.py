@@ -102,13 +102,7 @@ class Net(nn.Module):
 
     @classmethod
     def from_checkpoint(cls, checkpoint: Checkpoint) -> Self:
-        # Check the large shapes first, so that a damaged description cannot exhaust memory.
-        shape = checkpoint.architecture
-        kernel, inputs = ((3, 3), shape.shape[0]) if shape.kind == "conv" else ((), shape.size)
-        checkpoint.tensor("stem.weight", shape.width, inputs, *kernel)
-        for i in range(shape.depth):
-            checkpoint.tensor(f"blocks.{i}.first.weight", shape.inner, shape.width, *kernel)
-        net = cls(shape)
+        net = cls(checkpoint.architecture)
         net.load(checkpoint)
         return net
 

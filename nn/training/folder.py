@@ -13,7 +13,7 @@ from search.support.writing import write_atomic
 
 
 @dataclass
-class Tally:
+class Totals:
     """What a run has done so far, over all the times that it was started."""
 
     games: int = 0
@@ -28,6 +28,7 @@ class RunFolder:
         self.path = path
         self.best = path / BEST
         self.state = path / "state.safetensors"
+        self.start = path / "start.safetensors"  # the net that --from gave
         self.checkpoints = path / "checkpoints"
         path.mkdir(parents=True, exist_ok=True)
         self.lock = filelock.FileLock(path / "lock")
@@ -41,7 +42,7 @@ class RunFolder:
     def close(self) -> None:
         self.lock.release()
 
-    def saved(self) -> tuple[Checkpoint, Tally] | None:
+    def saved(self) -> tuple[Checkpoint, Totals] | None:
         """The state to resume from, if the run got as far as one game."""
         if not self.state.exists():
             if self.best.exists():
@@ -52,10 +53,10 @@ class RunFolder:
             return None
         state = Checkpoint.load(self.state)
         try:
-            counts = {key: type(zero)(state.training[key]) for key, zero in vars(Tally()).items()}
+            counts = {key: type(zero)(state.training[key]) for key, zero in vars(Totals()).items()}
         except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise ValueError(f"{self.state} is not the state of a run ({error!r})") from None
-        return (state, Tally(**counts)) if counts["games"] else None
+        return (state, Totals(**counts)) if counts["games"] else None
 
     def save_state(self, latest: Checkpoint, tensors: Tensors) -> None:
         dataclasses.replace(latest, tensors=tensors).save(self.state)

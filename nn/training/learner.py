@@ -3,18 +3,20 @@
 import copy
 import math
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 import torch
 from torch import Tensor, nn
+from torch.optim.swa_utils import AveragedModel
 
 from nn.config import Config, Optimizer
-from nn.model.checkpoint import Checkpoint, Tensors
+from nn.model.checkpoint import OPTIMIZER, Checkpoint, Tensors
 from nn.model.net import Net
 from nn.training.losses import total_loss
 from nn.training.window import Batch
 
 BETAS = (0.9, 0.99)
-EPSILON = 1e-8
+MOMENTS = {"mean": "exp_avg", "square": "exp_avg_sq"}  # their names in a saved state, and in torch
 SAMPLE_EVERY = 8  # steps between those whose figures are logged
 
 
@@ -34,29 +36,41 @@ def learning_rate(optimizer: Optimizer, progress: float, steps: int) -> float:
     return optimizer.learning_rate * share * warmth
 
 
-def flatten(weights: list[nn.Parameter]) -> Tensor:
-    """Move the weights into one vector, of which each becomes a view."""
-    flat = nn.utils.parameters_to_vector(weights).detach()
-    nn.utils.vector_to_parameters(flat, weights)
-    return flat
+def by_rank(net: Net) -> list[list[nn.Parameter]]:
+    """The matrices, which decay, and then the biases."""
+    return [[p for p in net.parameters() if (p.ndim > 1) == decays] for decays in (True, False)]
 
 
-def by_rank(net: Net) -> list[nn.Parameter]:
-    """The matrices, which decay, before the biases."""
-    return sorted(net.parameters(), key=lambda weight: weight.ndim == 1)
+def share_memory(vectors: Iterable[Tensor], net: Net) -> None:
+    """Make the net's matrices views of one vector, and its biases of the other."""
+    for vector, group in zip(vectors, by_rank(net), strict=True):
+        nn.utils.vector_to_parameters(vector.detach(), group)
 
 
 class Learner:
-    """AdamW on one flat vector. For a small net, torch.optim's loops cost a third of a step."""
+    """Fused AdamW and a moving average, both over two flat vectors.
+
+    Over the net's own tensors, torch's loops would add up to half to a small net's step.
+    """
 
     def __init__(self, net: Net, device: torch.device) -> None:
         self.net, self.device = net.to(device), device
         self.average = copy.deepcopy(self.net).requires_grad_(False)
-        self.parameters = by_rank(self.net)
-        self.weights, self.averaged = flatten(self.parameters), flatten(by_rank(self.average))
-        self.decaying = self.weights[: sum(p.numel() for p in self.parameters if p.ndim > 1)]
-        self.mean, self.square = torch.zeros_like(self.weights), torch.zeros_like(self.weights)
-        self.steps = 0
+        groups = by_rank(self.net)
+        self.parameters = [weight for group in groups for weight in group]
+        self.vectors = nn.ParameterList(nn.utils.parameters_to_vector(g).detach() for g in groups)
+        self.sizes = [len(vector) for vector in self.vectors]
+        self.averager = AveragedModel(self.vectors, device, multi_avg_fn=self.blend)
+        share_memory(self.vectors, self.net)
+        share_memory(self.averager.parameters(), self.average)
+        self.optimizer = torch.optim.AdamW(
+            [{"params": [vector]} for vector in self.vectors],
+            betas=BETAS,
+            weight_decay=0,
+            fused=True,
+        )
+        self.steps, self.decay = 0, 0.0
+        self.load_moments({name: torch.zeros(sum(self.sizes)) for name in MOMENTS})
         self.samples: dict[str, list[float]] = defaultdict(list)
 
     def step(self, batch: Batch, config: Config, progress: float) -> None:
@@ -84,14 +98,18 @@ class Learner:
 
     def descend(self, gradient: Tensor, rate: float, settings: Optimizer) -> None:
         self.steps += 1
-        self.mean.lerp_(gradient, 1 - BETAS[0])
-        self.square.lerp_(gradient * gradient, 1 - BETAS[1])
-        mean_bias, square_bias = (1 - beta**self.steps for beta in BETAS)
-        self.decaying *= 1 - rate * settings.weight_decay
-        spread = self.square.sqrt().add_(EPSILON * square_bias**0.5)
-        self.weights.addcdiv_(self.mean, spread, value=-rate * square_bias**0.5 / mean_bias)
-        keep = min(settings.ema, self.steps / (self.steps + 10))  # soon forget the random start
-        self.averaged.lerp_(self.weights, 1 - keep)
+        matrices, biases = self.optimizer.param_groups
+        matrices["lr"] = biases["lr"] = rate
+        matrices["weight_decay"] = settings.weight_decay
+        for vector, part in zip(self.vectors, torch.split(gradient, self.sizes), strict=True):
+            vector.grad = part
+        self.optimizer.step()
+        self.decay = min(settings.ema, self.steps / (self.steps + 10))  # soon forget the start
+        self.averager.update_parameters(self.vectors)
+
+    def blend(self, averaged: Sequence[Tensor], latest: Sequence[Tensor], _: object) -> None:
+        for average, vector in zip(averaged, latest, strict=True):
+            average.lerp_(vector, 1 - self.decay)
 
     def figures(self) -> dict[str, float]:
         """The mean of each figure since the last call."""
@@ -99,20 +117,40 @@ class Learner:
         self.samples.clear()
         return means
 
-    def vectors(self) -> dict[str, Tensor]:
-        return {"adam.weights": self.weights, "adam.mean": self.mean, "adam.square": self.square}
-
     def state(self) -> Tensors:
         """The averaged weights under their own names, and all else that a resumed run needs."""
-        vectors = {name: vector.cpu().numpy().copy() for name, vector in self.vectors().items()}
-        return self.average.tensors() | vectors
+        saved = {"weights": [vector.detach() for vector in self.vectors]}
+        for name, key in MOMENTS.items():
+            saved[name] = [self.optimizer.state[vector][key] for vector in self.vectors]
+        flat = {OPTIMIZER + name: torch.cat(parts).cpu().numpy() for name, parts in saved.items()}
+        return self.average.tensors() | flat
 
     def restore(self, state: Checkpoint, steps: int) -> None:
+        """Go on from what state() gave after so many `steps`."""
         self.average.load(state)
         self.net.load(state)  # for the scales, which are not among the vectors
-        for name, vector in self.vectors().items():
-            vector.copy_(torch.tensor(state.tensor(name, len(vector))))
+        saved = {
+            name: torch.tensor(state.tensor(OPTIMIZER + name, sum(self.sizes)))
+            for name in ("weights", *MOMENTS)
+        }
+        for vector, part in zip(
+            self.vectors, torch.split(saved["weights"], self.sizes), strict=True
+        ):
+            vector.detach().copy_(part)
         self.steps = steps
+        self.averager.n_averaged.fill_(steps)
+        self.load_moments(saved)
+
+    def load_moments(self, flat: dict[str, Tensor]) -> None:
+        state = self.optimizer.state_dict()
+        state["state"] = {
+            index: {
+                key: torch.split(flat[name], self.sizes)[index] for name, key in MOMENTS.items()
+            }
+            | {"step": torch.tensor(float(self.steps))}
+            for index in range(len(self.sizes))
+        }
+        self.optimizer.load_state_dict(state)
 
 
 def fit(logit: Tensor, batch: Batch) -> dict[str, float]:

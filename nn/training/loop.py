@@ -15,18 +15,22 @@ import torch
 
 from nn.config import Config, Plan
 from nn.model.checkpoint import Checkpoint, check_finite
-from nn.model.growth import design, grown
+from nn.model.growth import grown
 from nn.model.net import Net, find_device
-from nn.training.folder import RunFolder, Tally
+from nn.training.design import design
+from nn.training.folder import RunFolder, Totals
 from nn.training.learner import Learner
 from nn.training.metrics import Metrics
+from nn.training.status import Status
 from nn.training.window import Window
-from nn.workers.pools import WorkerLost, Workers
-from nn.workers.tasks import Contest, Play, Result
+from nn.workers import Workers
+from nn.workers.tasks import MatchTask, Result, SelfPlayTask
 from search import games
 from search.players import Roster
+from search.support.pool import WorkerLost
 
 MAX_LOSSES = 8  # workers lost in a row, per worker, before the run gives up
+STARTING_NET = "starting net"  # its name as an opponent
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,7 @@ class Budget:
 
 
 class Training:
-    """One sitting of a run. It holds the folder until close(), and resumes what is there."""
+    """A run, from its start or its last save. It holds the folder until close()."""
 
     wall: float  # the clocks at the last tick()
     cpu: float
@@ -56,13 +60,12 @@ class Training:
             stack.callback(torch.set_flush_denormal, False)
             self.folder = stack.enter_context(contextlib.closing(RunFolder(path)))
             self.open(device, start)
-            self.folder.save_plan(plan)
-            self.metrics = stack.enter_context(contextlib.closing(Metrics(path, self.tally.games)))
+            self.status = stack.enter_context(contextlib.closing(Status()))
             self.close = stack.pop_all().close
 
     def open(self, device: torch.device, start: Path | None) -> None:
         fixed_variance = self.plan.first.net.fixed_variance
-        state, self.tally = self.folder.saved() or (None, Tally())
+        state, self.totals = self.folder.saved() or (None, Totals())
         old = state or (Checkpoint.load(start) if start else None)
         before = old.architecture if old else None
         self.architecture = design(self.game, self.plan, before, resuming=state is not None)
@@ -85,42 +88,49 @@ class Training:
             net = grown(old, self.architecture, fixed_variance)
         self.learner = Learner(net, device)
         self.origin = old.training if old else None
+        self.start = old
         if state is not None:
-            self.learner.restore(state, self.tally.steps)
+            self.learner.restore(state, self.totals.steps)
             self.origin = state.training.get("from")
+            kept = self.origin is not None and self.folder.start.exists()
+            self.start = Checkpoint.load(self.folder.start) if kept else None
+        elif old is not None:
+            old.save(self.folder.start)
         gated = state is not None and self.config.gate.games and self.folder.best.exists()
         self.champion = Checkpoint.load(self.folder.best) if gated else self.latest()
 
     @property
     def progress(self) -> float:
-        return max(self.spent / (60 * self.budget.minutes), self.tally.games / self.budget.games)
+        return max(self.spent / (60 * self.budget.minutes), self.totals.games / self.budget.games)
 
     @property
     def spent(self) -> float:
-        return self.tally.cpu_seconds if self.plan.first.clock == "cpu" else self.tally.seconds
+        return self.totals.cpu_seconds if self.plan.first.clock == "cpu" else self.totals.seconds
 
     @property
     def config(self) -> Config:
         return self.plan.at(self.progress)
 
     def latest(self) -> Checkpoint:
-        facts: dict[str, Any] = dataclasses.asdict(self.tally) | {"seed": self.seed}
+        facts: dict[str, Any] = dataclasses.asdict(self.totals) | {"seed": self.seed}
         latest = self.learner.average.checkpoint(**facts, **{"from": self.origin})
         check_finite(latest.tensors)
         return latest
 
     def tick(self) -> None:
         wall, cpu = time.monotonic(), time.process_time()
-        self.tally.seconds += wall - self.wall
-        self.tally.cpu_seconds += cpu - self.cpu
+        self.totals.seconds += wall - self.wall
+        self.totals.cpu_seconds += cpu - self.cpu
         self.wall, self.cpu = wall, cpu
 
     def run(self, workers: Workers, roster: Roster) -> None:
         """Train until the budget is spent. Ctrl-C saves first; an error leaves the last save."""
         # A resumed run must not play its first games again.
-        self.rng = random.Random(f"{self.seed} {self.tally.games}")
+        self.rng = random.Random(f"{self.seed} {self.totals.games}")
+        self.folder.save_plan(self.plan)
+        self.metrics = Metrics(self.folder.path, self.totals.games, self.status)
         self.workers, self.roster, self.name = workers, roster, uuid.uuid4().hex
-        self.pending: dict[Future[Result], Play | Contest] = {}
+        self.pending: dict[Future[Result], SelfPlayTask | MatchTask] = {}
         replay = self.plan.first.replay
         turnable = replay.symmetries and self.architecture.plain_moves
         symmetries = self.architecture.encoder(self.game).symmetries() if turnable else []
@@ -128,12 +138,12 @@ class Training:
         self.credit = self.match_seconds = 0.0  # rows that may be trained on; CPU spent on matches
         self.losses = 0
         self.wall, self.cpu = time.monotonic(), time.process_time()
-        self.reported, self.reported_cpu = dataclasses.replace(self.tally), self.cpu
+        self.reported, self.reported_cpu = dataclasses.replace(self.totals), self.cpu
         self.milestone = self.milestones_passed()
         self.save()
         try:
             while self.progress < 1:
-                self.hand_out()
+                self.dispatch()
                 before = self.progress
                 self.collect()
                 self.learn(before)
@@ -143,49 +153,49 @@ class Training:
             self.save()
             raise
 
-    def hand_out(self) -> None:
-        """Keep a second order waiting for each worker, with the newest weights."""
-        playing = sum(isinstance(order, Play) for order in self.pending.values())
+    def dispatch(self) -> None:
+        """Keep a second task waiting for each worker, with the newest weights."""
+        playing = sum(isinstance(task, SelfPlayTask) for task in self.pending.values())
         for _ in range(max(1, 2 * self.workers.count) - playing):
             config = self.config
             ramp = min(1, self.progress / max(config.targets.blend_ramp, 1e-9))
             left = 60 * self.budget.minutes - self.spent
             self.submit(
-                Play(
+                SelfPlayTask(
                     config,
                     self.champion if config.gate.games else self.latest(),
                     self.rng.getrandbits(63),
                     run=self.name,
                     blend=config.targets.blend * ramp,
-                    max_games=self.budget.games - self.tally.games,
+                    max_games=self.budget.games - self.totals.games,
                     max_seconds=left,
                 )
             )
 
-    def submit(self, order: Play | Contest) -> None:
-        self.pending[self.workers.submit(order)] = order
+    def submit(self, task: SelfPlayTask | MatchTask) -> None:
+        self.pending[self.workers.submit(task)] = task
 
     def collect(self) -> None:
         done = wait(self.pending, timeout=1, return_when=FIRST_COMPLETED).done
         for future in [future for future in self.pending if future in done]:
-            order = self.pending.pop(future)
+            task = self.pending.pop(future)
             try:
                 result = self.workers.result(future)
             except WorkerLost as error:
                 self.losses += 1
                 if self.losses > MAX_LOSSES * self.workers.count:
                     raise ValueError(f"the workers keep dying ({error})") from error
-                self.metrics.say(f"a worker was lost ({error}); the run goes on")
+                self.status.say(f"a worker was lost ({error}); the run goes on")
                 continue
             self.losses = 0
-            self.tally.cpu_seconds += result.cpu_seconds if self.workers.count else 0
-            if isinstance(order, Contest):
-                self.judge(order, result)
+            self.totals.cpu_seconds += result.cpu_seconds if self.workers.count else 0
+            if isinstance(task, MatchTask):
+                self.judge(task, result)
             elif result.rows is not None:
                 self.window.add(result.rows)
-                self.tally.games += result.games
-                self.tally.rows += len(result.rows.obs)
-                self.credit += order.config.replay.reuse * len(result.rows.obs)
+                self.totals.games += result.games
+                self.totals.rows += len(result.rows.obs)
+                self.credit += task.config.replay.reuse * len(result.rows.obs)
         self.tick()
 
     def learn(self, before: float) -> None:
@@ -194,7 +204,7 @@ class Training:
         replay, size = config.replay, config.optimizer.batch
         if len(self.window) < replay.minimum and self.progress < 1:
             return
-        newest = max(replay.minimum, int(replay.recent * self.tally.rows))
+        newest = max(replay.minimum, int(replay.recent * self.totals.rows))
         steps = int(self.credit // size)
         self.credit -= steps * size
         for step in range(steps):
@@ -202,7 +212,7 @@ class Training:
                 return
             batch = self.window.sample(size, newest, self.learner.device)
             self.learner.step(batch, config, before + (self.progress - before) * step / steps)
-            self.tally.steps += 1
+            self.totals.steps += 1
             self.tick()
 
     def milestones_passed(self) -> int:
@@ -210,10 +220,10 @@ class Training:
 
     def keep_up(self) -> None:
         settings = self.plan.first.progress
-        self.metrics.show(self.progress, self.tally.games)
+        self.status.advance(self.progress, self.totals.games)
         if self.progress >= 1:
             return
-        if self.tally.seconds - self.reported.seconds >= settings.report_seconds:
+        if self.totals.seconds - self.reported.seconds >= settings.report_seconds:
             self.report()
         if self.milestones_passed() > self.milestone:
             self.milestone = self.milestones_passed()
@@ -221,17 +231,15 @@ class Training:
             self.challenge()
             if self.may_measure():
                 self.measure()
-        elif self.tally.seconds - self.saved_at >= settings.save_seconds:
+        elif self.totals.seconds - self.saved_at >= settings.save_seconds:
             self.save()
 
     def finish(self) -> None:
-        if self.tally == self.reported:
-            return  # the budget was spent before this sitting
         self.report()
         latest = self.save()
         if self.plan.first.progress.checkpoints:
             self.folder.save_milestone(latest)
-        self.pending = {f: order for f, order in self.pending.items() if isinstance(order, Contest)}
+        self.pending = {f: task for f, task in self.pending.items() if isinstance(task, MatchTask)}
         self.challenge()
         self.measure()
         while self.pending:
@@ -243,11 +251,11 @@ class Training:
         if not self.config.gate.games:
             self.champion = latest
         self.champion.save(self.folder.best)
-        self.saved_at = self.tally.seconds
+        self.saved_at = self.totals.seconds
         return latest
 
     def report(self) -> None:
-        now, then = self.tally, self.reported
+        now, then = self.totals, self.reported
         cpu = max(now.cpu_seconds - then.cpu_seconds, 1e-9)
         figures = dataclasses.asdict(now) | self.learner.figures()
         figures["games_per_s"] = (now.games - then.games) / max(now.seconds - then.seconds, 1e-9)
@@ -259,29 +267,36 @@ class Training:
     def challenge(self) -> None:
         """Send the latest net to the gatekeeper."""
         if self.config.gate.games:
-            seed = self.seed + self.tally.games
-            self.submit(Contest(self.config, self.latest(), seed, self.champion, self.roster))
+            seed = self.seed + self.totals.games
+            self.submit(
+                MatchTask(self.config, self.latest(), seed, self.champion, self.roster, gate=True)
+            )
 
     def may_measure(self) -> bool:
-        waiting = [order for order in self.pending.values() if isinstance(order, Contest)]
-        allowance = self.plan.first.progress.share * self.tally.cpu_seconds
-        busy = any(isinstance(order.opponent, str) for order in waiting)
+        waiting = [task for task in self.pending.values() if isinstance(task, MatchTask)]
+        allowance = self.plan.first.progress.share * self.totals.cpu_seconds
+        busy = any(not task.gate for task in waiting)
         return not busy and self.match_seconds <= allowance
 
     def measure(self) -> None:
-        """Play the fixed opponents, on the same seeds each time."""
-        for opponent in self.plan.first.progress.opponents:
-            self.submit(Contest(self.config, self.latest(), self.seed, opponent, self.roster))
+        """Play the fixed opponents and the starting net, on the same seeds each time."""
+        opponents: list[str | Checkpoint] = list(self.plan.first.progress.opponents)
+        if opponents and self.start:
+            opponents.append(self.start)
+        for opponent in opponents:
+            self.submit(MatchTask(self.config, self.latest(), self.seed, opponent, self.roster))
 
-    def judge(self, order: Contest, result: Result) -> None:
-        if isinstance(order.opponent, str):
-            self.match_seconds += result.cpu_seconds
-            self.metrics.match(order.weights.training, order.opponent, result.games, result.score)
+    def judge(self, task: MatchTask, result: Result) -> None:
+        if not task.gate:
+            name = task.opponent if isinstance(task.opponent, str) else STARTING_NET
+            began = time.process_time()
+            self.metrics.match(task.weights.training, name, result.games, result.score)
+            self.match_seconds += result.cpu_seconds + time.process_time() - began  # and the plot
             return
-        newer = order.weights.training["steps"] > self.champion.training.get("steps", 0)
-        passed = newer and result.score[0] >= order.config.gate.threshold
+        newer = task.weights.training["steps"] > self.champion.training.get("steps", 0)
+        passed = newer and result.score[0] >= task.config.gate.threshold
         verdict = "promoted" if passed else "turned away"
-        self.metrics.say(f"      gatekeeper: {result.score[0]:.1%} against the best, {verdict}")
+        self.status.say(f"      gatekeeper: {result.score[0]:.1%} against the best, {verdict}")
         if passed:
-            self.champion = order.weights
+            self.champion = task.weights
             self.champion.save(self.folder.best)

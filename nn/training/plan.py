@@ -3,13 +3,15 @@
 import argparse
 import dataclasses
 import difflib
+import itertools
 import json
-import math
 import tomllib
-import typing
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
+
+import pydantic
+import tomli_w
 
 from nn.config import Config, Plan
 from search import games
@@ -18,10 +20,17 @@ from search.support.reading import read_text
 PRESETS = Path(__file__).parent.with_name("presets")
 STAGED = ("selfplay", "search", "targets", "loss", "replay", "optimizer", "gate")
 FIXED = ("targets.horizons", "replay.capacity")  # they shape the net or the window
-TYPE_NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "a string"}
+CONFIG = pydantic.TypeAdapter(Config)
+DEMANDS = {  # where pydantic's words are those of JSON or of mathematics
+    "int_type": "a whole number",
+    "finite_number": "a number",
+    "tuple_type": "a list in brackets",
+    "dataclass_type": "a table of keys",
+    "greater_than_equal": "at least {ge}",
+    "less_than_equal": "at most {le}",
+}
 
-Table = dict[str, Any]
-Section = TypeVar("Section")
+Keys = dict[str, Any]  # a TOML table
 
 
 def plan_for(options: argparse.Namespace, game: str, folders: Sequence[Path] = ()) -> Plan:
@@ -45,31 +54,31 @@ def plan_for(options: argparse.Namespace, game: str, folders: Sequence[Path] = (
 
 
 def read_plan(
-    files: Iterable[Path] = (), overrides: Iterable[str] = (), base: Table | None = None
+    files: Iterable[Path] = (), overrides: Iterable[str] = (), base: Keys | None = None
 ) -> Plan:
     """Later files override earlier ones; `key=value` overrides hold in every stage."""
     table = dict(base or {})
     for path in files:
         try:
             text = read_text(path, 1 << 20)
-            table = merged(table, tomllib.loads(text))
+            table = merged(table, upgraded(tomllib.loads(text)))
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise ValueError(f"{path} is not valid TOML: {error}") from None
-    last: Table = {}
+    last: Keys = {}
     for override in overrides:
-        last = merged(last, parse_override(override))
+        last = merged(last, upgraded(parse_override(override)))
     stages = last.pop("stages", table.pop("stages", []))
     if not isinstance(stages, list) or not all(isinstance(stage, dict) for stage in stages):
         raise ValueError("config key stages must be a list of tables, written [[stages]]")
 
-    configs = [(0.0, updated(Config(), merged(table, last)))]
+    configs = [(0.0, validated(merged(table, last)))]
     for stage in stages:
         changes = dict(stage)
         start = changes.pop("start", None)
         if not isinstance(start, float) or not configs[-1][0] < start < 1:
             raise ValueError("each stage needs a start between the last one's and 1, as in 0.7")
         table = merged(table, changes)
-        configs.append((start, updated(Config(), merged(table, last))))
+        configs.append((start, validated(merged(table, last))))
         for section, keys in changes.items():
             names = [f"{section}.{key}" for key in keys] if section in STAGED else [section]
             for name in names:
@@ -98,7 +107,7 @@ def check(plan: Plan) -> None:
         raise ValueError("loss.optimistic_policy needs loss.error above 0")
 
 
-def parse_override(text: str) -> Table:
+def parse_override(text: str) -> Keys:
     key, equals, value = (part.strip() for part in text.partition("="))
     if not equals or not key:
         raise ValueError(f"an override is written key=value, as in net.width=64, not {text!r}")
@@ -106,14 +115,15 @@ def parse_override(text: str) -> Table:
         found = tomllib.loads(f"value = {value}")["value"]
     except tomllib.TOMLDecodeError:
         found = value  # a string needs no quotes
-    *sections, name = key.split(".")
-    table = {name: found}
-    for section in reversed(sections):
-        table = {section: table}
-    return table
+    return nested(key, found)
 
 
-def merged(base: Table, changes: Table) -> Table:
+def nested(key: str, value: Any) -> Keys:
+    section, dot, rest = key.partition(".")
+    return {section: nested(rest, value) if dot else value}
+
+
+def merged(base: Keys, changes: Keys) -> Keys:
     result = dict(base)
     for key, value in changes.items():
         both = isinstance(value, dict) and isinstance(base.get(key), dict)
@@ -121,45 +131,37 @@ def merged(base: Table, changes: Table) -> Table:
     return result
 
 
-def updated(section: Section, table: Table, prefix: str = "") -> Section:
-    """A copy of a config dataclass with the table's values, each checked."""
-    fields = {field.name: field for field in dataclasses.fields(section)}  # type: ignore[arg-type]
-    changes = {}
-    for key, value in table.items():
-        name = prefix + key
-        if key not in fields:
-            raise ValueError(f"unknown config key {name}{suggestion(name)}")
-        if not dataclasses.is_dataclass(getattr(section, key)):
-            changes[key] = checked(name, value, fields[key].type, fields[key].metadata)
-        elif isinstance(value, dict):
-            changes[key] = updated(getattr(section, key), value, f"{name}.")
-        else:
-            raise ValueError(f"config key {name} is a table of keys, not {value!r}")
-    return dataclasses.replace(section, **changes)  # type: ignore[type-var]
+def validated(table: Keys) -> Config:
+    """The defaults with these keys laid over them. Raises ValueError, naming a bad key."""
+    whole = merged(dataclasses.asdict(Config()), table)
+    try:
+        # Through JSON, since only from there does strict mode build dataclasses and tuples.
+        return CONFIG.validate_json(json.dumps(whole, default=str))
+    except pydantic.ValidationError as error:
+        fault = error.errors()[0]
+    name = ".".join(part for part in fault["loc"] if isinstance(part, str))
+    if fault["type"] == "unexpected_keyword_argument":
+        raise ValueError(f"unknown config key {name}{suggestion(name)}")
+    if fault["type"] == "value_error":
+        raise ValueError(str(fault["ctx"]["error"]))
+    demand = DEMANDS.get(fault["type"], "{msg}").format(
+        msg=fault["msg"].removeprefix("Input should be "), **fault.get("ctx", {})
+    )
+    raise ValueError(f"config key {name} must be {demand}, not {fault['input']!r:.80}")
 
 
-def checked(name: str, value: Any, kind: Any, limits: Mapping[str, Any]) -> Any:
-    if typing.get_origin(kind) is tuple:
-        if not isinstance(value, list):
-            raise ValueError(f"config key {name} must be a list in brackets, not {value!r}")
-        return tuple(checked(name, item, typing.get_args(kind)[0], limits) for item in value)
-    if kind is float and type(value) is int and abs(value) < 2**63:
-        value = float(value)
-    if type(value) is not kind or (kind is float and not math.isfinite(value)):
-        raise ValueError(f"config key {name} must be {TYPE_NAMES[kind]}, not {value!r}")
-    if "choices" in limits and value not in limits["choices"]:
-        raise ValueError(f"config key {name} is {' or '.join(limits['choices'])}, not {value!r}")
-    if "range" in limits:
-        low, high = limits["range"]
-        if not low <= value <= high:
-            bound = f"at least {low}" if value < low else f"at most {high}"
-            raise ValueError(f"config key {name} must be {bound}, not {value}")
-    return value
+def upgraded(table: Keys) -> Keys:
+    """The same keys, with `net.memo` under its present name."""
+    if isinstance(net := table.get("net"), dict) and "memo" in net:
+        if "embedding" in net:
+            raise ValueError("net.memo is an older name for net.embedding: give only one of them")
+        net["embedding"] = net.pop("memo")
+    return table
 
 
-def flattened(config: Config) -> Table:
+def flattened(config: Config) -> Keys:
     """Every key by its dotted name."""
-    keys: Table = {}
+    keys: Keys = {}
     for name, value in dataclasses.asdict(config).items():
         inner = value.items() if isinstance(value, dict) else None
         keys |= {f"{name}.{key}": item for key, item in inner} if inner else {name: value}
@@ -168,18 +170,13 @@ def flattened(config: Config) -> Table:
 
 def as_toml(plan: Plan) -> str:
     """A file that gives this plan when laid over any preset."""
-    lines = ["stages = []"] if len(plan.stages) == 1 else []
-    before: Table = {}
-    for start, config in plan.stages:
-        keys = flattened(config)
-        lines += ["", "[[stages]]", f"start = {start}"] if before else []
-        lines += [
-            f"{key} = {json.dumps(value, ensure_ascii=False)}"
-            for key, value in keys.items()
-            if before.get(key) != value
-        ]
-        before = keys
-    return "\n".join(lines)
+    stages = []
+    for (_, before), (start, config) in itertools.pairwise(plan.stages):
+        stage: Keys = {"start": start}
+        for key, value in sorted(flattened(config).items() - flattened(before).items()):
+            stage = merged(stage, nested(key, value))
+        stages.append(stage)
+    return tomli_w.dumps(dataclasses.asdict(plan.first) | {"stages": stages}).rstrip()
 
 
 def suggestion(name: str) -> str:

@@ -11,27 +11,27 @@ from nn.experience.search_play import SearchPlay
 from nn.inference.evaluators import evaluator_of
 from nn.inference.native import NativeEvaluator
 from nn.model.checkpoint import Checkpoint
-from nn.training.strength import contest
+from nn.workers.matches import play_match
 from search import games
 from search.evaluator import Uniform
 from search.players import Roster
 
 
 @dataclass(frozen=True)
-class Play:
+class SelfPlayTask:
     """About `selfplay.chunk` evaluations of self-play, unless a limit comes first."""
 
     config: Config
     weights: Checkpoint
     seed: int
-    run: str  # games in progress carry over between the orders of one run
+    run: str  # games in progress carry over between the tasks of one run
     blend: float
     max_games: float
     max_seconds: float
 
 
 @dataclass(frozen=True)
-class Series:
+class ExportTask:
     """So many whole games with search. Without weights, the evaluator is uniform."""
 
     config: Config
@@ -41,78 +41,84 @@ class Series:
 
 
 @dataclass(frozen=True)
-class Contest:
-    """A match against a player, or against the gatekeeper's net."""
+class MatchTask:
+    """A match that measures progress, or with `gate` one that may promote the net."""
 
     config: Config
     weights: Checkpoint
     seed: int
-    opponent: str | Checkpoint
+    opponent: str | Checkpoint  # a player's spec, or a net that searches as much as ours
     roster: Roster
+    gate: bool = False
 
 
-Order = Play | Series | Contest
+Task = SelfPlayTask | ExportTask | MatchTask
 
 
 class Result(NamedTuple):
     games: int
     cpu_seconds: float = 0.0
-    rows: Rows | None = None  # of a Play in which a game ended
-    score: tuple[float, float, float] = (0, 0, 0)  # of a Contest, with its 95% interval
+    rows: Rows | None = None  # of a SelfPlayTask in which a game ended
+    score: tuple[float, float, float] = (0, 0, 0)  # of a MatchTask, with its 95% interval
 
 
 _in_progress: dict[str, SearchPlay] = {}
 
 
-def carry_out(order: Order) -> Result:
-    if order.weights and (order.weights.architecture.kind, order.config.device) != ("mlp", "cpu"):
+def run_task(task: Task) -> Result:
+    if task.weights and (task.weights.architecture.kind, task.config.device) != ("mlp", "cpu"):
         import torch
 
         torch.set_num_threads(1)  # the workers are the parallelism
     started = time.process_time()
-    if isinstance(order, Play):
-        result = self_play(order)
-    elif isinstance(order, Series):
-        result = series(order)
+    if isinstance(task, SelfPlayTask):
+        result = self_play(task)
+    elif isinstance(task, ExportTask):
+        result = export(task)
     else:
-        tally = contest(order.config, order.weights, order.opponent, order.roster, order.seed)
-        result = Result(tally.games, score=(tally.score, *tally.score_interval))
+        result = match(task)
     return result._replace(cpu_seconds=time.process_time() - started)
 
 
-def series(order: Series) -> Result:
-    config, game = order.config, games.load(order.config.game)
-    net = order.weights and evaluator_of(order.weights, game, config.device)
+def match(task: MatchTask) -> Result:
+    terms = task.config.gate if task.gate else task.config.progress
+    tally = play_match(task.config, terms, task.weights, task.opponent, task.roster, task.seed)
+    return Result(tally.games, score=(tally.score, *tally.score_interval))
+
+
+def export(task: ExportTask) -> Result:
+    config, game = task.config, games.load(task.config.game)
+    net = task.weights and evaluator_of(task.weights, game, config.device)
     encoder = net.encoder if net else game.encoder(list(config.net.blocks) or None)
-    tables = SearchPlay(game, encoder, order.games)
-    tables.use(net or Uniform(), config, order.seed)
+    player = SearchPlay(game, encoder, task.games)
+    player.use(net or Uniform(), config, task.seed)
     finished: list[Rows] = []
-    while tables.tables:
-        finished += tables.advance()
+    while player.playing:
+        finished += player.advance()
     return Result(len(finished), rows=joined(finished))
 
 
-def self_play(order: Play) -> Result:
-    config, deadline = order.config, time.monotonic() + order.max_seconds
+def self_play(task: SelfPlayTask) -> Result:
+    config, deadline = task.config, time.monotonic() + task.max_seconds
     game = games.load(config.game)
     searching = config.selfplay.method == "search"
-    evaluator = evaluator_of(order.weights, game, config.device if searching else "cpu")
+    evaluator = evaluator_of(task.weights, game, config.device if searching else "cpu")
     finished: list[Rows] = []
 
     def wanted(evaluations: int) -> bool:
         in_time = time.monotonic() < deadline
-        return in_time and evaluations < config.selfplay.chunk and len(finished) < order.max_games
+        return in_time and evaluations < config.selfplay.chunk and len(finished) < task.max_games
 
     if searching:
-        tables = _in_progress.get(order.run) or SearchPlay(game, evaluator.encoder)
+        player = _in_progress.get(task.run) or SearchPlay(game, evaluator.encoder)
         _in_progress.clear()
-        _in_progress[order.run] = tables
-        tables.use(evaluator, config, order.seed)
-        while wanted(tables.evaluations):
-            finished += tables.advance(order.blend)
+        _in_progress[task.run] = player
+        player.use(evaluator, config, task.seed)
+        while wanted(player.evaluations):
+            finished += player.advance(task.blend)
     else:
         assert isinstance(evaluator, NativeEvaluator)
-        player = LookaheadPlay(game, evaluator.encoder, evaluator, config, order.seed)
-        while wanted(player.evaluations + len(finished)):
-            finished.append(player.play(order.blend))
+        lookahead = LookaheadPlay(game, evaluator.encoder, evaluator, config, task.seed)
+        while wanted(lookahead.evaluations + len(finished)):
+            finished.append(lookahead.play(task.blend))
     return Result(len(finished), rows=joined(finished) if finished else None)

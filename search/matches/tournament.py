@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 from search.game import Game
 from search.matches.referee import Played, play_game
 from search.matches.scores import Sprt, Tally
-from search.matches.workers import in_order, usable_cores
 from search.players import AnyEvaluator, Player, Roster
 from search.players.spec import PlayerSpec
+from search.support.pool import in_order, usable_cores
 
 Seating = tuple[int, ...]  # the entrant in each seat
 RANDOM_OPENING = 2  # moves; without chance, two players might repeat one game for ever

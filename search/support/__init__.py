@@ -1,4 +1,4 @@
-"""What any command needs: argument parsing, and reading and writing files.
+"""What any command needs: argument parsing, reading and writing files, and worker processes.
 
 It imports nothing else from this project.
 """

@@ -16,6 +16,7 @@ BROKEN_PIPE = 141  # and SIGPIPE
 EXTRAS = {
     "torch": "train",
     "tensorboard": "train",
+    "matplotlib": "train",
     "filelock": "train",
     "psutil": "train",
     "ray": "ray",

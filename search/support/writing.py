@@ -27,3 +27,12 @@ def write_atomic(path: str | os.PathLike[str], data: bytes | str) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from None
+
+
+def append(path: Path, data: bytes) -> None:
+    """Add to the end of a file. An OSError names the file, as one for a full disk would not."""
+    try:
+        with path.open("ab") as file:
+            file.write(data)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None

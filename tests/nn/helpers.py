@@ -6,15 +6,15 @@ import time
 
 import torch
 
-from nn.model.growth import design
 from nn.model.net import Net
+from nn.training.design import design
 from nn.training.plan import read_plan
 from search import games
 from search.game import CHANCE_TURN, GAME_OVER
 from search.results import Leaf
 
 CATAN = "catan.agent:CatanGame"
-TINY = ["net.width=20", "net.depth=1", "net.inner=12", "net.memo=8"]
+TINY = ["net.width=20", "net.depth=1", "net.inner=12", "net.embedding=8"]
 EVERY_HEAD = [
     f"loss.{name}=0.1" for name in ("soft_policy", "optimistic_policy", "short_value", "error")
 ]

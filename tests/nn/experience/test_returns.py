@@ -104,12 +104,12 @@ def test_each_correction_can_be_switched_off():
 
 def searched(spec, evaluator, count, *overrides):
     game = games.load(spec)
-    tables = SearchPlay(game, game.encoder(), count)
+    player = SearchPlay(game, game.encoder(), count)
     budget = ["selfplay.simulations=16", "selfplay.fast_simulations=4"]
-    tables.use(evaluator, plan_of(spec, *budget, *overrides).first, 0)
+    player.use(evaluator, plan_of(spec, *budget, *overrides).first, 0)
     finished = []
-    while tables.tables:
-        finished += tables.advance()
+    while player.playing:
+        finished += player.advance()
     assert len(finished) == count
     return joined(finished)
 

@@ -14,10 +14,13 @@ from search.mcts import Search
 from search.results import Leaf
 from tests.nn.helpers import CATAN, EVERY_HEAD, flat, leaves, lively_net, positions
 
-DEFAULT_SIZE = ["net.width=128", "net.depth=2", "net.inner=64", "net.memo=32"]
+DEFAULT_SIZE = ["net.width=128", "net.depth=2", "net.inner=64", "net.embedding=32"]
 NETS = [
     (CATAN, [*DEFAULT_SIZE, *EVERY_HEAD]),
-    (CATAN, ["net.width=203", "net.inner=90", "net.memo=15", *EVERY_HEAD, "net.policy=optimistic"]),
+    (
+        CATAN,
+        ["net.width=203", "net.inner=90", "net.embedding=15", *EVERY_HEAD, "net.policy=optimistic"],
+    ),
     ("pig", ["net.depth=0", "net.batch_norm=true"]),
     ("2048", ["net.width=240", "net.depth=3", "net.inner=1"]),
     ("onitama", ["net.kind=mlp"]),

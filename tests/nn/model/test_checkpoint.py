@@ -8,8 +8,9 @@ import safetensors.numpy
 
 from nn import Checkpoint, load_evaluator
 from nn.model.checkpoint import METADATA_KEY, describe
+from nn.model.shapes import tensor_shapes
 from search import games
-from tests.nn.helpers import CATAN, lively_net
+from tests.nn.helpers import CATAN, EVERY_HEAD, lively_net
 
 SAMPLES = Path(__file__).parents[2] / "samples" / "nn"
 
@@ -50,6 +51,11 @@ def test_the_sample_of_format_1_still_plays():
         (lambda d: d["architecture"].update(width=10**9), "width must be 1 to"),
         (lambda d: d["architecture"].update(width=21), r"stem.weight has shape \[20, "),
         (lambda d: d["architecture"].update(depth=2), "lacks the tensor blocks.1"),
+        (lambda d: d["architecture"].update(depth=0), "holds a tensor blocks.0.* does not have"),
+        (lambda d: d["architecture"].update(horizons=3), "lacks the tensor heads.values.short"),
+        (lambda d: d["architecture"].update(batch_norm=True), "lacks the tensor normed_heads"),
+        (lambda d: d["architecture"].update(error="no"), "error cannot be 'no'"),
+        (lambda d: d["architecture"].update(shape=[0]), r"observations of shape \[0\]"),
         (lambda d: d["architecture"].update(policy="soft"), "policy head 'soft'"),
         (lambda d: d["architecture"].update(game="chess"), "trained for chess, not pig"),
         (lambda d: d["architecture"].update(blocks=[["board", 7]]), "mismatch in feature blocks"),
@@ -82,6 +88,9 @@ def test_other_files_are_refused(pig, tmp_path):
     path.write_bytes(safetensors.numpy.save(pig.tensors))
     with pytest.raises(ValueError, match="does not describe its net"):
         Checkpoint.load(path)
+    path.write_bytes(safetensors.numpy.save(pig.tensors, {METADATA_KEY: "[" * 5000}))
+    with pytest.raises(ValueError, match="nested too deeply"):
+        Checkpoint.load(path)
     with pytest.raises(FileNotFoundError):
         Checkpoint.load(tmp_path / "absent.safetensors")
 
@@ -92,3 +101,17 @@ def test_non_finite_weights_never_replace_a_file(pig, tmp_path):
     with pytest.raises(ValueError, match="scale holds non-finite"):
         dataclasses.replace(pig, tensors=tensors).save(path)
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("spec", ["pig", CATAN, "gomoku,size=5", "onitama"])
+@pytest.mark.parametrize("sets", [[], [*EVERY_HEAD, "net.batch_norm=true", "net.depth=2"]])
+def test_the_shapes_worked_out_without_torch_are_the_nets(spec, sets):
+    net = lively_net(spec, *sets)
+    assert tensor_shapes(net.architecture) == {k: v.shape for k, v in net.tensors().items()}
+
+
+def test_a_new_checkpoint_is_described_as_the_sample_of_format_1_is():
+    with safetensors.safe_open(path := SAMPLES / "run" / "best.safetensors", "np") as file:
+        stored = json.loads(file.metadata()[METADATA_KEY])
+    loaded = Checkpoint.load(path)
+    assert json.loads(describe(loaded.architecture, loaded.training)[METADATA_KEY]) == stored

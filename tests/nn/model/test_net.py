@@ -3,14 +3,15 @@ import pytest
 import torch
 
 from nn.inference.torch_evaluator import TorchEvaluator
-from nn.model.growth import design, grown
+from nn.model.growth import grown
 from nn.model.heads import Moves
 from nn.model.net import Net, find_device
+from nn.training.design import design
 from search import games
 from tests.nn.helpers import CATAN, EVERY_HEAD, flat, leaves, lively_net, plan_of
 
 NO_MOVES = Moves(torch.zeros(0, dtype=int), torch.zeros(0, dtype=int), torch.zeros(0, 0))
-LARGER = ["net.width=33", "net.depth=3", "net.inner=17", "net.memo=11"]
+LARGER = ["net.width=33", "net.depth=3", "net.inner=17", "net.embedding=11"]
 
 
 @pytest.mark.parametrize("depth", [1, 4, 12])

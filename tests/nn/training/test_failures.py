@@ -16,8 +16,10 @@ import pytest
 from nn import Checkpoint
 from nn.train import main
 from nn.training.learner import Diverged
+from nn.workers import start_workers
+from nn.workers.tasks import SelfPlayTask
 from search.game import GAME_OVER
-from tests.nn.helpers import command, table, wait_until
+from tests.nn.helpers import command, lively_net, plan_of, table, wait_until
 
 BUSY = ["progress.save_seconds=0", "progress.report_seconds=0", "selfplay.chunk=300"]
 
@@ -104,7 +106,7 @@ def kill_and_see_it_go_on(folder, find_workers, words, stop):
 def kill_one(workers):
     with contextlib.suppress(psutil.NoSuchProcess, IndexError):
         workers[0].kill()
-        time.sleep(1)  # for the loss to be noticed; an idle Ray worker takes no order with it
+        time.sleep(1)  # for the loss to be noticed; an idle Ray worker takes no task with it
 
 
 @pytest.fixture
@@ -124,7 +126,7 @@ def stop(monkeypatch):
         Stop.lost |= "a worker was lost" in message
 
     monkeypatch.setattr(Training, "keep_up", keep_up)
-    monkeypatch.setattr("nn.training.metrics.Metrics.say", say)
+    monkeypatch.setattr("nn.training.status.Status.say", say)
     return Stop
 
 
@@ -146,29 +148,47 @@ def test_a_killed_worker_is_replaced(tmp_path, stop):
     assert not workers()
 
 
-def test_a_ray_cluster_of_two_nodes_survives_a_killed_worker(tmp_path, stop, monkeypatch):
+@pytest.fixture
+def ray_cluster(monkeypatch):
+    """Starts a local cluster with so many nodes of one CPU, and gives its address."""
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # keeps Ray on the loopback
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
     cluster_utils = pytest.importorskip("ray.cluster_utils")
     # Even with no dashboard and no statistics, this server asks cloud metadata hosts where it is.
     monkeypatch.setattr("ray._private.node.Node.start_api_server", lambda *_, **__: None)
     cluster = cluster_utils.Cluster()
-    try:
-        for _ in range(2):
-            cluster.add_node(
-                num_cpus=1, object_store_memory=80 << 20, include_dashboard=False, no_monitor=True
-            )
-        nodes = set()
 
-        def workers():
-            busy = descendants("ray::carry_out")
-            nodes.update(process.ppid() for process in busy)
-            return busy if len(nodes) == 2 else []
+    def start(nodes, gpus=0):
+        quiet = {"include_dashboard": False, "no_monitor": True}
+        for _ in range(nodes):
+            cluster.add_node(num_cpus=1, num_gpus=gpus, object_store_memory=80 << 20, **quiet)
+        return cluster.address
 
-        kill_and_see_it_go_on(tmp_path, workers, ["--ray", cluster.address], stop)
-    finally:
-        cluster.shutdown()
+    yield start
+    cluster.shutdown()
+
+
+def test_a_ray_cluster_of_two_nodes_survives_a_killed_worker(tmp_path, stop, ray_cluster):
+    nodes = set()
+
+    def workers():
+        busy = descendants("ray::run_task")
+        nodes.update(process.ppid() for process in busy)
+        return busy if len(nodes) == 2 else []
+
+    kill_and_see_it_go_on(tmp_path, workers, ["--ray", ray_cluster(2)], stop)
     check_resumes(tmp_path)
+
+
+def test_a_ray_worker_that_holds_a_gpu_keeps_its_games_between_tasks(ray_cluster):
+    """The GPU is a logical one: Ray schedules it like any other, and the net runs on the CPU."""
+    spec = "pig,target=20"
+    config, weights = plan_of(spec, "selfplay.chunk=1").first, lively_net(spec).checkpoint()
+    with contextlib.closing(start_workers(1, "cuda", ray_cluster(1, gpus=1))) as workers:
+        assert workers.remote._default_options["num_gpus"] == 1
+        # Each task makes one move, so only a game that is kept can reach its end.
+        tasks = (SelfPlayTask(config, weights, seed, "run", 0, 1, 60) for seed in range(60))
+        assert any(workers.result(workers.submit(task)).games for task in tasks)
 
 
 def test_a_ray_address_where_nothing_listens_is_refused(tmp_path):

@@ -13,7 +13,7 @@ from nn.model.heads import Outputs
 from nn.training.learner import Diverged, Learner, learning_rate
 from nn.training.losses import head_losses, log_policy, optimism, softened, total_loss, value_loss
 from nn.training.window import Window
-from nn.workers.tasks import Series, carry_out
+from nn.workers.tasks import ExportTask, run_task
 from search import games
 from tests.nn.helpers import CATAN, EVERY_HEAD, lively_net, plan_of
 
@@ -58,7 +58,7 @@ def test_the_window_keeps_the_newest_rows_with_their_moves():
 
 def played(spec, *overrides, count=1):
     terms = ["selfplay.simulations=4", "selfplay.full_share=1", "selfplay.record=0", *overrides]
-    return carry_out(Series(plan_of(spec, *terms).first, None, 0, count)).rows
+    return run_task(ExportTask(plan_of(spec, *terms).first, None, 0, count)).rows
 
 
 def test_symmetries_turn_the_moves_with_the_board():
@@ -169,7 +169,7 @@ def test_a_restored_learner_goes_on_exactly(catan_batch):
     for learner in (first, second):
         learner.step(catan_batch, config, 0)
     np.testing.assert_equal(first.state(), second.state())
-    assert not torch.equal(first.averaged, first.weights)
+    assert not torch.equal(first.average.stem.weight, first.net.stem.weight)
 
 
 def test_a_non_finite_loss_leaves_the_weights_alone(catan_batch):

@@ -38,8 +38,10 @@ def from_text(tmp_path, text, *overrides):
         ("net.width=0", "net.width must be at least 1"),
         ("targets.luck=nan", "targets.luck must be a number"),
         ("targets.horizons=4", "targets.horizons must be a list"),
-        ("optimizer.schedule=step", "is cosine or linear or constant, not 'step'"),
-        ("net=3", "net is a table"),
+        ("optimizer.schedule=step", "must be 'cosine', 'linear' or 'constant', not 'step'"),
+        ("search.reuse=1", "search.reuse must be a valid boolean"),
+        ("net={memo=4, embedding=4}", "give only one"),
+        ("net=3", "net must be a table"),
         ("net.width", "written key=value"),
         ("net.policy=optimistic", "needs loss.optimistic_policy"),
         ("search.uncertainty=0.1", "needs loss.error"),
@@ -91,3 +93,8 @@ def test_presets_are_valid(path):
 def test_the_manual_explains_every_key():
     manual = (Path(__file__).parents[3] / "docs" / "training.md").read_text(encoding="utf-8")
     assert [key for key in flattened(Config()) if f"`{key}`" not in manual] == []
+
+
+def test_the_embedding_keeps_its_older_name(tmp_path):
+    assert from_text(tmp_path, "net.memo = 7").first.net.embedding == 7
+    assert from_text(tmp_path, "net.embedding = 7", "net.memo=9").first.net.embedding == 9

@@ -1,6 +1,7 @@
 """Whole runs, in this process."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 from xml.etree import ElementTree
@@ -11,12 +12,13 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import catan.train
 import nn.training.loop
+from catan.agent import default_checkpoint
 from nn import Checkpoint, load_evaluator
 from nn.inference.torch_evaluator import TorchEvaluator
 from nn.train import main
 from nn.training.folder import RunFolder
-from nn.workers.pools import Workers
-from nn.workers.tasks import Play
+from nn.workers import Workers
+from nn.workers.tasks import SelfPlayTask
 from search import games
 from search.games.pig_optimal import Optimal
 from tests.nn.helpers import CATAN, EVERY_HEAD, command, positions, table
@@ -30,8 +32,8 @@ def best(folder):
 
 
 @pytest.fixture
-def orders(monkeypatch):
-    """Every order that the trainer hands out."""
+def tasks(monkeypatch):
+    """Every task that the trainer hands out."""
     seen, submit = [], Workers.submit
     monkeypatch.setattr(Workers, "submit", lambda self, o: seen.append(o) or submit(self, o))
     return seen
@@ -59,7 +61,8 @@ def test_it_learns_pig_and_reports_how(tmp_path, capsys):
     matches = table(tmp_path / "strength.csv")
     assert [(row["opponent"], row["played"]) for row in matches] == [("random", "60")] * 2
     assert float(matches[-1]["score"]) > 0.5
-    assert len(ElementTree.parse(tmp_path / "strength.svg").findall("{*}circle")) == 2
+    labels = ElementTree.parse(tmp_path / "strength.svg").findall(".//{*}text")
+    assert {"random", "100%"} <= {label.text for label in labels}
     assert len(list((tmp_path / "checkpoints").iterdir())) == 2
 
 
@@ -73,14 +76,15 @@ def test_a_seed_gives_the_same_net(tmp_path, sets):
     assert not np.array_equal(a.tensors["stem.weight"], c.tensors["stem.weight"])
 
 
-def test_the_same_command_resumes_and_a_spent_budget_changes_nothing(tmp_path, orders):
+def test_the_same_command_resumes_and_a_spent_budget_changes_nothing(tmp_path, tasks, capsys):
     main(command(tmp_path, "--games", 100))
-    first, count = best(tmp_path), len(orders)
+    first, count = best(tmp_path), len(tasks)
     main(command(tmp_path, "--games", 100))
-    assert len(orders) == count and best(tmp_path).training == first.training
+    assert len(tasks) == count and best(tmp_path).training == first.training
+    assert re.search("has spent its budget .* as in --games 200", capsys.readouterr().err)
     main(command(tmp_path, "--games", 200))
-    np.testing.assert_equal(orders[count].weights.tensors, first.tensors)
-    assert len({order.seed for order in orders}) == len(orders), "no game is played again"
+    np.testing.assert_equal(tasks[count].weights.tensors, first.tensors)
+    assert len({task.seed for task in tasks}) == len(tasks), "no game is played again"
     assert best(tmp_path).training["steps"] > first.training["steps"]
     assert [row["games"] for row in table(tmp_path / "metrics.csv")] == ["100", "200"]
 
@@ -93,12 +97,13 @@ def test_the_sample_run_of_format_1_still_resumes(tmp_path):
     assert best(tmp_path / "run").training["steps"] > 121
 
 
-def test_minutes_count_for_the_whole_run(tmp_path):
+def test_minutes_count_for_the_whole_run(tmp_path, capsys):
     main(command(tmp_path, "--minutes", 0.005, sets=["clock=cpu"]))
     done = best(tmp_path).training
     assert done["cpu_seconds"] >= 0.3
     main(command(tmp_path, "--minutes", 0.005, sets=["clock=cpu"]))
     assert best(tmp_path).training == done
+    assert "as in --minutes 1." in capsys.readouterr().err
 
 
 def test_from_grows_a_checkpoint_and_a_run_keeps_its_shape(tmp_path):
@@ -113,6 +118,25 @@ def test_from_grows_a_checkpoint_and_a_run_keeps_its_shape(tmp_path):
     assert grown.training["from"]["games"] == 50
 
 
+def test_a_run_from_a_net_plays_that_net_even_after_it_is_gone(tmp_path, tasks):
+    main(command(tmp_path / "a", "--games", 50))
+    first = best(tmp_path / "a")
+    sets = ['progress.opponents=["random"]', "progress.games=4", "progress.checkpoints=0"]
+    main(command(tmp_path / "b", "--games", 30, "--from", tmp_path / "a", sets=sets))
+    shutil.rmtree(tmp_path / "a")
+    main(command(tmp_path / "b", "--games", 60, sets=sets))
+    opponents = [row["opponent"] for row in table(tmp_path / "b" / "strength.csv")]
+    assert opponents == ["random", "starting net"] * 2
+    np.testing.assert_equal(tasks[-1].opponent.tensors, first.tensors)
+
+
+def test_from_takes_the_shipped_net_by_name(tmp_path):
+    catan.train.main(command(tmp_path, "--games", 1, "--from", "nexus")[1:])
+    assert best(tmp_path).training["from"] == Checkpoint.load(default_checkpoint()).training
+    with pytest.raises(ValueError, match="no net is shipped for 2048"):
+        main(command(tmp_path / "other", "--from", "nexus", game="2048"))
+
+
 def test_a_folder_in_use_or_with_only_a_net_is_left_alone(tmp_path):
     other = RunFolder(tmp_path)
     with pytest.raises(ValueError, match="another trainer is running"):
@@ -124,30 +148,30 @@ def test_a_folder_in_use_or_with_only_a_net_is_left_alone(tmp_path):
     assert (tmp_path / "best.safetensors").read_bytes() == b"mine"
 
 
-def test_stages_and_the_blend_follow_the_budget(tmp_path, orders):
+def test_stages_and_the_blend_follow_the_budget(tmp_path, tasks):
     stage = 'stages=[{start=0.5, selfplay={method="search", simulations=8}}]'
     sets = [stage, "selfplay.chunk=500", "targets.blend=0.8", "targets.blend_ramp=0.4"]
     main(command(tmp_path, "--games", 100, sets=sets))
-    for order in orders:
-        progress = order.weights.training["games"] / 100
-        assert order.config.selfplay.method == ("search" if progress >= 0.5 else "lookahead")
-        assert order.blend == pytest.approx(0.8 * min(1, progress / 0.4))
-    assert {order.config.selfplay.method for order in orders} == {"lookahead", "search"}
+    for task in tasks:
+        progress = task.weights.training["games"] / 100
+        assert task.config.selfplay.method == ("search" if progress >= 0.5 else "lookahead")
+        assert task.blend == pytest.approx(0.8 * min(1, progress / 0.4))
+    assert {task.config.selfplay.method for task in tasks} == {"lookahead", "search"}
 
 
 @pytest.mark.parametrize(("threshold", "promoted"), [(0, True), (1, False)])
-def test_the_gatekeeper_decides_which_net_plays(tmp_path, orders, threshold, promoted):
+def test_the_gatekeeper_decides_which_net_plays(tmp_path, tasks, threshold, promoted):
     sets = ["gate.games=20", "gate.simulations=0", f"gate.threshold={threshold}"]
     main(command(tmp_path, "--games", 300, sets=[*sets, "selfplay.chunk=1000"]))
     steps = Checkpoint.load(tmp_path / "state.safetensors").training["steps"]
     assert best(tmp_path).training["steps"] == (steps if promoted else 0)
-    players = {order.weights.training["steps"] for order in orders if isinstance(order, Play)}
+    players = {task.weights.training["steps"] for task in tasks if isinstance(task, SelfPlayTask)}
     assert len(players) == (2 if promoted else 1)
 
 
 def test_ctrl_c_saves_first(tmp_path, monkeypatch):
     def interrupt(self):
-        if self.tally.steps:
+        if self.totals.steps:
             raise KeyboardInterrupt
 
     monkeypatch.setattr(nn.training.loop.Training, "keep_up", interrupt)

@@ -1,5 +1,4 @@
 import multiprocessing
-import os
 from functools import partial
 
 import pytest
@@ -9,7 +8,6 @@ from search import games
 from search.games.pig_optimal import Optimal
 from search.matches import Sprt, Tally, Tournament, report
 from search.matches.scores import ratings
-from search.matches.workers import in_order
 
 
 def run(name, players, count, workers=1, **options):
@@ -84,12 +82,6 @@ class Endless:
 def test_the_move_limit_draws():
     result, kept = run(f"{__name__}:Endless", ["random", "random"], 2)
     assert (result["draws"], result["capped"], len(kept[0][2])) == (2, 2, 7)
-
-
-@pytest.mark.parametrize(("work", "error"), [(int, ValueError), (os._exit, ChildProcessError)])
-def test_a_worker_that_fails_or_dies_raises(work, error):
-    with pytest.raises(error):
-        list(in_order(work, iter(["x" if work is int else 3] * 4), 2))
 
 
 def test_an_exact_judge_leaves_no_luck_between_perfect_players():

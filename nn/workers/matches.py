@@ -3,7 +3,7 @@
 import dataclasses
 import random
 
-from nn.config import Config
+from nn.config import Config, Gate, Progress
 from nn.inference.evaluators import evaluator_of
 from nn.model.checkpoint import Checkpoint
 from search import games
@@ -22,12 +22,16 @@ def net_player(weights: Checkpoint, game: Game, config: Config, simulations: int
     return SearchPlayer(evaluators, PlayerSpec("net", simulations), settings)
 
 
-def contest(
-    config: Config, weights: Checkpoint, opponent: str | Checkpoint, roster: Roster, seed: int
+def play_match(
+    config: Config,
+    terms: Gate | Progress,
+    weights: Checkpoint,
+    opponent: str | Checkpoint,
+    roster: Roster,
+    seed: int,
 ) -> Tally:
     """Seat-swapped pairs. In a game of one seat both play the same seed, and the higher wins."""
     game, rng, tally = games.load(config.game), random.Random(seed), Tally()
-    terms = config.progress if isinstance(opponent, str) else config.gate
     ours = net_player(weights, game, config, terms.simulations)
     if isinstance(opponent, str):
         theirs = roster.player(opponent, game)
