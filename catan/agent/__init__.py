@@ -1,4 +1,7 @@
-"""Catan as a game for the search, and the players that result."""
+"""Catan as a game for the search, and the players that result.
+
+It may import `catan.engine`, `nn` and `search`.
+"""
 
 from catan.agent.game import CatanGame
 from catan.agent.heuristic import Heuristic

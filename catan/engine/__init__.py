@@ -1,4 +1,7 @@
-"""The rules of two-seat base Catan. Seats are 0 and 1, in order of play."""
+"""The rules of two-seat base Catan. Seats are 0 and 1, in order of play.
+
+It may import only `search.support` and the random numbers of `search.rng`.
+"""
 
 from catan.engine.board import Board
 from catan.engine.moves import Kind, Move

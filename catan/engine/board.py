@@ -1,7 +1,9 @@
 """What lies on the island before play starts."""
 
+import operator
 import random
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Self
 
 from catan.engine.geometry import NUM_HEXES, PORT_EDGES
@@ -19,11 +21,17 @@ def pips(number: int) -> int:
 
 @dataclass(frozen=True)
 class Board:
-    """Any arrangement of the standard number tokens is accepted, not only the printed spiral."""
+    """The island. Any arrangement of the standard number tokens is accepted.
 
-    terrain: tuple[Resource | None, ...]  # per hex; None is the desert
-    numbers: tuple[int, ...]  # per hex; 0 on the desert
-    ports: tuple[Resource | None, ...]  # per entry of PORT_EDGES; None trades anything 3:1
+    Args:
+        terrain: The resource of each of the 19 hexes, or None for the desert.
+        numbers: The number on each hex, or 0 on the desert.
+        ports: The resource of each of the 9 ports, or None for one that trades anything 3:1.
+    """
+
+    terrain: tuple[Resource | None, ...]
+    numbers: tuple[int, ...]
+    ports: tuple[Resource | None, ...]  # in the order of PORT_EDGES
 
     def __post_init__(self) -> None:
         for name, size in (("terrain", NUM_HEXES), ("ports", len(PORT_EDGES))):
@@ -31,9 +39,8 @@ class Board:
             if len(kinds) != size:
                 raise ValueError(f"a board's {name} must have {size} entries, not {len(kinds)}")
             object.__setattr__(self, name, tuple(k if k is None else Resource(k) for k in kinds))
-        object.__setattr__(self, "numbers", tuple(self.numbers))
-        for number in self.numbers:
-            check_int("a hex's number", number, 0, 12)
+        numbers = tuple(check_int("a hex's number", number, 0, 12) for number in self.numbers)
+        object.__setattr__(self, "numbers", numbers)
         if sorted(self.numbers) != sorted((0, *SPIRAL)):
             raise ValueError(
                 "a board's numbers must be one 2, one 12, two each of 3 to 6 and 8 to 11, "
@@ -44,12 +51,16 @@ class Board:
 
     @property
     def desert(self) -> int:
+        """The number of the desert's hex."""
         return self.terrain.index(None)
 
     @classmethod
     def generate(cls, seed: int | None = None) -> Self:
-        """Shuffled terrain and ports, with numbers along the spiral from any corner, either way."""
-        rng = random.Random(seed)
+        """A random board, which the same `seed` repeats.
+
+        Terrain and ports are shuffled. The numbers follow the printed spiral, from any corner.
+        """
+        rng = random.Random(operator.index(seed) if isinstance(seed, Integral) else seed)
         terrain = [None, *(kind for kind in Resource for _ in range(HEXES_PER_RESOURCE[kind]))]
         ports = [*Resource, *[None] * GENERIC_PORTS]
         rng.shuffle(terrain)

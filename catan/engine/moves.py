@@ -20,6 +20,8 @@ from catan.engine.terms import (
 
 
 class Kind(StrEnum):
+    """The kinds of Move. The comment beside each names the fields that it uses."""
+
     ROLL = "roll"
     END_TURN = "end_turn"
     BUY_CARD = "buy_card"
@@ -61,7 +63,15 @@ _OTHER_FIELDS = {
 
 @dataclass(frozen=True, slots=True)
 class Move:
-    """For example Move(Kind.ROLL), Move(Kind.ROAD, 30) or Move(Kind.DICE, 8)."""
+    """A decision or an outcome of chance, such as Move(Kind.ROAD, 30) or Move(Kind.DICE, 8).
+
+    Args:
+        kind: What happens. It decides which of the other fields are used.
+        value: The corner, edge, hex, resource, card or total of the dice.
+        give: The cards that a trade or discard gives up, as five counts by Resource.
+        take: The cards that a trade or Year of Plenty takes, or by Card those that are revealed.
+        seat: Whose discard it is, or whose cards are revealed.
+    """
 
     kind: Kind
     value: int | None = None
@@ -77,28 +87,32 @@ class Move:
                 raise ValueError(f"a move of kind {self.kind} has no {name}")
         if "value" in used and not (self.kind is Kind.DRAW and self.value is None):
             what, low, high = _VALUES[self.kind]
-            check_int(what, self.value, low, high)
+            object.__setattr__(self, "value", check_int(what, self.value, low, high))
         if "seat" in used:
-            check_int("the seat", self.seat, 0, 1)
+            object.__setattr__(self, "seat", check_int("the seat", self.seat, 0, 1))
         for name in ("give", "take"):
             if name in used:
-                check_counts(name, getattr(self, name), CARDS_PER_RESOURCE)
+                counts = check_counts(name, getattr(self, name), CARDS_PER_RESOURCE)
+                object.__setattr__(self, name, counts)
 
     @classmethod
     def trade(cls, give: Resource, rate: int, take: Resource) -> Self:
-        """One lot with the bank."""
+        """Trade `rate` cards of the resource `give` with the bank for one of `take`."""
         return cls(Kind.TRADE, give=tuple(rate * n for n in count_up(give)), take=count_up(take))
 
     @classmethod
     def discard(cls, seat: int, *resources: Resource) -> Self:
+        """`seat` discards one card for each of `resources`."""
         return cls(Kind.DISCARD, give=count_up(*resources), seat=seat)
 
     @classmethod
     def year_of_plenty(cls, first: Resource, second: Resource) -> Self:
+        """Play Year of Plenty, and take `first` and `second` from the bank."""
         return cls(Kind.YEAR_OF_PLENTY, take=count_up(first, second))
 
     @property
     def is_chance(self) -> bool:
+        """Whether this is a roll, a draw or a steal, which nobody chooses."""
         return self.kind in (Kind.DICE, Kind.DRAW, Kind.STEAL)
 
     def __str__(self) -> str:

@@ -10,44 +10,77 @@ FULL_DICE_DECK = tuple(pips(total) for total in range(2, 13))
 
 @dataclass(frozen=True, kw_only=True)
 class DiceState:
-    """The memory of balanced dice. Plain dice leave it as it starts."""
+    """The memory of balanced dice. Plain dice leave it as it starts.
 
-    deck: tuple[int, ...] = FULL_DICE_DECK  # pairs left for each total, 2 to 12
-    recent: tuple[int, ...] = ()  # up to five totals, oldest first
-    sevens: tuple[int, int] = (0, 0)  # rolled by each seat
-    streak: int = 0  # length of the current run of 7s: positive for seat 0, negative for seat 1
+    Args:
+        deck: The pairs of dice that are left for each total, from 2 to 12.
+        recent: Up to five of the latest totals, oldest first.
+        sevens: How many 7s each seat has rolled.
+        streak: The length of the current run of 7s: positive for seat 0, negative for seat 1.
+    """
+
+    deck: tuple[int, ...] = FULL_DICE_DECK
+    recent: tuple[int, ...] = ()
+    sevens: tuple[int, int] = (0, 0)
+    streak: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
 class Holdings:
-    """What one seat has."""
+    """What one seat has.
 
-    settlements: tuple[int, ...] = ()  # corners
+    Args:
+        settlements, cities: The corners that they stand on.
+        roads: The edges that they lie on.
+        hand: Resource cards, as five counts by Resource.
+        cards: Development cards that are known and unplayed, as five counts by Card.
+        new_cards: Those of `cards` that were bought this turn.
+        unknown_cards: How many more it holds that have not been seen.
+        new_unknown_cards: How many of those were bought this turn.
+        played: The development cards that it has played, by Card.
+        discards_owed: How many cards it must still discard after a 7.
+    """
+
+    settlements: tuple[int, ...] = ()
     cities: tuple[int, ...] = ()
-    roads: tuple[int, ...] = ()  # edges
-    hand: Counts = NOTHING  # by Resource
-    cards: Counts = NOTHING  # by Card: unplayed and known, including the new ones
-    new_cards: Counts = NOTHING  # those of `cards` that were bought this turn
-    unknown_cards: int = 0  # unplayed and not known, including the new ones
+    roads: tuple[int, ...] = ()
+    hand: Counts = NOTHING
+    cards: Counts = NOTHING
+    new_cards: Counts = NOTHING
+    unknown_cards: int = 0
     new_unknown_cards: int = 0
-    played: Counts = NOTHING  # by Card
+    played: Counts = NOTHING
     discards_owed: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
 class Position:
-    """The bank, the deck, trade rates, road lengths and points all follow from this."""
+    """A whole position. The bank, the deck, trade rates, road lengths and points follow from it.
+
+    Args:
+        board, rules: The island, and the rules that are played.
+        seats: What each seat has.
+        phase: What the game is waiting for.
+        turn: The seat whose turn it is, or the winner once the game is over.
+        turns_done: The turns that are over. The four setup turns count.
+        rolled: Whether this turn's dice are rolled. It is read only if the phase leaves that open.
+        card_played: Whether a development card has been played this turn.
+        free_roads: The roads that are still to be placed, in Phase.FREE_ROAD.
+        robber: The robber's hex. None puts it on the desert.
+        longest_road, largest_army: The seat that holds the award, or None.
+        dice: The memory of balanced dice.
+    """
 
     board: Board
     rules: Rules = field(default_factory=Rules)
     seats: tuple[Holdings, Holdings] = (Holdings(), Holdings())
     phase: Phase = Phase.SETUP_SETTLEMENT
-    turn: int = 0  # the seat whose turn it is; once the game is over, the winner
-    turns_done: int = 0  # the four setup turns count
-    rolled: bool = False  # this turn; read only where the phase leaves it open (robber, free road)
-    card_played: bool = False  # this turn
-    free_roads: int = 0  # still to place, in Phase.FREE_ROAD
-    robber: int | None = None  # the hex; None puts it on the desert
-    longest_road: int | None = None  # the seat that holds the award
+    turn: int = 0
+    turns_done: int = 0
+    rolled: bool = False
+    card_played: bool = False
+    free_roads: int = 0
+    robber: int | None = None
+    longest_road: int | None = None
     largest_army: int | None = None
     dice: DiceState = field(default_factory=DiceState)

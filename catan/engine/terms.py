@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from numbers import Integral
 
 Counts = tuple[int, ...]  # five counts, indexed by Resource or by Card
 NOTHING: Counts = (0, 0, 0, 0, 0)
 
 
 class Resource(IntEnum):
+    """The five resources, in the order of every tuple of resource counts."""
+
     LUMBER = 0
     BRICK = 1
     WOOL = 2
@@ -16,6 +19,8 @@ class Resource(IntEnum):
 
 
 class Card(IntEnum):
+    """The development cards, in the order of every tuple of card counts."""
+
     KNIGHT = 0
     POINT = 1
     MONOPOLY = 2
@@ -24,6 +29,8 @@ class Card(IntEnum):
 
 
 class Phase(IntEnum):
+    """What the game is waiting for: a seat's decision, an outcome of chance, or nothing."""
+
     SETUP_SETTLEMENT = 0
     SETUP_ROAD = 1
     ROLL = 2  # roll, or play a card first
@@ -56,31 +63,41 @@ class DiceWarning(UserWarning):
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """The defaults are colonist.io's ranked 1v1."""
+    """The rules that vary from game to game. The defaults are colonist.io's ranked 1v1.
+
+    Args:
+        points: The points that win, from 3 to 22.
+        discard_limit: The largest hand that is safe from a 7.
+        friendly_robber: Whether the robber must spare a seat with two visible points or fewer.
+        balanced_dice: Whether rolls come from colonist.io's deck of dice, and not from plain ones.
+    """
 
     points: int = 15
-    discard_limit: int = 9  # the largest hand that is safe from a 7
+    discard_limit: int = 9
     friendly_robber: bool = True
     balanced_dice: bool = True
 
     def __post_init__(self) -> None:
-        check_int("points to win", self.points, 3, 22)
-        check_int("the discard limit", self.discard_limit, 1, 95)
+        object.__setattr__(self, "points", check_int("points to win", self.points, 3, 22))
+        limit = check_int("the discard limit", self.discard_limit, 1, 95)
+        object.__setattr__(self, "discard_limit", limit)
         for name in ("friendly_robber", "balanced_dice"):
             if not isinstance(getattr(self, name), bool):
                 raise ValueError(f"{name} must be true or false, not {getattr(self, name)!r}")
 
 
-def check_int(what: str, value: object, low: int, high: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
+def check_int(what: str, value: object, low: int, high: int) -> int:
+    """Check a whole number. One of numpy's is returned as an int, which JSON can store."""
+    number = int(value) if not isinstance(value, int) and isinstance(value, Integral) else value
+    if isinstance(number, bool) or not isinstance(number, int) or not low <= number <= high:
         raise ValueError(f"{what} must be a whole number from {low} to {high}, not {value!r}")
+    return number
 
 
-def check_counts(what: str, counts: object, high: int) -> None:
+def check_counts(what: str, counts: object, high: int) -> Counts:
     if not isinstance(counts, tuple) or len(counts) != len(NOTHING):
         raise ValueError(f"{what} must be a tuple of five counts, not {counts!r}")
-    for count in counts:
-        check_int(f"each count in {what}", count, 0, high)
+    return tuple(check_int(f"each count in {what}", count, 0, high) for count in counts)
 
 
 def count_up(*items: int) -> Counts:

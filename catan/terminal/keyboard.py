@@ -1,69 +1,92 @@
-"""Single keys from a terminal, with a time limit, on Unix and on Windows."""
+"""Single keys from a terminal, with a time limit."""
 
-import os
-import re
-import sys
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+import asyncio
+import contextlib
+import queue
+import signal
+import threading
+from typing import Self
 
-if sys.platform == "win32":
-    import msvcrt
-else:
-    import select
-    import termios
-    import tty
+from prompt_toolkit.input import create_input
+from prompt_toolkit.key_binding import KeyPress
+from prompt_toolkit.keys import Keys
 
-_KEY = re.compile(r"\x1b\[[0-9;]*[~A-Za-z]|\x1bO.|\xe0.|\x00.|.", re.DOTALL)
-_NAMES = {
-    "up": ("\x1b[A", "\x1bOA", "\xe0H", "\x00H"),
-    "down": ("\x1b[B", "\x1bOB", "\xe0P", "\x00P"),
-    "right": ("\x1b[C", "\x1bOC", "\xe0M", "\x00M"),
-    "left": ("\x1b[D", "\x1bOD", "\xe0K", "\x00K"),
-    "home": ("\x1b[H", "\x1bOH", "\x1b[1~", "\x1b[7~", "\xe0G", "\x00G"),
-    "end": ("\x1b[F", "\x1bOF", "\x1b[4~", "\x1b[8~", "\xe0O", "\x00O"),
-    "enter": ("\n", "\r"),
-    "escape": ("\x1b",),
-    "backspace": ("\x7f", "\x08"),
-    "space": (" ",),
+ESCAPE_SECONDS = 0.03  # for the rest of an arrow key, before Escape counts as a key itself
+NAMES: dict[str, str | None] = {
+    Keys.ControlM: "enter",
+    Keys.ControlJ: "enter",
+    Keys.ControlH: "backspace",
+    "\n": "enter",
+    " ": "space",
+    Keys.ControlD: None,  # the end of the input
 }
-_BY_CODE = {code: name for name, codes in _NAMES.items() for code in codes}
 
 
-@contextmanager
-def single_keys() -> Iterator[None]:
-    """Keys arrive without Enter and without echo. Ctrl-C still interrupts."""
-    if sys.platform == "win32":
-        yield
-    else:
-        saved = termios.tcgetattr(sys.stdin)
-        tty.setcbreak(sys.stdin, termios.TCSANOW)
+class Keyboard:
+    """While this is entered, keys arrive without Enter and without echo.
+
+    A raw terminal sends Ctrl-C as a key. So a thread reads the keys, and turns that one back into
+    a signal even while the main thread is in a long search.
+    """
+
+    def __enter__(self) -> Self:
+        self._input = create_input()
+        self._keys: queue.SimpleQueue[list[str | None]] = queue.SimpleQueue()
+        self._loop, self._stopped = asyncio.new_event_loop(), asyncio.Event()
+        self._flush: asyncio.TimerHandle | None = None
+        self._raw = self._input.raw_mode()
+        self._raw.__enter__()
+        self._thread = threading.Thread(
+            target=self._loop.run_until_complete, args=(self._listen(),), daemon=True
+        )
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
         try:
-            yield
+            self._loop.call_soon_threadsafe(self._stopped.set)
+            self._thread.join()
+            self._loop.close()
         finally:
-            termios.tcsetattr(sys.stdin, termios.TCSADRAIN, saved)
+            self._raw.__exit__(None, None, None)
 
+    def read(self, seconds: float) -> list[str]:
+        """The keys pressed, as characters or names such as "left"; none if time ran out."""
+        keys: list[str | None] = []
+        with contextlib.suppress(queue.Empty):
+            keys = self._keys.get(timeout=seconds)
+        if None in keys:
+            raise EOFError
+        return list(filter(None, keys))
 
-def read_keys(seconds: float) -> list[str]:
-    """The keys pressed, as characters or names such as "left"; none if time ran out."""
-    codes = _KEY.findall(_read(seconds))
-    if "\x04" in codes:  # Ctrl-D
-        raise EOFError
-    return [_BY_CODE.get(code, code) for code in codes]
+    async def _listen(self) -> None:
+        with self._input.attach(self._on_input):
+            await self._stopped.wait()
 
+    def _on_input(self) -> None:
+        self._take(self._input.read_keys())
+        if self._input.closed:
+            self._keys.put([None])
+        if self._flush:
+            self._flush.cancel()
+        self._flush = self._loop.call_later(
+            ESCAPE_SECONDS, lambda: self._take(self._input.flush_keys())
+        )
 
-def _read(seconds: float) -> str:
-    text, deadline = "", time.monotonic() + seconds
-    if sys.platform == "win32":
-        while not msvcrt.kbhit() and time.monotonic() < deadline:
-            time.sleep(0.01)
-        while msvcrt.kbhit():
-            text += msvcrt.getwch()
-    else:
-        while select.select([sys.stdin], [], [], seconds)[0]:
-            data = os.read(sys.stdin.fileno(), 1024)
-            if not data:
-                raise EOFError
-            text += data.decode("ascii", errors="ignore")
-            seconds = 0.03 if text.endswith(("\x1b", "\x1b[")) else 0  # the rest of an arrow key
-    return text
+    def _take(self, presses: list[KeyPress]) -> None:
+        keys: list[str | None] = []
+        for press in presses:
+            if press.key == Keys.ControlC:
+                signal.raise_signal(signal.SIGINT)
+            elif press.key == Keys.ControlZ and hasattr(signal, "SIGTSTP"):
+                self._suspend()
+            elif press.key == Keys.BracketedPaste:  # on Windows, any keys that come together
+                keys += [NAMES.get(character, character) for character in press.data]
+            else:
+                keys.append(NAMES.get(press.key, getattr(press.key, "value", press.key)))
+        if presses:
+            self._keys.put(keys)
+
+    def _suspend(self) -> None:
+        with self._input.cooked_mode():
+            signal.raise_signal(signal.SIGTSTP)

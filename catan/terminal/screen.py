@@ -10,7 +10,7 @@ from typing import Self
 from rich.console import Console, RenderableType
 from rich.live import Live
 
-from catan.terminal.keyboard import read_keys, single_keys
+from catan.terminal.keyboard import Keyboard
 from catan.terminal.palette import to_ascii
 
 _PLAIN_SIZE = 100, 100  # tall enough for the longest menu
@@ -47,7 +47,7 @@ class Screen:
 
     def __enter__(self) -> Self:
         if self.interactive:
-            self._stack.enter_context(single_keys())
+            self._keyboard = self._stack.enter_context(Keyboard())
             self._stack.enter_context(self._live)
         return self
 
@@ -69,7 +69,7 @@ class Screen:
         self.console.file.write(f"{text}\n\nCopy the position's text, then press any key.")
         self.console.file.flush()
         while not self._keys:
-            self._keys.extend(read_keys(_RESIZE_CHECK))
+            self._keys.extend(self._keyboard.read(_RESIZE_CHECK))
         self._keys.popleft()
 
     def key(self) -> str:
@@ -94,7 +94,7 @@ class Screen:
 
     def _wait(self, seconds: float) -> None:
         size = self.console.size
-        self._keys.extend(read_keys(seconds))
+        self._keys.extend(self._keyboard.read(seconds))
         if self.console.size != size:
             self._live.refresh()
 

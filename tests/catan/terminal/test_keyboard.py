@@ -1,0 +1,50 @@
+"""The keyboard in a pseudo-terminal. Run as a module, this file is the program under test."""
+
+import termios
+
+import pytest
+
+from catan.terminal.keyboard import Keyboard
+from tests.catan.terminal.terminal import END, ESCAPE, LEFT, Terminal
+
+MODULE = "tests.catan.terminal.test_keyboard"
+
+
+def test_keys_have_names_and_the_terminal_is_restored():
+    with Terminal(MODULE) as terminal:
+        terminal.press("", "ready")
+        terminal.press(f"aM7 \r\x7f{LEFT}\x1bOA{END}", "a M 7 space enter backspace left up end")
+        terminal.press(ESCAPE, "end escape")
+        terminal.press("\x04", "EOFError")
+        assert termios.tcgetattr(terminal.child.child_fd)[3] & termios.ECHO
+
+
+@pytest.mark.parametrize(("keys", "shown"), [("", "ready"), ("!", "searching")])
+def test_ctrl_c_interrupts_a_wait_and_a_search(keys, shown):
+    with Terminal(MODULE) as terminal:
+        terminal.press("", "ready")
+        terminal.press(keys, shown)
+        terminal.press("\x03", "KeyboardInterrupt")
+
+
+def main():
+    from search import games
+    from search.evaluator import Rollout
+    from search.mcts import Search
+
+    try:
+        with Keyboard() as keyboard:
+            print("ready")
+            while "!" not in (keys := keyboard.read(60)):
+                print(*keys, end=" ", flush=True)
+            search = Search(Rollout())
+            search.set_root(games.load("2048"))
+            print("searching")
+            search.run()
+    except (EOFError, KeyboardInterrupt) as error:
+        print(f"\n{type(error).__name__}")
+        input()
+
+
+if __name__ == "__main__":
+    main()
