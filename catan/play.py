@@ -14,6 +14,7 @@ EXAMPLES = [
     ("--resume", "go on with your last unfinished game"),
     ("--resume game.jsonl --turn 30", "try another way from turn 30"),
     ("--watch nexus:800 heuristic", "watch two agents"),
+    ("--colonist --record-only", "play on colonist.io yourself, and review each game afterwards"),
     ("--colonist --web", "let nexus play in Chrome, and follow it on the web board"),
 ]
 _RULES = ("points", "discard_limit", "friendly_robber", "dice")
@@ -42,7 +43,7 @@ def make_parser() -> cli.Parser:
     add_rule_options(parser, "rules of a new game")
 
     add = parser.add_argument_group("live play").add_argument
-    add("--colonist", action="store_true", help="play in a Chrome tab on colonist.io")
+    add("--colonist", action="store_true", help="play in Chrome or Edge on colonist.io")
     add("--web", action="store_true", help="follow the live game on the web board")
     add("--games", type=cli.whole(1), metavar="N", help="stop after this many live games")
     command.add_arguments(parser)
@@ -76,6 +77,7 @@ def _refuse_idle_flags(parser: cli.Parser, args: argparse.Namespace) -> None:
     command.add_arguments(live)
     if args.colonist:
         refuse(_HERE, "does not go with --colonist")
+        refuse(*command.idle_flags(args))
     else:
         refuse(("web", "games", *vars(live.parse_args([]))), "needs --colonist")
     if args.resume is None:

@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -13,7 +14,7 @@ from search.support import cli
 if TYPE_CHECKING:
     from catan.analysis.records.record import Record
 
-__all__ = ["add_arguments", "run"]
+__all__ = ["add_arguments", "idle_flags", "run"]
 
 SITE = "https://colonist.io/"
 THINK = 2.0  # seconds a move
@@ -22,11 +23,30 @@ NOTICE = (
     "and an account may be banned for using one. A game against the site's bots starts at once; "
     "one against a person needs --vs-people, by which you say that you have consent."
 )
+RECORDING_NOTICE = (
+    "This only records: it sends no move, and shows nothing of a game until it has ended. "
+    "colonist.io's terms, as reported, ask for the site's consent to any tool that reads its data."
+)
+FIRST_RUN = (
+    "This browser profile is new, so you are not signed in. Google may refuse to sign you in while "
+    "the bridge controls the browser. To sign in, press Ctrl-C, quit that browser, and run "
+    "`catan-nexus play --colonist --sign-in` once."
+)
+_HELP_IN_A_GAME = ("vs_people", "think", "sims", "web", "checkpoint")
+_SESSION = (*_HELP_IN_A_GAME, "port", "capture", "games", "json")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("with --colonist").add_argument
+    group = parser.add_argument_group("with --colonist")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--sign-in", action="store_true", help="open the bridge's browser on its own, to sign in")
     add("--advise", action="store_true", help="show the advice and send nothing")
+    add(
+        "--record-only",
+        action="store_true",
+        help="give no help and send nothing; save each game as it ends, and offer its review",
+    )
+    add = group.add_argument
     add(
         "--vs-people",
         action="store_true",
@@ -43,9 +63,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--port",
         type=cli.whole(1, 65535),
         metavar="N",
-        help="attach to the Chrome that has this debugging port, instead of starting one",
+        help="attach to the browser that has this debugging port, instead of starting one",
     )
-    add("--chrome", metavar="PATH", help="the Chrome to start, if it is not found")
+    add("--chrome", metavar="PATH", help="the Chrome or Edge to start, if it is not found")
     add("--url", type=_address, default=SITE, help="the site's address (default %(default)s)")
     add(
         "--capture",
@@ -55,26 +75,40 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def idle_flags(args: argparse.Namespace) -> tuple[tuple[str, ...], str]:
+    """The arguments that mean nothing in the chosen mode, and the end of a sentence on why."""
+    if args.sign_in:
+        return _SESSION, "does not go with --sign-in, which only opens the browser"
+    idle = _HELP_IN_A_GAME if args.record_only else ()
+    return idle, "does not go with --record-only, which gives no help in a game"
+
+
 def run(
     args: argparse.Namespace,
     on_update: "Callable[[Record, int], None] | None" = None,
     notes: Sequence[str] = (),
 ) -> int:
-    """Play or advise until the tab closes. `on_update` gets the record so far and our seat.
+    """Play, advise or record until the tab closes. `on_update` gets the record so far and our seat.
 
     `notes` are shown at the start, where the full screen cannot cover them.
     `seed`, `json`, `games` and `checkpoint` are read from `args` too, if the caller defines them.
     """
     from catan.agent import Thinker
     from catan.analysis.records.folders import profile_folder
-    from colonist_bridge.browser.chrome import start_chrome
+    from colonist_bridge.browser.chrome import is_new, open_window, start_chrome
     from colonist_bridge.browser.page import Page
     from colonist_bridge.files.capture_writer import CaptureWriter
     from colonist_bridge.live.advisor import UNLIMITED, Budget
     from colonist_bridge.live.connection import Connection
     from colonist_bridge.live.dashboard import Dashboard
     from colonist_bridge.live.loop import Options, Session
+    from colonist_bridge.live.review_offer import ReviewOffer
 
+    if args.sign_in:
+        cli.note("Sign in to the site in the window that opens, and then quit that browser.")
+        open_window(profile_folder(), args.url, args.chrome)
+        cli.note("The profile keeps your sign-in. Now run: catan-nexus play --colonist")
+        return 0
     if args.port and args.chrome:
         raise ValueError("--port attaches to a running Chrome and --chrome starts one: give one")
     budget = Budget(args.think or (math.inf if args.sims else THINK), args.sims or UNLIMITED)
@@ -84,16 +118,24 @@ def run(
         vs_people=args.vs_people,
         games=getattr(args, "games", None),
     )
-    thinker = Thinker(getattr(args, "checkpoint", None), seed=getattr(args, "seed", None))
+    as_json, thinker, offer = getattr(args, "json", False), None, None
+    if args.record_only:
+        offer = ReviewOffer(interactive=sys.stdin.isatty() and not as_json)
+    else:
+        thinker = Thinker(getattr(args, "checkpoint", None), seed=getattr(args, "seed", None))
+    first_run = [FIRST_RUN] if not args.port and is_new(profile_folder()) else []
     with ExitStack() as stack:
         capture = args.capture and stack.enter_context(closing(CaptureWriter(args.capture)))
-        dashboard = stack.enter_context(Dashboard(getattr(args, "json", False)))
-        for note in (NOTICE, *notes):
+        dashboard = stack.enter_context(Dashboard(as_json, offer))
+        for note in (RECORDING_NOTICE if offer else NOTICE, *notes, *first_run):
             dashboard.say(note)
         port = args.port or start_chrome(profile_folder(), args.chrome)
         page = stack.enter_context(closing(Page(port, args.url)))
-        dashboard.say(f"Attached to Chrome on port {port}.")
-        return Session(Connection(page, capture), thinker, options, dashboard, on_update).run()
+        dashboard.say(f"Attached to the browser on port {port}.")
+        status = Session(Connection(page, capture), thinker, options, dashboard, on_update).run()
+    if offer:
+        offer.settle()
+    return status
 
 
 def _address(text: str) -> str:

@@ -2,19 +2,36 @@
 
 import contextlib
 import json
+import re
 from collections.abc import Iterator
 from importlib import resources
+from typing import Any
 from urllib.parse import urlsplit
 
 from colonist_bridge.browser import cdp
 from colonist_bridge.files.har import BINARY
-from colonist_bridge.site.actions import Step
+from colonist_bridge.site.actions import Request, Step
 from colonist_bridge.site.fields import SiteError
+from colonist_bridge.site.protocol import Action
 from colonist_bridge.site.wire import Message
 
 SENDER = resources.files(__package__).joinpath("sender.js").read_text(encoding="utf-8")
 FRAMES = {"Network.webSocketFrameReceived": False, "Network.webSocketFrameSent": True}
-BLANK = ("about:blank", "chrome://newtab/")
+BLANK = ("about:blank", "chrome://newtab/", "edge://newtab/")
+REFUSALS = (401, 403, 429, 451)  # HTTP statuses; a check for robots answers 403
+HANDSHAKE_STATUS = re.compile(r"response code: (\d+)")
+SIGN_IN_REFUSED = "/signin/rejected"  # in the path of the page on which Google says so
+
+
+class Refused(OSError):
+    """The site has turned this browser away. The bridge does not try to get around that."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(
+            f"{what}, so the bridge stops here. To sign in, quit this browser and run "
+            "`catan-nexus play --colonist --sign-in`. If the site still refuses, play in your "
+            "usual browser, and review the game from a HAR export"
+        )
 
 
 class Hangup:
@@ -22,7 +39,10 @@ class Hangup:
 
 
 class Page:
-    """Attaches to the site's tab, or opens one. Any method may raise cdp.TabClosed."""
+    """Attaches to the site's tab, or opens one. Any method may raise cdp.TabClosed.
+
+    poll() raises Refused if the site turns the browser away.
+    """
 
     def __init__(self, port: int, url: str) -> None:
         self._site = _host(url).removeprefix("www.")
@@ -32,16 +52,22 @@ class Page:
         blank = next((address for shown, address in tabs if shown in BLANK), None)
         self._tab = cdp.Tab(open_tab or blank or cdp.new_tab(port))
         self._foreign: set[str] = set()  # sockets to other hosts
+        self._own: set[str] = set()  # those that were seen to open to the site
         self._socket: str | None = None  # the one that last carried a game message
         self._reloading = False
         try:
             # Bodies of responses are never read, so Chrome need not keep them.
             self._tab.call("Network.enable", maxTotalBufferSize=1, maxResourceBufferSize=1)
             self._tab.call("Page.enable")
+            self._frame = self._tab.call("Page.getFrameTree")["frameTree"]["frame"]["id"]
             if open_tab:
                 self.reload()  # a game in progress then sends its snapshot
             elif error := self._tab.call("Page.navigate", url=url).get("errorText"):
+                list(self.poll(0))  # a refusal with no page to it fails like this too
                 raise cdp.CallFailed(error)
+        except Refused:
+            self.close()
+            raise
         except (cdp.CallFailed, cdp.TabClosed) as error:
             self.close()
             raise OSError(f"cannot open {url}: {error or 'the tab was closed'}") from None
@@ -52,12 +78,14 @@ class Page:
             timeout = 0
             method, params = event
             socket = params.get("requestId", "")
+            if refusal := self._refusal(method, params):
+                raise Refused(refusal)
             if method in FRAMES and socket not in self._foreign:
                 if message := _decode(params["response"], FRAMES[method]):
                     self._socket = socket
                     yield message
-            elif method == "Network.webSocketCreated" and not self._is_ours(params["url"]):
-                self._foreign.add(socket)
+            elif method == "Network.webSocketCreated":
+                (self._own if self._is_ours(params["url"]) else self._foreign).add(socket)
             elif (method == "Network.webSocketClosed" and socket == self._socket) or (
                 method == "Page.frameNavigated" and "parentId" not in params["frame"]
             ):
@@ -70,13 +98,12 @@ class Page:
 
     def send(self, step: Step) -> bool:
         """False only if it is certain that nothing was sent, for want of a sender."""
-        try:
-            answer = self._tab.call(
-                "Runtime.evaluate", expression=f"({SENDER})({json.dumps(step)})"
-            )
-        except cdp.CallFailed:
-            return True
-        return answer.get("result", {}).get("value") is not False
+        return self._run_sender(step, restore=False)
+
+    def request_snapshot(self, server: str) -> bool:
+        """As send(). The answer is numbered from 1 again, which stalls a page that has not asked
+        for it by its own routine, so the bare request is only the fallback."""
+        return self._run_sender((Request(Action.REQUEST_SNAPSHOT, server),), restore=True)
 
     def reload(self) -> None:
         """Unless the user has taken the tab to another site."""
@@ -87,6 +114,30 @@ class Page:
 
     def close(self) -> None:
         self._tab.close()
+
+    def _run_sender(self, step: Step, restore: bool) -> bool:
+        call = f"({SENDER})({json.dumps(step)}, {json.dumps(restore)})"
+        try:
+            answer = self._tab.call("Runtime.evaluate", expression=call)
+        except cdp.CallFailed:
+            return True
+        return answer.get("result", {}).get("value") is not False
+
+    def _refusal(self, method: str, params: dict[str, Any]) -> str | None:
+        """What was refused, if an event tells of that."""
+        if method == "Network.responseReceived":
+            url, status = params["response"]["url"], params["response"]["status"]
+            if (params.get("type"), params.get("frameId")) != ("Document", self._frame):
+                return None
+            if SIGN_IN_REFUSED in urlsplit(url).path:
+                return "the sign-in was refused, as it may be in a browser under remote control"
+            if status in REFUSALS and self._is_site(url):
+                return f"the site refused this browser (HTTP status {status})"
+        if method == "Network.webSocketFrameError" and params["requestId"] in self._own:
+            found = HANDSHAKE_STATUS.search(params["errorMessage"])
+            if found and int(found[1]) in REFUSALS:
+                return f"the site refused the game's socket (HTTP status {found[1]})"
+        return None
 
     def _is_site(self, url: str) -> bool:
         return _host(url).removeprefix("www.") == self._site and urlsplit(url).port == self._port

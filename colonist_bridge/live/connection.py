@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 from colonist_bridge.browser.page import Hangup, Page
 from colonist_bridge.files.capture_writer import CaptureWriter
-from colonist_bridge.site.actions import Request
 from colonist_bridge.site.fields import Fields
 from colonist_bridge.site.game import Unsupported
 from colonist_bridge.site.protocol import Action, Notice
 from colonist_bridge.site.wire import Message
 from colonist_bridge.sync.follower import Follower
 
-GAP_PATIENCE = 0.5  # seconds, as the site's client waits for a late message
+GAP_PATIENCE = 0.8  # seconds; the page waits 0.5 for a late message, and then asks by itself
+SNAPSHOT_PATIENCE = 0.5  # from a snapshot that did not help to the next request
 JOIN_PATIENCE = 3.0  # from the greeting to its snapshot
 RECONNECT_PATIENCE = 20.0  # for the page to come back by itself
 CLOCK_PATIENCE = 5.0  # for the server to move once the time is up
@@ -63,12 +63,17 @@ class Connection:
             if self._capture:
                 self._capture.write(event)
             if event.outbound:
-                self.snapshots_due += event.type == Action.REQUEST_SNAPSHOT
+                if event.type == Action.REQUEST_SNAPSHOT:
+                    self.snapshots_due += 1
+                    self._next_try = max(self._next_try, time.monotonic() + REQUEST_PATIENCE)
                 continue
             for message in self.follower.stream.accept(event):
-                self._note(message)
-                self.follower.read(message)
-                yield message
+                if self.follower.read(message):
+                    self._note(message)
+                    yield message
+                else:  # a stale snapshot answers a request, but shows nothing of a move
+                    self.joined, self._greeted = True, False
+                    self.snapshots_due = max(self.snapshots_due - 1, 0)
 
     def tend(self, unconfirmed: bool, may_send: bool) -> None:
         """Ask for a snapshot if one is needed: by an action if `may_send`, else by a reload."""
@@ -90,8 +95,9 @@ class Connection:
             self._tries, self._next_try = REQUESTS + 1, now + RELOAD_PATIENCE
 
     def _request_snapshot(self) -> bool:
-        reachable = self._server is not None and (self.joined or self._greeted)
-        return reachable and self.page.send((Request(Action.REQUEST_SNAPSHOT, self._server),))
+        if self._server is None or not (self.joined or self._greeted):
+            return False
+        return self.page.request_snapshot(self._server)
 
     def _find_doubt(self, unconfirmed: bool, may_send: bool) -> tuple[str | None, float]:
         """Why a snapshot is needed, and how long to wait before asking."""
@@ -122,7 +128,7 @@ class Connection:
             self.joined, self._greeted, self.paused, self.offered = True, False, False, {}
             self.snapshots += 1
             self.snapshots_due = max(self.snapshots_due - 1, 0)
-            self._next_try = min(self._next_try, time.monotonic() + GAP_PATIENCE)
+            self._next_try = min(self._next_try, time.monotonic() + SNAPSHOT_PATIENCE)
         elif message.type == Notice.PAUSE:
             self.paused = payload.raw.get("paused") is True
         elif message.type in LEGAL_LISTS:

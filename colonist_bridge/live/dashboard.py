@@ -14,7 +14,8 @@ from catan.analysis.records.words import move_words, safe_text
 from catan.engine import Move, State
 from catan.terminal.screen import make_console
 from colonist_bridge.live.connection import Connection
-from colonist_bridge.live.game import LiveGame
+from colonist_bridge.live.game import LiveGame, WatchedGame
+from colonist_bridge.live.review_offer import ReviewOffer
 from colonist_bridge.live.screen import connection_line, game_screen
 from search.support import cli
 
@@ -22,12 +23,15 @@ REFRESH = 0.25  # seconds
 
 
 class Dashboard:
-    """Results go to stdout and messages to stderr; both wait while the full screen is up."""
+    """Results go to stdout and messages to stderr; both wait while the full screen is up.
 
-    def __init__(self, as_json: bool = False) -> None:
-        self._json = as_json
+    With an `offer` there is no full screen, and each result is followed by the offer of a review.
+    """
+
+    def __init__(self, as_json: bool = False, offer: ReviewOffer | None = None) -> None:
+        self._json, self._offer = as_json, offer
         console = make_console()
-        full = console.is_terminal and not console.is_dumb_terminal and not as_json
+        full = console.is_terminal and not console.is_dumb_terminal and not (as_json or offer)
         self._live = Live(console=console, screen=True, auto_refresh=False) if full else None
         self._messages: deque[str] = deque(maxlen=200)
         self._results: list[str] = []
@@ -56,7 +60,7 @@ class Dashboard:
         else:
             cli.note(message)
 
-    def result(self, game: LiveGame) -> None:
+    def result(self, game: WatchedGame) -> None:
         ending = game.recorder.record.ending or Ending(Reason.INTERRUPTION)
         points = [game.mirror.state.points(seat) for seat in (0, 1)]
         if self._json:
@@ -72,8 +76,11 @@ class Dashboard:
             self._results.append(line)
         else:
             print(line, flush=True)
+        if self._offer:
+            self._offer.make(game.path)
 
-    def show(self, game: LiveGame | None, connection: Connection) -> None:
+    def show(self, watched: WatchedGame | None, connection: Connection) -> None:
+        game = watched if isinstance(watched, LiveGame) else None
         if self._live is None:
             if game and (game.pilot is None or game.pilot.obstacle) and connection.in_step:
                 self._advise(game)
@@ -92,7 +99,7 @@ class Dashboard:
             cli.note(f"Advice: {move_words(state.board, move)}{chance}")
 
     def _waiting(self, connection: Connection) -> RenderableType:
-        heading = Text("Waiting for a game: sign in and start one in Chrome.", "bold")
+        heading = Text("Waiting for a game: start one in the browser that has opened.", "bold")
         doubt = [connection_line(connection)] if connection.doubt else []
         lines = [Text(f"\n{message}") for message in self._recent]
         return Group(heading, *doubt, *lines, Text("\nCtrl-C stops.", "dim"))

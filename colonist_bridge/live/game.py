@@ -1,8 +1,10 @@
 """One live game: its record on disk, the search, and the moves sent."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from catan.agent import Thinker
+from catan.analysis.records.record import now
 from catan.analysis.records.recorder import Recorder
 from catan.engine import State
 from colonist_bridge.live.advisor import Advisor, Budget
@@ -11,8 +13,34 @@ from colonist_bridge.live.pilot import Pilot
 from colonist_bridge.sync.mirror import Mirror
 
 
-class LiveGame:
-    """With `playing` false it has no pilot, and so no way to send."""
+class WatchedGame:
+    """A game that gets no help. Its record would show the other hand, so it is written last."""
+
+    def __init__(self, connection: Connection, mirror: Mirror) -> None:
+        self.connection, self.mirror, self.seat = connection, mirror, connection.follower.seat
+        self.pilot: Pilot | None = None
+        self.recorder: Recorder  # from the time that there is a file
+        self._info = {"started": now(), "source": "colonist.io", "seat": str(self.seat)}
+
+    @property
+    def path(self) -> Path:
+        return self.recorder.path
+
+    def save(self) -> bool:
+        """Write the events that are new. False if none were written."""
+        return False
+
+    def act(self) -> bool:
+        """False if there was nothing to do."""
+        return False
+
+    def close(self) -> None:
+        self.recorder = Recorder.resume(replace(self.mirror.record, info=self._info))
+        self.recorder.close(self.mirror.ending)
+
+
+class LiveGame(WatchedGame):
+    """A game that is advised or played. With `playing` false it has no pilot, and cannot send."""
 
     def __init__(
         self,
@@ -22,19 +50,13 @@ class LiveGame:
         budget: Budget,
         playing: bool,
     ) -> None:
-        self.connection, self.mirror, self.seat = connection, mirror, connection.follower.seat
+        super().__init__(connection, mirror)
         self.advisor = Advisor(thinker, budget, self.seat, revise=not playing)
         self.pilot = Pilot(connection, mirror, self.seat) if playing else None
         self.states = [State.from_position(mirror.start)]
-        info = {"source": "colonist.io", "seat": str(self.seat)}
-        self.recorder = Recorder(mirror.start, mirror.site.names, info=info)
-
-    @property
-    def path(self) -> Path:
-        return self.recorder.path
+        self.recorder = Recorder(mirror.start, mirror.site.names, info=self._info)
 
     def save(self) -> bool:
-        """Write the events that are new. False if there were none."""
         new = self.mirror.events[len(self.states) - 1 :]
         for event in new:
             self.recorder.add(event)

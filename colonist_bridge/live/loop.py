@@ -11,7 +11,7 @@ from colonist_bridge.browser.cdp import TabClosed
 from colonist_bridge.live.advisor import Budget
 from colonist_bridge.live.connection import Connection
 from colonist_bridge.live.dashboard import Dashboard
-from colonist_bridge.live.game import LiveGame
+from colonist_bridge.live.game import LiveGame, WatchedGame
 from colonist_bridge.site.game import Unsupported
 from colonist_bridge.site.protocol import TurnState
 from colonist_bridge.sync.mirror import Mirror
@@ -20,7 +20,8 @@ IDLE = 0.1  # seconds to wait for a message when there is nothing to think about
 RESULT_PATIENCE = 5.0  # from the end of a game to the site's result
 NO_CONSENT = (
     "The other seat is not one of the site's bots, so this game is neither played nor advised. "
-    "If you have the site's consent and the other player's, start again with --vs-people."
+    "If you have the site's consent and the other player's, start again with --vs-people. "
+    "To save the game for a review, with no help in it, use --record-only."
 )
 
 
@@ -33,17 +34,19 @@ class Options:
 
 
 class Session:
+    """Without a `thinker` it only records: it sends nothing, and tells nothing of the game."""
+
     def __init__(
         self,
         connection: Connection,
-        thinker: Thinker,
+        thinker: Thinker | None,
         options: Options,
         dashboard: Dashboard,
         on_update: Callable[[Record, int], None] | None = None,
     ) -> None:
         self._connection, self._thinker, self._options = connection, thinker, options
         self._dashboard, self._on_update = dashboard, on_update
-        self.game: LiveGame | None = None
+        self.game: WatchedGame | None = None
         self._mirror: Mirror | None = None  # of the game, or of one that was refused
         self._finished = 0
         self._over_at: float | None = None
@@ -73,7 +76,7 @@ class Session:
             if pilot:
                 pilot.observe()
             self._await_result(game)
-        if self._mirror is None or self._mirror.ending or game:
+        if self._thinker and (self._mirror is None or self._mirror.ending or game):
             connection.tend(bool(pilot and pilot.unconfirmed), may_send=pilot is not None)
         if self.game and connection.in_step:
             busy = self.game.act()
@@ -101,10 +104,14 @@ class Session:
         options = self._options
         if mirror.is_over:  # the tab still shows the last game
             return
+        self._over_at = None
+        if self._thinker is None:
+            self.game = WatchedGame(self._connection, mirror)
+            self._dashboard.say("Recording this game. It is saved when it ends.")
+            return
         if not mirror.site.bots[1 - seat] and not options.vs_people:
             self._dashboard.say(NO_CONSENT)
             return
-        self._over_at = None
         self.game = LiveGame(
             self._connection, mirror, self._thinker, options.budget, playing=not options.advise
         )
@@ -126,13 +133,13 @@ class Session:
         self._publish(game)
         self._finished += game.mirror.ending is not None
 
-    def _await_result(self, game: LiveGame) -> None:
+    def _await_result(self, game: WatchedGame) -> None:
         if game.mirror.site.turn_state == TurnState.OVER:
             self._over_at = self._over_at or time.monotonic()
             if time.monotonic() > self._over_at + RESULT_PATIENCE:
                 self._end_game()
 
-    def _publish(self, game: LiveGame) -> None:
+    def _publish(self, game: WatchedGame) -> None:
         if self._on_update:
             self._on_update(game.recorder.record, game.seat)
 
@@ -142,6 +149,10 @@ class Session:
         refused = isinstance(problem, Unsupported)
         obstacle = game.pilot.obstacle if game and game.pilot else None
         self._tell("Not joining: {}.", problem if refused else None)
+        if self._thinker is None:  # the cause may quote a hand, and a reload costs the player time
+            behind = "Reload the page when you have time" if problem and not refused else None
+            self._tell("The recording has lost track of the game. {}, and it goes on.", behind)
+            return
         self._tell("Out of step: {}. Asking for a snapshot.", None if refused else problem)
         self._tell(
             "Stopped: {}, and no snapshot has mended it. Reload the page, or play on by hand.",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from catan.engine import Kind, Move, Phase, State
 from colonist_bridge.live.connection import Connection
-from colonist_bridge.site.actions import OPENED, Step, decline, next_step
+from colonist_bridge.site.actions import FREE_ROADS, OPENED, Step, decline, next_step
 from colonist_bridge.site.protocol import Notice
 from colonist_bridge.sync.mirror import Mirror
 
@@ -61,7 +61,16 @@ class Pilot:
             return "the page's sender was not found, so the site's client may have changed"
         if self._lost and not self._open_moves():
             return "the server ignores every move that the rules allow"
+        if self._awaits_impossible_road:
+            return "the site waits for a free road that the rules have no place for"
         return None
+
+    @property
+    def _awaits_impossible_road(self) -> bool:
+        """The site's client does not seem able to cancel a free road, so the bridge does not."""
+        state = self._mirror.state
+        ours = state.turn == self._seat and state.phase in (Phase.ROLL, Phase.MAIN)
+        return ours and self._mirror.site.action_state in FREE_ROADS
 
     @property
     def ready(self) -> bool:
@@ -76,6 +85,7 @@ class Pilot:
             or (by_hand and connection.time_left > HAND_MARGIN)
             or (self._mirror.choosing is not None and not opened)
             or (self._lost and not self._open_moves())
+            or self._awaits_impossible_road
         )
 
     def observe(self) -> None:
@@ -139,4 +149,21 @@ class Pilot:
         if state.phase in LISTS:
             places = self._connection.offered.get(LISTS[state.phase], [])
             moves = [move for move in moves if move.value in places] or moves
+        moves = [move for move in moves if not _strands_a_road(state, move)] or moves
         return [move for move in moves if self._lost[move] < ATTEMPTS]
+
+
+def _strands_a_road(state: State, move: Move) -> bool:
+    """Whether Road Building would be left with a second road that cannot be placed.
+
+    The site might then wait for it until the time is up. A first road that wins is safe.
+    """
+    if move.kind is Kind.ROAD_BUILDING:
+        after = state.after(move)
+        return all(_ends_the_card(after, road) for road in after.legal_moves())
+    first = state.phase is Phase.FREE_ROAD and state.position().free_roads == 2
+    return first and _ends_the_card(state, move)
+
+
+def _ends_the_card(state: State, road: Move) -> bool:
+    return state.after(road).phase not in (Phase.FREE_ROAD, Phase.OVER)

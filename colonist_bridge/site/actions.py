@@ -44,13 +44,20 @@ def next_step(move: Move, phase: Phase, action_state: int, colour: int) -> Step:
     """What to send now for `move`, given how far the site has got with it."""
     if phase in (Phase.ROLL, Phase.MAIN):
         opened = OPENED.get(action_state)
-        if opened not in (None, move.kind) or action_state in FREE_ROADS:
+        if opened not in (None, move.kind):
             return (Request(Action.CANCEL),)
         if opened is None and move.kind in OPENINGS:
             return (OPENINGS[move.kind][0],)
     if phase is Phase.FREE_ROAD:  # the client asks for a road and a ship, and gets whichever fits
         return Request(Action.PLACE_ROAD, move.value), Request(Action.PLACE_SHIP, move.value)
-    return (_final_request(move, colour),)
+    request = _final_request(move, colour)
+    if request.action is Action.SELECT_CARDS:  # the client reports each card as it is picked
+        cards = request.payload
+        picks = (Request(Action.SELECTION_SO_FAR, cards[: n + 1]) for n in range(len(cards)))
+        return (*picks, request)
+    if request.action is Action.TRADE:  # and sends this as its window for trades opens
+        return Request(Action.CANCEL), request
+    return (request,)
 
 
 def decline(offer: str) -> Request:

@@ -9,6 +9,7 @@ from colonist_bridge.browser.page import Page
 from colonist_bridge.live.advisor import Budget
 from colonist_bridge.live.connection import Connection
 from colonist_bridge.live.dashboard import Dashboard
+from colonist_bridge.live.game import LiveGame
 from colonist_bridge.live.loop import Options, Session
 from tests.standin.bot import QuickThinker
 from tests.standin.game import Chance, Game
@@ -29,14 +30,14 @@ def rich_game(seat=0, bot=True, board=5, dice=((1, 2), (3, 4), (6, 1))):
 
 
 class Rig:
-    def __init__(self, browser, site, thinker=None, budget=QUICK, capture=None, **options):
+    def __init__(self, browser, site, thinker=True, budget=QUICK, capture=None, **options):
         self.site, self.host, self.ledger = site, site.host, site.host.ledger
         self.page = Page(browser.port, site.url)
         self.connection = Connection(self.page, capture)
         self.witness = Witness(site.host)
         self.paths = []
         options = Options(budget=budget, **options)
-        thinker = thinker or QuickThinker()
+        thinker = QuickThinker() if thinker is True else thinker
         self.session = Session(self.connection, thinker, options, Dashboard(), self.witness)
 
     @property
@@ -51,8 +52,9 @@ class Rig:
                 f"stuck at {self.host.game and self.host.game.state}"
             )
             busy = self.session.step(0 if busy else 0.02)
-            if self.session.game and self.session.game.path not in self.paths:
-                self.paths.append(self.session.game.path)
+            game = self.session.game
+            if isinstance(game, LiveGame) and game.path not in self.paths:
+                self.paths.append(game.path)
 
     def run_for(self, seconds):
         end = time.monotonic() + seconds
@@ -66,6 +68,7 @@ class Rig:
         self.run_until(lambda: self.session.game is None)
         ledger = self.ledger
         assert (ledger.wrong, ledger.repeated, ledger.crashes) == ([], [], [])
+        assert bool(ledger.page_stalls) != self.site.routine
         assert self.witness.mismatches == []
         assert record_is_true(self.paths[-1], game)
 

@@ -14,7 +14,7 @@ import pytest
 from catan.analysis.records.record import Reason
 from catan.engine import Rules
 from colonist_bridge import load_record
-from colonist_bridge.browser.chrome import find_chrome, start_chrome
+from colonist_bridge.browser.chrome import find_chrome, is_new, open_window, start_chrome
 from tests.colonist_bridge.rig import SLOW_CLOCK, rich_game, serving
 from tests.standin import soak
 from tests.standin.browser import FLAGS, wait_until
@@ -70,11 +70,15 @@ def test_it_starts_chrome_and_ends_when_the_browser_is_closed(chromium, tmp_path
             )
             port = int((home / "browser" / "DevToolsActivePort").read_text("utf-8").split()[0])
             assert start_chrome(home / "browser", "not started again") == port
+            with pytest.raises(OSError, match="still open, under remote control"):
+                open_window(home / "browser", site.url, "not started either")
+            assert not is_new(home / "browser")
         finally:
             os.kill(int(pid.read_text(encoding="utf-8")), signal.SIGTERM)
         output, said = bridge.communicate(timeout=120)
     assert bridge.returncode == 1
     assert "forbid tools that play for you" in said
+    assert "--colonist --sign-in" in said
     assert "The tab or the browser was closed." in said
     assert "Traceback" not in said
     assert json.loads(output)["ending"] == "interruption"
@@ -122,6 +126,72 @@ def test_the_dashboard_shows_the_game_and_ctrl_c_keeps_the_record(browser):
     assert load_record(records()[0].read_bytes()).ending.reason is Reason.INTERRUPTION
 
 
+@posix
+def test_signing_in_opens_the_profile_with_no_debugging_port(tmp_path):
+    given, url = tmp_path / "arguments", "http://127.0.0.1:9/"
+    chrome = script(tmp_path / "chrome", f'printf "%s\\n" "$@" > {shlex.quote(str(given))}')
+    command = [*PLAY, "--sign-in", "--chrome", chrome, "--url", url]
+    done = subprocess.run(command, cwd=ROOT, text=True, capture_output=True)
+    assert done.returncode == 0, done.stderr
+    profile = Path(os.environ["CATAN_NEXUS_HOME"], "browser").resolve()
+    assert given.read_text(encoding="utf-8").splitlines() == [
+        *(f"--user-data-dir={profile}", "--no-first-run", "--no-default-browser-check", url)
+    ]
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--sign-in --games 1",
+        "--sign-in --advise",
+        "--record-only --web",
+        "--record-only --advise",
+        "--record-only --sims 5",
+    ],
+)
+def test_flags_that_contradict_the_mode_are_refused(flags):
+    command = [*PLAY, *flags.split(), "--chrome", "never started", "--url", "http://127.0.0.1:9/"]
+    done = subprocess.run(command, cwd=ROOT, text=True, capture_output=True)
+    assert done.returncode == 2
+    assert all(flag in done.stderr for flag in flags.split()[:2])
+
+
+@pytest.mark.parametrize(
+    ("refusing", "message"),
+    [
+        ("page", "this browser .*403"),
+        ("socket", "socket .*403"),
+        ("sign-in", "sign-in was refused"),
+    ],
+)
+def test_a_refusal_is_reported_and_not_worked_around(browser, refusing, message):
+    with serving(browser, [rich_game()]) as site:
+        site.refusing = refusing
+        with pytest.raises(OSError, match=f"{message}.*stops here.*--sign-in"):
+            soak.play(site, browser.port, 1, "--record-only")
+    assert site.page_loads == (refusing == "socket")
+
+
+@posix
+def test_a_recorded_game_is_reviewed_at_the_press_of_enter(browser):
+    import pexpect
+
+    game, seat = seating = rich_game(bot=False)
+    with serving(browser, [seating]) as site:
+        words = ["--record-only", "--games", "1", "--url", site.url, "--port", str(browser.port)]
+        with pexpect.spawn(
+            PLAY[0], PLAY[1:] + words, cwd=ROOT, encoding="utf-8", timeout=300
+        ) as bridge:
+            bridge.expect("(?s)consent.*Recording this game")
+            site.call(game.resign, seat)
+            bridge.expect("(?s)Lost by forfeit.*Press Enter.*--review")
+            bridge.sendline()
+            bridge.expect(pexpect.EOF)
+    assert bridge.exitstatus == 0
+    assert "Secret0" in bridge.before
+    assert "Traceback" not in bridge.before
+
+
 def test_a_port_without_chrome_is_named():
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
@@ -146,9 +216,12 @@ def test_a_chrome_that_does_not_start_is_quoted(tmp_path):
         pytest.param("linux", "PATH", "google-chrome", marks=posix),
         ("darwin", "HOME", "Applications/Google Chrome.app/Contents/MacOS/Google Chrome"),
         ("win32", "LOCALAPPDATA", "Google/Chrome/Application/chrome.exe"),
+        pytest.param("linux", "PATH", "microsoft-edge", marks=posix),
+        ("darwin", "HOME", "Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge"),
+        ("win32", "PROGRAMFILES(X86)", "Microsoft/Edge/Application/msedge.exe"),
     ],
 )
-def test_chrome_is_found_where_each_platform_keeps_it(tmp_path, platform, variable, place):
+def test_chrome_or_edge_is_found_where_each_platform_keeps_it(tmp_path, platform, variable, place):
     if platform == sys.platform == "darwin":
         pytest.skip("the Chrome in /Applications would be found first")
     with pytest.raises(OSError, match="--chrome"):

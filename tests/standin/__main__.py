@@ -11,11 +11,20 @@ from tests.standin.soak import new_game
 def main():
     parser = cli.Parser("tests.standin", __doc__, [("--port 8000", "serve on that port")])
     parser.add_argument("--port", type=cli.whole(1, 65535), default=0, help="default: a free one")
+    parser.add_argument(
+        "--slow",
+        type=cli.positive,
+        default=20,
+        metavar="N",
+        help="give each move N times the time of a ranked game (default %(default)s)",
+    )
     parser.add_seed()
     args = parser.parse_args()
-    with StandIn(map(new_game, itertools.count(args.seed or 0)), port=args.port) as site:
+    games = map(new_game, itertools.count(args.seed or 0))
+    with StandIn(games, clock_scale=args.slow, port=args.port) as site:
         site.host.opponent_delay, site.host.pause_between_games = 0.7, 5
         print(f"python -m catan.play --colonist --url {site.url}", flush=True)
+        cli.note("Add --advise to make the moves yourself, with the buttons on the page.")
         while True:
             time.sleep(60)
 

@@ -34,25 +34,77 @@ window.webpackChunkkatan.push([
       };
       const send = (action, payload) => post(3, 1, serverId ?? "", { action, payload, sequence: ++sequence });
 
+      // The server numbers its messages, and starts again at 1 when it answers action 67.
+      const held = new Map();
+      let expected = 1;
+      let asked = 0; // answers that the page itself is waiting for
+      let gapTimer;
+      let over = false;
+      const say = (text) => {
+        document.getElementById("connection").textContent = text;
+      };
+      const resetOrdering = () => {
+        held.clear();
+        gapTimer = void clearTimeout(gapTimer);
+        expected = 1;
+      };
+      const restore = () => {
+        resetOrdering();
+        asked += 1;
+        send(67, serverId);
+      };
+      const reconnect = () => {
+        say("Reconnecting");
+        restore();
+      };
+      const order = (message) => {
+        if (message.type === 1 && (asked || over)) {
+          resetOrdering();
+          [expected, asked, over] = [message.sequence, Math.max(asked - 1, 0), false];
+        } else if (asked || (over && message.sequence !== expected)) {
+          return;
+        } else if (message.sequence < expected) {
+          if (message.type !== 1 || !message.payload.isReconnectingSession) return;
+          fetch("/stalled", { method: "POST" });
+        }
+        held.set(message.sequence, message);
+        for (; held.has(expected); expected += 1) {
+          receive(held.get(expected));
+          held.delete(expected);
+        }
+        if (held.size > 10) reconnect();
+        else if (held.size) gapTimer ??= setTimeout(reconnect, 500);
+        else gapTimer = void clearTimeout(gapTimer);
+      };
+
       const connect = () => {
         socket = new WebSocket(`ws://${location.host}/?version=2`);
         socket.binaryType = "arraybuffer";
-        socket.onclose = () => setTimeout(connect, 50);
+        socket.onclose = () => {
+          resetOrdering();
+          setTimeout(connect, 50);
+        };
         socket.onmessage = ({ data }) => {
-          if (typeof data !== "string") return receive(msgpack.decode(data));
-          if (JSON.parse(data).type !== "SessionEstablished") return;
-          post(2, 2, "lobby", { action: 1, payload: { fresh: !serverId } });
-          if (serverId) {
-            send(67, serverId);
-            send(68);
+          if (typeof data !== "string") {
+            const message = msgpack.decode(data);
+            if (message.id === "130") order(message.data);
+          } else if (JSON.parse(data).type === "SessionEstablished") {
+            post(2, 2, "lobby", { action: 1, payload: { fresh: !serverId } });
+            asked = serverId ? 0 : 1;
+            if (serverId) {
+              restore();
+              send(68);
+            }
           }
         };
       };
-      const receive = ({ id, data }) => {
-        if (id !== "130") return;
-        if (data.type === 1) serverId = data.payload.serverId;
-        if (data.type === 30 && data.payload.length) send(66, data.payload[0]);
-        if (data.type === 76) send(61, true);
+      const receive = ({ type, payload }) => {
+        if (type === 1) serverId = payload.serverId;
+        if (type === 4) say("");
+        if (type === 30 && payload.length) send(66, payload[0]);
+        if (type === 45) over = true;
+        if (type === 76) send(61, true);
+        window.showControls(send);
       };
       connect();
       setInterval(() => post(4, 8, "", { id: "136", data: { timestamp: Date.now() } }), 1000);
@@ -61,16 +113,17 @@ window.webpackChunkkatan.push([
       const other = new WebSocket(`ws://${location.host}/person`);
       other.onmessage = ({ data }) => {
         if (typeof data !== "string") return;
-        const order = JSON.parse(data);
-        if (order === "reload") location.reload();
-        else if (order === "rewind") sequence -= 1;
-        else send(...order);
+        const wish = JSON.parse(data);
+        if (wish === "reload") location.reload();
+        else if (wish === "rewind") sequence -= 1;
+        else send(...wish);
       };
 
       const manager = deployment.sender
         ? { gameController: {}, socketGameSend: { send } }
         : { gameController: {}, outbox: { send } };
       Object.defineProperty(exports, "I", { enumerable: true, get: () => manager });
+      if (deployment.routine) exports.J = { gameListener: { restoreGameClientWithoutClosingSocket: restore } };
     },
   },
   (load) => load(deployment.module),

@@ -1,8 +1,9 @@
 """One game as the site's server runs it: actions in, messages out. No sockets and no clock."""
 
 import random
+from dataclasses import replace
 
-from catan.engine import Kind, Move, Phase
+from catan.engine import Kind, Move, Phase, State
 from tests.standin import log, view
 
 OPENERS = {10: (4, Kind.ROAD), 14: (6, Kind.SETTLEMENT), 17: (7, Kind.CITY)}
@@ -17,6 +18,7 @@ LISTS = {
     24: (33, Kind.ROBBER),
 }
 LISTS |= dict.fromkeys((3, 4, 30, 31), (31, Kind.ROAD))
+FREE_ROAD_OWED = 31
 CHATTER = (0, 8, 21, 53, 61, 62, 64, 66, 68)  # 21 places a ship, which the base game has none of
 
 
@@ -54,6 +56,7 @@ class Game:
         self.header = {}  # laid over the snapshot, for games that the bridge must refuse
         self.opened = 0  # the actionState while a place or resources are being chosen
         self.announced = None  # a card that a bot has played, ahead of naming its resources
+        self.last_sent = [None, None]  # by each seat: (action, payload), for those that prepare one
         self.turn_state = 0 if state.turns_done < 4 else 1 + state.position().rolled
         self.dice = (1, 1)
         self.scored = [set(), set()]  # a count of points stays on as 0
@@ -64,6 +67,7 @@ class Game:
         self.outbox = {viewer: [] for viewer in viewers}
         self._shown = {viewer: view.game_state(self, viewer) for viewer in viewers}
         self._logged = len(self.log)
+        self._free_roads = 1  # placed since Road Building was played
 
     def snapshot(self, viewer):
         rules = self.state.rules
@@ -130,6 +134,11 @@ class Game:
 
     def act(self, seat, action, payload):
         """False for a wrong move, which changes nothing and gets no answer."""
+        before, self.last_sent[seat] = self.last_sent[seat], (action, payload)
+        if action in (61, 66, 68):  # the page sends these by itself, at any time
+            self.last_sent[seat] = before
+        if not is_prepared(action, payload, before):
+            return False
         if action in CHATTER or (action == 47 and not self.opened):
             return True
         try:
@@ -146,8 +155,13 @@ class Game:
         if bot and move.kind in (Kind.MONOPOLY, Kind.YEAR_OF_PLENTY):
             self.announced = log.CARDS[move.kind]
             self.note(log.entry(20, self.colours[self.state.turn], cardEnum=self.announced))
-        self._apply(move)
+        first_road = self.state.phase is Phase.FREE_ROAD and self._free_roads == 0
+        self._free_roads = 0 if move.kind is Kind.ROAD_BUILDING else self._free_roads + 1
+        self.apply(move)
         self.opened, self.announced, self.offers = 0, None, {}
+        # No recording shows a second free road that has no place, so this assumes the worst.
+        if first_road and not bot and self.state.phase in (Phase.ROLL, Phase.MAIN):
+            self.opened = FREE_ROAD_OWED
         if move.kind is Kind.END_TURN:
             self.past_offers = {}
         if self.state.is_chance:
@@ -155,11 +169,40 @@ class Game:
                 self._publish()
             outcome, dice = self.chance.outcome(self.state)
             self.dice = dice or self.dice
-            self._apply(outcome)
+            self.apply(outcome)
         self._publish(prompt=move.kind is not Kind.DISCARD or self.state.phase is not Phase.DISCARD)
         if self.state.winner is not None:
             self._end(self.state.winner)
         return True
+
+    def waste(self, card):
+        """Play Monopoly or Year of Plenty, by its site id, and never name a resource."""
+        self.announced, self.opened = card, CHOICES[card][0]
+        self.note(log.entry(20, self.colours[self.state.turn], cardEnum=card))
+        self.spend(card)
+
+    def spend(self, card, taken=(0, 0, 0, 0, 0)):
+        position, one = self.state.position(), view.one_of(card - 11)
+        held, seats = position.seats[position.turn], list(position.seats)
+        seats[position.turn] = replace(
+            held,
+            hand=tuple(n + m for n, m in zip(held.hand, taken, strict=True)),
+            cards=tuple(n - m for n, m in zip(held.cards, one, strict=True)),
+            played=tuple(n + m for n, m in zip(held.played, one, strict=True)),
+        )
+        self.announced = None
+        self._jump(replace(position, seats=tuple(seats), card_played=True))
+
+    def skip_choice(self):
+        """Leave the robber, the steal or the free roads unmade. The next move shows it."""
+        position = self.state.position()
+        self._jump(
+            replace(position, phase=Phase.MAIN if position.rolled else Phase.ROLL, free_roads=0)
+        )
+
+    def _jump(self, position):
+        self.state, self.opened = State.from_position(position), 0
+        self.history.append(self.state)
 
     def time_out(self, seat, move):
         """The server moves for a player."""
@@ -182,7 +225,7 @@ class Game:
         if action == 56:
             return self.resign(seat)
         if action == 47:
-            return self._open(0)
+            return opened != FREE_ROAD_OWED and self._open(0)
         if action in PLACERS:
             needed, kind = PLACERS[action]
             return (phase is not Phase.MAIN or opened == needed) and self.play(Move(kind, payload))
@@ -245,7 +288,7 @@ class Game:
         self._publish(prompt=False)
         return True
 
-    def _apply(self, move):
+    def apply(self, move):
         before, self.state = self.state, self.state.after(move)
         self.history.append(self.state)
         self.log += log.entries(self, before, move)
@@ -278,6 +321,15 @@ class Game:
             for key, entry in enumerate(self.log[start:], start)
             if colours & set(entry.get("specificRecipients", colours))
         }
+
+
+def is_prepared(action, payload, before):
+    """No recording shows the server taking these without what the client sends before them."""
+    if action == 7:
+        return before == (8, payload)
+    if action == 49 and isinstance(payload, dict) and payload.get("isBankTrade"):
+        return before is not None and before[0] in (47, 49)  # the window for trades is open
+    return True
 
 
 def counts(cards):

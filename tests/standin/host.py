@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import msgpack
 
-from catan.engine import Phase
+from catan.engine import Kind, Phase
 from tests.standin import bot, log, view
 from tests.standin.game import CHATTER
 
@@ -29,6 +29,7 @@ class Ledger:
     timeouts: int = 0
     timeouts_in_faults: int = 0  # on a clock that was running when a fault struck
     forced_reconnects: int = 0
+    page_stalls: int = 0  # the page got an answer to a request for a snapshot that it had not made
     faults: Counter = field(default_factory=Counter)
     crashes: list = field(default_factory=list)  # of the stand-in itself
 
@@ -46,6 +47,8 @@ class Host:
         self.opponent_delay = 0
         self.waits_for_answers = False  # to the opponent's offers, however long they take
         self.trap = None  # a fault that waits for the seat's next move
+        self.forgetfulness = 0  # the chance that the bot leaves a card or a choice unmade
+        self._first_snapshot = None
         self._timers = {}
         self._clock = self._deadline = None
         self._disturbed = self._timer_moved = False
@@ -72,19 +75,21 @@ class Host:
 
     def arrive(self, line, action, payload):
         self.ledger.actions.append((action, payload))
-        if action not in NOT_MOVES and line is self.line:
+        opens_a_trade = action == 47 and not (self.game and self.game.opened)
+        is_move = action not in NOT_MOVES and not opens_a_trade
+        if is_move and line is self.line:
             if self._answered < self._arrived and not self._timer_moved:
                 self.ledger.repeated.append((action, payload))
             self._arrived += 1
-        line.inbound.put_nowait((action, payload))
+        line.inbound.put_nowait((action, payload, is_move))
 
     async def serve(self, line):
         while True:
-            action, payload = await line.inbound.get()
+            action, payload, is_move = await line.inbound.get()
             if action == 67:
                 self._join(line)
             elif line is self.line:
-                await self._handle(action, payload)
+                await self._handle(action, payload, is_move)
             self.advance()
 
     def advance(self):
@@ -110,9 +115,9 @@ class Host:
             self._later("opponent", 0.3 if game.offers else delay, self._opponent_moves)
         self.advance()
 
-    async def _handle(self, action, payload):
+    async def _handle(self, action, payload, is_move):
         trap = None
-        if action not in NOT_MOVES:
+        if is_move:
             trap, self.trap = self.trap, None
             self._disturbed |= trap is not None
             if trap == "slow move" and self.time_left > 3 * STALL:
@@ -125,7 +130,7 @@ class Host:
             # A move may cross the timer's, an offer's end or the game's on its way.
             if not (accepted or action == 50 or self._timer_moved or self.game.winner is not None):
                 self.ledger.wrong.append((action, payload))
-            self._timer_moved &= not accepted or action in NOT_MOVES
+            self._timer_moved &= not accepted or not is_move
 
     def _join(self, line):
         if self.line is not line:
@@ -135,10 +140,7 @@ class Host:
         if self.game is None:
             line.joined = True
             return self._next_game()
-        # No recording shows the answer to a request on a sound socket, so both ways are tried.
-        if line.joined and self.rng.random() < 0.5:
-            return self._deliver(self._snapshot())
-        line.joined, line.sequence = True, 0
+        line.joined, line.sequence = True, 0  # as in every recorded answer
         after = [(48, []), (5, {"paused": False}), (6, False), (91, {"diff": {}})]
         first, *prompts = self._snapshot()
         return self._deliver([self._greeting(True), (69, None), first, *after, *prompts])
@@ -158,6 +160,7 @@ class Host:
         if following := next(self._games, None):
             self.played.append(following)
             self.game, self.seat = following
+            self._first_snapshot = self.game.snapshot(self.seat)
             self.line.sequence, self._clock, self.trap = 0, None, None
             self.game.outbox[self.seat] += [(6, False), self._greeting(False), *self._snapshot()]
         return None
@@ -177,6 +180,8 @@ class Host:
             messages[-1] = (91, timed | {"diff": diff})
         if fault in ("lost frame", "late frame"):
             messages.append((59, []))
+        if fault == "stale snapshot":
+            messages.append((4, self._first_snapshot | timed))
         if fault == "unknown types":
             messages = [(95, {"text": "secret-notice"}), (76, None), *messages]
             line.write(msgpack.packb({"id": "133", "data": {"type": 4, "payload": "secret-name"}}))
@@ -239,8 +244,17 @@ class Host:
 
     def _opponent_moves(self):
         unanswered = any(0 in o["playerResponses"].values() for o in self.game.offers.values())
-        if self.game.awaits(1 - self.seat) and not (unanswered and self.waits_for_answers):
-            self.game.play(bot.whole_move(self.game.state, 1 - self.seat, self.rng))
+        game = self.game
+        if not game.awaits(1 - self.seat) or (unanswered and self.waits_for_answers):
+            return
+        move = bot.whole_move(game.state, 1 - self.seat, self.rng)
+        named = move.kind in (Kind.MONOPOLY, Kind.YEAR_OF_PLENTY)
+        optional = named or game.state.phase in (Phase.ROBBER, Phase.FREE_ROAD)
+        if optional and self.forgetfulness and self.rng.random() < self.forgetfulness:
+            self.ledger.faults["unmade choice"] += 1
+            game.waste(log.CARDS[move.kind]) if named else game.skip_choice()
+            move = bot.least_move(game.state, 1 - self.seat, self.rng)
+        game.play(move)
 
     def _later(self, name, seconds, function):
         """One timer of each name."""

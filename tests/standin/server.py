@@ -9,6 +9,7 @@ from pathlib import Path
 import msgpack
 from aiohttp import WSMsgType, web
 
+from tests.standin.controls import controls
 from tests.standin.host import SERVER_ID, Host
 
 FOLDER = Path(__file__).parent
@@ -49,6 +50,8 @@ class StandIn:
     def __init__(self, games, faults=None, clock_scale=1.0, sender=True, port=0):
         self.host = Host(games, faults, clock_scale, self._tell_person)
         self.sender = sender  # whether the page exports it
+        self.routine = True  # whether it exports its routine for getting a snapshot
+        self.refusing = None  # "page", "socket" or "sign-in": what a controlled browser is denied
         self.page_loads = 0
         self._port = port
         self._person, self._orders = None, []
@@ -96,7 +99,10 @@ class StandIn:
         app = web.Application()
         app.router.add_get("/", self._root)
         app.router.add_get("/person", self._person_socket)
-        app.router.add_get(r"/{name:(client|msgpack)\.js}", self._script)
+        app.router.add_get(r"/{name:(client|controls|msgpack)\.js}", self._script)
+        app.router.add_get("/controls", self._controls)
+        app.router.add_post("/stalled", self._stalled)
+        app.router.add_get("/v3/signin/rejected", self._rejection)
         self._runner = web.AppRunner(app, shutdown_timeout=1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", self._port).start()
@@ -112,11 +118,26 @@ class StandIn:
         text = (FOLDER / request.match_info["name"]).read_text(encoding="utf-8")
         return web.Response(text=text, content_type="text/javascript")
 
+    async def _controls(self, _):
+        return web.json_response(controls(self.host))
+
+    async def _stalled(self, _):
+        self.host.ledger.page_stalls += 1
+        return web.Response()
+
+    async def _rejection(self, _):
+        return web.Response(text="This browser may not be secure.")
+
     async def _root(self, request):
+        if self.refusing == ("socket" if "version" in request.query else "page"):
+            raise web.HTTPForbidden
         if "version" in request.query:
             return await self._game_socket(request)
+        if self.refusing == "sign-in":
+            raise web.HTTPFound("/v3/signin/rejected")
         self.page_loads += 1
-        deployment = {"module": random.randrange(10, 99999), "sender": self.sender}
+        module = random.randrange(10, 99999)
+        deployment = {"module": module, "sender": self.sender, "routine": self.routine}
         page = (FOLDER / "page.html").read_text(encoding="utf-8")
         text = page.replace("/* deployment */", json.dumps(deployment))
         return web.Response(text=text, content_type="text/html")
@@ -170,7 +191,7 @@ class StandIn:
                 line.write(frame[end:])
             elif family == 2 and body["payload"]["fresh"]:
                 self._last_sequence = 0
-                line.inbound.put_nowait((67, SERVER_ID))
+                line.inbound.put_nowait((67, SERVER_ID, False))
             elif (route, family, frame[3:end]) == (3, 1, SERVER_ID.encode()):
                 if body["sequence"] <= self._last_sequence:
                     self.host.ledger.forced_reconnects += 1

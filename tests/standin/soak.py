@@ -8,6 +8,7 @@ import os
 import random
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from catan.analysis.records.record import Resync
@@ -30,6 +31,7 @@ FAULTS = {  # and their weights
     "late frame": 10,
     "repeated frames": 10,
     "wrong count": 10,
+    "stale snapshot": 5,
     "unknown types": 10,
     "offer": 20,
     "resignation": 0.3,
@@ -40,15 +42,30 @@ RULES = [
     Rules(),
     Rules(points=10, discard_limit=7, friendly_robber=False, balanced_dice=False),
 ]
-FAILURES = ("illegal_moves", "repeated_moves", "timeouts", "undetected_mismatches", "bad_records")
+FAILURES = (
+    *("illegal_moves", "repeated_moves", "timeouts", "page_stalls"),
+    *("undetected_mismatches", "bad_records"),
+)
 
 
 def new_game(seed, rules=None):
     """A game against the bot, and the seat that is left for the bridge."""
     rng, seat = random.Random(seed), seed % 2
-    state = State(Board.generate(seed), rules or RULES[seed // 2 % len(RULES)])
+    board, is_random = Board.generate(seed), seed % 5 == 4
+    state = State(
+        with_shuffled_numbers(board, rng) if is_random else board,
+        rules or RULES[seed // 2 % len(RULES)],
+    )
     colours, bots = tuple(rng.sample(range(1, 13), 2)), (seat == 1, seat == 0)
-    return Game(state, Chance(seed), colours, bots, viewers=[seat]), seat
+    game = Game(state, Chance(seed), colours, bots, viewers=[seat])
+    game.header = {"gameSettings": {"mapSetting": 2 if is_random else 0}}
+    return game, seat
+
+
+def with_shuffled_numbers(board, rng):
+    """As on the site's "Base Random" map."""
+    tokens = rng.sample([number for number in board.numbers if number], 18)
+    return replace(board, numbers=tuple(number and tokens.pop() for number in board.numbers))
 
 
 def random_faults(seed, rate):
@@ -120,7 +137,7 @@ def soak(games, seed, rate, sims, checkpoint):
         StandIn(map(new_game, seeds), random_faults(seed, rate)) as site,
     ):
         os.environ["CATAN_NEXUS_HOME"] = folder
-        site.host.pause_between_games = 1
+        site.host.pause_between_games, site.host.forgetfulness = 1, min(5 * rate, 1)
         witness, results = play(
             site, browser.port, games, "--sims", str(sims), seed=seed, checkpoint=checkpoint
         )
@@ -141,6 +158,7 @@ def soak(games, seed, rate, sims, checkpoint):
         "repeated_moves": len(ledger.repeated) + ledger.forced_reconnects,
         "timeouts": ledger.timeouts,
         "timeouts_during_faults": ledger.timeouts_in_faults,
+        "page_stalls": ledger.page_stalls,
         "undetected_mismatches": len(witness.mismatches),
         "bad_records": games - good,
         "minutes": round((time.monotonic() - start) / 60, 1),

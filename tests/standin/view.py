@@ -32,6 +32,10 @@ def ids(counts, first=1):
     return [first + kind for kind, count in enumerate(counts) for _ in range(count)]
 
 
+def one_of(kind):
+    return tuple(int(kind == other) for other in range(5))
+
+
 def terrain(board, hex):
     return 0 if board.terrain[hex] is None else board.terrain[hex] + 1
 

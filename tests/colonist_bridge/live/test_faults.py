@@ -75,6 +75,7 @@ def test_the_socket_drops_or_the_page_reloads_in_every_phase(browser, fault):
         ("lost frame", {"main", "their turn"}),
         ("late frame", {3, "roll", "their turn"}),
         ("repeated frames", EVERY_PHASE - {32, 33}),
+        ("stale snapshot", {3, "main", "their turn"}),
         ("wrong count", {3, "main", "their turn"}),
     ],
 )

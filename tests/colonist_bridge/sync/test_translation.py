@@ -90,7 +90,7 @@ def test_each_card_before_and_after_the_roll(moves, phase, bot):
 
 def test_a_card_named_in_a_passing_state():
     taped = midgame({"cards": (0, 0, 1, 0, 0)})
-    for action, payload in ((48, 13), (47, True), (48, 13), (7, [2])):
+    for action, payload in ((48, 13), (47, True), (48, 13), (8, [2]), (7, [2])):
         assert taped.game.act(0, action, payload)
     assert assert_every_view_opens(taped).events == (Move(Kind.MONOPOLY, Resource.BRICK),)
 
@@ -132,6 +132,52 @@ def test_road_building_that_the_timer_cuts_short_is_a_jump():
     record = load(taped.capture(1))
     assert [type(event) for event in record.events] == [Move, Move, Resync, Move]
     assert record.states()[-1] == taped.game.state.view(1)
+
+
+@pytest.mark.parametrize("bot", [False, True], ids=["person", "bot"])
+@pytest.mark.parametrize("phase", [Phase.ROLL, Phase.MAIN])
+@pytest.mark.parametrize(
+    "unmade", ["monopoly", "year of plenty", "robber", "steal", "both roads", "second road"]
+)
+def test_each_choice_that_is_left_unmade_is_one_jump(unmade, phase, bot):
+    dice = Chance(dice=[(1, 2), (1, 2)])
+    taped = midgame({"cards": (1, 0, 1, 1, 1)}, bots=(bot, False), chance=dice, phase=phase)
+    game = taped.game
+    if unmade in ("monopoly", "year of plenty"):
+        game.waste(13 if unmade == "monopoly" else 15)
+    else:
+        game.play(Move(Kind.ROAD_BUILDING if "road" in unmade else Kind.KNIGHT))
+        if unmade == "second road":
+            game.play(ROAD)
+        if unmade == "steal":
+            game.apply(Move(Kind.ROBBER, HEX))
+        game.skip_choice()
+    for kind in (Kind.ROLL, Kind.END_TURN, Kind.ROLL)[phase is Phase.MAIN :]:
+        game.play(Move(kind))
+    game.resign(1)
+    for viewer, value in ((0, taped.replay()), (0, taped.capture(0)), (1, taped.capture(1))):
+        record = load(value)
+        assert sum(isinstance(event, Resync) for event in record.events) == 1
+        assert record.states()[-1].view(viewer) == game.state.view(viewer)
+        assert record.states()[-1].hand(1) == (0, 2, 0, 1, 0)
+    for snapshot in recorded.snapshots(taped.capture(1))[-3:]:
+        joiner = Follower()
+        joiner.read(Message(False, 4, snapshot, None))
+        assert joiner.problem is None
+        assert joiner.mirror.state.phase in (Phase.ROLL, Phase.MAIN)
+        assert joiner.mirror.choosing is None
+
+
+@pytest.mark.parametrize("card", [14, 15], ids=["road building with no piece", "one of plenty"])
+def test_a_card_that_gives_less_than_the_rules_do_is_spent(card):
+    mine = {"cards": (0, 0, 0, 1, 1), "roads": road_pieces(15)}
+    taped = midgame(mine, longest_road=0, phase=Phase.MAIN)
+    game, taken = taped.game, (int(card == 15), 0, 0, 0, 0)
+    game.log += [log.entry(20, 4, cardEnum=card), *[log.entry(21, 4, cardEnums=[1])] * taken[0]]
+    game.spend(card, taken)
+    game.play(Move(Kind.END_TURN))
+    for seat in (0, 1):
+        assert load(taped.capture(seat)).states()[-1] == game.state.view(seat)
 
 
 def test_several_moves_in_one_diff():

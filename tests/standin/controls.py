@@ -1,0 +1,72 @@
+"""What the stand-in's page offers the person: a button for each step that the site would take."""
+
+from catan.analysis.records.words import move_words
+from catan.engine import Kind, Phase
+from tests.standin import view
+from tests.standin.game import CHOICES, OPENERS, PLACERS, PLAIN
+from tests.standin.log import CARDS
+
+RESOURCES = ("lumber", "brick", "wool", "grain", "ore")
+PLACING = {kind: action for action, (_, kind) in PLACERS.items()} | {Kind.ROBBER: 3}
+SINGLE = {kind: [action, True] for action, kind in PLAIN.items()}
+SINGLE |= {kind: [action, True] for action, (_, kind) in OPENERS.items()}
+SINGLE |= {kind: [48, card] for kind, card in CARDS.items()}
+
+
+def controls(host):
+    """`buttons` are [label, what to send]. `pick` asks for `count` of `cards` instead."""
+    game, seat = host.game, host.seat
+    if game is None:
+        return {"status": ["Waiting for a game."], "buttons": []}
+    state = game.state
+    hand = ", ".join(f"{n} {name}" for n, name in zip(state.hand(seat), RESOURCES, strict=True))
+    status = [
+        f"You have {state.points(seat)} points and the bot shows {state.visible_points(1 - seat)}. "
+        f"The game is to {state.rules.points}.",
+        f"Your hand: {hand}.",
+    ]
+    if game.winner is not None:
+        return {
+            "status": [*status, "You won." if game.winner == seat else "You lost."],
+            "buttons": [],
+        }
+    if not game.awaits(seat):
+        return {"status": [*status, "The bot is moving."], "buttons": []}
+    if state.position().rolled:
+        status.append(f"The roll was {sum(game.dice)}.")
+    offer = {"status": status, "buttons": buttons(game, seat)}
+    forms = [load["selectCardFormat"] for kind, load in game.prompts(seat) if kind in (13, 18)]
+    if forms:
+        cards, discard = forms[0]["validCardsToSelect"], state.phase is Phase.DISCARD
+        names = [[RESOURCES[card - 1], card] for card in cards]
+        offer["pick"] = {
+            "count": forms[0]["amountOfCardsToSelect"],
+            "cards": names,
+            "once": discard,
+        }
+    return offer
+
+
+def buttons(game, seat):
+    state, moves = game.state, game.state.legal_moves()
+    if state.phase is Phase.DISCARD:
+        return []
+    cancel = [["cancel", [[47, True]]]] if game.opened else []
+    if game.opened in dict(CHOICES.values()):
+        return cancel
+    if game.opened or state.phase not in (Phase.ROLL, Phase.MAIN):
+        kind = dict(OPENERS.values()).get(game.opened) if game.opened else moves[0].kind
+        places = [move for move in moves if move.kind is kind]
+        return [[move_words(state.board, m), [[PLACING[kind], m.value]]] for m in places] + cancel
+    kinds = dict.fromkeys(move.kind for move in moves if move.kind in SINGLE)
+    trades = [move for move in moves if move.kind is Kind.TRADE]
+    return [
+        *([kind.value.replace("_", " "), [SINGLE[kind]]] for kind in kinds),
+        *([move_words(state.board, m), [[47, True], [49, trade(game, seat, m)]]] for m in trades),
+        ["resign", [[56, True]]],
+    ]
+
+
+def trade(game, seat, move):
+    cards = {"offeredResources": view.ids(move.give), "wantedResources": view.ids(move.take)}
+    return {"creator": game.colours[seat], "isBankTrade": True, **cards}
