@@ -5,15 +5,20 @@
 # make sanitize     the fuzzers, on a bounds-checked build under AddressSanitizer (GCC);
 #                   FUZZ=50 makes them run 50 times as long
 
-PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# A Python for the environment is looked for outside it, since the one inside may be the trouble.
+OUTSIDE := PATH="$(PATH)"
+NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))' >/dev/null 2>&1
+PYTHON ?= $(firstword $(shell for name in python3 python3.14 python3.13 python3.12 python3.11; \
+	do $(OUTSIDE) $$name $(NEW_ENOUGH) && echo $$name; done; true) python3)
+SOUND := $(shell $(BIN)/python $(NEW_ENOUGH) && $(BIN)/python -c 'import pip' 2>/dev/null && echo yes)
 export PATH := $(abspath $(BIN)):$(PATH)
 PACKAGES := search nn catan colonist_bridge
 NATIVE := $(shell find $(PACKAGES) -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 STUBS := $(shell find $(PACKAGES) -name '*.pyi')
 
-.PHONY: play test lint wheel-check sanitize build clean
+.PHONY: play test lint wheel-check sanitize build clean venv
 
 play: build
 	$(BIN)/python -m catan.play
@@ -50,8 +55,18 @@ sanitize: $(VENV)/.dev
 
 build: $(VENV)/.built
 
-$(VENV)/.installed: pyproject.toml setup.py
-	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+venv:
+	@$(OUTSIDE) $(PYTHON) $(NEW_ENOUGH) || { \
+		found=$$($(OUTSIDE) $(PYTHON) --version 2>/dev/null || echo missing); \
+		echo "Catan Nexus needs Python 3.11 or later, and $(PYTHON) is $$found."; \
+		echo "Install a newer one and run this again, or name it: make PYTHON=/path/to/python"; \
+		exit 1; } >&2
+	@test ! -f $(VENV)/pyvenv.cfg || rm -r $(VENV)
+	@$(OUTSIDE) $(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml setup.py $(if $(SOUND),,venv)
+	@$(CC) --version >/dev/null 2>&1 || { \
+		echo "Catan Nexus needs a C compiler, or a wheel: see docs/install.md."; exit 1; } >&2
 	$(BIN)/python -m pip install --quiet --upgrade pip "setuptools>=77" "Cython>=3.1"
 	@echo "Compiling. This takes a few minutes, once."
 	$(BIN)/python -m pip install --quiet --no-build-isolation --editable .

@@ -6,15 +6,14 @@ of the last commit. It goes into a clean environment outside the checkout, on an
 
 import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
-import urllib.request
 from pathlib import Path
 
 from catan.engine import Rules
 from colonist_bridge.browser.chrome import find_chrome
+from tests.smoke import Install, check_board, check_terminal
 from tests.standin import soak
 from tests.standin.browser import Browser
 from tests.standin.server import StandIn
@@ -22,54 +21,14 @@ from tests.standin.server import StandIn
 ROOT = Path(__file__).resolve().parents[1]
 
 
-class Install:
-    def __init__(self, folder, requirement):
-        self.folder = folder
-        folder.mkdir()
-        subprocess.run([sys.executable, "-m", "venv", folder / "env"], check=True)
-        self.python = folder / "env" / ("Scripts" if os.name == "nt" else "bin") / "python"
-        self.environment = {k: v for k, v in os.environ.items() if k != "PYTHONPATH"}
-        self.environment["CATAN_NEXUS_HOME"] = str(folder / "home")
-        self.run("pip", "install", "--quiet", requirement)
-
-    def start(self, *words):
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-        command = [self.python, "-m", *words]
-        return subprocess.Popen(command, cwd=self.folder, env=self.environment, **pipes)
-
-    def run(self, *words, status=0):
-        process = self.start(*words)
-        output, errors = process.communicate(timeout=3000)
-        assert process.returncode == status, f"{words} exited {process.returncode}:\n{errors}"
-        return errors if status else output
-
-
-def check_terminal(install):
-    assert "torch" not in install.run("pip", "list")
-    watch = ["--watch", "nexus:50", "heuristic:50", "--pace", "0", "--seed", "1", "--json"]
-    game = json.loads(install.run("catan.play", *watch, "--record", "første spil.jsonl"))
-    checked = json.loads(install.run("catan.replay", "første spil.jsonl", "--check", "--json"))
-    assert checked["winner"] == game["winner"] is not None
-    review = ["første spil.jsonl", "--review", "--sims", "50", "--json", "--html", "report.html"]
-    assert len(json.loads(install.run("catan.replay", *review))["players"]) == 2
-    assert "<svg" in (install.folder / "report.html").read_text("utf-8")
-    match = json.loads(install.run("catan.arena", "nexus:20", "random", "--games", "4", "--json"))
-    assert match["wins"] == [4, 0]
-    assert "catan-nexus[train]" in install.run("catan.train", "--run", "run", status=2)
-
-
-def check_board(install):
-    server = install.start("catan.board", "--no-browser")
-    try:
-        address = re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
-        fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
-        files = re.findall(r'(?:src|href)="/?([^":]+)"', fetch(address).read().decode())
-        assert files
-        for name in files:
-            assert fetch(f"{address}/{name}").read()
-    finally:
-        server.kill()
-        server.communicate()
+def install_into(folder, requirement):
+    subprocess.run([sys.executable, "-m", "venv", folder / "env"], check=True)
+    scripts = folder / "env" / ("Scripts" if os.name == "nt" else "bin")
+    subprocess.run([scripts / "python", "-Im", "pip", "install", "-q", requirement], check=True)
+    subprocess.run(
+        [scripts / "python", "-Im", "catan.play", "--help"], check=True, capture_output=True
+    )
+    return Install(scripts, folder)
 
 
 def check_bridge(install):
@@ -79,7 +38,7 @@ def check_bridge(install):
         StandIn([seating], clock_scale=100) as site,
     ):
         live = ["--colonist", "--url", site.url, "--port", str(browser.port), "--games", "1"]
-        result = json.loads(install.run("catan.play", *live, "--sims", "16", "--json"))
+        result = json.loads(install.run("play", *live, "--sims", "16", "--json"))
     assert soak.record_is_true(result["record"], game)
 
 
@@ -91,7 +50,7 @@ def main():
         else:
             subprocess.run([sys.executable, "-m", "build", "--outdir", folder, ROOT], check=True)
             requirement = next(folder.glob("*.whl"))
-        install = Install(folder / "Zoë's files", requirement)
+        install = install_into(folder / "Zoë's files", requirement)
         for check in (check_terminal, check_board, check_bridge):
             check(install)
         print("every command works")

@@ -13,6 +13,7 @@ BAD_INPUT = 2
 INTERRUPTED = 130  # as shells report SIGINT
 BROKEN_PIPE = 141  # and SIGPIPE
 
+PROGRAM_NAMES: dict[str, str] = {}  # by module, where an installed command has started it
 EXTRAS = {
     "torch": "train",
     "tensorboard": "train",
@@ -32,7 +33,7 @@ class Parser(argparse.ArgumentParser):
     def __init__(
         self, module: str, description: str, examples: Sequence[tuple[str, str]] = ()
     ) -> None:
-        prog = f"python -m {module}"
+        prog = PROGRAM_NAMES.get(module, f"python -m {module}")
         lines = [f"  {prog} {words}".rstrip() + f"\n      {job}" for words, job in examples]
         super().__init__(
             prog=prog,

@@ -115,7 +115,9 @@ class Values(NamedTuple):
 def json_values(text: str, max_depth: int = MAX_DEPTH, max_values: int = MAX_VALUES) -> Values:
     """Parse all the Entries of a text at once. For a text that may be very long, use Entries."""
     _check_parts(text, 0, 1)
-    entries, values, places = Entries(text, max_depth), [], []
+    entries = Entries(text, max_depth)
+    values: list[Any] = []
+    places: list[str] = []
     for place, value in entries:
         if len(values) == max_values:
             raise ValueError(f"{place}: more than {max_values:,} entries")
