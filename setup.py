@@ -31,7 +31,7 @@ def extension(source: Path) -> Extension:
         ".".join(source.with_suffix("").parts),
         [source.as_posix()],
         include_dirs=[".", source.parent.as_posix()],
-        depends=[header.as_posix() for header in source.parent.glob("*.h")],
+        depends=[header.as_posix() for header in source.parent.rglob("*.h")],
     )
 
 

@@ -2,7 +2,7 @@
 # the sampled deal if it plays it out. It holds scratch space: one thread uses it at a time.
 #
 # Most leaves are never visited again, so the value comes first and the policy only on demand.
-# The search keeps `memo_size` floats per leaf for the evaluator to carry work between the two.
+# The search keeps each leaf's embedding, `embedding_size` floats that carry work between the two.
 
 from search.game cimport Game
 from search.rng cimport Rng
@@ -14,13 +14,14 @@ cdef struct Estimate:
 
 
 cdef class Evaluator:
-    cdef readonly int memo_size
+    cdef readonly int embedding_size
 
     # Called at decisions and chance nodes, never after the end. `game` must be left as it is.
-    cdef int evaluate(self, Game game, int viewer, Estimate* out, float* memo) except -1 nogil
-    # Write one policy logit per action. `memo` is what evaluate() wrote for this position.
+    cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil
+    # Write one policy logit per action. `embedding` is what evaluate() wrote for this position.
     cdef int score_moves(
-        self, Game game, int viewer, const float* memo, const int* actions, int count, float* logits
+        self, Game game, int viewer, const float* embedding, const int* actions, int count,
+        float* logits,
     ) except -1 nogil
 
     # Called with the GIL before the methods above see a new game. Raises if it cannot serve it.

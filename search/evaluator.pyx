@@ -11,12 +11,13 @@ cdef class Evaluator:
 
     noisy = False  # whether a value is one sample of the result rather than its expectation
 
-    cdef int evaluate(self, Game game, int viewer, Estimate* out, float* memo) except -1 nogil:
+    cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil:
         out[0] = Estimate(0, 0)
         return 0
 
     cdef int score_moves(
-        self, Game game, int viewer, const float* memo, const int* actions, int count, float* logits
+        self, Game game, int viewer, const float* embedding, const int* actions, int count,
+        float* logits,
     ) except -1 nogil:
         cdef int i
         for i in range(count):
@@ -29,17 +30,17 @@ cdef class Evaluator:
     def value(self, Game game not None, viewer):
         """Seat 0's value in [-1, 1], as `viewer` would judge it."""
         cdef Estimate estimate
-        cdef float[::1] memo = array("f", [0]) * (self.memo_size + 1)
+        cdef float[::1] embedding = array("f", [0]) * (self.embedding_size + 1)
         if game.status() == TERMINAL:
             return game.result()
         self.prepare(game)
-        self.evaluate(game, checked_seat(game, viewer), &estimate, &memo[0])
+        self.evaluate(game, checked_seat(game, viewer), &estimate, &embedding[0])
         return estimate.value
 
     def logits(self, Game game not None, viewer, actions):
         """The policy's logit for each of the given moves."""
         cdef Estimate estimate
-        cdef float[::1] memo = array("f", [0]) * (self.memo_size + 1)
+        cdef float[::1] embedding = array("f", [0]) * (self.embedding_size + 1)
         if not actions or not set(actions) <= set(game.possible_actions(viewer)):
             raise ValueError("only moves that are possible here can be scored")
         if len(set(actions)) != len(actions):
@@ -48,8 +49,8 @@ cdef class Evaluator:
         scores = array("f", [0]) * len(actions)
         cdef float[::1] out = scores
         self.prepare(game)
-        self.evaluate(game, viewer, &estimate, &memo[0])
-        self.score_moves(game, viewer, &memo[0], &listed[0], len(actions), &out[0])
+        self.evaluate(game, viewer, &estimate, &embedding[0])
+        self.score_moves(game, viewer, &embedding[0], &listed[0], len(actions), &out[0])
         return scores.tolist()
 
 
@@ -69,7 +70,7 @@ cdef class Rollout(Evaluator):
         self.scratch = <Game?>game.copy()
         self.actions = array("i", [0]) * game.num_actions
 
-    cdef int evaluate(self, Game game, int viewer, Estimate* out, float* memo) except -1 nogil:
+    cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil:
         cdef int* actions = &self.actions[0]
         cdef int status, moves = 0
         self.scratch.copy_from(game)

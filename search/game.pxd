@@ -14,6 +14,9 @@ cdef enum:
     CHANCE = 2
     TERMINAL = 3
 
+cdef enum:
+    NO_SECRETS = 1  # what determinize() returns in a game that never hides anything
+
 
 cdef class Game:
     cdef readonly int num_seats     # 1 or 2
@@ -36,12 +39,16 @@ cdef class Game:
     # Write the outcomes of positive probability and return how many; 0 means "not known".
     cdef int odds(self, int* outcomes, float* odds) except -1 nogil
     cdef int sample(self, Rng* rng) except -1 nogil
+    # A small number for the sort of chance that this is. Paired rollouts give each sort a random
+    # stream of its own, so that one more card drawn does not shift the dice. By default 0.
+    cdef int chance_stream(self) except -1 nogil
 
     # Transpositions and tree reuse: a hash of all that `viewer` knows, or 0 for "no keys".
     cdef uint64_t key(self, int viewer) except? 0 nogil
 
     # Hidden information. The defaults describe a game that has none.
     # Deal again whatever `viewer` cannot see. The result must not depend on the old deal.
+    # Returns 0.
     cdef int determinize(self, int viewer, Rng* rng) except -1 nogil
     # Whether the moves or odds of this step depend on the deal. The answer itself must not.
     cdef bint is_private(self, int viewer) except -1 nogil
@@ -49,6 +56,9 @@ cdef class Game:
     cdef int possible(self, int viewer, int* out) except -1 nogil
     # What `viewer` sees of a chance outcome, as a number below num_outcomes.
     cdef int observe(self, int outcome, int viewer) except -1 nogil
+    # At TERMINAL: whether the same moves would have given this result in every deal. The search
+    # builds proofs on such results. By default they are those of games with no hidden information.
+    cdef bint is_certain(self, int viewer) except -1 nogil
 
     cdef list listed(self, int viewer)
 

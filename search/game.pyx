@@ -1,5 +1,7 @@
 """The base class of every game: defaults for the contract, and its checked Python face."""
 
+import operator
+
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport free, malloc
 
@@ -13,7 +15,14 @@ cdef enum:
 
 
 cdef class Game:
-    """One position of a game. See game.pxd for the methods that a game overrides."""
+    """One position of a game. See game.pxd for the methods that a game overrides.
+
+    Args:
+        num_seats: 1 or 2.
+        num_actions: Moves are numbered from 0 up to this.
+        num_outcomes: So are the outcomes of chance. It is 0 in a game without chance.
+        max_moves: Matches and self-play stop a game after so many decisions.
+    """
 
     name = "game"
 
@@ -64,11 +73,14 @@ cdef class Game:
             if outcomes != small:
                 free(outcomes)
 
+    cdef int chance_stream(self) except -1 nogil:
+        return 0
+
     cdef uint64_t key(self, int viewer) except? 0 nogil:
         return 0
 
     cdef int determinize(self, int viewer, Rng* rng) except -1 nogil:
-        return 0
+        return NO_SECRETS
 
     cdef bint is_private(self, int viewer) except -1 nogil:
         return False
@@ -78,6 +90,10 @@ cdef class Game:
 
     cdef int observe(self, int outcome, int viewer) except -1 nogil:
         return outcome
+
+    cdef bint is_certain(self, int viewer) except -1 nogil:
+        cdef Rng rng = Rng(0)
+        return self.determinize(viewer, &rng) == NO_SECRETS
 
     cdef list listed(self, int viewer):
         """legal(), or with a viewer possible(), as a list."""
@@ -175,4 +191,4 @@ cdef int checked_seat(Game game, int seat) except -1:
 
 
 cdef Rng seeded(object seed) except *:
-    return Rng(mix(<uint64_t>(seed & 0xFFFFFFFFFFFFFFFF)))
+    return Rng(mix(<uint64_t>(operator.index(seed) & 0xFFFFFFFFFFFFFFFF)))

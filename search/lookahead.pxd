@@ -11,7 +11,7 @@ cdef class Lookahead:
     cdef readonly long long evaluations
     cdef Game dealt, moved, drawn
     cdef int[::1] outcomes
-    cdef float[::1] odds, memo
+    cdef float[::1] odds, embedding
     cdef Rng rng
 
     # Call with the GIL for each new game, before the methods below.
@@ -23,5 +23,13 @@ cdef class Lookahead:
     # Seat 0's value averaged over the outcomes of a chance node, as `viewer` would judge each.
     # The odds are those of `game` as it is dealt. Without odds, the value of the node itself.
     cdef float expectation(self, Game game, int viewer) except? -2 nogil
+    # Seat 0's value after `outcome`, as `viewer` would judge it.
+    cdef float value_after(self, Game game, int viewer, int outcome) except? -2 nogil
+    # `value`, that after `outcome`, less its expectation; 0 if the game lists no odds.
+    cdef float luck(self, Game game, int viewer, int outcome, float value) except? -3 nogil
+    # Bring the policy's `kept` favourites to the front of `actions`. `logits` is scratch space.
+    cdef int shortlist(
+        self, Game game, int* actions, int count, int kept, float* logits
+    ) except -1 nogil
     # Seat 0's value of any position: the result, or the evaluator's.
     cdef float judge(self, Game game, int viewer) except? -2 nogil

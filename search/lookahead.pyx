@@ -11,7 +11,7 @@ cdef class Lookahead:
         self.evaluator = evaluator
         self.expand_chance = expand_chance
         self.rng = seeded(seed)
-        self.memo = array("f", [0]) * (evaluator.memo_size + 1)
+        self.embedding = array("f", [0]) * (evaluator.embedding_size + 1)
 
     cpdef prepare(self, Game game):
         self.evaluator.prepare(game)
@@ -25,18 +25,45 @@ cdef class Lookahead:
         cdef Estimate estimate
         if game.status() == TERMINAL:
             return game.result()
-        self.evaluator.evaluate(game, viewer, &estimate, &self.memo[0])
+        self.evaluator.evaluate(game, viewer, &estimate, &self.embedding[0])
         self.evaluations += 1
         return estimate.value
+
+    cdef float value_after(self, Game game, int viewer, int outcome) except? -2 nogil:
+        self.drawn.copy_from(game)
+        self.drawn.apply(outcome)
+        return self.judge(self.drawn, viewer)
 
     cdef float expectation(self, Game game, int viewer) except? -2 nogil:
         cdef int i, count = game.odds(&self.outcomes[0], &self.odds[0])
         cdef float mean = 0
         for i in range(count):
-            self.drawn.copy_from(game)
-            self.drawn.apply(self.outcomes[i])
-            mean += self.odds[i] * self.judge(self.drawn, viewer)
+            mean += self.odds[i] * self.value_after(game, viewer, self.outcomes[i])
         return mean if count else self.judge(game, viewer)
+
+    cdef float luck(self, Game game, int viewer, int outcome, float value) except? -3 nogil:
+        cdef int i
+        cdef float luck = 0
+        for i in range(game.odds(&self.outcomes[0], &self.odds[0])):
+            if self.outcomes[i] != outcome:
+                luck += self.odds[i] * (value - self.value_after(game, viewer, self.outcomes[i]))
+        return luck
+
+    cdef int shortlist(
+        self, Game game, int* actions, int count, int kept, float* logits
+    ) except -1 nogil:
+        cdef int i, j, best, mover = game.status()
+        cdef Estimate estimate
+        self.evaluator.evaluate(game, mover, &estimate, &self.embedding[0])
+        self.evaluator.score_moves(game, mover, &self.embedding[0], actions, count, logits)
+        for i in range(kept):
+            best = i
+            for j in range(i + 1, count):
+                if logits[j] > logits[best]:
+                    best = j
+            actions[i], actions[best] = actions[best], actions[i]
+            logits[i], logits[best] = logits[best], logits[i]
+        return 0
 
     cdef int move_values(
         self, Game game, const int* actions, int count, float* values

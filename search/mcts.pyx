@@ -8,18 +8,20 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
 
 from search.core.descent cimport COLLIDED, NEW_LEAF, Descent, Path
+from search.core.parallel cimport Team
+from search.core.readout cimport branches_of, child_of
+from search.core.selection cimport Constants
+from search.core.tree cimport NO_NODE, Edge, Node, Tree
 from search.evaluator cimport Estimate, Evaluator
 from search.game cimport CHANCE, TERMINAL, Game, checked_seat, seeded
 from search.rng cimport next_bits
-from search.core.selection cimport Bounds, Constants, Survey, improve, survey
-from search.core.tree cimport FORK, NO_NODE, UNIT, Edge, Node, Tree
 
 from search.core.noise import with_noise
-from search.results import Branch, Leaf
+from search.results import Leaf
 from search.settings import Settings
 
 cdef double SLICE_SECONDS = 0.02  # between looks at the clock and at Ctrl-C
-cdef long long MOST_SIMULATIONS = 120_000_000  # on one tree, so that visits fit in 32 bits
+cdef long long MOST_SIMULATIONS = 120_000_000  # on one tree, so that visits fit in 31 bits
 cdef int MOST_LEAVES = 4096
 
 
@@ -33,41 +35,60 @@ cdef class Waiting:
     cdef Path path
 
 
+cdef Descent new_descent(Tree tree, Evaluator evaluator, s):
+    cdef Descent descent = Descent()
+    descent.tree, descent.evaluator = tree, evaluator
+    descent.noisy = evaluator is not None and evaluator.noisy
+    descent.constants = Constants(
+        s.c_puct, s.c_visit, s.c_scale, s.explore, s.q_floor, s.focus, s.sharpen, s.path_bounds
+    )
+    descent.uncertainty, descent.transpositions = s.uncertainty, s.transpositions
+    descent.mean_weight = 1
+    return descent
+
+
 @cython.final
 @cython.auto_pickle(False)
 cdef class Search:
     """Searches one position at a time, from one seat's point of view.
 
     With an evaluator, call run(). Without one, alternate select() and backup().
+
+    Args:
+        evaluator: Values the positions.
+        settings: A search.settings.Settings.
+        seed: The same seed and calls give the same search, unless time or threads enter.
+        helpers: More evaluators like the first. Each adds a thread on the same tree.
     """
 
-    cdef Descent descent
+    cdef Descent descent  # the first of `descents`
+    cdef list descents
+    cdef Team team        # None with one thread
     cdef Tree tree
     cdef object settings
     cdef Game game, scratch
     cdef frozenset only
     cdef list waiting, spare
     cdef size_t most_bytes
-    cdef long long tree_simulations
+    cdef long long earlier_simulations  # on this tree, before the root was set
+    cdef long long most_simulations
     cdef bint root_ready, running, stopping
-    cdef readonly long long simulations  # since the root was set
 
-    def __cinit__(self, Evaluator evaluator=None, settings=None, seed=0):
-        s = self.settings = Settings() if settings is None else settings
-        self.tree = Tree(0 if evaluator is None else evaluator.memo_size)
-        self.descent = Descent()
-        self.descent.tree = self.tree
-        self.descent.evaluator = evaluator
-        self.descent.noisy = evaluator is not None and evaluator.noisy
+    def __cinit__(self, Evaluator evaluator=None, settings=None, seed=0, helpers=()):
+        evaluators = [evaluator, *helpers]
+        if len(evaluators) > 1 and len({id(e) for e in evaluators} - {id(None)}) < len(evaluators):
+            raise ValueError("a parallel search needs a separate evaluator for each thread")
+        self.settings = Settings() if settings is None else settings
+        self.tree = Tree(0 if evaluator is None else evaluator.embedding_size)
+        if any([helper.embedding_size != evaluator.embedding_size for helper in helpers]):
+            raise ValueError("the evaluators of one search must be alike")
+        self.descents = [new_descent(self.tree, each, self.settings) for each in evaluators]
+        self.descent = self.descents[0]
         self.descent.rng = seeded(seed)
-        self.descent.constants = Constants(
-            s.c_puct, s.c_visit, s.c_scale, s.explore, s.q_floor, s.focus, s.sharpen, s.path_bounds
-        )
-        self.descent.uncertainty = s.uncertainty
-        self.descent.transpositions = s.transpositions
-        self.descent.mean_weight = 1
-        self.most_bytes = int(s.memory_mb * 2**20 * 0.6)  # the rest is for compaction
+        self.most_bytes = int(self.settings.memory_mb * 2**20 * 0.6)  # the rest is for compaction
+        self.team = Team(self.descents, self.most_bytes) if len(evaluators) > 1 else None
         self.waiting, self.spare = [], []
+        self.most_simulations = MOST_SIMULATIONS // (2 if self.settings.uncertainty else 1)
 
     # The root
 
@@ -82,8 +103,10 @@ cdef class Search:
         cdef int seat = checked_seat(game, status % CHANCE if viewer is None else viewer)
         if only is not None and (status != seat or set(game.actions()).isdisjoint(only)):
             raise ValueError("`only` must hold one of the viewer's own moves")
-        if self.descent.evaluator is not None:
-            self.descent.evaluator.prepare(game)
+        cdef Descent descent
+        for descent in self.descents:
+            if descent.evaluator is not None:
+                descent.evaluator.prepare(game)
         cdef uint64_t key = game.key(seat) if self.descent.transpositions else 0
         if type(game) is type(self.game) and seat == self.descent.viewer and key and (
             game.num_actions == self.game.num_actions and status != TERMINAL
@@ -91,8 +114,9 @@ cdef class Search:
             node = self.tree.find(key)
         self.game = None
         self.scratch = <Game?>game.copy()
-        self.descent.make_room(max(game.num_actions, game.num_outcomes))
-        self.descent.viewer = seat
+        for descent in self.descents:
+            descent.make_room(max(game.num_actions, game.num_outcomes))
+            descent.viewer = seat
         self.spare = []
         self.game = <Game?>game.copy()
         self.only = None if only is None else frozenset(only)
@@ -106,7 +130,7 @@ cdef class Search:
             seen = self.game.observed(action, self.descent.viewer)
         self.game.play(action)
         self.only = None
-        cdef int node = self.child_of(self.descent.root, seen)
+        cdef int node = child_of(self.tree, self.descent.root, seen)
         self.move_root(NO_NODE if self.game.status() == TERMINAL else node)
 
     def clear(self):
@@ -119,23 +143,25 @@ cdef class Search:
 
     cdef move_root(self, int node):
         cdef int status = self.game.status(), viewer = self.descent.viewer
-        self.root_ready = False
-        self.simulations = self.descent.evaluations = 0
+        cdef Descent descent
+        self.root_ready = self.descent.steered = False
+        self.earlier_simulations += self.simulations
+        for descent in self.descents:
+            descent.simulations = descent.evaluations = descent.broken = 0
         if node != NO_NODE and self.tree.nodes[node].kind != TERMINAL and self.settings.reuse and (
-            self.tree_simulations < MOST_SIMULATIONS // 2
+            self.earlier_simulations < self.most_simulations // 2
         ):
             if node != self.descent.root:
                 self.descent.root = self.tree.keep(node, self.tree.num_nodes)
             return
         self.tree.clear()
-        self.tree_simulations = 0
+        self.earlier_simulations = 0
         self.descent.root = node = self.tree.add_node(
-            self.game.key(viewer) if self.descent.transpositions else 0, status
+            self.game.key(viewer) if self.descent.transpositions else 0, status,
+            status != TERMINAL and self.game.is_private(viewer), 0,
         )
         if status == TERMINAL:
             self.tree.nodes[node].value = self.game.result()
-        else:
-            self.tree.nodes[node].private = self.game.is_private(viewer)
 
     cdef check_idle(self):
         if self.running:
@@ -167,6 +193,7 @@ cdef class Search:
         cdef const Node* node = &self.tree.nodes[root]
         cdef const Edge* edges = self.tree.edges + node.first
         cdef float* priors = self.descent.root_priors
+        self.descent.steered = node.kind < CHANCE and bool(self.only or self.settings.noise)
         for i in range(node.count):
             priors[i] = edges[i].prior if self.only is None or edges[i].action in self.only else 0
         if self.settings.noise and node.kind < CHANCE:
@@ -179,10 +206,16 @@ cdef class Search:
 
     # Searching
 
-    def run(self, simulations=None, seconds=None):
+    def run(self, simulations=None, seconds=None, *, bint until_proven=False):
         """Search until either budget is spent or stop() is called. Returns the simulations made.
 
-        The GIL is released, and Ctrl-C leaves the tree sound.
+        The GIL is released, and Ctrl-C leaves the tree sound. A count of simulations with no
+        time limit is searched on one thread, so that it repeats exactly.
+
+        Args:
+            simulations: How many more to make.
+            seconds: How long to search, by the clock on the wall.
+            until_proven: Stop early once the root's value is proven.
         """
         self.check_root()
         if self.descent.evaluator is None:
@@ -191,47 +224,57 @@ cdef class Search:
             raise ValueError("a search budget cannot be negative")
         cdef double rate, then, now = time.perf_counter()
         cdef double deadline = math.inf if seconds is None else now + seconds
-        cdef long long before = self.simulations, size = 1
-        cdef long long left = MOST_SIMULATIONS - self.tree_simulations
+        cdef long long left, before = self.simulations, size = 1
+        cdef long long goal = self.most_simulations - self.earlier_simulations
         if simulations is not None:
-            left = min(left, simulations)
+            goal = min(goal, before + min(simulations, MOST_SIMULATIONS))
         if self.game.status() == TERMINAL:
             return 0
+
+        def time_left():
+            if self.stopping or until_proven and self.tree.nodes[self.descent.root].proof:
+                return 0
+            return min(SLICE_SECONDS, deadline - time.perf_counter())
+
         self.running, self.stopping = True, False
         try:
-            while True:
-                size = min(size, left)
-                self.run_slice(size)
-                left -= size
+            self.run_alone(min(size, goal - before))
+            while (left := goal - self.simulations) > 0 and time_left() > 0:
                 PyErr_CheckSignals()
+                if self.team is not None and (seconds is not None or simulations is None):
+                    self.run_together(left, time_left)
+                    continue
                 then, now = now, time.perf_counter()
-                if left == 0 or now >= deadline or self.stopping:
-                    return self.simulations - before
                 rate = size / (now - then + 1e-7)
-                size = 1 + <long long>min(16.0 * size, rate * min(SLICE_SECONDS, deadline - now))
+                size = 1 + <long long>max(0, min(16.0 * size, rate * time_left(), left - 1))
+                self.run_alone(size)
+            return self.simulations - before
         finally:
             self.running = False
 
-    cdef run_slice(self, long long size):
+    cdef run_alone(self, long long size):
         cdef Path path
         try:
             self.prepare_root()
             with nogil:
-                while size and not self.stopping:
+                while size > 0 and not self.stopping:
                     self.limit_memory()
                     self.deal(self.scratch)
                     if self.descent.descend(self.scratch, &path) == NEW_LEAF:
                         self.descent.evaluate(self.scratch, path.leaf)
-                    self.finish(&path)
+                    self.descent.back_up(&path, True)
                     size -= 1
         except BaseException:
             self.move_root(NO_NODE)  # a descent broke off half way
             raise
 
-    cdef void finish(self, const Path* path) noexcept nogil:
-        self.descent.back_up(path, True)
-        self.simulations += path.depth > 0
-        self.tree_simulations += 1
+    cdef run_together(self, long long most, object time_left):
+        self.limit_memory()
+        try:
+            self.team.run(self.descent, self.game, most, time_left)
+        finally:
+            if any([(<Descent>descent).broken for descent in self.descents]):
+                self.move_root(NO_NODE)
 
     cdef int limit_memory(self) except -1 nogil:
         if self.tree.used_bytes() > self.most_bytes:
@@ -241,6 +284,8 @@ cdef class Search:
     def stop(self):
         """End the run() that another thread is in."""
         self.stopping = True
+        if self.team is not None:
+            self.team.halt()
 
     def select(self, int count=1):
         """Make up to `count` simulations, and return the leaves that they need evaluated.
@@ -254,8 +299,8 @@ cdef class Search:
         cdef int ending, viewer = self.descent.viewer
         if self.game.status() == TERMINAL:
             return []
-        if self.tree_simulations >= MOST_SIMULATIONS:
-            raise OverflowError("one tree holds at most 120 million simulations")
+        if self.earlier_simulations + self.simulations >= self.most_simulations:
+            raise OverflowError(f"one tree holds at most {self.most_simulations:,} simulations")
         try:
             self.limit_memory()
             self.prepare_root()
@@ -274,7 +319,7 @@ cdef class Search:
                     slot.actions = slot.game.listed(viewer)
                     self.waiting.append(self.spare.pop())
                 else:
-                    self.finish(&slot.path)
+                    self.descent.back_up(&slot.path, True)
         except BaseException:
             self.clear()
             raise
@@ -301,72 +346,29 @@ cdef class Search:
             if row:
                 self.descent.add_moves(slot.path.leaf, len(row))
             self.descent.set_estimate(slot.path.leaf, Estimate(value, error))
-            self.finish(&slot.path)
+            self.descent.back_up(&slot.path, True)
         self.spare += self.waiting
         self.waiting = []
 
     # Results
-
-    cdef int child_of(self, int node, int action) noexcept:
-        """Where the game goes on after an action, or NO_NODE."""
-        cdef const Edge* edge
-        cdef int i
-        for i in range(0 if node == NO_NODE else self.tree.nodes[node].count):
-            edge = &self.tree.edges[self.tree.nodes[node].first + i]
-            if edge.action == action and edge.child != NO_NODE:
-                if self.tree.nodes[edge.child].kind == FORK:
-                    return self.tree.edges[self.tree.nodes[edge.child].first].child
-                return edge.child
-        return NO_NODE
 
     cdef int node_at(self, object path) except -2:
         self.check_root()
         self.prepare_root()
         cdef int node = self.descent.root
         for action in tuple(path):
-            node = self.child_of(node, action)
+            node = child_of(self.tree, node, action)
         return node
 
-    cdef list branches_of(self, int index):
-        if index == NO_NODE or self.tree.nodes[index].count == 0:
-            return []
-        cdef const Node* node = &self.tree.nodes[index]
-        cdef const Edge* edges = self.tree.edges + node.first
-        cdef float* priors = self.descent.priors
-        cdef float* policy = self.descent.numbers
-        cdef Bounds bounds = Bounds(2, -2)
-        cdef Survey s
-        cdef float odds = 0, summed, unvisited = node.value, sign = 0
-        cdef bint limited = index == self.descent.root and node.kind < CHANCE
-        cdef int i
-        for i in range(node.count):
-            priors[i] = 0 if limited and self.descent.root_priors[i] == 0 else edges[i].prior
-            policy[i] = priors[i]
-            odds += priors[i]
-        summed = odds
-        if node.kind < CHANCE:
-            s = survey(node, edges, priors, &self.descent.constants, &bounds)
-            summed = improve(node, edges, priors, &self.descent.constants, &s, policy)
-            sign, unvisited = s.sign, s.sign * s.v_mix
-        branches = [
-            Branch(
-                edges[i].action,
-                edges[i].visits / <double>UNIT,
-                priors[i] / odds,
-                edges[i].q if edges[i].visits else unvisited,
-                policy[i] / summed,
-            )
-            for i in range(node.count) if priors[i] > 0
-        ]
-        order = [(-b.visits, -sign * b.value, -b.prior, i) for i, b in enumerate(branches)]
-        return [branches[rank[3]] for rank in sorted(order)]
-
     def branches(self, path=()):
-        """The moves or outcomes after a path of actions from the root, most visited first."""
-        return self.branches_of(self.node_at(path))
+        """The moves or outcomes after a path of actions from the root, best first.
+
+        That is by visits, except that proven wins come first and proven losses last.
+        """
+        return branches_of(self.descent, self.node_at(path))
 
     def best_action(self):
-        """The most visited move; before any simulation, the policy's favourite."""
+        """The best move; before any simulation, the policy's favourite."""
         branches = self.branches()
         if self.game.status() >= CHANCE:
             raise ValueError("nobody has a move to choose here")
@@ -375,15 +377,15 @@ cdef class Search:
         return branches[0].action
 
     def line(self, path=(), int limit=12):
-        """The most visited continuation after a path, chance outcomes included."""
+        """The best continuation after a path, chance outcomes included."""
         cdef int node = self.node_at(path)
         actions = []
         while len(actions) < limit:
-            branches = self.branches_of(node)
+            branches = branches_of(self.descent, node)
             if not branches or branches[0].visits == 0:
                 break
             actions.append(branches[0].action)
-            node = self.child_of(node, branches[0].action)
+            node = child_of(self.tree, node, branches[0].action)
         return actions
 
     @property
@@ -393,9 +395,20 @@ cdef class Search:
         return self.tree.nodes[root].value
 
     @property
+    def proven(self):
+        """Whether the root's value is exact."""
+        cdef int root = self.node_at(())
+        return self.tree.nodes[root].proof != 0
+
+    @property
+    def simulations(self):
+        """Since the root was set."""
+        return sum([(<Descent>descent).simulations for descent in self.descents])
+
+    @property
     def evaluations(self):
         """Since the root was set."""
-        return self.descent.evaluations
+        return sum([(<Descent>descent).evaluations for descent in self.descents])
 
     @property
     def nodes(self):

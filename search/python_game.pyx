@@ -187,6 +187,9 @@ cdef class PythonGame(Game):
             self.position.redeal(viewer, next_bits(rng))
         return 0
 
+    cdef bint is_certain(self, int viewer) except -1 with gil:
+        return "redeal" not in self.defined
+
     cdef bint is_private(self, int viewer) except -1 with gil:
         return "private" in self.defined and bool(self.position.private(viewer))
 

@@ -30,27 +30,30 @@ cdef class Finisher(Evaluator):
     cdef readonly Evaluator net
 
     def __cinit__(self, Evaluator net not None):
-        self.net, self.memo_size = net, 1 + net.memo_size  # first, how far progress counts
+        self.net = net
+        self.embedding_size = 1 + net.embedding_size  # first, how far progress counts
 
     cpdef prepare(self, Game game):
         if not isinstance(game, CatanGame):
             raise TypeError("this evaluates only Catan")
         self.net.prepare(game)
 
-    cdef int evaluate(self, Game game, int viewer, Estimate* out, float* memo) except -1 nogil:
-        self.net.evaluate(game, viewer, out, memo + 1)
+    cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil:
+        self.net.evaluate(game, viewer, out, embedding + 1)
         cdef float x, size = min(fabsf(out.value), DECIDED)
-        memo[0] = max(size - ONSET, 0) / (DECIDED - ONSET)
-        if memo[0]:
+        embedding[0] = max(size - ONSET, 0) / (DECIDED - ONSET)
+        cdef float share = embedding[0]
+        if share:
             x = progress(&(<CatanGame>game).core, out.value < 0, viewer) / LONG_LEAD
-            out.value = copysignf(size + memo[0] * (1 - DECIDED) * x / sqrtf(1 + x * x), out.value)
+            out.value = copysignf(size + share * (1 - DECIDED) * x / sqrtf(1 + x * x), out.value)
         return 0
 
     cdef int score_moves(
-        self, Game game, int viewer, const float* memo, const int* actions, int size, float* logits
+        self, Game game, int viewer, const float* embedding, const int* actions, int size,
+        float* logits,
     ) except -1 nogil:
-        self.net.score_moves(game, viewer, memo + 1, actions, size, logits)
-        if not memo[0]:
+        self.net.score_moves(game, viewer, embedding + 1, actions, size, logits)
+        if not embedding[0]:
             return 0
         cdef Core after, view = (<CatanGame>game).core
         cdef int i
@@ -58,5 +61,5 @@ cdef class Finisher(Evaluator):
         for i in range(size):
             after = view
             apply_action(&after, actions[i])
-            logits[i] += memo[0] * progress(&after, view.mover, viewer) / POINTS_PER_LOGIT
+            logits[i] += embedding[0] * progress(&after, view.mover, viewer) / POINTS_PER_LOGIT
         return 0

@@ -62,10 +62,14 @@ cdef void deal_cards(Core* core, int seat, Rng* rng) noexcept nogil:
 @cython.final
 @cython.auto_pickle(False)
 cdef class CatanGame(Game):
-    """Starts from `state`, or from an empty board. reset() deals a new board.
+    """Catan as a Game for the search and the other generic tools. reset() deals a new board.
 
-    `pruning` names the sorts of dominated moves to leave out. `variety` is the share of games
-    for which reset() also draws other rules, so that one net learns to play by all of them.
+    Args:
+        state: The State to start from. The default is an empty board.
+        rules: The Rules, if no state is given.
+        pruning: The sorts of dominated moves that actions() leaves out.
+        variety: The share of games for which reset() also draws other rules, so that one net
+            learns to play by all of them.
     """
 
     name = "catan"
@@ -131,6 +135,21 @@ cdef class CatanGame(Game):
         if blocks is not None and list(blocks) == ["places"]:
             return PlacesEncoder(self)
         return CatanEncoder(self, blocks)
+
+    def roster(self):
+        """Catan's own players, which the tools for any game offer beside theirs."""
+        from catan.agent.players import ROSTER
+
+        return ROSTER
+
+    def play(self, int action):
+        """Take a chance outcome, or make any move that the rules allow, even a pruned one."""
+        cdef int pruning = self.pruning
+        self.pruning &= ORDERED_DISCARDS
+        try:
+            Game.play(self, action)
+        finally:
+            self.pruning = pruning
 
     @property
     def state(self):
@@ -213,6 +232,9 @@ cdef class CatanGame(Game):
     cdef int sample(self, Rng* rng) except -1 nogil:
         return sample_outcome(&self.core, rng)
 
+    cdef int chance_stream(self) except -1 nogil:
+        return 2 * self.core.phase + self.core.turn
+
     cdef uint64_t key(self, int viewer) except? 0 nogil:
         cdef const Core* core = &self.core
         cdef const Seat* me = &core.seats[viewer]
@@ -266,6 +288,10 @@ cdef class CatanGame(Game):
         if self.core.phase == native.DRAWING and self.core.turn != viewer:
             return UNKNOWN
         return outcome
+
+    cdef bint is_certain(self, int viewer) except -1 nogil:
+        cdef const Core* core = &self.core
+        return core.turn == viewer or core.seats[core.turn].points >= core.target
 
 
 def restore(state, pruning, variety, rules):

@@ -48,13 +48,14 @@ cdef class Heuristic(Evaluator):
         if not isinstance(game, CatanGame):
             raise TypeError("the heuristic evaluates only Catan")
 
-    cdef int evaluate(self, Game game, int viewer, Estimate* out, float* memo) except -1 nogil:
+    cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil:
         cdef float x = lead(&(<CatanGame>game).core, 0, viewer) / 8
         out[0] = Estimate(x / sqrtf(1 + x * x), 0)
         return 0
 
     cdef int score_moves(
-        self, Game game, int viewer, const float* memo, const int* actions, int size, float* logits
+        self, Game game, int viewer, const float* embedding, const int* actions, int size,
+        float* logits,
     ) except -1 nogil:
         cdef Core after, view = (<CatanGame>game).core
         cdef int i

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from catan.agent.game import CatanGame
 from catan.agent.players import SETTINGS, load_native
 from catan.engine import Kind, Move, State
-from search.core.parallel import ParallelSearch
 from search.mcts import Search
 from search.results import chance_of
 from search.settings import Settings
@@ -50,12 +49,8 @@ class Thinker:
         seed = random.getrandbits(64) if seed is None else seed
         self._game, self._seat = CatanGame(), 0
         # One more than the search's, so that win_chance() can be called while it runs.
-        self._judge, *evaluators = (load_native(checkpoint) for _ in range(threads + 1))
-        self._search: Search | ParallelSearch = (
-            ParallelSearch(evaluators, settings or SETTINGS, seed)
-            if threads > 1
-            else Search(evaluators[0], settings or SETTINGS, seed)
-        )
+        self._judge, first, *helpers = (load_native(checkpoint) for _ in range(threads + 1))
+        self._search = Search(first, settings or SETTINGS, seed, helpers)
 
     def set_position(self, state: State, seat: int, only: Collection[Move] | None = None) -> None:
         """Think about `state` as `seat` sees it, keeping what is known from earlier positions.

@@ -17,7 +17,6 @@ from catan.engine.playout import random_play
 from nn.config import Config, SelfPlay
 from nn.experience.lookahead_play import LookaheadPlay
 from nn.inference.native import NativeEvaluator
-from search.core.parallel import ParallelSearch
 from search.evaluator import Evaluator, Uniform
 from search.mcts import Search
 
@@ -167,7 +166,8 @@ class Benchmark:
         }
 
     def _timed_search(self, threads: int) -> int:
-        search = ParallelSearch([load_native(self.name) for _ in range(threads)], SETTINGS)
+        first, *helpers = (load_native(self.name) for _ in range(threads))
+        search = Search(first, SETTINGS, helpers=helpers)
         made = 0
         for root in self.roots[:10]:
             search.set_root(root)

@@ -6,7 +6,7 @@ from libc.math cimport expf, fabsf
 
 from nn.experience.trajectory cimport Trajectory
 from search.encoder cimport Encoder
-from search.evaluator cimport Estimate, Evaluator
+from search.evaluator cimport Evaluator
 from search.game cimport CHANCE, TERMINAL, Game, checked_seat, seeded
 from search.lookahead cimport Lookahead
 from search.rng cimport Rng, below, next_bits, pick, uniform
@@ -25,14 +25,13 @@ cdef void softmax(const float* values, int count, int best, float scale, float* 
 cdef class LookaheadPlay:
     """Plays games like `game`, and follows one seat's view of each. The GIL is released."""
 
-    cdef Game game, scratch
-    cdef Evaluator evaluator
+    cdef Game game
     cdef Lookahead lookahead
     cdef Trajectory trajectory
     cdef list trajectories
     cdef Rng rng
-    cdef int[::1] actions, outcomes
-    cdef float[::1] values, shares, odds, memo
+    cdef int[::1] actions
+    cdef float[::1] values, shares
     cdef object targets
     cdef float record, temperature, epsilon, opening_epsilon, policy_temperature
     cdef float luck_weight, exploration_weight, sharpen, decided, give_up
@@ -41,15 +40,12 @@ cdef class LookaheadPlay:
     def __cinit__(
         self, Game game not None, Encoder encoder, Evaluator evaluator not None, config, seed
     ):
-        self.game, self.evaluator, self.rng = game.copy(), evaluator, seeded(seed)
+        self.game, self.rng = game.copy(), seeded(seed)
         self.trajectories = [Trajectory(game, encoder, seat) for seat in range(game.num_seats)]
         self.lookahead = Lookahead(evaluator, seed=next_bits(&self.rng))
         self.actions = np.zeros(game.num_actions, np.int32)
         self.values = np.zeros(game.num_actions, np.float32)
         self.shares = np.zeros(game.num_actions, np.float32)
-        self.outcomes = np.zeros(game.num_outcomes + 1, np.int32)
-        self.odds = np.zeros(game.num_outcomes + 1, np.float32)
-        self.memo = np.zeros(evaluator.memo_size + 1, np.float32)
         play, self.targets = config.selfplay, config.targets
         self.lookahead.expand_chance = play.expand_chance
         self.record, self.temperature = play.record, max(play.temperature, 1e-9)
@@ -67,7 +63,6 @@ cdef class LookaheadPlay:
     def play(self, float blend=0):
         """The rows of one new game."""
         self.game.reset(next_bits(&self.rng) >> 1)
-        self.scratch = <Game?>self.game.copy()
         self.lookahead.prepare(self.game)
         self.trajectory = self.trajectories[below(&self.rng, self.game.num_seats)]
         cdef float result
@@ -102,26 +97,12 @@ cdef class LookaheadPlay:
         cdef float value, luck = 0
         if uniform(&self.rng) < self.record:
             self.trajectory.add_row(self.game, NULL, NULL, 0)
-        value = self.value_after(self.game, viewer, outcome)
+        value = self.lookahead.value_after(self.game, viewer, outcome)
         if self.luck_weight:
-            luck = self.luck_of(self.game, viewer, outcome, value)
+            luck = self.lookahead.luck(self.game, viewer, outcome, value)
         self.game.apply(outcome)
         self.trajectory.add_step(value, -self.luck_weight * luck, True)
         return value
-
-    cdef float value_after(self, Game game, int viewer, int outcome) except? -2 nogil:
-        self.scratch.copy_from(game)
-        self.scratch.apply(outcome)
-        return self.lookahead.judge(self.scratch, viewer)
-
-    cdef float luck_of(self, Game game, int viewer, int outcome, float value) except? -3 nogil:
-        """`value`, that after `outcome`, less its expectation; 0 if the game lists no odds."""
-        cdef int i
-        cdef float luck = 0
-        for i in range(game.odds(&self.outcomes[0], &self.odds[0])):
-            if self.outcomes[i] != outcome:
-                luck += self.odds[i] * (value - self.value_after(game, viewer, self.outcomes[i]))
-        return luck
 
     def luck(self, Game game not None, viewer, int outcome):
         """Seat 0's luck in an outcome of this chance node, as `viewer` would judge it."""
@@ -129,11 +110,11 @@ cdef class LookaheadPlay:
             raise TypeError("this is another game")
         if game.status() != CHANCE:
             raise ValueError("this is not a chance node")
-        self.scratch = <Game?>game.copy()
-        self.scratch.play(outcome)  # which checks it
-        self.evaluator.prepare(game)
+        cdef Game after = <Game?>game.copy()
+        after.play(outcome)  # which checks it
+        self.lookahead.prepare(game)
         cdef int seat = checked_seat(game, viewer)
-        return self.luck_of(game, seat, outcome, self.lookahead.judge(self.scratch, seat))
+        return self.lookahead.luck(game, seat, outcome, self.lookahead.judge(after, seat))
 
     cdef int decide(self, int mover, bint opening) except -1 nogil:
         """Make one move. Returns whether there was a choice."""
@@ -151,7 +132,7 @@ cdef class LookaheadPlay:
             return False
 
         if self.top_moves and count > self.top_moves + self.extra_moves:
-            valued = self.shortlist(mover, count)
+            valued = self.shortlist(count)
         self.lookahead.move_values(self.game, actions, valued, values)
         for i in range(valued):
             if sign * values[i] > sign * values[best]:
@@ -177,22 +158,12 @@ cdef class LookaheadPlay:
         )
         return True
 
-    cdef int shortlist(self, int mover, int count) except -1 nogil:
+    cdef int shortlist(self, int count) except -1 nogil:
         """Bring the policy's favourite moves and a few others to the front; return how many."""
         cdef int* actions = &self.actions[0]
-        cdef float* logits = &self.shares[0]
-        cdef int i, j, best, kept = self.top_moves + self.extra_moves
-        cdef Estimate estimate
-        self.evaluator.evaluate(self.game, mover, &estimate, &self.memo[0])
-        self.evaluator.score_moves(self.game, mover, &self.memo[0], actions, count, logits)
-        for i in range(kept):
-            if i < self.top_moves:
-                best = i
-                for j in range(i + 1, count):
-                    if logits[j] > logits[best]:
-                        best = j
-            else:
-                best = i + below(&self.rng, count - i)
-            actions[i], actions[best] = actions[best], actions[i]
-            logits[i], logits[best] = logits[best], logits[i]
+        cdef int i, other, kept = self.top_moves + self.extra_moves
+        self.lookahead.shortlist(self.game, actions, count, self.top_moves, &self.shares[0])
+        for i in range(self.top_moves, kept):
+            other = i + below(&self.rng, count - i)
+            actions[i], actions[other] = actions[other], actions[i]
         return kept

@@ -1,285 +1,258 @@
-"""The forward pass of nn.mlp without torch or the GIL."""
+"""The forward pass of an MLP without torch or the GIL. The arithmetic is in kernels/."""
 
 import os
 
 import numpy as np
 
+cimport cython
 from libc.math cimport expf, log1pf
-from libc.stdint cimport int64_t
-from libc.string cimport memcpy, memset
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
+from libc.string cimport memcpy
 
+from nn.inference.kernels.api cimport (
+    KERNEL_LANES, RECENT_POSITIONS, Kernels, Layer, Recent, Scorer, Trunk, Workspace, find_kernels
+)
 from search.encoder cimport Encoder
 from search.evaluator cimport Estimate, Evaluator
 from search.game cimport Game
 
-
-cdef extern from "kernels.h" nogil:
-    enum: KERNEL_LANES
-    ctypedef struct Kernels:
-        int (*positive)(const float*, int, int*) noexcept nogil
-        int (*changed)(const float*, float*, float*, int, int*) noexcept nogil
-        void (*accumulate)(
-            const float*, int, const float*, const int*, int, const float*, float*
-        ) noexcept nogil
-        float (*readout)(const float*, const float*, const float*, const float*, int) noexcept nogil
-    bint find_kernels(const char* name, Kernels* out)
-
+from nn.inference.quantise import quantise
 
 cdef enum:
-    # The first layer is updated from the last position, and summed afresh this often, which
-    # keeps the rounding that builds up near 1e-6.
-    REFRESH = 64
+    CACHE_LINE = 64
+    HUGE_PAGE = 2 << 20
 
 
 def available_kernels():
     """The kernels that this processor can run, fastest first."""
     cdef Kernels found
-    names = ["avx512", "avx2", "portable"]
+    names = ["vnni", "avx512", "avx2", "neon", "portable"]
     return [name for name in names if find_kernels(name.encode(), &found)]
 
 
-cdef int padded(int length) noexcept:
-    return (length + KERNEL_LANES - 1) // KERNEL_LANES * KERNEL_LANES
+cdef Py_ssize_t padded(Py_ssize_t length, Py_ssize_t unit=KERNEL_LANES) noexcept:
+    return (length + unit - 1) // unit * unit
 
 
+@cython.final
 cdef class Storage:
-    """Owns arrays of 4-byte numbers, zeroed and aligned for the kernels."""
+    """Owns memory that is zeroed and aligned for the kernels.
+
+    Large stores are cut from whole huge pages, which numpy asks the system for. Scattered small
+    pages would compete for the same lines of the processor's cache.
+    """
 
     cdef list arrays
+    cdef Py_ssize_t alignment, left
+    cdef char* unused
 
-    def __cinit__(self):
-        self.arrays = []
+    def __cinit__(self, bint large):
+        self.arrays, self.alignment = [], HUGE_PAGE if large else CACHE_LINE
 
-    cdef float* zeros(self, Py_ssize_t length) except NULL:
-        cdef float[::1] room = np.zeros(length + 2 * KERNEL_LANES, np.float32)
-        self.arrays.append(room)
-        return <float*>((<size_t>&room[0] + 63) & ~<size_t>63)
+    cdef void* zeros(self, Py_ssize_t length, Py_ssize_t item=4) except NULL:
+        cdef Py_ssize_t size = padded((length + KERNEL_LANES) * item, CACHE_LINE)
+        cdef uint8_t[::1] room
+        if size > self.left:
+            self.left = padded(size, self.alignment)
+            room = np.zeros(self.left + self.alignment, np.uint8)
+            self.arrays.append(room)
+            self.unused = <char*>&room[0] + (-<size_t>&room[0] & self.alignment - 1)
+        self.unused += size
+        self.left -= size
+        return self.unused - size
 
-    cdef float* rows(self, matrix) except NULL:
-        """A copy of a matrix, each row padded to whole lanes."""
-        cdef const float[:, ::1] source = np.ascontiguousarray(matrix, np.float32)
-        cdef Py_ssize_t row, stride = padded(source.shape[1])
-        cdef float* out = self.zeros(source.shape[0] * stride)
-        for row in range(source.shape[0]):
-            memcpy(out + row * stride, &source[row, 0], source.shape[1] * sizeof(float))
-        return out
+    cdef void* copy(self, array, Py_ssize_t spare_rows=0) except NULL:
+        """A copy of a vector or a matrix, each row padded to whole lanes."""
+        rows, columns = np.atleast_2d(array).shape
+        whole = np.zeros((rows + spare_rows, padded(columns)), array.dtype)
+        whole[:rows, :columns] = array
+        cdef const uint8_t[::1] source = whole.reshape(-1).view(np.uint8)
+        return memcpy(self.zeros(whole.size, whole.itemsize), &source[0], whole.nbytes)
 
 
-cdef struct Layer:
-    const float* rows  # [inputs, width]
-    const float* bias
-    int inputs         # both padded
-    int width
-
-
+@cython.final
+@cython.auto_pickle(False)
 cdef class Weights:
-    """An MLP checkpoint laid out for the kernels. Read-only, so threads may share it."""
+    """An MLP checkpoint, quantised for the kernels. Read-only, so threads may share it."""
 
     cdef readonly object architecture
     cdef readonly int64_t dense_multiply_adds  # of one value, if no input were skipped
     cdef Storage storage
-    cdef Layer stem, head  # the head's outputs are the memo, the value and the error
-    cdef Layer* blocks     # two layers each
-    cdef int depth, memo, slots, move_size
+    cdef Trunk trunk  # the head's outputs are the embedding, the value and the error
+    cdef int embedding_size, slots, move_size
     cdef bint has_error
-    cdef const float* direct       # [slots, memo]
+    cdef Scorer* scorers           # [slots]
     cdef const float* direct_bias  # [slots]
-    cdef const float* readout      # [slots, memo]
-    cdef const float* slot_bias    # [slots, memo]
-    cdef const float* scorer_rows  # [scorers, move_size, memo]
-    cdef int* scorer_of            # [slots]
 
     def __cinit__(self, checkpoint):
         net = self.architecture = checkpoint.architecture
         if net.kind != "mlp":
             raise ValueError(f"only mlp nets run natively, and this one is {net.kind}")
-        self.storage = Storage()
-        self.depth, self.memo, self.slots = net.depth, net.memo, net.slots
+        self.embedding_size, self.slots = net.memo, net.slots
         self.move_size, self.has_error = net.move_size, net.error
-        tensor = checkpoint.tensor
-        linear = checkpoint.linear
+        self.storage = Storage(net.width * (net.size + 2 * net.depth * net.inner) > 100_000)
+        self.load_trunk(checkpoint, net)
+        self.load_policy(checkpoint, net)
+
+    cdef load_trunk(self, checkpoint, net):
+        tensor, linear = checkpoint.tensor, checkpoint.linear
+        cdef Layer* blocks = <Layer*>self.storage.zeros(2 * net.depth, sizeof(Layer))
+        self.trunk.blocks, self.trunk.depth = blocks, net.depth
         weight, bias = linear("stem", net.width, net.size)
-        self.stem = self.layer(weight, bias)
-        self.blocks = <Layer*>self.storage.zeros(2 * self.depth * sizeof(Layer) // sizeof(float))
-        for i in range(self.depth):
+        self.load_layer(&self.trunk.stem, weight, bias)
+        for i in range(self.trunk.depth):
             weight, bias = linear(f"blocks.{i}.first", net.inner, net.width)
-            self.blocks[2 * i] = self.layer(weight * tensor(f"blocks.{i}.scale", 1), bias)
+            self.load_layer(&blocks[2 * i], weight * tensor(f"blocks.{i}.scale", 1), bias)
             weight, bias = linear(f"blocks.{i}.second", net.width, net.inner)
-            self.blocks[2 * i + 1] = self.layer(weight, bias)
-        memo_weight, memo_bias = linear("heads.memo", net.memo, net.width)
+            self.load_layer(&blocks[2 * i + 1], weight, bias)
+        weight, bias = linear("heads.memo", self.embedding_size, net.width)
         value_weight, value_bias = linear("heads.values.main", 2, net.width)
-        self.head = self.layer(
-            np.vstack([memo_weight, value_weight]) * tensor("scale", 1),
-            np.concatenate([memo_bias, value_bias]),
+        self.load_layer(
+            &self.trunk.head,
+            np.vstack([weight, value_weight]) * tensor("scale", 1),
+            np.concatenate([bias, value_bias]),
         )
 
-        weight, bias = linear(f"heads.direct.{net.policy}", net.slots, net.memo)
-        self.direct, self.direct_bias = self.storage.rows(weight), self.storage.rows(bias[None])
-        if self.move_size == 0:
-            self.readout = self.storage.zeros(self.slots * padded(self.memo))
-            return
-        self.readout = self.storage.rows(tensor(f"heads.readout.{net.policy}", net.slots, net.memo))
-        self.slot_bias = self.storage.rows(tensor("heads.slot_bias", net.slots, net.memo))
-        scorers = tensor("heads.scorers", net.memo, max(net.scorers) + 1, net.move_size)
-        self.scorer_rows = self.storage.rows(scorers.reshape(net.memo, -1).T)
-        self.scorer_of = <int*>self.storage.zeros(self.slots)
-        for i in range(self.slots):
-            self.scorer_of[i] = net.scorers[i]
-
-    cdef Layer layer(self, weight, bias) except *:
+    cdef load_layer(self, Layer* layer, weight, bias):
         self.dense_multiply_adds += weight.size
         outputs, inputs = weight.shape
-        rows = np.pad(weight.T, [(0, padded(inputs) - inputs), (0, 0)])
-        return Layer(
-            self.storage.rows(rows), self.storage.rows(bias[None]), padded(inputs), padded(outputs)
-        )
+        rows, step, layer.levels = quantise(weight)
+        layer.inputs, layer.width = padded(inputs), padded(outputs)
+        layer.rows = <int16_t*>self.storage.copy(rows, layer.inputs - inputs)
+        layer.step, layer.bias = <float*>self.storage.copy(step), <float*>self.storage.copy(bias)
+
+    cdef load_policy(self, checkpoint, net):
+        cdef Storage storage = self.storage
+        cdef Py_ssize_t slot, size = self.embedding_size, width = padded(size)
+        weight, bias = checkpoint.linear(f"heads.direct.{net.policy}", net.slots, size)
+        cdef const float* direct = <float*>storage.copy(weight)
+        cdef const float* nothing = <float*>storage.zeros(width)
+        self.direct_bias = <float*>storage.copy(bias)
+        self.scorers = <Scorer*>storage.zeros(self.slots, sizeof(Scorer))
+        for slot in range(self.slots):
+            self.scorers[slot] = Scorer(nothing, nothing, direct + slot * width, nothing, 0, width)
+        if self.move_size == 0:
+            return
+        tensor = checkpoint.tensor
+        readouts = tensor(f"heads.readout.{net.policy}", net.slots, size)
+        scorers = tensor("heads.scorers", size, max(net.scorers) + 1, net.move_size)
+        cdef const float* readout = <float*>storage.copy(readouts)
+        cdef const float* biases = <float*>storage.copy(tensor("heads.slot_bias", net.slots, size))
+        cdef const float* rows = <float*>storage.copy(scorers.reshape(size, -1).T)
+        for slot in range(self.slots):
+            self.scorers[slot].rows = rows + <Py_ssize_t>net.scorers[slot] * self.move_size * width
+            self.scorers[slot].bias = biases + slot * width
+            self.scorers[slot].readout = readout + slot * width
+            self.scorers[slot].features = self.move_size
 
 
+@cython.auto_pickle(False)
 cdef class NativeEvaluator(Evaluator):
-    """Evaluates positions with an MLP. One per thread; clone() makes another cheaply."""
+    """Evaluates positions with an MLP. It serves one thread; clone() makes another cheaply.
+
+    Args:
+        weights: The net.
+        encoder: Writes the features that the net was trained on.
+        kernel: One of available_kernels(). The default is NEXUS_KERNEL, or else the fastest.
+    """
 
     cdef readonly Weights weights
     cdef readonly Encoder encoder
     cdef readonly str kernel
     cdef readonly int64_t evaluations
-    cdef readonly int64_t multiply_adds  # performed by those evaluations
     cdef Kernels kernels
     cdef Storage storage
+    cdef Workspace work
     cdef int actions
     cdef float* features
-    cdef float* delta
-    cdef float* trunk
-    cdef float* inner
-    cdef float* outputs
-    cdef float* memo
-    cdef float* hidden
+    cdef float* embedding
     cdef float* move_features
     cdef int* move_slots
-    cdef int* index
-    cdef int* every_index
-    # Neighbours in a search share most features. For each viewer and side, the last features
-    # and their first layer are kept, and only the features that changed are multiplied.
-    cdef float* last_features[4]
-    cdef float* last_stem[4]
-    cdef int updates_left[4]
 
     def __cinit__(self, Weights weights not None, Encoder encoder not None, kernel=None):
         weights.architecture.check(encoder)
-        self.weights, self.encoder, self.memo_size = weights, encoder, weights.memo
+        self.weights, self.encoder, self.embedding_size = weights, encoder, weights.embedding_size
         self.kernel = kernel or os.environ.get("NEXUS_KERNEL") or available_kernels()[0]
         if not find_kernels(self.kernel.encode(), &self.kernels):
             raise ValueError(f"kernel {self.kernel!r} is not one of {available_kernels()}")
         self.actions = weights.architecture.actions
-        cdef Storage storage = Storage()
-        cdef int i, inner = padded(weights.architecture.inner)
-        self.storage = storage
-        self.features = storage.zeros(weights.stem.inputs)
-        self.delta = storage.zeros(weights.stem.inputs)
-        self.trunk = storage.zeros(weights.stem.width)
-        self.inner = storage.zeros(inner)
-        self.outputs = storage.zeros(weights.head.width)
-        self.memo = storage.zeros(padded(weights.memo))
-        self.hidden = storage.zeros(padded(weights.memo))
-        self.move_features = storage.zeros(<Py_ssize_t>self.actions * weights.move_size)
-        self.move_slots = <int*>storage.zeros(self.actions)
-        self.index = <int*>storage.zeros(max(weights.stem.inputs, weights.stem.width, inner))
-        self.every_index = <int*>storage.zeros(weights.move_size)
-        for i in range(weights.move_size):
-            self.every_index[i] = i
-        for i in range(4):
-            self.last_features[i] = storage.zeros(weights.stem.inputs)
-            self.last_stem[i] = storage.zeros(weights.stem.width)
+        self.storage = Storage(False)
+        self.features = <float*>self.storage.zeros(weights.trunk.stem.inputs)
+        self.embedding = <float*>self.storage.zeros(padded(self.embedding_size))
+        self.move_features = <float*>self.storage.zeros(<int64_t>self.actions * weights.move_size)
+        self.move_slots = <int*>self.storage.zeros(self.actions)
+        self.make_workspace(&weights.trunk, padded(weights.architecture.inner))
+
+    cdef make_workspace(self, const Trunk* trunk, Py_ssize_t inner):
+        cdef Storage storage = self.storage
+        cdef Recent* recent = &self.work.recent
+        cdef Py_ssize_t kept = RECENT_POSITIONS
+        cdef Py_ssize_t longest = max(trunk.stem.inputs, trunk.stem.width, trunk.head.width, inner)
+        recent.digest_size = padded(trunk.stem.inputs // 2, 32)
+        recent.features = <int16_t*>storage.zeros(kept * trunk.stem.inputs, 2)
+        recent.digests = <uint8_t*>storage.zeros(kept * recent.digest_size, 1)
+        recent.sums = <int32_t*>storage.zeros(kept * trunk.stem.width)
+        recent.outputs = <float*>storage.zeros(kept * trunk.head.width)
+        self.work.stream = <float*>storage.zeros(longest)
+        self.work.inner = <float*>storage.zeros(longest)
+        self.work.levels = <int16_t*>storage.zeros(longest, 2)
+        self.work.values = <int16_t*>storage.zeros(longest, 2)
+        self.work.index = <int32_t*>storage.zeros(longest)
+        self.work.sums = <int32_t*>storage.zeros(longest)
+
+    @property
+    def multiply_adds(self):
+        """How many the evaluations so far have made."""
+        return self.work.multiply_adds
 
     def clone(self, Game game):
-        """An evaluator for another thread: the same weights, and an encoder of its own."""
+        """An evaluator of `game` for another thread: the same weights, and its own encoder."""
         return NativeEvaluator(self.weights, self.weights.architecture.encoder(game), self.kernel)
 
     cpdef prepare(self, Game game):
         self.encoder.check(game)
         if game.num_actions != self.actions:
             raise ValueError(f"the net knows {self.actions} actions, the game {game.num_actions}")
-        # Forget earlier positions, so that not even the rounding depends on them.
-        memset(self.updates_left, 0, sizeof(self.updates_left))
 
-    cdef int evaluate(self, Game game, int viewer, Estimate* out, float* memo) except -1 nogil:
+    cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil:
         cdef int side = self.encoder.encode(game, viewer, self.features)
-        cdef const float* outputs = self.outputs + self.memo_size
-        self.forward(2 * (viewer & 1) + (side & 1))
-        memcpy(memo, self.outputs, self.memo_size * sizeof(float))
-        out.value = 2 / (1 + expf(outputs[0] if side else -outputs[0])) - 1  # tanh(logit / 2)
-        out.error = 0.5 * log1pf(expf(min(outputs[1], 20))) if self.weights.has_error else 0
+        cdef const float* found = self.kernels.forward(
+            &self.weights.trunk, &self.work, self.features
+        )
+        self.evaluations += 1
+        memcpy(embedding, found, self.embedding_size * sizeof(float))
+        found += self.embedding_size
+        out.value = 2 / (1 + expf(found[0] if side else -found[0])) - 1  # tanh(logit / 2)
+        out.error = 0.5 * log1pf(expf(min(found[1], 20))) if self.weights.has_error else 0
         return 0
 
-    cdef void forward(self, int view) noexcept nogil:
-        cdef const Layer* layer = &self.weights.stem
-        cdef float* stem = self.last_stem[view]
-        cdef int i, j, count
-        if self.updates_left[view] == 0:
-            self.updates_left[view] = REFRESH
-            memset(self.last_features[view], 0, layer.inputs * sizeof(float))
-            memcpy(stem, layer.bias, layer.width * sizeof(float))
-        self.updates_left[view] -= 1
-        count = self.kernels.changed(
-            self.features, self.last_features[view], self.delta, layer.inputs, self.index
-        )
-        self.kernels.accumulate(layer.rows, layer.width, self.delta, self.index, count, stem, stem)
-        self.multiply_adds += count * layer.width
-        self.evaluations += 1
-
-        cdef const float* stream = stem
-        for i in range(self.weights.depth):
-            layer = &self.weights.blocks[2 * i]
-            self.rectified(layer, stream, layer.bias, self.inner)
-            layer += 1
-            for j in range(layer.width):
-                self.trunk[j] = stream[j] + layer.bias[j]
-            self.rectified(layer, self.inner, self.trunk, self.trunk)
-            stream = self.trunk
-        self.rectified(&self.weights.head, stream, self.weights.head.bias, self.outputs)
-
-    cdef inline void rectified(
-        self, const Layer* layer, const float* x, const float* start, float* out
-    ) noexcept nogil:
-        """out = start + relu(x) @ layer.rows"""
-        cdef int count = self.kernels.positive(x, layer.inputs, self.index)
-        self.kernels.accumulate(layer.rows, layer.width, x, self.index, count, start, out)
-        self.multiply_adds += count * layer.width
-
     cdef int score_moves(
-        self, Game game, int viewer, const float* memo, const int* actions, int count, float* logits
+        self, Game game, int viewer, const float* embedding, const int* actions, int count,
+        float* logits,
     ) except -1 nogil:
         cdef int i, slot, size = self.weights.move_size
-        cdef Py_ssize_t width = (self.memo_size + KERNEL_LANES - 1) // KERNEL_LANES * KERNEL_LANES
         if count > self.actions:
             raise ValueError("more moves were listed than the game has actions")
         self.encoder.encode_moves(game, viewer, actions, count, self.move_slots, self.move_features)
-        memcpy(self.memo, memo, self.memo_size * sizeof(float))
+        memcpy(self.embedding, embedding, self.embedding_size * sizeof(float))
         for i in range(count):
             slot = self.move_slots[i]
             if not 0 <= slot < self.weights.slots:
                 raise ValueError("the encoder gave a move a slot that is out of range")
-            if size:
-                self.kernels.accumulate(
-                    self.weights.scorer_rows + self.weights.scorer_of[slot] * size * width, width,
-                    self.move_features + i * size, self.every_index, size,
-                    self.weights.slot_bias + slot * width, self.hidden,
-                )
-            logits[i] = self.weights.direct_bias[slot] + self.kernels.readout(
-                self.weights.direct + slot * width, self.weights.readout + slot * width,
-                self.memo, self.hidden, width,
+            logits[i] = self.weights.direct_bias[slot] + self.kernels.score(
+                &self.weights.scorers[slot], self.move_features + i * size, self.embedding
             )
         return 0
 
     def estimates(self, games, int viewer):
         """(seat 0's value, expected error) of each position, evaluated in turn as by a search."""
         cdef Estimate estimate
-        cdef float[::1] memo = np.zeros(self.memo_size, np.float32)
         cdef Game game
         found = []
         for game in games:
             self.encoder.check(game)
             if not 0 <= viewer < game.num_seats:
                 raise ValueError(f"{game.name} has no seat {viewer}")
-            self.evaluate(game, viewer, &estimate, &memo[0])
+            self.evaluate(game, viewer, &estimate, self.embedding)
             found.append((estimate.value, estimate.error))
         return found

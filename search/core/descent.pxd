@@ -1,12 +1,14 @@
-# One simulation: down from the root to a leaf, and the value back up.
+# One simulation: down from the root to a leaf, and the value back up. Each thread has a
+# Descent of its own.
 
 from libc.stdint cimport uint32_t
 
 from search.evaluator cimport Estimate, Evaluator
 from search.game cimport Game
 from search.rng cimport Rng
-from search.core.selection cimport Bounds, Constants
-from search.core.tree cimport Tree
+from search.core.locks cimport Lock
+from search.core.selection cimport Bounds, Constants, Quad
+from search.core.tree cimport Node, Tree
 
 
 cdef enum:
@@ -14,8 +16,9 @@ cdef enum:
 
 cdef enum:  # how a descent ended
     NEW_LEAF  # path.leaf needs an evaluation
-    KNOWN     # the end of the game, a repeated position or the depth limit: ready to back up
+    KNOWN     # at the end of the game, a proof, a repetition or the depth limit: ready to back up
     COLLIDED  # at a leaf that another descent waits on; nothing to back up
+    FULL      # a shared tree has used up its room; nothing to back up
 
 
 cdef struct Step:
@@ -39,9 +42,13 @@ cdef class Descent:
     cdef bint noisy           # the evaluator's values are too rough to anchor a chance node
     cdef int viewer
     cdef int root
+    cdef bint steered         # root_priors differ from the root's own
+    cdef Lock* held           # the lock of a shared tree that this thread holds, if any
     cdef float mean_weight    # of recent playouts
-    cdef long long evaluations
+    cdef long long simulations, evaluations  # that it made since the root was set
+    cdef bint broken          # an exception left a descent half way
     cdef char* room           # the arrays below, each long enough for any list of one game
+    cdef Quad* quads
     cdef int* actions
     cdef float* numbers
     cdef float* priors
@@ -58,8 +65,16 @@ cdef class Descent:
     # Give a node the first `count` of `actions`, with the logits in `numbers`.
     cdef int add_moves(self, int node, int count) except -1 nogil
 
+    # Let go of the node that is locked, if any. Call it after an exception too.
+    cdef void unlock(self) noexcept nogil
+
+    cdef void lock(self, int node) noexcept nogil
+    cdef int ending_at(self, Game game, int node, const Path* path, bint suspect) except -2 nogil
+    cdef int link(self, Game game, int status, Path* path) except -2 nogil
     cdef int node_for(self, Game game, int status) except -1 nogil
     cdef int choose_move(self, Game game, int node, Bounds* bounds) except -1 nogil
-    cdef int take_chance(self, Game game, int node) except -1 nogil
+    cdef const float* available_priors(self, Game game, int node) except NULL nogil
+    cdef int choose_outcome(self, Game game, int node, int* outcome) except -1 nogil
     cdef int fork(self, uint32_t edge) except -1 nogil
     cdef int weight_of(self, float error) noexcept nogil
+    cdef void revalue(self, Node* at, bint child_proven) noexcept nogil

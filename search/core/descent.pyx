@@ -1,4 +1,4 @@
-"""One simulation of SO-ISMCTS on a graph. See descent.pxd.
+"""One simulation of SO-ISMCTS (Cowling et al. 2012) on a graph. See descent.pxd.
 
 A node stands for all that the viewer knows, so nothing stored in it may depend on the deal:
 its edges are the moves that any deal allows, and the end of the game is tested on each descent.
@@ -8,16 +8,28 @@ cimport cython
 from libc.stdint cimport uint16_t, uint64_t
 from libc.stdlib cimport calloc, free
 
+from search.core.backup cimport focused_mean, mean_by_odds, mean_by_visits, prove
+from search.core.lanes cimport each, exp_negative, greater, load, store, sub
+from search.core.locks cimport acquire, release
+from search.core.selection cimport (
+    NodeStats, gather, is_proven_loss, score_by_policy, score_by_puct, top_move
+)
+from search.core.tree cimport FORCED, FORK, NO_NODE, NODE_LOCKS, UNIT, Edge, Node, is_full
 from search.game cimport CHANCE, TERMINAL
 from search.rng cimport next_bits
-from search.core.selection cimport (
-    exp_negative, focused_mean, follow_policy, follow_puct, mean_by_odds, mean_by_visits
-)
-from search.core.tree cimport FORCED, FORK, NO_NODE, UNIT, Edge, Node
 
 cdef enum:
     GOLDEN_STEP = 40503  # 65536 / phi: samples this far apart cover the outcomes most evenly
     WEIGHT_RANGE = 4     # a playout weighs between a quarter and four
+    GOES_ON = -1         # in place of an ending
+
+
+cdef inline int follow(Edge* edges, int node, uint32_t edge, Path* path) noexcept nogil:
+    """Add a step to the path, with its virtual loss. Returns the edge's child, if it has one."""
+    edges[edge].pending += 1
+    path.steps[path.depth] = Step(node, edge)
+    path.depth += 1
+    return edges[edge].child
 
 
 @cython.final
@@ -27,82 +39,123 @@ cdef class Descent:
         free(self.room)
 
     cdef int make_room(self, int size) except -1:
-        cdef char* room = <char*>calloc(size, 4 * sizeof(float) + 1)
+        size = (size + 3) & ~3
+        cdef char* room = <char*>calloc(size, sizeof(Quad) // 4 + 4 * sizeof(float) + 1)
         if room == NULL:
             raise MemoryError
         free(self.room)
         self.room = room
-        self.actions = <int*>room
-        self.numbers = <float*>room + size
+        self.quads = <Quad*>room
+        self.actions = <int*>(self.quads + size // 4)
+        self.numbers = <float*>self.actions + size
         self.priors = self.numbers + size
         self.root_priors = self.priors + size
         self.is_legal = <char*>(self.root_priors + size)
         return 0
 
+    cdef inline void lock(self, int node) noexcept nogil:
+        if self.tree.shared:
+            self.held = &self.tree.node_locks[node & NODE_LOCKS - 1]
+            acquire(self.held)
+
+    cdef void unlock(self) noexcept nogil:
+        if self.held != NULL:
+            release(self.held)
+            self.held = NULL
+
     cdef int descend(self, Game game, Path* path) except -1 nogil:
         cdef Bounds bounds = Bounds(2, -2)
-        cdef int i, status, child, ending, node = self.root
+        cdef int action, status, kind, ending, node = self.root
+        cdef uint64_t passed = 0  # a bit for each node on the path, by its index modulo 64
         cdef uint32_t edge
-        cdef Node* at
         path.depth = 0
         while True:
-            at = &self.tree.nodes[node]
-            if at.kind == TERMINAL:
-                # Who wins may depend on the deal, so the result is a running mean.
-                at.own = self.weight_of(0)
-                at.visits += at.own
-                at.value += (game.result() - at.value) * at.own / at.visits
-                ending = KNOWN
-                break
-            if at.on_path or path.depth >= MAX_DEPTH:
-                ending = KNOWN
-                break
-            if at.visits == 0 and at.kind != FORCED:
-                ending = COLLIDED if at.own else NEW_LEAF
-                at.own = 1
-                break
-            at.on_path = True
-            if at.kind == FORCED:
-                edge = at.first
-                game.apply(self.tree.edges[edge].action)
+            self.lock(node)
+            ending = self.ending_at(game, node, path, passed >> (node & 63) & 1)
+            if ending != GOES_ON:
+                self.unlock()
+                path.leaf = node
+                return ending
+            passed |= <uint64_t>1 << (node & 63)
+            if self.tree.nodes[node].count == 0:
+                self.expand(game, node)
+            kind, edge = self.tree.nodes[node].kind, self.tree.nodes[node].first
+            if kind == CHANCE:
+                edge += self.choose_outcome(game, node, &action)
             else:
-                if at.count == 0:
-                    self.expand(game, node)
-                if self.tree.nodes[node].kind == CHANCE:
-                    edge = self.tree.nodes[node].first + self.take_chance(game, node)
-                else:
-                    edge = self.tree.nodes[node].first + self.choose_move(game, node, &bounds)
-                    game.apply(self.tree.edges[edge].action)
-            path.steps[path.depth] = Step(node, edge)
-            path.depth += 1
+                if kind != FORCED:
+                    edge += self.choose_move(game, node, &bounds)
+                action = self.tree.edges[edge].action
+            node = follow(self.tree.edges, node, edge, path)
+            self.unlock()
+            game.apply(action)
             status = game.status()
-            child = self.tree.edges[edge].child
-            if child != NO_NODE and self.tree.nodes[child].kind != FORK and (
-                (self.tree.nodes[child].kind == TERMINAL) != (status == TERMINAL)
+            if node == NO_NODE or self.tree.nodes[node].kind == FORK or (
+                (self.tree.nodes[node].kind == TERMINAL) != (status == TERMINAL)
             ):
-                child = self.fork(edge)
-            if child != NO_NODE and self.tree.nodes[child].kind == FORK:
-                edge = self.tree.nodes[child].first + (status == TERMINAL)
-                path.steps[path.depth] = Step(child, edge)
-                path.depth += 1
-                child = self.tree.edges[edge].child
-            if child == NO_NODE:
-                child = self.node_for(game, status)
-                self.tree.edges[edge].child = child
-            node = child
-        path.leaf = node
-        cdef Edge* edges = self.tree.edges
-        for i in range(path.depth):
-            self.tree.nodes[path.steps[i].node].on_path = False
-            edges[path.steps[i].edge].pending += 1
-        return ending
+                node = self.link(game, status, path)
+                if node == NO_NODE:
+                    return FULL
 
-    cdef int node_for(self, Game game, int status) except -1 nogil:
+    cdef inline int ending_at(
+        self, Game game, int node, const Path* path, bint suspect
+    ) except -2 nogil:
+        """How the descent ends at this node, or GOES_ON. A `suspect` one may be on the path."""
+        cdef Node* at = &self.tree.nodes[node]
+        cdef int i
+        if at.kind == TERMINAL:
+            # Who wins may depend on the deal, so the result is a running mean.
+            at.own = self.weight_of(0)
+            at.visits += at.own
+            at.value += (game.result() - at.value) * at.own / at.visits
+            at.proof = not at.private
+            return KNOWN
+        if at.proof and path.depth or path.depth >= MAX_DEPTH:
+            return KNOWN
+        for i in range(path.depth if suspect else 0):
+            if path.steps[i].node == node:
+                return KNOWN
+        if at.count == 0:
+            if at.visits == 0:
+                if at.own:
+                    return COLLIDED
+                at.own = 1
+                return NEW_LEAF
+            if is_full(self.tree):
+                return FULL
+        return GOES_ON
+
+    cdef int link(self, Game game, int status, Path* path) except -2 nogil:
+        """The node that the path's last step has led to, which may be new or behind a fork.
+
+        Returns NO_NODE if the tree is full.
+        """
+        if is_full(self.tree):
+            return NO_NODE
+        cdef uint32_t edge = path.steps[path.depth - 1].edge
+        self.lock(path.steps[path.depth - 1].node)
+        cdef int child = self.tree.edges[edge].child
+        if child != NO_NODE and self.tree.nodes[child].kind != FORK and (
+            (self.tree.nodes[child].kind == TERMINAL) != (status == TERMINAL)
+        ):
+            child = self.fork(edge)
+        if child != NO_NODE and self.tree.nodes[child].kind == FORK:
+            self.unlock()
+            self.lock(child)
+            edge = self.tree.nodes[child].first + (status == TERMINAL)
+            child = follow(self.tree.edges, child, edge, path)
+        if child == NO_NODE:
+            child = self.node_for(game, status)
+            self.tree.edges[edge].child = child
+        self.unlock()
+        return child
+
+    cdef inline int node_for(self, Game game, int status) except -1 nogil:
         """The node of a position that an edge reaches for the first time."""
         if status == TERMINAL:
-            return self.tree.add_node(0, TERMINAL)
+            return self.tree.add_node(0, TERMINAL, not game.is_certain(self.viewer), 0)
         cdef uint64_t key = game.key(self.viewer) if self.transpositions else 0
-        cdef int count, node = self.tree.find(key) if key else NO_NODE
+        cdef int count, node = self.tree.find(key) if key and not self.tree.shared else NO_NODE
         if node != NO_NODE:
             return node
         cdef bint private = game.is_private(self.viewer)
@@ -110,18 +163,11 @@ cdef class Descent:
             count = 0 if private else game.odds(self.actions, self.numbers)
         else:
             count = game.possible(self.viewer, self.actions)
-        node = self.tree.add_node(key, FORCED if count == 1 else status)
-        self.tree.nodes[node].private = private
-        if count == 1:
-            self.tree.add_edges(node, 1)
-            self.tree.edges[self.tree.nodes[node].first].action = self.actions[0]
-            self.tree.edges[self.tree.nodes[node].first].prior = 1
-        return node
+        return self.tree.add_node(key, FORCED if count == 1 else status, private, self.actions[0])
 
     cdef int fork(self, uint32_t edge) except -1 nogil:
         """Put a fork between an edge and its child, which keeps the visits so far."""
-        cdef int node = self.tree.add_node(0, FORK)
-        self.tree.add_edges(node, 2)
+        cdef int node = self.tree.add_node(0, FORK, False, 0)
         cdef Edge* above = &self.tree.edges[edge]
         cdef Edge* below = &self.tree.edges[
             self.tree.nodes[node].first + (self.tree.nodes[above.child].kind == TERMINAL)
@@ -138,7 +184,7 @@ cdef class Descent:
         if self.tree.nodes[node].kind != CHANCE:
             count = game.possible(self.viewer, self.actions)
             self.evaluator.score_moves(
-                game, self.viewer, self.tree.memos + node * self.tree.memo_size,
+                game, self.viewer, self.tree.embeddings + node * self.tree.embedding_size,
                 self.actions, count, self.numbers,
             )
             return self.add_moves(node, count)
@@ -157,8 +203,11 @@ cdef class Descent:
         cdef int i
         for i in range(count):
             top = max(top, self.numbers[i])
+        for i in range(0, count, 4):
+            store(self.numbers + i, exp_negative(
+                greater(sub(load(self.numbers + i), each(top)), each(-20))
+            ))
         for i in range(count):
-            self.numbers[i] = exp_negative(max(<float>-20, self.numbers[i] - top))
             summed += self.numbers[i]
         self.tree.add_edges(node, count)
         cdef Edge* edges = self.tree.edges + self.tree.nodes[node].first
@@ -167,7 +216,28 @@ cdef class Descent:
             edges[i].prior = self.numbers[i] / summed
         return 0
 
-    cdef int choose_move(self, Game game, int node, Bounds* bounds) except -1 nogil:
+    cdef inline int choose_move(self, Game game, int node, Bounds* bounds) except -1 nogil:
+        cdef const Node* at = &self.tree.nodes[node]
+        cdef const Edge* edges = self.tree.edges + at.first
+        cdef const float* priors = NULL
+        cdef float* scores = self.numbers
+        if at.private or self.steered and node == self.root:
+            priors = self.available_priors(game, node)
+        cdef NodeStats s = gather(at, edges, priors, &self.constants, bounds, self.quads)
+        if node == self.root:
+            score_by_puct(at, edges, self.quads, &self.constants, &s, scores)
+        else:
+            score_by_policy(at, edges, self.quads, &self.constants, &s, scores)
+        cdef int i, best = top_move(self.quads, s.quads, scores)
+        if not is_proven_loss(&edges[best], self.tree.nodes, s.sign):
+            return best
+        for i in range(at.count):
+            if is_proven_loss(&edges[i], self.tree.nodes, s.sign):
+                scores[i] = -1e29
+        return top_move(self.quads, s.quads, scores)
+
+    cdef const float* available_priors(self, Game game, int node) except NULL nogil:
+        """The node's priors, with 0 for each move that this deal or the caller rules out."""
         cdef const Node* at = &self.tree.nodes[node]
         cdef Edge* edges = self.tree.edges + at.first
         cdef float* priors = self.priors
@@ -181,29 +251,28 @@ cdef class Descent:
             for i in range(at.count):
                 if not self.is_legal[edges[i].action]:
                     priors[i] = 0
-                    edges[i].extra += self.mean_weight
+                    edges[i].history.unavailable += self.mean_weight
                 available += priors[i] > 0
             for i in range(count):
                 self.is_legal[self.actions[i]] = False
             if not available:
-                raise ValueError("a deal allows none of the moves that were listed as possible")
-        if node == self.root:
-            return follow_puct(at, edges, priors, &self.constants, bounds)
-        return follow_policy(at, edges, priors, &self.constants, bounds, self.numbers)
+                with gil:
+                    raise ValueError("a deal allows none of the moves that were listed as possible")
+        return priors
 
-    cdef int take_chance(self, Game game, int node) except -1 nogil:
-        """Apply a sampled outcome and return the index of its edge."""
+    cdef inline int choose_outcome(self, Game game, int node, int* outcome) except -1 nogil:
+        """Sample an outcome, and return the index of its edge."""
         cdef Node* at = &self.tree.nodes[node]
         cdef Edge* edges = self.tree.edges + at.first
-        cdef int i, outcome, count
+        cdef int i, count
         cdef float point
         if at.private:
             # There is an edge for each thing the viewer could see, and odds add up over the deals.
             count = game.odds(self.actions, self.numbers)
             for i in range(count):
                 edges[game.observe(self.actions[i], self.viewer)].prior += self.numbers[i]
-            outcome = game.sample(&self.rng)
-            i = game.observe(outcome, self.viewer)
+            outcome[0] = game.sample(&self.rng)
+            i = game.observe(outcome[0], self.viewer)
             edges[i].prior += count == 0
         else:
             at.cursor += <uint16_t>GOLDEN_STEP
@@ -212,12 +281,11 @@ cdef class Descent:
             while i < at.count - 1 and point >= edges[i].prior:
                 point -= edges[i].prior
                 i += 1
-            outcome = edges[i].action
-        game.apply(outcome)
+            outcome[0] = edges[i].action
         return i
 
     cdef int weight_of(self, float error) noexcept nogil:
-        """KataGo's uncertainty weighting: a playout counts in inverse proportion to its error."""
+        """A playout counts in inverse proportion to its error, as in KataGo's methods page."""
         if self.uncertainty == 0:
             return UNIT
         cdef float weight = self.uncertainty / (error + self.uncertainty / <float>WEIGHT_RANGE)
@@ -226,41 +294,57 @@ cdef class Descent:
     cdef int evaluate(self, Game game, int leaf) except -1 nogil:
         cdef Estimate estimate
         self.evaluator.evaluate(
-            game, self.viewer, &estimate, self.tree.memos + leaf * self.tree.memo_size
+            game, self.viewer, &estimate, self.tree.embeddings + leaf * self.tree.embedding_size
         )
         self.set_estimate(leaf, estimate)
         return 0
 
     cdef void set_estimate(self, int leaf, Estimate estimate) noexcept nogil:
         cdef Node* node = &self.tree.nodes[leaf]
+        self.lock(leaf)
         node.raw = node.value = estimate.value
         node.own = self.weight_of(estimate.error) if estimate.error > 0 else <int>UNIT
         node.visits = node.own
+        self.unlock()
         self.evaluations += 1
         self.mean_weight += (node.own / <float>UNIT - self.mean_weight) / 64
 
     cdef void back_up(self, const Path* path, bint visited) noexcept nogil:
         """Lift the virtual loss, and if `visited` count the visit and recompute the values."""
         cdef Node* nodes = self.tree.nodes
-        cdef int i, weight = nodes[path.leaf].own if nodes[path.leaf].own else <int>UNIT
-        cdef Node* node
+        cdef int i, node, child = path.leaf
+        cdef int weight = nodes[child].own if visited and nodes[child].own else <int>UNIT
         cdef Edge* edge
         for i in range(path.depth - 1, -1, -1):
-            node = &nodes[path.steps[i].node]
-            edge = &self.tree.edges[path.steps[i].edge]
+            node, edge = path.steps[i].node, &self.tree.edges[path.steps[i].edge]
+            self.lock(node)
             edge.pending -= 1
-            if not visited:
-                continue
-            if node.kind == CHANCE and edge.visits == 0:
-                edge.extra = nodes[edge.child].value
-            edge.visits += weight
-            node.visits += weight
-            if node.kind == FORCED:
-                node.value = edge.q = nodes[edge.child].value
-            elif node.kind == CHANCE and not self.noisy:
-                node.value = mean_by_odds(node, self.tree.edges + node.first, nodes)
-            else:
-                node.value = mean_by_visits(node, self.tree.edges + node.first, nodes)
-                # Where moves depend on the deal, a poor one may be all that the mover has.
-                if self.constants.focus and node.kind < CHANCE and not node.private:
-                    node.value = focused_mean(node, self.tree.edges + node.first, &self.constants)
+            if visited:
+                edge.q = nodes[child].value
+                if nodes[node].kind == CHANCE and edge.visits == 0:
+                    edge.history.first_q = edge.q
+                edge.visits += weight
+                nodes[node].visits += weight
+                self.revalue(&nodes[node], nodes[child].proof)
+            self.unlock()
+            child = node
+        self.simulations += visited and path.depth > 0
+
+    cdef inline void revalue(self, Node* at, bint child_proven) noexcept nogil:
+        cdef Node* nodes = self.tree.nodes
+        cdef Edge* edges = self.tree.edges + at.first
+        cdef float mean, main
+        if child_proven and (at.kind == FORCED or at.kind < CHANCE and not at.private):
+            prove(at, edges, nodes, -1 if at.kind == 1 else 1)
+        if at.proof:
+            return
+        if at.kind == FORCED:
+            at.value = edges[0].q
+        elif at.kind == CHANCE and not self.noisy:
+            at.value = mean_by_odds(at, edges, nodes)
+        else:
+            mean = mean_by_visits(at, edges, nodes, &main)
+            # Where moves depend on the deal, a poor one may be all that the mover has.
+            if self.constants.focus and at.kind < CHANCE and not at.private:
+                mean = focused_mean(at, edges, &self.constants, mean, main)
+            at.value = mean

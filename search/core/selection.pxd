@@ -1,12 +1,15 @@
-# The formulas of the search: which edge to follow, and what a node is worth.
+# Which edge to follow. The formulas work on four moves at a time.
 #
-# `edges` are a node's own. `priors` holds one number per edge, and 0 marks a move that is not
-# available in this descent; such moves take no part, and the rest are renormalised.
+# gather() copies a node's moves into a list of Quads, which the other functions read. A prior of 0
+# marks a move that is not available in this descent. Such moves take no part, and the priors of the
+# rest are renormalised.
 
 from libc.math cimport sqrtf
-from libc.stdint cimport int32_t
-from libc.string cimport memcpy
 
+from search.core.lanes cimport (
+    PLACES, Lanes, Square, above, add, add_up, div, each, exp_negative, from_ints, greater, highest,
+    lesser, load, lowest, mul, only, root, store, sub, transposed, upper_halves, where
+)
 from search.core.tree cimport NO_NODE, UNIT, Edge, Node
 
 
@@ -26,193 +29,176 @@ cdef struct Bounds:  # of the values met so far in one descent, for seat 0
     float high
 
 
-cdef struct Survey:  # one look over a node's available moves; values are the mover's
-    float sign    # turns seat 0's values into the mover's
-    float v_mix   # stands in for the value of an unvisited move
+cdef struct Quad:  # four moves
+    Lanes prior
+    Lanes tried    # a mask: available, and visited
+    Lanes q        # for seat 0
+    Lanes visits   # in whole visits
+    Lanes pending
+
+
+cdef struct NodeStats:  # of a node's available moves; values are the mover's
+    int quads
+    float sign         # turns seat 0's values into the mover's
+    float v_mix        # stands in for the value of an unvisited move
     float best
-    float spread  # what counts as the whole range of values
-    float visits  # of all its edges, available or not
-    float most    # visits of one edge
-    float priors  # their sum
+    float spread       # what counts as the whole range of values
+    float visits       # of all its edges, available or not
+    float most_visits  # of one edge
+    float total_prior
 
 
-cdef inline float exp_negative(float x) noexcept nogil:
-    """e^x for x <= 0, within 0.02%, and the same on every platform. Never quite 0."""
-    cdef float power = (x if x > -40 else <float>-40) * <float>1.44269504 + 127, result
-    cdef int32_t whole = <int32_t>power
-    cdef float part = power - whole
-    whole <<= 23
-    memcpy(&result, &whole, 4)
-    return result * (
-        1 + part * (<float>0.695976 + part * (<float>0.224940 + part * <float>0.079083))
-    )
-
-
-cdef inline float stakes(const Constants* c, float value) noexcept nogil:
+cdef inline float value_slope(const Constants* c, float value) noexcept nogil:
     """The same mistake costs less value the more decided the game is: tanh' = 1 - tanh^2."""
     return 1 - c.sharpen * value * value
 
 
-cdef inline Survey survey(
-    const Node* node, const Edge* edges, const float* priors, const Constants* c, Bounds* bounds
+cdef inline Square four_edges(const Edge* edges) noexcept nogil:
+    """The action with the pending count, the visits, the prior and q of four edges."""
+    return transposed(load(edges), load(edges + 1), load(edges + 2), load(edges + 3))
+
+
+cdef inline Lanes first_of(int count) noexcept nogil:
+    """A mask of the first `count` lanes."""
+    return above(each(count), load(PLACES))
+
+
+cdef inline NodeStats gather(
+    const Node* node, const Edge* edges, const float* priors, const Constants* c, Bounds* bounds,
+    Quad* quads,
 ) noexcept nogil:
-    cdef Survey s
-    cdef float seen = 0, weighted = 0, visits = 0, low = 2, high = -2, mixed = node.raw
-    cdef int i
-    s.most = s.priors = 0
-    for i in range(node.count):
-        s.priors += priors[i]
-        if edges[i].visits and priors[i] > 0:
-            seen += priors[i]
-            weighted += priors[i] * edges[i].q
-            visits += edges[i].visits
-            s.most = max(s.most, <float>edges[i].visits)
-            low, high = min(low, edges[i].q), max(high, edges[i].q)
+    """`priors` replace the edges' own, unless NULL.
+
+    v_mix is that of Danihelka et al. 2022, "Policy improvement by planning with Gumbel". Values
+    are rescaled between bounds, as in MuZero (Schrittwieser et al. 2020).
+    """
+    cdef NodeStats s
+    cdef Square four
+    cdef Lanes prior, tried, q, visits, zero = each(0), sums = zero, most = zero
+    cdef Lanes lows = each(2), highs = each(-2)
+    cdef int i, count = node.count
+    s.quads = (count + 3) >> 2
+    for i in range(s.quads):
+        four = four_edges(edges + 4 * i)
+        prior = only(four.c if priors == NULL else load(priors + 4 * i), first_of(count - 4 * i))
+        visits = from_ints(four.b)
+        tried = only(above(visits, zero), above(prior, zero))
+        q, visits = only(four.d, tried), only(visits, tried)
+        sums = add_up(sums, prior, only(prior, tried), mul(prior, q), visits)
+        most = greater(most, visits)
+        lows, highs = lesser(lows, where(tried, q, lows)), greater(highs, where(tried, q, highs))
+        quads[i] = Quad(
+            prior, tried, q, mul(visits, each(1.0 / UNIT)), from_ints(upper_halves(four.a))
+        )
+    cdef float totals[4]
+    store(totals, sums)
+    cdef float seen = totals[1], weighted = totals[2], counted = totals[3], mixed = node.raw
     if seen > 0:
         # v_mix = (v + N * sum(p * q) / sum(p)) / (1 + N), the sums over the visited moves
-        mixed = (node.own * node.raw + visits * weighted / seen) / (node.own + visits)
-    low, high = min(low, mixed), max(high, mixed)
-    s.sign = -1 if node.kind else 1
+        mixed = (node.own * node.raw + counted * weighted / seen) / (node.own + counted)
+    cdef float low = min(lowest(lows), mixed), high = max(highest(highs), mixed)
+    s.sign = 1 - 2 * <int>node.kind
     s.v_mix = s.sign * mixed
-    s.best = -low if node.kind else high
+    s.best = max(s.sign * low, s.sign * high)
     if c.path_bounds:
         low = bounds.low = min(low, bounds.low)
         high = bounds.high = max(high, bounds.high)
-    s.spread = max(high - low, c.q_floor * stakes(c, mixed))
+    s.spread = max(high - low, c.q_floor * value_slope(c, mixed))
     s.visits = <float>(node.visits - node.own) / <float>UNIT
-    s.most /= <float>UNIT
+    s.most_visits, s.total_prior = highest(most) / <float>UNIT, totals[0]
     return s
 
 
-cdef inline float improve(
-    const Node* node, const Edge* edges, const float* priors, const Constants* c,
-    const Survey* s, float* policy
+cdef inline Lanes shortfall(const Quad* moves, const NodeStats* s) noexcept nogil:
+    """The completed q of each move, less the best: 0 or below."""
+    return sub(where(moves.tried, mul(each(s.sign), moves.q), each(s.v_mix)), each(s.best))
+
+
+cdef inline float improved_policy(
+    const Quad* quads, const Constants* c, const NodeStats* s, float* policy
 ) noexcept nogil:
-    """Write prior * exp(sigma(completed q)), Gumbel AlphaZero's policy, and return its sum."""
-    cdef float sigma = (c.c_visit + s.most) * c.c_scale / s.spread
-    cdef float unvisited = exp_negative(sigma * (s.v_mix - s.best)), summed = 0
+    """Write prior * exp(sigma(completed q)) for each move, and return its sum.
+
+    This is the improved policy of Danihelka et al. 2022.
+    """
+    cdef Lanes sigma = each((c.c_visit + s.most_visits) * c.c_scale / s.spread)
+    cdef float summed = 0
     cdef int i
-    for i in range(node.count):
-        if edges[i].visits and priors[i] > 0:
-            policy[i] = priors[i] * exp_negative(sigma * (s.sign * edges[i].q - s.best))
-        else:
-            policy[i] = priors[i] * unvisited
-        summed += policy[i]
+    for i in range(s.quads):
+        store(policy, mul(quads[i].prior, exp_negative(mul(sigma, shortfall(&quads[i], s)))))
+        summed = summed + policy[0] + policy[1] + policy[2] + policy[3]
+        policy += 4
     return summed
 
 
-cdef inline float chances_had(const Edge* edge, const Survey* s) noexcept nogil:
-    """How many of the node's visits this move was available for."""
-    return max(s.visits - edge.extra, <float>edge.visits / <float>UNIT)
-
-
-cdef inline int follow_policy(
-    const Node* node, const Edge* edges, const float* priors, const Constants* c,
-    Bounds* bounds, float* policy
+cdef inline Lanes availability(
+    const Edge* edges, const Quad* moves, const NodeStats* s
 ) noexcept nogil:
-    """argmax policy(a) - n(a) / (1 + N): the move whose visits lag the improved policy most.
+    """How many of the node's visits each of four moves was available for.
 
-    A fading share of the bare prior is mixed in. Without it a move with one unlucky estimate is
-    never tried again, and values need not converge.
+    It takes the place of N, as in Cowling et al. 2012, "Information set Monte Carlo tree search".
     """
-    cdef Survey s = survey(node, edges, priors, c, bounds)
+    cdef Square four = four_edges(<const Edge*>&edges.visits)  # one field further on
+    return greater(sub(each(s.visits), four.d), moves.visits)
+
+
+cdef inline void score_by_policy(
+    const Node* node, const Edge* edges, const Quad* quads, const Constants* c,
+    const NodeStats* s, float* scores,
+) noexcept nogil:
+    """policy(a) - n(a) / (1 + N): how far a move's visits lag the improved policy.
+
+    This is how Danihelka et al. 2022 choose below the root. A fading share of the bare prior is
+    mixed in. Without it a move with one unlucky estimate is never tried again, and values need not
+    converge.
+    """
     cdef float share = min(c.explore / sqrtf(1 + s.visits), <float>1)
-    cdef float of_policy = (1 - share) / improve(node, edges, priors, c, &s, policy)
-    cdef float of_prior = share / s.priors, per_visit = 1 / (1 + s.visits)
-    cdef float score, best_score = -1e30
-    cdef int i, best = 0
-    for i in range(node.count):
+    cdef Lanes of_policy = each((1 - share) / improved_policy(quads, c, s, scores))
+    cdef Lanes of_prior = each(share / s.total_prior), per_visit = each(1 / (1 + s.visits))
+    cdef int i
+    for i in range(s.quads):
         if node.private:
-            if priors[i] == 0:
-                continue
-            per_visit = 1 / (1 + chances_had(&edges[i], &s))
-        score = of_policy * policy[i] + of_prior * priors[i] - per_visit * (
-            <float>edges[i].visits / <float>UNIT + edges[i].pending
+            per_visit = div(each(1), add(each(1), availability(edges + 4 * i, &quads[i], s)))
+        store(scores + 4 * i, sub(
+            add(mul(of_policy, load(scores + 4 * i)), mul(of_prior, quads[i].prior)),
+            mul(per_visit, add(quads[i].visits, quads[i].pending)),
+        ))
+
+
+cdef inline void score_by_puct(
+    const Node* node, const Edge* edges, const Quad* quads, const Constants* c,
+    const NodeStats* s, float* scores,
+) noexcept nogil:
+    """q(a) + c * p(a) * sqrt(1 + N) / (1 + n(a)), with q rescaled to [-1, 0].
+
+    This is PUCT (Rosin 2011) as AlphaZero uses it (Silver et al. 2018). A descent that waits for
+    its evaluation counts as a loss: the virtual loss of Chaslot et al. 2008.
+    """
+    cdef Lanes reach = each(sqrtf(1 + s.visits)), weight = each(c.c_puct / s.total_prior)
+    cdef Lanes q, visits, pending, scale = each(1 / s.spread)
+    cdef int i
+    for i in range(s.quads):
+        if node.private:
+            reach = root(add(each(1), availability(edges + 4 * i, &quads[i], s)))
+        q, visits, pending = mul(shortfall(&quads[i], s), scale), quads[i].visits, quads[i].pending
+        q = where(
+            above(pending, each(0)), div(sub(mul(q, visits), pending), add(visits, pending)), q
         )
-        if score > best_score:
-            best_score, best = score, i
-    return best
+        store(scores + 4 * i, add(q, div(
+            mul(mul(weight, quads[i].prior), reach), add(add(each(1), visits), pending)
+        )))
 
 
-cdef inline int follow_puct(
-    const Node* node, const Edge* edges, const float* priors, const Constants* c, Bounds* bounds
-) noexcept nogil:
-    """argmax q(a) + c * p(a) * sqrt(1 + N) / (1 + n(a)), with q rescaled to [-1, 0]."""
-    cdef Survey s = survey(node, edges, priors, c, bounds)
-    cdef float reach = sqrtf(1 + s.visits), weight = c.c_puct / s.priors, scale = 1 / s.spread
-    cdef float q, visits, score, best_score = -1e30
-    cdef int i, best = 0
-    for i in range(node.count):
-        if priors[i] == 0:
-            continue
-        if node.private:
-            reach = sqrtf(1 + chances_had(&edges[i], &s))
-        visits = <float>edges[i].visits / <float>UNIT
-        q = ((s.sign * edges[i].q if edges[i].visits else s.v_mix) - s.best) * scale
-        if edges[i].pending:
-            q = (q * visits - edges[i].pending) / (visits + edges[i].pending)
-        score = q + weight * priors[i] * reach / (1 + visits + edges[i].pending)
-        if score > best_score:
-            best_score, best = score, i
-    return best
-
-
-cdef inline float mean_by_visits(const Node* node, Edge* edges, const Node* nodes) noexcept nogil:
-    """A child may have changed through another parent, so every q is read afresh."""
-    cdef float summed = node.own * node.raw
+cdef inline int top_move(const Quad* quads, int count, const float* scores) noexcept nogil:
+    """The first of the available moves with the highest score. `count` is that of the quads."""
+    cdef Lanes score, place = load(PLACES), places = place, tops = each(-1e30)
     cdef int i
-    for i in range(node.count):
-        if edges[i].visits:
-            if edges[i].child != NO_NODE:
-                edges[i].q = nodes[edges[i].child].value
-            summed += edges[i].visits * edges[i].q
-    return summed / node.visits
+    for i in range(count):
+        score = where(above(quads[i].prior, each(0)), load(scores + 4 * i), tops)
+        places = where(above(score, tops), place, places)
+        tops, place = greater(score, tops), add(place, each(4))
+    return <int>lowest(where(above(each(highest(tops)), tops), place, places))
 
 
-cdef inline float focused_mean(
-    const Node* node, const Edge* edges, const Constants* c
-) noexcept nogil:
-    """The mean by visits, with each weight cut by exp(-focus * loss against the most visited move).
-
-    Visits spent on finding out that a move is bad say little about what the position is worth.
-    """
-    cdef float focus = c.focus / stakes(c, node.value)
-    cdef float sign = -focus if node.kind else focus, weight, weights = node.own
-    cdef float summed = node.own * node.raw
-    cdef int i, main = 0
-    for i in range(node.count):
-        if edges[i].visits > edges[main].visits:
-            main = i
-    for i in range(node.count):
-        if edges[i].visits:
-            weight = edges[i].visits * exp_negative(
-                min(<float>0, sign * (edges[i].q - edges[main].q))
-            )
-            weights += weight
-            summed += weight * edges[i].q
-    return summed / weights
-
-
-cdef inline float mean_by_odds(const Node* node, Edge* edges, const Node* nodes) noexcept nogil:
-    """The expectation over outcomes, exact once all have been tried.
-
-    The evaluator's value of the chance node already averages over them, while the few tried so
-    far are mostly luck. So it is moved by what search has changed below each, and gives way to
-    the outcomes' own first values only as their odds come to cover everything.
-    """
-    cdef float odds = 0, seen = 0, first = 0, change = 0, covered
-    cdef int i
-    for i in range(node.count):
-        odds += edges[i].prior
-        if edges[i].visits:
-            if edges[i].child != NO_NODE:
-                edges[i].q = nodes[edges[i].child].value
-            seen += edges[i].prior
-            first += edges[i].prior * edges[i].extra
-            change += edges[i].prior * (edges[i].q - edges[i].extra)
-    covered = seen / odds
-    covered *= covered
-    covered *= covered
-    return max(<float>-1, min(
-        <float>1, node.raw + change / odds + covered * (first / seen - node.raw)
-    ))
+cdef inline bint is_proven_loss(const Edge* edge, const Node* nodes, float sign) noexcept nogil:
+    return sign * edge.q <= -1 and edge.child != NO_NODE and nodes[edge.child].proof

@@ -1,12 +1,19 @@
 # The search graph, in arenas. Nodes and edges are named by index, since an arena moves as it
-# grows: no pointer survives add_node, add_edges or keep.
+# grows: no pointer survives add_node, add_edges, share or keep.
+#
+# Between share() and unshare() several threads may use it. The arenas then stay where they are,
+# and a thread holds a node's lock while it touches that node or its edges. The one exception is
+# that a child's value and proof may be read at any time.
 
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+from search.core.locks cimport Lock
 
 
 cdef enum:
     NO_NODE = -1
     UNIT = 8  # visits are counted in eighths, so that a playout can weigh more or less than one
+    NODE_LOCKS = 256  # nodes share them, by index
 
 cdef enum:  # A node's kind is one of these, or a status of game.pxd.
     FORCED = 4  # one move or outcome: passed through without an evaluation
@@ -20,21 +27,26 @@ cdef struct Node:
     uint32_t visits   # own + the visits of its edges; 0 until it has a value
     uint32_t first    # its edges are first .. first + count
     uint16_t count    # 0 until it is expanded
-    uint16_t cursor   # at a chance node, where the last outcome was sampled
+    uint16_t cursor   # at a chance node, where in the odds the last outcome fell
     uint8_t own       # the weight of `raw`
     uint8_t kind
-    uint8_t private   # its moves or odds depend on the deal
-    uint8_t on_path
+    uint8_t private   # its moves, odds or result depend on the deal
+    uint8_t proof     # 0, or once the value is proven, 1 + the steps to the end of the game
 
 
-cdef struct Edge:
+cdef union History:
+    float unavailable  # for a move: the node's visits in which the deal did not allow it
+    float first_q      # for an outcome: its value after one visit
+
+
+cdef struct Edge:  # selection.pxd loads the fields of four at once, and relies on their order
     uint16_t action
     uint16_t pending  # descents that wait for their evaluation: the virtual loss
-    int32_t child
     uint32_t visits
     float prior       # for an outcome, its odds; summed over the visits if they depend on the deal
     float q           # the child's value when last seen; it outlives a dropped child
-    float extra       # for a move, the visits that it was not available; for an outcome, first q
+    History history
+    int32_t child
 
 
 cdef struct Slot:
@@ -45,18 +57,34 @@ cdef struct Slot:
 cdef class Tree:
     cdef Node* nodes
     cdef Edge* edges
-    cdef float* memos  # [nodes, memo_size]
-    cdef Slot* table   # open addressing, never more than half full
-    cdef size_t memo_size, num_nodes, num_edges, node_room, edge_room, table_size
+    cdef float* embeddings  # [nodes, embedding_size]
+    cdef Slot* table        # open addressing, never more than half full
+    cdef size_t embedding_size, node_room, edge_room, table_size
+    cdef bint shared
+    cdef size_t node_limit, edge_limit  # from here on it must grow; while shared, it is full
+    cdef Lock node_locks[NODE_LOCKS]
+    cdef Lock arena_lock
+    cdef size_t num_nodes, num_edges
 
     cdef int clear(self) except -1 nogil
     cdef int find(self, uint64_t key) noexcept nogil  # or NO_NODE
-    cdef int add_node(self, uint64_t key, int kind) except -1 nogil
+    # The node with this key, which is added if there is none. A FORCED one gets `action` as its
+    # edge, and a FORK its two edges.
+    cdef int add_node(self, uint64_t key, int kind, bint private, int action) except -1 nogil
     cdef int add_edges(self, int node, int count) except -1 nogil
     cdef size_t used_bytes(self) noexcept nogil
     # Drop all that `root` does not reach, then the least visited until at most `most` nodes
     # are left. Returns the root's new index.
     cdef int keep(self, int root, size_t most) except -1 nogil
+    # Set room aside for `threads` threads, whose nodes have up to `most_edges` edges.
+    cdef int share(self, size_t threads, size_t most_edges) except -1 nogil
+    cdef void unshare(self) noexcept nogil
 
-    cdef int index_nodes(self) except -1 nogil
+    cdef int make_room(self, size_t nodes, size_t edges) except -1 nogil
+    cdef void append_edges(self, int node, int count) noexcept nogil
+    cdef int index_nodes(self, size_t nodes) except -1 nogil
     cdef size_t mark(self, int root, uint32_t least, int32_t* marks, int32_t* queue) noexcept nogil
+
+
+cdef inline bint is_full(Tree tree) noexcept nogil:
+    return tree.shared and (tree.num_nodes >= tree.node_limit or tree.num_edges >= tree.edge_limit)

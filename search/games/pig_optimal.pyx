@@ -52,7 +52,7 @@ cdef class Optimal(Evaluator):
         if not isinstance(game, Pig) or (<Pig>game).target != self.target:
             raise ValueError(f"this player knows only Pig to {self.target}")
 
-    cdef int evaluate(self, Game game, int viewer, Estimate* out, float* memo) except -1 nogil:
+    cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil:
         cdef PigState* table = &(<Pig>game).table
         cdef int own = table.scores[table.mover], other = table.scores[1 - table.mover]
         cdef double chance = self.rolled[own, other, table.total]
@@ -62,7 +62,8 @@ cdef class Optimal(Evaluator):
         return 0
 
     cdef int score_moves(
-        self, Game game, int viewer, const float* memo, const int* actions, int count, float* logits
+        self, Game game, int viewer, const float* embedding, const int* actions, int count,
+        float* logits,
     ) except -1 nogil:
         cdef PigState* table = &(<Pig>game).table
         cdef int i, own = table.scores[table.mover], other = table.scores[1 - table.mover]

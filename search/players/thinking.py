@@ -5,7 +5,6 @@ import time
 from collections.abc import Sequence
 
 from search.batch import BatchEvaluator, run_batched
-from search.core.parallel import ParallelSearch
 from search.evaluator import Evaluator, Rollout
 from search.game import Game
 from search.lookahead import Lookahead
@@ -70,16 +69,13 @@ class SearchPlayer(Thinking):
         super().start(seed)
         native = [evaluator for evaluator in self.evaluators if isinstance(evaluator, Evaluator)]
         seed = self.rng.getrandbits(64)
-        self.search: Search | ParallelSearch = (
-            ParallelSearch(native, self.settings, seed)
-            if len(native) > 1
-            else Search(native[0] if native else None, self.settings, seed)
-        )
+        self.search = Search(native[0] if native else None, self.settings, seed, native[1:])
 
     def decide(self, view: Game, actions: list[int]) -> int:
         self.search.set_root(view)
         if isinstance(evaluator := self.evaluators[0], Evaluator):
-            self.search.run(self.spec.simulations, self.spec.seconds)
+            seconds = self.spec.seconds
+            self.search.run(self.spec.simulations, seconds, until_proven=seconds is not None)
         else:
             self.run_batches(evaluator)
         # Without a policy many moves tie, and always taking the first would be a strategy.
@@ -88,7 +84,6 @@ class SearchPlayer(Thinking):
         return self.rng.choice([b.action for b in branches if b._replace(action=0) == first])
 
     def run_batches(self, evaluator: BatchEvaluator) -> None:
-        assert isinstance(self.search, Search)
         spec, left = self.spec, self.spec.simulations or math.inf
         deadline = math.inf if spec.seconds is None else time.perf_counter() + spec.seconds
         while left:

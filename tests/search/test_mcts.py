@@ -6,7 +6,6 @@ import pytest
 
 from search.batch import run_batched
 from search.core.noise import concentrations
-from search.core.parallel import ParallelSearch
 from search.evaluator import Rollout, Uniform
 from search.games.gomoku import Gomoku
 from search.games.pig import Pig
@@ -204,7 +203,7 @@ def test_shaped_noise_favours_moves_that_are_not_absurd():
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_an_endless_search_ends_on_stop_and_on_ctrl_c(threads):
-    search = ParallelSearch([Uniform() for _ in range(threads)], Settings(memory_mb=32))
+    search = Search(Uniform(), Settings(memory_mb=32), helpers=[Uniform()] * (threads - 1))
     search.set_root(Pig(100))
 
     def once_running(act):
@@ -225,13 +224,6 @@ def test_an_endless_search_ends_on_stop_and_on_ctrl_c(threads):
 
 def test_a_time_budget_ends():
     assert searched(Pig(100), 0).run(seconds=0.02) >= 1
-
-
-def test_parallel_trees_share_the_budget_and_merge_at_the_root():
-    search = ParallelSearch([Uniform(), Uniform()], Settings(**THOROUGH))
-    search.set_root(PythonGame(Race))
-    assert search.run(9001) == sum(branch.visits for branch in search.branches()) == 9001
-    assert search.value == pytest.approx(expectimax(Race()), abs=0.01)
 
 
 def test_lookahead_averages_over_chance():

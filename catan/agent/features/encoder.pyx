@@ -9,7 +9,7 @@ from catan.agent.features cimport options, piece_blocks, turn_blocks
 from catan.agent.features.forecast cimport Forecast, foresee
 from catan.agent.game cimport CatanGame, fold, pieces_key
 from catan.agent.features.options cimport MOVE_SIZE, describe
-from catan.agent.features.outlook cimport Outlook, survey
+from catan.agent.features.outlook cimport Outlook, fill_outlook
 from catan.agent.features.scene cimport Scene, set_viewer
 from catan.agent.features.writing cimport put
 from catan.engine.bits cimport count, total
@@ -59,7 +59,7 @@ cdef struct Entry:
 
 cdef void study(const Core* core, Entry* entry) noexcept nogil:
     cdef int seat
-    survey(core, &entry.outlook)
+    fill_outlook(core, &entry.outlook)
     for seat in range(2):
         foresee(core, &entry.outlook, seat, &entry.forecasts[seat])
 

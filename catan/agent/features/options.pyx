@@ -1,6 +1,8 @@
 """What the policy is shown of each move. See options.pxd."""
 
-from catan.agent.features.outlook cimport FAR, HORIZON, PLANNED, Prospects, Site, distance_to, judge_site
+from catan.agent.features.outlook cimport (
+    FAR, HORIZON, PLANNED, Prospects, Site, distance_to, judge_site
+)
 from catan.agent.shopping cimport PURCHASES, has_room, price, shortfall
 from catan.agent.features.writing cimport flag, put, put_lanes, put_ramp
 from catan.engine cimport core as native

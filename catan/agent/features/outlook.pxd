@@ -46,6 +46,6 @@ cdef struct Outlook:
     Prospects seats[2]
 
 
-cdef void survey(const Core* core, Outlook* out) noexcept nogil
+cdef void fill_outlook(const Core* core, Outlook* out) noexcept nogil
 cdef Site judge_site(const Core* core, const Prospects* mine, int seat, int cell) noexcept nogil
 cdef int distance_to(const Prospects* prospects, Bits corners) noexcept nogil  # or FAR

@@ -196,7 +196,7 @@ cdef void weigh_buildings(const Core* core, int seat, Prospects* mine) noexcept 
         mine.pace[purchase] = pace(owner.income, owner.rates, price(purchase))
 
 
-cdef void survey(const Core* core, Outlook* out) noexcept nogil:
+cdef void fill_outlook(const Core* core, Outlook* out) noexcept nogil:
     cdef int seat
     memset(out, 0, sizeof(Outlook))
     for seat in range(2):

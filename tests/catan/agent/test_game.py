@@ -97,10 +97,10 @@ def test_a_thinker_finds_a_win_behind_a_trade_and_keeps_its_tree():
     thinker.run(1500)
     best = thinker.report().candidates[0]
     assert best.move == thinker.best_move() == Move.trade(0, state.trade_rates(0)[0], 4)
-    assert (best.line[0].kind, best.win_chance > 0.97) == (Kind.CITY, True)
-    assert thinker.report([best.move]).simulations > 100
+    assert (best.line[0].kind, best.win_chance, thinker.report().win_chance) == (Kind.CITY, 1, 1)
+    below = thinker.report([best.move]).simulations
     thinker.set_position(state.after(best.move), 0)
-    assert thinker.report().simulations > 100
+    assert thinker.report().simulations == below > 0
 
 
 def test_a_thinker_can_be_held_to_a_move_that_it_would_prune():

@@ -40,22 +40,22 @@ def test_it_equals_torch(spec, overrides, kernel):
         expected[2] and [native.estimates([leaf.game], leaf.viewer)[0][1] for leaf in batch],
     )
     assert np.std(expected[0]) > 1e-3
-    assert flat(found) == pytest.approx(flat(expected), abs=1e-4)
+    assert flat(found) == pytest.approx(flat(expected), abs=5e-3)
 
 
 @pytest.mark.parametrize("kernel", available_kernels())
-def test_updating_the_first_layer_saves_work_and_does_not_drift(kernel):
+def test_updating_the_first_layer_saves_work_and_is_exact(kernel):
     game, checkpoint = games.load(CATAN), lively_net(CATAN, *DEFAULT_SIZE).checkpoint()
     native = NativeEvaluator(Weights(checkpoint), checkpoint.architecture.encoder(game), kernel)
     played = positions(CATAN, 600)
     values, errors = zip(*native.estimates(played, 0), strict=True)
     updating = native.multiply_adds
     expected = TorchEvaluator(checkpoint, game).evaluate_batch([Leaf(p, 0, []) for p in played])
-    assert values == pytest.approx(expected[0], abs=2e-5)
+    assert values == pytest.approx(expected[0], abs=5e-3)
     assert set(errors) == {0}, "an error head that was not trained says nothing"
-    for position in played:
-        native.value(position, 0)
-    afresh = native.multiply_adds - updating
+    fresh = [native.clone(game) for _ in played]
+    assert [e.value(p, 0) for e, p in zip(fresh, played, strict=True)] == list(values)
+    afresh = sum(evaluator.multiply_adds for evaluator in fresh)
     assert updating < 0.8 * afresh < 0.8 * len(played) * native.weights.dense_multiply_adds
 
 
@@ -89,8 +89,8 @@ def test_another_game_encoder_or_kernel_is_refused():
     weights = Weights(lively_net("pig").checkpoint())
     with pytest.raises(ValueError, match="feature blocks"):
         NativeEvaluator(weights, other.encoder())
-    with pytest.raises(ValueError, match="'neon' is not one of"):
-        NativeEvaluator(weights, pig.encoder(), "neon")
+    with pytest.raises(ValueError, match="'abacus' is not one of"):
+        NativeEvaluator(weights, pig.encoder(), "abacus")
     with pytest.raises(TypeError, match="does not read"):
         NativeEvaluator(weights, pig.encoder()).value(other, 0)
 

@@ -1,0 +1,1 @@
+"""The native forward pass in C: one plain version, and the steps that each processor speeds up."""

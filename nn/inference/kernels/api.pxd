@@ -1,0 +1,51 @@
+# The C kernels, as Cython sees them. types.h explains each field.
+
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
+
+
+cdef extern from "nn/inference/kernels/kernels.h" nogil:
+    enum:
+        KERNEL_LANES
+        RECENT_POSITIONS
+
+    ctypedef struct Layer:
+        const int16_t* rows
+        const float* step
+        const float* bias
+        int inputs, width, levels
+
+    ctypedef struct Trunk:
+        Layer stem, head
+        const Layer* blocks
+        int depth
+
+    ctypedef struct Recent:
+        int16_t* features
+        uint8_t* digests
+        int32_t* sums
+        float* outputs
+        float scale[RECENT_POSITIONS]
+        int digest_size
+
+    ctypedef struct Workspace:
+        Recent recent
+        float* stream
+        float* inner
+        int16_t* levels
+        int16_t* values
+        int32_t* index
+        int32_t* sums
+        int64_t multiply_adds
+
+    ctypedef struct Scorer:
+        const float* rows
+        const float* bias
+        const float* direct
+        const float* readout
+        int features, width
+
+    ctypedef struct Kernels:
+        const float* (*forward)(const Trunk*, Workspace*, const float* features) noexcept nogil
+        float (*score)(const Scorer*, const float* move, const float* embedding) noexcept nogil
+
+    bint find_kernels(const char* name, Kernels* out)

@@ -1,0 +1,56 @@
+/* The forward pass for each kind of processor, chosen at run time. */
+#ifndef NN_KERNELS_H
+#define NN_KERNELS_H
+
+#include "forward.h"
+#include "portable.h"
+
+typedef struct {
+    const float *(*forward)(const Trunk *net, Workspace *work, const float *features);
+    float (*score)(const Scorer *scorer, const float *move, const float *embedding);
+} Kernels;
+
+#define DEFINE_KERNELS(NAME, TARGET, ...)                                                         \
+    TARGET static const float *forward_##NAME(const Trunk *net, Workspace *work, const float *x) { \
+        return forward((Steps){__VA_ARGS__}, net, work, x);                                       \
+    }                                                                                             \
+    TARGET static float score_##NAME(const Scorer *scorer, const float *move, const float *x) {   \
+        return score(scorer, move, x);                                                            \
+    }
+#define OFFER(NAME, AVAILABLE)                             \
+    if (!strcmp(name, #NAME) && (AVAILABLE)) {             \
+        *out = (Kernels){forward_##NAME, score_##NAME};    \
+        return 1;                                          \
+    }
+#define ANYWHERE
+
+DEFINE_KERNELS(portable, ANYWHERE, list_nonzero_portable, accumulate_portable, distance_portable)
+
+#if defined(__aarch64__) || defined(_M_ARM64)
+#define KERNELS_NEON
+#include "neon.h"
+DEFINE_KERNELS(neon, ANYWHERE, list_nonzero_neon, accumulate_neon, distance_neon)
+#elif defined(__x86_64__) || defined(_M_X64)
+#define KERNELS_X86
+#include "x86.h"
+DEFINE_KERNELS(avx2, AVX2, list_nonzero_avx2, accumulate_avx2, distance_avx2)
+DEFINE_KERNELS(avx512, AVX512, list_nonzero_avx2, accumulate_avx512, distance_avx2)
+DEFINE_KERNELS(vnni, VNNI, list_nonzero_avx2, accumulate_vnni, distance_avx2)
+#endif
+
+/* Fill `out` with the kernels of that name. Returns 0 if this processor cannot run them. */
+static int find_kernels(const char *name, Kernels *out) {
+    fill_set_bits();
+    OFFER(portable, 1)
+#ifdef KERNELS_NEON
+    OFFER(neon, 1)
+#endif
+#ifdef KERNELS_X86
+    OFFER(avx2, has_avx2())
+    OFFER(avx512, has_avx2() && has_avx512(0))
+    OFFER(vnni, has_avx2() && has_avx512(1))
+#endif
+    return 0;
+}
+
+#endif

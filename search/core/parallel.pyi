@@ -1,0 +1,1 @@
+"""Threads on one tree. Its interface is native: see parallel.pxd."""

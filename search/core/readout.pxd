@@ -1,0 +1,10 @@
+# Reading the results out of a tree.
+
+from search.core.descent cimport Descent
+from search.core.tree cimport Tree
+
+
+# Where the game goes on after an action, or NO_NODE.
+cdef int child_of(Tree tree, int node, int action) noexcept
+# A node's Branches, best first. `node` may be NO_NODE.
+cdef list branches_of(Descent descent, int node)

@@ -1,0 +1,1 @@
+"""Results from a tree. Its interface is native: see readout.pxd."""

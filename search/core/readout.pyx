@@ -1,0 +1,61 @@
+"""Reading the results out of a tree. See readout.pxd."""
+
+from search.core.selection cimport Bounds, NodeStats, gather, improved_policy
+from search.core.tree cimport FORK, NO_NODE, UNIT, Edge, Node
+from search.game cimport CHANCE
+
+from search.results import Branch
+
+
+cdef int child_of(Tree tree, int node, int action) noexcept:
+    cdef const Edge* edge
+    cdef int i
+    for i in range(0 if node == NO_NODE else tree.nodes[node].count):
+        edge = &tree.edges[tree.nodes[node].first + i]
+        if edge.action == action and edge.child != NO_NODE:
+            if tree.nodes[edge.child].kind == FORK:
+                return tree.edges[tree.nodes[edge.child].first].child
+            return edge.child
+    return NO_NODE
+
+
+cdef int proof_rank(const Edge* edge, const Node* nodes, float sign) noexcept:
+    """Below 0 for a proven win, above 0 for a proven loss, and further from 0 the sooner it is."""
+    if edge.child == NO_NODE or not nodes[edge.child].proof:
+        return 0
+    cdef float value = sign * nodes[edge.child].value
+    return (256 - nodes[edge.child].proof) * ((value <= -1) - (value >= 1))
+
+
+cdef list branches_of(Descent descent, int index):
+    cdef Tree tree = descent.tree
+    if index == NO_NODE or tree.nodes[index].count == 0:
+        return []
+    cdef const Node* node = &tree.nodes[index]
+    cdef const Edge* edges = tree.edges + node.first
+    cdef float* priors = descent.priors
+    cdef float* policy = descent.numbers
+    cdef Bounds bounds = Bounds(2, -2)
+    cdef NodeStats s
+    cdef float odds = 0, summed, unvisited = node.value, sign = 0, value
+    cdef bint limited = index == descent.root and descent.steered
+    cdef int i
+    for i in range(node.count):
+        priors[i] = 0 if limited and descent.root_priors[i] == 0 else edges[i].prior
+        policy[i] = priors[i]
+        odds += priors[i]
+    summed = odds
+    if node.kind < CHANCE:
+        s = gather(node, edges, priors, &descent.constants, &bounds, descent.quads)
+        summed = improved_policy(descent.quads, &descent.constants, &s, policy)
+        sign, unvisited = s.sign, s.sign * s.v_mix
+    ranked = []
+    for i in range(node.count):
+        if priors[i] > 0:
+            visits, prior = edges[i].visits / <double>UNIT, priors[i] / odds
+            value = edges[i].q if edges[i].visits else unvisited
+            ranked.append((
+                proof_rank(&edges[i], tree.nodes, sign), -visits, -sign * value, -prior, i,
+                Branch(edges[i].action, visits, prior, value, policy[i] / summed),
+            ))
+    return [rank[5] for rank in sorted(ranked)]

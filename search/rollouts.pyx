@@ -1,0 +1,103 @@
+"""Plays a position out with the evaluator's own moves, and takes the luck out of the result."""
+
+from array import array
+
+cimport cython
+
+from search.evaluator cimport Evaluator
+from search.game cimport CHANCE, TERMINAL, Game, checked_seat, seeded
+from search.lookahead cimport Lookahead
+from search.rng cimport Rng, mix, next_bits
+
+cdef enum:
+    SHORTLIST = 5  # only the policy's favourite moves are valued
+    STREAMS = 32
+
+
+@cython.final
+@cython.auto_pickle(False)
+cdef class Rollouts:
+    """Rollouts as backgammon programs make them (Tesauro and Galperin 1996).
+
+    Each move is chosen by one move of lookahead from the mover's view. The luck of each chance
+    outcome, which is the value after it less the mean over all the outcomes, is subtracted from the
+    result. That leaves the expected result as it is and removes most of its variance.
+
+    Args:
+        evaluator: Chooses the moves and judges the luck. It serves one thread at a time.
+        seed: Is combined with the seed of each rollout.
+    """
+
+    cdef Lookahead lookahead
+    cdef Game game
+    cdef object seed
+    cdef int[::1] actions
+    cdef float[::1] values
+
+    def __cinit__(self, Evaluator evaluator not None, seed=0):
+        self.lookahead, self.seed = Lookahead(evaluator), seed
+
+    def play(self, Game game not None, viewer, seed, horizon=None):
+        """Seat 0's result in one game from `game`, less its luck. The GIL is released.
+
+        The result may lie outside [-1, 1]; the mean of many estimates the position's value.
+
+        Args:
+            game: Where to start. It is left as it is.
+            viewer: What this seat cannot see is dealt again, and luck is judged from its view.
+            seed: Rollouts with the same seed get the same deal and, as far as their play allows,
+                the same outcomes. Use the same seeds for positions that are to be compared.
+            horizon: Stop after so many chance outcomes, and take the evaluator's value there.
+        """
+        if horizon is not None and horizon < 0:
+            raise ValueError("a rollout's horizon cannot be negative")
+        cdef int seat = checked_seat(game, viewer), most = -1 if horizon is None else horizon
+        cdef Rng rng = Rng(seeded(self.seed).state ^ mix(seeded(seed).state))
+        cdef float result
+        self.game = <Game?>game.copy()
+        self.actions = array("i", [0]) * game.num_actions
+        self.values = array("f", [0]) * game.num_actions
+        self.lookahead.prepare(game)
+        self.lookahead.rng = Rng(next_bits(&rng))
+        with nogil:
+            result = self.play_out(seat, &rng, most)
+        return result
+
+    cdef float play_out(self, int viewer, Rng* rng, int horizon) except? -99 nogil:
+        cdef Rng streams[STREAMS]
+        cdef int i, status, outcome, moves = 0
+        cdef float value, luck = 0
+        for i in range(STREAMS):
+            streams[i] = Rng(next_bits(rng))
+        self.game.determinize(viewer, rng)
+        while moves < self.game.max_moves:
+            status = self.game.status()
+            if status == TERMINAL:
+                break
+            if status != CHANCE:
+                self.game.apply(self.best_action(status))
+                moves += 1
+                continue
+            if horizon == 0:
+                return self.lookahead.judge(self.game, viewer) - luck
+            horizon -= horizon > 0
+            outcome = self.game.sample(&streams[<unsigned int>self.game.chance_stream() % STREAMS])
+            value = self.lookahead.value_after(self.game, viewer, outcome)
+            luck += self.lookahead.luck(self.game, viewer, outcome, value)
+            self.game.apply(outcome)
+        return self.game.result() - luck
+
+    cdef int best_action(self, int mover) except -1 nogil:
+        cdef int* actions = &self.actions[0]
+        cdef float* values = &self.values[0]
+        cdef int i, best = 0, count = self.game.legal(actions)
+        cdef float sign = 1 - 2 * mover
+        if count > SHORTLIST:
+            self.lookahead.shortlist(self.game, actions, count, SHORTLIST, values)
+            count = SHORTLIST
+        if count > 1:
+            self.lookahead.move_values(self.game, actions, count, values)
+        for i in range(1, count):
+            if sign * values[i] > sign * values[best]:
+                best = i
+        return actions[best]
