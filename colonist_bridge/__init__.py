@@ -1,4 +1,7 @@
-"""colonist.io: its replays and socket traffic as game records, and live play through Chrome."""
+"""colonist.io: its replays and socket traffic as game records, and live play through Chrome.
+
+This folder holds `load_record` and the command. It may import `catan` and `search`.
+"""
 
 from typing import TYPE_CHECKING
 

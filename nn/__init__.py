@@ -1,7 +1,7 @@
 """Residual nets, their inference and their training by self-play, for any search.Game.
 
-This folder holds the commands, the Gymnasium environment and the players. It may import `search`,
-and knows nothing of Catan.
+This folder holds the commands, the Gymnasium environment, the players and a run's config. It may
+import `search`, and knows nothing of Catan.
 """
 
 from typing import TYPE_CHECKING

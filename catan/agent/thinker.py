@@ -1,5 +1,6 @@
 """The search, in Catan's terms: states in, moves and win chances out."""
 
+import operator
 import os
 import random
 from collections.abc import Collection, Sequence
@@ -46,7 +47,7 @@ class Thinker:
     ) -> None:
         if threads < 1:
             raise ValueError(f"a search needs at least one thread, not {threads}")
-        seed = random.getrandbits(64) if seed is None else seed
+        seed = random.getrandbits(64) if seed is None else operator.index(seed)
         self._game, self._seat = CatanGame(), 0
         # One more than the search's, so that win_chance() can be called while it runs.
         self._judge, first, *helpers = (load_native(checkpoint) for _ in range(threads + 1))
@@ -57,7 +58,7 @@ class Thinker:
 
         `only` limits that seat's present choice to these moves.
         """
-        view = state.view(seat)
+        view = _checked(state).view(seat)
         game, actions = CatanGame(view), None
         if only is not None:
             actions = {game.action(move) for move in only}
@@ -102,10 +103,17 @@ class Thinker:
 
     def win_chance(self, state: State, seat: int) -> float:
         """The net's opinion without search, from `seat`'s view."""
-        return chance_of(self._judge.value(CatanGame(state), seat), seat)
+        return chance_of(self._judge.value(CatanGame(_checked(state)), seat), seat)
 
     def _as_seen(self, state: State, move: Move) -> Move:
         return Move(Kind.DRAW) if move.kind is Kind.DRAW and state.turn != self._seat else move
 
     def _line(self, game: CatanGame, actions: list[int]) -> tuple[Move, ...]:
         return tuple(game.moves_along([actions[-1], *self._search.line(actions)])[1:])
+
+
+def _checked(state: State) -> State:
+    """CatanGame would take None for an empty board."""
+    if not isinstance(state, State):
+        raise TypeError(f"expected a State, not {state!r:.80}")
+    return state

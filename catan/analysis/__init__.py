@@ -1,4 +1,7 @@
-"""Games as records, positions as text, moves in words, and the review of a game."""
+"""Games as records, positions as text, moves in words, and the review of a game.
+
+It may import `catan.agent`, `catan.engine` and `search`.
+"""
 
 from catan.analysis.records.record import Ending, Reason, Record, RecordWarning, Resync
 from catan.analysis.records.record_format import format_record, read_record

@@ -1,4 +1,7 @@
-"""The terminal's view of a game."""
+"""The terminal's view of a game.
+
+It may import `catan.analysis` and the layers below that, but not `catan.web`.
+"""
 
 from catan.terminal.island import Island
 from catan.terminal.view import GameView

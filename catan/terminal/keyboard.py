@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import queue
 import signal
+import sys
 import threading
 from typing import Self
 
@@ -77,7 +78,7 @@ class Keyboard:
         keys: list[str | None] = []
         for press in presses:
             if press.key == Keys.ControlC:
-                signal.raise_signal(signal.SIGINT)
+                _interrupt()
             elif press.key == Keys.ControlZ and hasattr(signal, "SIGTSTP"):
                 self._suspend()
             elif press.key == Keys.BracketedPaste:  # on Windows, any keys that come together
@@ -90,3 +91,10 @@ class Keyboard:
     def _suspend(self) -> None:
         with self._input.cooked_mode():
             signal.raise_signal(signal.SIGTSTP)
+
+
+def _interrupt() -> None:
+    if sys.platform == "win32":
+        signal.raise_signal(signal.SIGINT)
+    else:  # aimed at the main thread, so that it also wakes from a wait
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)

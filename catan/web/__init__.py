@@ -1,4 +1,7 @@
-"""Catan on the web analysis board."""
+"""Catan on the web analysis board.
+
+It may import `catan.analysis`, the layers below that and `search.web`, but not `catan.terminal`.
+"""
 
 from catan.web.live import LiveBoard
 from catan.web.view import CatanView

@@ -1,4 +1,4 @@
-"""The training loop, with its learner, losses, replay window, config and metrics.
+"""The training loop, with its learner, losses, replay window and metrics.
 
 It may import every other subpackage of `nn`, and `search`.
 """
