@@ -14,7 +14,14 @@ __all__ = ["NexusPlayer"]
 
 
 class NexusPlayer(Player):  # type: ignore[misc]
-    """Searches `sims` simulations a move, in games of two seats on the standard island."""
+    """Nexus in a Catanatron game of two seats on the standard island.
+
+    Args:
+        color: The seat's Catanatron Color.
+        sims: Simulations per move.
+        checkpoint: The net's file, or a training run's folder. The default is nexus.
+        seed: Makes its choices repeatable.
+    """
 
     def __init__(
         self,

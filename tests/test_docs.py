@@ -3,6 +3,7 @@
 import argparse
 import doctest
 import importlib
+import json
 import re
 import shlex
 import shutil
@@ -13,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+from catan import arena
 from catan.analysis import parse_position, read_record
 from nn.players import ROSTER
 from search.web.boards import view_of
@@ -55,6 +57,15 @@ def test_the_python_runs(page, number, printed, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
     assert re.fullmatch(printed, done.stdout), done.stderr
+
+
+def test_the_example_bot_beats_random(tmp_path, monkeypatch, capsys):
+    (tmp_path / "mybot.py").write_text(blocks("api.md", "python")[0], "utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    arena.main(
+        ["mybot:MyBot", "random", "--games=20", "--points=8", "--workers=1", "--seed=1", "--json"]
+    )
+    assert json.loads(capsys.readouterr().out)["score"] > 0.7
 
 
 def test_the_board_example_serves_a_view(monkeypatch):

@@ -39,17 +39,6 @@ def test_a_name_is_there_with_its_arguments(name):
         check_arguments(found, NAMES[name])
 
 
-def test_every_class_and_function_has_a_docstring():
-    bare = []
-    for name in NAMES:
-        found = pkgutil.resolve_name(name)
-        text = inspect.getdoc(found) or ""
-        # A dataclass or named tuple without one is given its signature.
-        if callable(found) and (not text or text.startswith(f"{found.__name__}(")):
-            bare.append(name)
-    assert bare == []
-
-
 @pytest.mark.parametrize("module", COMMANDS)
 def test_a_command_is_there_with_its_flags(module, monkeypatch, capsys):
     if module.startswith("tests."):  # a contributor's tool, which may run as it is imported

@@ -16,26 +16,47 @@ from search.settings import Settings
 
 @dataclass(frozen=True)
 class Candidate:
-    """A move, or an outcome of chance, and what the search makes of it."""
+    """A move, or an outcome of chance, and what the search makes of it.
+
+    Args:
+        move: The move or outcome.
+        visits: The simulations that went through it.
+        prior: The policy's probability for it before any search, or an outcome's odds.
+        win_chance: The chance of winning after it.
+        line: The likeliest play after it.
+    """
 
     move: Move
     visits: int
     prior: float
     win_chance: float
-    line: tuple[Move, ...]  # the likeliest play after it
+    line: tuple[Move, ...]
 
 
 @dataclass(frozen=True)
 class Report:
-    """Win chances are those of the seat that the search is run for."""
+    """What a search has found. Win chances are those of the seat that it is run for.
+
+    Args:
+        win_chance: The chance of winning from the position.
+        simulations: The simulations behind that figure.
+        candidates: The moves or outcomes that can follow, best first.
+    """
 
     win_chance: float
     simulations: int
-    candidates: tuple[Candidate, ...]  # best first
+    candidates: tuple[Candidate, ...]
 
 
 class Thinker:
-    """Analyses one position at a time with a checkpoint, by default nexus."""
+    """Analyses one position at a time, and shows what it finds.
+
+    Args:
+        checkpoint: The net's file, or a training run's folder. The default is nexus.
+        seed: Makes the search repeatable. By default it differs from run to run.
+        settings: The search's constants. The default is those that nexus plays with.
+        threads: How many threads search at once.
+    """
 
     def __init__(
         self,
@@ -68,7 +89,10 @@ class Thinker:
         self._game, self._seat = game, seat
 
     def run(self, simulations: int | None = None, seconds: float | None = None) -> int:
-        """Search until a budget is spent or stop() is called. Returns the simulations made."""
+        """Search for so many `simulations` or `seconds`, whichever ends first, or until stop().
+
+        Returns the number of simulations made.
+        """
         return self._search.run(simulations, seconds)
 
     def stop(self) -> None:
@@ -76,6 +100,7 @@ class Thinker:
         self._search.stop()
 
     def best_move(self) -> Move:
+        """The move that the search prefers so far."""
         return self._game.move(self._search.best_action())
 
     def report(self, path: Sequence[Move] = ()) -> Report:
@@ -102,7 +127,7 @@ class Thinker:
         return Report(chance_of(value, self._seat), sum(c.visits for c in candidates), candidates)
 
     def win_chance(self, state: State, seat: int) -> float:
-        """The net's opinion without search, from `seat`'s view."""
+        """The chance that `seat` wins from `state`, as the net sees it without any search."""
         return chance_of(self._judge.value(CatanGame(_checked(state)), seat), seat)
 
     def _as_seen(self, state: State, move: Move) -> Move:

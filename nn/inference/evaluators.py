@@ -19,6 +19,11 @@ def load_evaluator(
 
     An MLP on the CPU runs natively, without torch. Any other net is a search.batch.BatchEvaluator.
     A file that is damaged, or does not fit the game, raises ValueError.
+
+    Args:
+        path: The file, or a training run's folder for its best net.
+        game: Any position of the game that the net was trained for.
+        device: A torch device such as "cuda", for a checkpoint.
     """
     if Path(path).suffix.lower() == ".onnx":
         from nn.inference.onnx_evaluator import OnnxEvaluator

@@ -114,10 +114,12 @@ class Tournament:
         workers: int | None = None,
         keep: Callable[[list[str], Played], None] | None = None,
     ) -> None:
-        """Add `games` for each pairing, or fewer if the SPRT decides.
+        """Play more games. What was counted before an interruption stays counted.
 
-        `keep(players by seat, game)` is called for each game, in order. By default there is a
-        worker for each core. What was counted before an interruption stays counted.
+        Args:
+            games: How many each pairing plays, unless the SPRT decides sooner.
+            workers: How many processes play. The default is one for each core.
+            keep: Called for each game, in order, with the players by seat and a Played.
         """
         if games < 1 or (workers is not None and workers < 1):
             raise ValueError("a tournament needs at least one game and one worker")
