@@ -44,14 +44,19 @@ class RoundPlayer:
     @functools.cached_property
     def loaded(self) -> tuple[Game, list[Player], AnyEvaluator | None]:
         game = self.start()
-        if self.judge and not (game.num_outcomes and game.num_seats == 2):
+        players = [self.roster.player(spec, game) for spec in self.specs]
+        return game, players, self.load_judge(self.judge, game) if self.judge else None
+
+    def load_judge(self, name: str, game: Game) -> AnyEvaluator:
+        if not (game.num_outcomes and game.num_seats == 2):
             raise ValueError("luck can be subtracted only in a game with chance and two seats")
-        judge = self.roster.evaluator(self.judge, game) if self.judge else None
+        try:
+            judge = self.roster.evaluator(name, game)
+        except ValueError as error:
+            raise ValueError(f"{name} cannot judge luck, so name another judge ({error})") from None
         if getattr(judge, "noisy", False):
-            raise ValueError(
-                f"{self.judge} is too noisy to judge luck: it would widen the interval"
-            )
-        return game, [self.roster.player(spec, game) for spec in self.specs], judge
+            raise ValueError(f"{name} is too noisy to judge luck: it would widen the interval")
+        return judge
 
     def __call__(self, games: Round) -> list[tuple[Seating, Played]]:
         (game, players, judge), opening = self.loaded, self.opening

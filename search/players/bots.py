@@ -80,7 +80,7 @@ class Bot(Player):
         try:
             return find_class(self.name)
         except NoSuchModule as error:
-            word = self.name.partition(":")[2]
+            word = self.name.rpartition(":")[2]
             raise PlayerError(
                 f"player {self.name!r}: there is {error}, and {word!r} is not a budget such as "
                 "800, 50ms, 2s or lookahead"
@@ -110,7 +110,8 @@ class Bot(Player):
             raise self._failure(error, words) from error
 
     def _failure(self, error: BaseException, when: str) -> PlayerError:
-        stem = self.name.partition(":")[0].removesuffix(".py").rpartition(".")[2]
+        module = os.path.basename(self.name.rpartition(":")[0])
+        stem = module.removesuffix(".py").rpartition(".")[2]
         frames = traceback.extract_tb(error.__traceback__)
         own = [frame for frame in frames if os.path.basename(frame.filename) == f"{stem}.py"]
         line = f" on line {own[-1].lineno} of {stem}.py" if own else ""

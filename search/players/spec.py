@@ -58,7 +58,7 @@ class PlayerSpec:
 
 
 def _is_class(target: str) -> bool:
-    module, _, word = target.partition(":")
+    module, _, word = target.rpartition(":")
     is_file = os.path.exists(target) or (os.path.isfile(module) and not module.endswith(".py"))
     return names_class(target) and word.lower() != "lookahead" and not is_file
 
@@ -72,7 +72,7 @@ def _budget(word: str) -> tuple[str, object]:
         return "simulations", int(word)
     if match := DURATION.fullmatch(word):
         return "seconds", float(match[1]) * SECONDS[match[2]]
-    hint = "; a class is named by its module, as in bots.mybot:MyBot" * word.isidentifier()
+    hint = "; a class is named as in mybot:MyBot or bots/mybot.py:MyBot" * word.isidentifier()
     raise ValueError(f"{word!r} is not a budget such as 800, 50ms, 2s or lookahead{hint}")
 
 

@@ -12,17 +12,22 @@ class NoSuchModule(ValueError):
 
 
 def names_class(target: str) -> bool:
-    """Whether `target` has the form `module:Class`."""
-    module, _, name = target.partition(":")
+    """Whether `target` has the form `module:Class` or `path/to/module.py:Class`."""
+    module, _, name = target.rpartition(":")
+    module = os.path.basename(module) if module.endswith(".py") else module
     return all(part.isidentifier() for part in [*module.split("."), name])
 
 
 def find_class(target: str) -> type:
-    """Import `module:Class` from the Python path or the current folder."""
-    module, _, name = target.partition(":")
-    module = module.removesuffix(".py") if os.path.isfile(module) else module
-    if os.getcwd() not in sys.path:  # `python -m` puts it there, but an installed command does not
-        sys.path.append(os.getcwd())
+    """Import `module:Class` from the Python path or the current folder, or by its file's path."""
+    module, _, name = target.rpartition(":")
+    folder = os.getcwd()  # `python -m` puts it on the path, but an installed command does not
+    if module.endswith(".py"):
+        if not os.path.isfile(file := os.path.abspath(os.path.expanduser(module))):
+            raise NoSuchModule(f"no file {module}")
+        folder, module = os.path.split(file.removesuffix(".py"))
+    if folder not in sys.path:
+        sys.path.append(folder)
     try:
         found = getattr(importlib.import_module(module), name, None)
     except ModuleNotFoundError as error:

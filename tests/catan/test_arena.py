@@ -5,8 +5,9 @@ import sys
 
 import pytest
 
+import nn.players
 from catan import arena
-from catan.agent import default_checkpoint
+from catan.agent import ROSTER, CatanGame, default_checkpoint
 from catan.analysis import parse_position, read_record
 from catan.engine import Kind, Move, Rules
 
@@ -66,6 +67,11 @@ def match(capsys, *words):
     return json.loads(capsys.readouterr().out)
 
 
+def test_a_class_may_make_any_legal_move(capsys):
+    result = match(capsys, f"{__name__}:Trader", "heuristic:lookahead", "--games", 4, "--points", 8)
+    assert result["games"] == 4 and result["decisions"][0] > 0
+
+
 def test_an_illegal_move_names_the_player_and_a_position_that_opens(capsys):
     with pytest.raises(ValueError, match="Cheat' chose city 3, which is not") as caught:
         match(capsys, "random", f"{__name__}:Cheat")
@@ -88,3 +94,11 @@ def test_subtracting_luck_narrows_the_interval_of_the_same_games(capsys):
     assert (judged["wins"], judged["raw_score"]) == (plain["wins"], plain["score"])
     (low, high), (raw_low, raw_high) = judged["score_interval"], plain["score_interval"]
     assert high - low < 0.95 * (raw_high - raw_low)
+
+
+@pytest.mark.parametrize("name", ["nexus:8", "heuristic:0", "casual", f"{__name__}:Trader"])
+def test_the_tools_for_any_game_offer_catans_own_players(name):
+    game = CatanGame()
+    theirs, ours = (roster.player(name, game, 1) for roster in (nn.players.ROSTER, ROSTER))
+    assert (type(theirs), theirs.choose(game)) == (type(ours), ours.choose(game))
+    assert nn.players.ROSTER.checkpoint("nexus", game) == default_checkpoint()

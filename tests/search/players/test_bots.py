@@ -64,7 +64,9 @@ def test_a_class_plays_in_worker_processes(tmp_path, monkeypatch):
     (tmp_path / "first_move.py").write_text(source, encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("sys.path", list(sys.path))
-    players = ["first_move:Bot", "first_move.py:Bot", "random"]
+    (tmp_path / "my bots").mkdir()
+    (tmp_path / "my bots" / "by_path.py").write_text(source, encoding="utf-8")
+    players = ["first_move:Bot", "my bots/by_path.py:Bot", "random"]
     event = Tournament(partial(games.load, "gomoku,size=7"), players, seed=1)
     event.run(10, workers=2)
     assert event.tallies[0, 1].score == 0.5 and event.tallies[0, 2].wins > 5
