@@ -14,7 +14,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # 
 def strength_plot(rows: Sequence[Mapping[str, str]]) -> str:
     """One line per opponent, with its 95% interval as a band, from the rows of strength.csv."""
     figure = Figure(figsize=(7.6, 3.8))
-    axes = figure.add_axes((0.08, 0.14, 0.66, 0.8))
+    axes = figure.add_axes((0.08, 0.14, 0.62, 0.8))
     axes.set_prop_cycle(color=COLOURS)
     for opponent in dict.fromkeys(row["opponent"] for row in rows):
         seconds, score, low, high = (
