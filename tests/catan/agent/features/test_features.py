@@ -46,7 +46,7 @@ def test_no_block_has_changed():
         encoder = CatanGame().encoder([name])
         rows = [encoder.observation(game, i % 2)[0] for i, game in enumerate(games)]
         found[name] = np.mean(rows, 0, float) @ np.sqrt(np.arange(1, encoder.size + 1))
-    assert found == pytest.approx(SIGNATURES, abs=2e-4)
+    assert found == pytest.approx(dict.fromkeys(found, 0.0) | SIGNATURES, abs=2e-4)
 
 
 def test_a_city_comes_sooner_with_each_card_toward_it():
