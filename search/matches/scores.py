@@ -55,13 +55,14 @@ class Tally:
     def __init__(self) -> None:
         self.pairs = Counter[tuple[int, float]]()  # (games, their summed score): how many
         self.wins = self.losses = self.draws = 0
-        self.total = 0.0
+        self.total, self.adjusted = 0.0, False
 
     def add(self, *scores: float, luck: float = 0.0) -> None:
         """Count one pair's games, or a last one alone. `luck` is taken off their summed score."""
         total = round(sum(scores) - luck, 3)  # so that a long match has few kinds of pair
         self.pairs[len(scores), total] += 1
         self.total += total
+        self.adjusted |= luck != 0
         self.wins += scores.count(1)
         self.losses += scores.count(0)
         self.draws += scores.count(0.5)
@@ -91,6 +92,9 @@ class Tally:
         """Wilson's, for as many independent games as would vary as little as these pairs do."""
         if not self.games:
             return 0.0, 1.0
+        if self.adjusted:  # the judge's noise does not shrink near 0 and 1, as Wilson's assumes
+            half = Z * math.sqrt(self.squared_error) / self.games
+            return max(0.0, self.score - half), min(1.0, self.score + half)
         independent = DOUBT + self.games * self.score * (1 - self.score)
         return wilson(self.score, self.games * independent / self.squared_error)
 

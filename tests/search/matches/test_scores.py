@@ -1,3 +1,5 @@
+import random
+
 import numpy as np
 import pytest
 
@@ -79,3 +81,16 @@ def test_an_unbeaten_player_has_a_finite_rating():
 def test_a_mean_has_students_interval():
     assert mean_interval(range(10)) == pytest.approx((2.334, 6.666), abs=0.01)
     assert mean_interval([3]) is None
+
+
+@pytest.mark.parametrize("score", [0.5, 0.9, 0.99])
+def test_an_interval_without_luck_holds_the_true_score_95_times_in_100(score):
+    rng, held = random.Random(0), 0
+    for _ in range(400):
+        tally = Tally()
+        for _ in range(50):
+            pair = [float(rng.random() < score) for _ in range(2)]
+            tally.add(*pair, luck=0.7 * (sum(pair) - 2 * score) + rng.gauss(0, 0.3))
+        low, high = tally.score_interval
+        held += low <= score <= high
+    assert 0.94 <= held / 400 < 1
