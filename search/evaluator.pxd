@@ -4,8 +4,14 @@
 # Most leaves are never visited again, so the value comes first and the policy only on demand.
 # The search keeps each leaf's embedding, `embedding_size` floats that carry work between the two.
 
+from cpython.object cimport PyObject
+
 from search.game cimport Game
 from search.rng cimport Rng
+
+
+cdef enum:
+    MOST_BATCHED = 12
 
 
 cdef struct Estimate:
@@ -15,9 +21,14 @@ cdef struct Estimate:
 
 cdef class Evaluator:
     cdef readonly int embedding_size
+    cdef readonly int batch_size  # above 1 if evaluate_many() is quicker than evaluate()
 
     # Called at decisions and chance nodes, never after the end. `game` must be left as it is.
     cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil
+    # The same for up to MOST_BATCHED Games, with the same results. Each has its own embedding.
+    cdef int evaluate_many(
+        self, PyObject** games, int count, int viewer, Estimate* out, float** embeddings
+    ) except -1 nogil
     # Write one policy logit per action. `embedding` is what evaluate() wrote for this position.
     cdef int score_moves(
         self, Game game, int viewer, const float* embedding, const int* actions, int count,

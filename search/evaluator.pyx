@@ -15,6 +15,14 @@ cdef class Evaluator:
         out[0] = Estimate(0, 0)
         return 0
 
+    cdef int evaluate_many(
+        self, PyObject** games, int count, int viewer, Estimate* out, float** embeddings
+    ) except -1 nogil:
+        cdef int i
+        for i in range(count):
+            self.evaluate(<Game>games[i], viewer, out + i, embeddings[i])
+        return 0
+
     cdef int score_moves(
         self, Game game, int viewer, const float* embedding, const int* actions, int count,
         float* logits,

@@ -16,6 +16,7 @@ cdef enum:
 
 cdef enum:
     NO_SECRETS = 1  # what determinize() returns in a game that never hides anything
+    CANNOT_TELL = 2  # what allows() returns unless a game overrides it
 
 
 cdef class Game:
@@ -54,6 +55,8 @@ cdef class Game:
     cdef bint is_private(self, int viewer) except -1 nogil
     # As legal(), but every action that some deal allows.
     cdef int possible(self, int viewer, int* out) except -1 nogil
+    # Whether this deal allows one of the possible() actions. Optional: it spares a call of legal().
+    cdef int allows(self, int action) except -1 nogil
     # What `viewer` sees of a chance outcome, as a number below num_outcomes.
     cdef int observe(self, int outcome, int viewer) except -1 nogil
     # At TERMINAL: whether the same moves would have given this result in every deal. The search

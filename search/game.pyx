@@ -88,6 +88,9 @@ cdef class Game:
     cdef int possible(self, int viewer, int* out) except -1 nogil:
         return self.legal(out)
 
+    cdef int allows(self, int action) except -1 nogil:
+        return CANNOT_TELL
+
     cdef int observe(self, int outcome, int viewer) except -1 nogil:
         return outcome
 

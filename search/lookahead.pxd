@@ -1,6 +1,8 @@
 # Values moves by the evaluator's opinion of the positions right after them, with no tree.
 
-from search.evaluator cimport Evaluator
+from cpython.object cimport PyObject
+
+from search.evaluator cimport MOST_BATCHED, Evaluator
 from search.game cimport Game
 from search.rng cimport Rng
 
@@ -9,9 +11,13 @@ cdef class Lookahead:
     cdef readonly Evaluator evaluator
     cdef public bint expand_chance  # average over the chance that a move leads to
     cdef readonly long long evaluations
-    cdef Game dealt, moved, drawn
+    cdef Game dealt, moved
+    cdef list owned  # keeps the games of the batch alive
+    cdef PyObject* batch[MOST_BATCHED]
+    cdef float* targets[MOST_BATCHED]  # where their values go
+    cdef int batched, batch_size
     cdef int[::1] outcomes
-    cdef float[::1] odds, embedding
+    cdef float[::1] odds, afterwards, embedding
     cdef Rng rng
 
     # Call with the GIL for each new game, before the methods below.
@@ -23,13 +29,16 @@ cdef class Lookahead:
     # Seat 0's value averaged over the outcomes of a chance node, as `viewer` would judge each.
     # The odds are those of `game` as it is dealt. Without odds, the value of the node itself.
     cdef float expectation(self, Game game, int viewer) except? -2 nogil
-    # Seat 0's value after `outcome`, as `viewer` would judge it.
-    cdef float value_after(self, Game game, int viewer, int outcome) except? -2 nogil
-    # `value`, that after `outcome`, less its expectation; 0 if the game lists no odds.
-    cdef float luck(self, Game game, int viewer, int outcome, float value) except? -3 nogil
+    # Seat 0's value after `outcome`, less its expectation; 0 if the game lists no odds. That value
+    # itself is written to `value`.
+    cdef float luck(self, Game game, int viewer, int outcome, float* value) except? -3 nogil
     # Bring the policy's `kept` favourites to the front of `actions`. `logits` is scratch space.
     cdef int shortlist(
         self, Game game, int* actions, int count, int kept, float* logits
     ) except -1 nogil
     # Seat 0's value of any position: the result, or the evaluator's.
     cdef float judge(self, Game game, int viewer) except? -2 nogil
+
+    cdef int value_outcomes(self, Game game, int viewer) except -1 nogil
+    cdef int ask(self, Game game, int step, int viewer, float* value) except -1 nogil
+    cdef int answer(self, int viewer) except -1 nogil

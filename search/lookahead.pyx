@@ -17,7 +17,11 @@ cdef class Lookahead:
         self.evaluator.prepare(game)
         self.dealt = <Game?>game.copy()
         self.moved = <Game?>game.copy()
-        self.drawn = <Game?>game.copy()
+        self.batched, self.batch_size = 0, max(1, self.evaluator.batch_size)
+        self.owned = [<Game?>game.copy() for _ in range(self.batch_size)]
+        for i, owned in enumerate(self.owned):
+            self.batch[i] = <PyObject*>owned
+        self.afterwards = array("f", [0]) * (game.num_outcomes + 1)
         self.outcomes = array("i", [0]) * (game.num_outcomes + 1)
         self.odds = array("f", [0]) * (game.num_outcomes + 1)
 
@@ -29,24 +33,57 @@ cdef class Lookahead:
         self.evaluations += 1
         return estimate.value
 
-    cdef float value_after(self, Game game, int viewer, int outcome) except? -2 nogil:
-        self.drawn.copy_from(game)
-        self.drawn.apply(outcome)
-        return self.judge(self.drawn, viewer)
+    cdef int ask(self, Game game, int step, int viewer, float* value) except -1 nogil:
+        """Have the value after a move or an outcome written, at the latest by answer()."""
+        cdef PyObject* after = self.batch[self.batched]
+        (<Game>after).copy_from(game)
+        (<Game>after).apply(step)
+        if (<Game>after).status() == TERMINAL:
+            value[0] = (<Game>after).result()
+            return 0
+        self.targets[self.batched] = value
+        self.batched += 1
+        return self.answer(viewer) if self.batched == self.batch_size else 0
+
+    cdef int answer(self, int viewer) except -1 nogil:
+        cdef Estimate estimates[MOST_BATCHED]
+        cdef float* unused[MOST_BATCHED]
+        cdef int i, count = self.batched
+        self.batched = 0
+        for i in range(count):
+            unused[i] = &self.embedding[0]
+        self.evaluator.evaluate_many(self.batch, count, viewer, estimates, unused)
+        for i in range(count):
+            self.targets[i][0] = estimates[i].value
+        self.evaluations += count
+        return 0
+
+    cdef int value_outcomes(self, Game game, int viewer) except -1 nogil:
+        """Fill `outcomes`, `odds` and `afterwards`, and return how many there are."""
+        cdef int i, count = game.odds(&self.outcomes[0], &self.odds[0])
+        for i in range(count):
+            self.ask(game, self.outcomes[i], viewer, &self.afterwards[i])
+        self.answer(viewer)
+        return count
 
     cdef float expectation(self, Game game, int viewer) except? -2 nogil:
-        cdef int i, count = game.odds(&self.outcomes[0], &self.odds[0])
+        cdef int i, count = self.value_outcomes(game, viewer)
         cdef float mean = 0
         for i in range(count):
-            mean += self.odds[i] * self.value_after(game, viewer, self.outcomes[i])
+            mean += self.odds[i] * self.afterwards[i]
         return mean if count else self.judge(game, viewer)
 
-    cdef float luck(self, Game game, int viewer, int outcome, float value) except? -3 nogil:
-        cdef int i
+    cdef float luck(self, Game game, int viewer, int outcome, float* value) except? -3 nogil:
+        cdef int i, taken = 0, count = self.value_outcomes(game, viewer)
         cdef float luck = 0
-        for i in range(game.odds(&self.outcomes[0], &self.odds[0])):
-            if self.outcomes[i] != outcome:
-                luck += self.odds[i] * (value - self.value_after(game, viewer, self.outcomes[i]))
+        while taken < count and self.outcomes[taken] != outcome:
+            taken += 1
+        if taken == count:
+            self.ask(game, outcome, viewer, &self.afterwards[taken])
+            self.answer(viewer)
+        value[0] = self.afterwards[taken]
+        for i in range(count):
+            luck += self.odds[i] * (value[0] - self.afterwards[i])
         return luck
 
     cdef int shortlist(
@@ -72,13 +109,14 @@ cdef class Lookahead:
         self.dealt.copy_from(game)
         self.dealt.determinize(mover, &self.rng)
         for i in range(count):
-            self.moved.copy_from(self.dealt)
-            self.moved.apply(actions[i])
-            if self.expand_chance and self.moved.status() == CHANCE:
-                values[i] = self.expectation(self.moved, mover)
-            else:
-                values[i] = self.judge(self.moved, mover)
-        return 0
+            if self.expand_chance:
+                self.moved.copy_from(self.dealt)
+                self.moved.apply(actions[i])
+                if self.moved.status() == CHANCE:
+                    values[i] = self.expectation(self.moved, mover)
+                    continue
+            self.ask(self.dealt, actions[i], mover, &values[i])
+        return self.answer(mover)
 
     def values(self, Game game not None):
         """Seat 0's value after each legal move, judged from the mover's view."""

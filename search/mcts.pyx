@@ -22,7 +22,7 @@ from search.settings import Settings
 
 cdef double SLICE_SECONDS = 0.02  # between looks at the clock and at Ctrl-C
 cdef long long MOST_SIMULATIONS = 120_000_000  # on one tree, so that visits fit in 31 bits
-cdef int MOST_LEAVES = 4096
+cdef int MOST_SELECTED = 4096
 
 
 @cython.final
@@ -66,7 +66,7 @@ cdef class Search:
     cdef Team team        # None with one thread
     cdef Tree tree
     cdef object settings
-    cdef Game game, scratch
+    cdef Game game
     cdef frozenset only
     cdef list waiting, spare
     cdef size_t most_bytes
@@ -103,20 +103,15 @@ cdef class Search:
         cdef int seat = checked_seat(game, status % CHANCE if viewer is None else viewer)
         if only is not None and (status != seat or set(game.actions()).isdisjoint(only)):
             raise ValueError("`only` must hold one of the viewer's own moves")
-        cdef Descent descent
-        for descent in self.descents:
-            if descent.evaluator is not None:
-                descent.evaluator.prepare(game)
         cdef uint64_t key = game.key(seat) if self.descent.transpositions else 0
         if type(game) is type(self.game) and seat == self.descent.viewer and key and (
             game.num_actions == self.game.num_actions and status != TERMINAL
         ):
             node = self.tree.find(key)
         self.game = None
-        self.scratch = <Game?>game.copy()
+        cdef Descent descent
         for descent in self.descents:
-            descent.make_room(max(game.num_actions, game.num_outcomes))
-            descent.viewer = seat
+            descent.prepare(game, seat)
         self.spare = []
         self.game = <Game?>game.copy()
         self.only = None if only is None else frozenset(only)
@@ -174,10 +169,6 @@ cdef class Search:
         if self.game is None:
             raise RuntimeError("the search has no position: call set_root first")
 
-    cdef int deal(self, Game game) except -1 nogil:
-        game.copy_from(self.game)
-        return game.determinize(self.descent.viewer, &self.descent.rng)
-
     cdef prepare_root(self):
         """Give the root a value, edges and its own priors, as far as that needs no caller."""
         cdef int i, root = self.descent.root
@@ -186,10 +177,7 @@ cdef class Search:
         if self.tree.nodes[root].count == 0:
             if self.descent.evaluator is None:
                 return
-            self.deal(self.scratch)
-            if self.tree.nodes[root].visits == 0:
-                self.descent.evaluate(self.scratch, root)
-            self.descent.expand(self.scratch, root)
+            self.descent.open_root(self.game)
         cdef const Node* node = &self.tree.nodes[root]
         cdef const Edge* edges = self.tree.edges + node.first
         cdef float* priors = self.descent.root_priors
@@ -238,7 +226,7 @@ cdef class Search:
 
         self.running, self.stopping = True, False
         try:
-            self.run_alone(min(size, goal - before))
+            self.run_alone(size, goal - before)
             while (left := goal - self.simulations) > 0 and time_left() > 0:
                 PyErr_CheckSignals()
                 if self.team is not None and (seconds is not None or simulations is None):
@@ -246,24 +234,21 @@ cdef class Search:
                     continue
                 then, now = now, time.perf_counter()
                 rate = size / (now - then + 1e-7)
-                size = 1 + <long long>max(0, min(16.0 * size, rate * time_left(), left - 1))
-                self.run_alone(size)
+                size = 1 + <long long>max(0, min(16.0 * size, rate * time_left()))
+                self.run_alone(size, left)
             return self.simulations - before
         finally:
             self.running = False
 
-    cdef run_alone(self, long long size):
-        cdef Path path
+    cdef run_alone(self, long long size, long long most):
+        """Make about `size` simulations. Only `most` cuts a batch short, so timing cannot."""
+        cdef long long made = 0
         try:
             self.prepare_root()
             with nogil:
-                while size > 0 and not self.stopping:
+                while made < min(size, most) and not self.stopping:
                     self.limit_memory()
-                    self.deal(self.scratch)
-                    if self.descent.descend(self.scratch, &path) == NEW_LEAF:
-                        self.descent.evaluate(self.scratch, path.leaf)
-                    self.descent.back_up(&path, True)
-                    size -= 1
+                    made += self.descent.simulate(self.game, most - made)
         except BaseException:
             self.move_root(NO_NODE)  # a descent broke off half way
             raise
@@ -304,13 +289,14 @@ cdef class Search:
         try:
             self.limit_memory()
             self.prepare_root()
-            for _ in range(min(count, MOST_LEAVES)):
+            for _ in range(min(count, MOST_SELECTED)):
                 if not self.spare:
                     slot = Waiting()
                     slot.game = <Game?>self.game.copy()
                     self.spare.append(slot)
                 slot = self.spare[len(self.spare) - 1]
-                self.deal(slot.game)
+                slot.game.copy_from(self.game)
+                slot.game.determinize(viewer, &self.descent.rng)
                 ending = self.descent.descend(slot.game, &slot.path)
                 if ending == COLLIDED:
                     self.descent.back_up(&slot.path, False)

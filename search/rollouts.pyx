@@ -82,8 +82,7 @@ cdef class Rollouts:
                 return self.lookahead.judge(self.game, viewer) - luck
             horizon -= horizon > 0
             outcome = self.game.sample(&streams[<unsigned int>self.game.chance_stream() % STREAMS])
-            value = self.lookahead.value_after(self.game, viewer, outcome)
-            luck += self.lookahead.luck(self.game, viewer, outcome, value)
+            luck += self.lookahead.luck(self.game, viewer, outcome, &value)
             self.game.apply(outcome)
         return self.game.result() - luck
 

@@ -4,12 +4,13 @@ A net values the win and not its date, so far ahead all moves look alike to it a
 the heuristic's count of points, production and room takes over, and rewards the leader's progress.
 """
 
+from cpython.object cimport PyObject
 from libc.math cimport copysignf, fabsf, sqrtf
 
 from catan.agent.game cimport CatanGame
 from catan.agent.heuristic cimport standing
 from catan.engine.core cimport Core, apply_action, hide_cards
-from search.evaluator cimport Estimate, Evaluator
+from search.evaluator cimport MOST_BATCHED, Estimate, Evaluator
 from search.game cimport Game
 
 cdef float ONSET = 0.9     # the value at which progress starts to count: a 95% win
@@ -24,13 +25,23 @@ cdef inline float progress(const Core* core, int seat, int viewer) noexcept nogi
     return standing(core, seat, viewer, CARD) - RIVAL * standing(core, 1 - seat, viewer, CARD)
 
 
+cdef float finish(const Core* core, int viewer, Estimate* out) noexcept nogil:
+    """Mix the leader's progress into the value. Returns how far it counts, from 0 to 1."""
+    cdef float x, size = min(fabsf(out.value), DECIDED)
+    cdef float share = max(size - ONSET, 0) / (DECIDED - ONSET)
+    if share:
+        x = progress(core, out.value < 0, viewer) / LONG_LEAD
+        out.value = copysignf(size + share * (1 - DECIDED) * x / sqrtf(1 + x * x), out.value)
+    return share
+
+
 cdef class Finisher(Evaluator):
     """The same as `net` while the game is open. A value stays short of that of a game won."""
 
     cdef readonly Evaluator net
 
     def __cinit__(self, Evaluator net not None):
-        self.net = net
+        self.net, self.batch_size = net, net.batch_size
         self.embedding_size = 1 + net.embedding_size  # first, how far progress counts
 
     cpdef prepare(self, Game game):
@@ -40,12 +51,19 @@ cdef class Finisher(Evaluator):
 
     cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil:
         self.net.evaluate(game, viewer, out, embedding + 1)
-        cdef float x, size = min(fabsf(out.value), DECIDED)
-        embedding[0] = max(size - ONSET, 0) / (DECIDED - ONSET)
-        cdef float share = embedding[0]
-        if share:
-            x = progress(&(<CatanGame>game).core, out.value < 0, viewer) / LONG_LEAD
-            out.value = copysignf(size + share * (1 - DECIDED) * x / sqrtf(1 + x * x), out.value)
+        embedding[0] = finish(&(<CatanGame>game).core, viewer, out)
+        return 0
+
+    cdef int evaluate_many(
+        self, PyObject** games, int count, int viewer, Estimate* out, float** embeddings
+    ) except -1 nogil:
+        cdef float* inner[MOST_BATCHED]
+        cdef int i
+        for i in range(count):
+            inner[i] = embeddings[i] + 1
+        self.net.evaluate_many(games, count, viewer, out, inner)
+        for i in range(count):
+            embeddings[i][0] = finish(&(<CatanGame>games[i]).core, viewer, out + i)
         return 0
 
     cdef int score_moves(

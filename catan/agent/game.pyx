@@ -4,6 +4,7 @@ import random
 
 cimport cython
 from libc.stdint cimport uint64_t
+from libc.string cimport memmove
 
 from catan.agent.pruning cimport IDLE_CARDS, IDLE_ROBBER, IDLE_TRADES, ORDERED_DISCARDS, list_pruned
 from catan.engine cimport core as native
@@ -24,6 +25,12 @@ cdef dict PRUNING = {
 
 cdef enum:
     DEAL_TRIES = 200
+
+
+cdef inline int card_played_by(int action) noexcept nogil:
+    if action < native.DO_MONOPOLY:
+        return native.KNIGHT if action == native.DO_KNIGHT else native.ROAD_BUILDING
+    return native.MONOPOLY if action < native.DO_YEAR_OF_PLENTY else native.YEAR_OF_PLENTY
 
 
 cdef Tally draw_cards(Tally* pile, int cards, Rng* rng) noexcept nogil:
@@ -219,7 +226,7 @@ cdef class CatanGame(Game):
         return 0
 
     cdef int copy_from(self, Game other) except -1 nogil:
-        self.core = (<CatanGame>other).core
+        memmove(&self.core, &(<CatanGame>other).core, sizeof(Core))  # assignment is slower
         self.discard_floor = (<CatanGame>other).discard_floor
         return 0
 
@@ -283,6 +290,12 @@ cdef class CatanGame(Game):
         cdef Core view = self.core
         native.hide_cards(&view, 1 - viewer)
         return list_pruned(&view, self.pruning, 0, out)
+
+    cdef int allows(self, int action) except -1 nogil:
+        if not native.DO_KNIGHT <= action < native.DO_DISCARD:
+            return True
+        cdef const Seat* mover = &self.core.seats[self.core.mover]
+        return count(mover.cards - mover.new_cards, card_played_by(action)) != 0
 
     cdef int observe(self, int outcome, int viewer) except -1 nogil:
         if self.core.phase == native.DRAWING and self.core.turn != viewer:

@@ -12,6 +12,9 @@ from catan.engine import Kind, Move, State
 from search.mcts import Search
 from search.results import chance_of
 from search.settings import Settings
+from search.support.pool import usable_cores
+
+MOST_THREADS = 8  # by default: every simulation passes the root, which one thread holds at a time
 
 
 @dataclass(frozen=True)
@@ -64,8 +67,9 @@ class Thinker:
         *,
         seed: int | None = None,
         settings: Settings | None = None,
-        threads: int = 1,
+        threads: int | None = 1,
     ) -> None:
+        threads = min(usable_cores(), MOST_THREADS) if threads is None else threads
         if threads < 1:
             raise ValueError(f"a search needs at least one thread, not {threads}")
         seed = random.getrandbits(64) if seed is None else operator.index(seed)

@@ -97,10 +97,11 @@ cdef class LookaheadPlay:
         cdef float value, luck = 0
         if uniform(&self.rng) < self.record:
             self.trajectory.add_row(self.game, NULL, NULL, 0)
-        value = self.lookahead.value_after(self.game, viewer, outcome)
         if self.luck_weight:
-            luck = self.lookahead.luck(self.game, viewer, outcome, value)
+            luck = self.lookahead.luck(self.game, viewer, outcome, &value)
         self.game.apply(outcome)
+        if not self.luck_weight:
+            value = self.lookahead.judge(self.game, viewer)
         self.trajectory.add_step(value, -self.luck_weight * luck, True)
         return value
 
@@ -110,11 +111,10 @@ cdef class LookaheadPlay:
             raise TypeError("this is another game")
         if game.status() != CHANCE:
             raise ValueError("this is not a chance node")
-        cdef Game after = <Game?>game.copy()
-        after.play(outcome)  # which checks it
+        cdef float value
+        game.copy().play(outcome)  # which checks it
         self.lookahead.prepare(game)
-        cdef int seat = checked_seat(game, viewer)
-        return self.lookahead.luck(game, seat, outcome, self.lookahead.judge(after, seat))
+        return self.lookahead.luck(game, checked_seat(game, viewer), outcome, &value)
 
     cdef int decide(self, int mover, bint opening) except -1 nogil:
         """Make one move. Returns whether there was a choice."""

@@ -5,22 +5,23 @@ import os
 import numpy as np
 
 cimport cython
+from cpython.object cimport PyObject
 from libc.math cimport expf, log1pf
-from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t
 from libc.string cimport memcpy
 
 from nn.inference.kernels.api cimport (
-    KERNEL_LANES, RECENT_POSITIONS, Kernels, Layer, Recent, Scorer, Trunk, Workspace, find_kernels
+    KERNEL_LANES, RECENT_POSITIONS, SCORER_LANES, Kernels, Layer, Recent, Scorer, Trunk, Workspace,
+    find_kernels,
 )
 from search.encoder cimport Encoder
-from search.evaluator cimport Estimate, Evaluator
+from search.evaluator cimport MOST_BATCHED, Estimate, Evaluator
 from search.game cimport Game
 
 from nn.inference.quantise import quantise
 
 cdef enum:
     CACHE_LINE = 64
-    HUGE_PAGE = 2 << 20
 
 
 def available_kernels():
@@ -36,35 +37,22 @@ cdef Py_ssize_t padded(Py_ssize_t length, Py_ssize_t unit=KERNEL_LANES) noexcept
 
 @cython.final
 cdef class Storage:
-    """Owns memory that is zeroed and aligned for the kernels.
-
-    Large stores are cut from whole huge pages, which numpy asks the system for. Scattered small
-    pages would compete for the same lines of the processor's cache.
-    """
+    """Owns memory that is zeroed and aligned for the kernels."""
 
     cdef list arrays
-    cdef Py_ssize_t alignment, left
-    cdef char* unused
 
-    def __cinit__(self, bint large):
-        self.arrays, self.alignment = [], HUGE_PAGE if large else CACHE_LINE
+    def __cinit__(self):
+        self.arrays = []
 
     cdef void* zeros(self, Py_ssize_t length, Py_ssize_t item=4) except NULL:
-        cdef Py_ssize_t size = padded((length + KERNEL_LANES) * item, CACHE_LINE)
-        cdef uint8_t[::1] room
-        if size > self.left:
-            self.left = padded(size, self.alignment)
-            room = np.zeros(self.left + self.alignment, np.uint8)
-            self.arrays.append(room)
-            self.unused = <char*>&room[0] + (-<size_t>&room[0] & self.alignment - 1)
-        self.unused += size
-        self.left -= size
-        return self.unused - size
+        cdef uint8_t[::1] room = np.zeros((length + KERNEL_LANES) * item + CACHE_LINE, np.uint8)
+        self.arrays.append(room)
+        return &room[-<size_t>&room[0] & CACHE_LINE - 1]
 
-    cdef void* copy(self, array, Py_ssize_t spare_rows=0) except NULL:
+    cdef void* copy(self, array, int lanes=KERNEL_LANES, Py_ssize_t spare_rows=0) except NULL:
         """A copy of a vector or a matrix, each row padded to whole lanes."""
         rows, columns = np.atleast_2d(array).shape
-        whole = np.zeros((rows + spare_rows, padded(columns)), array.dtype)
+        whole = np.zeros((rows + spare_rows, padded(columns, lanes)), array.dtype)
         whole[:rows, :columns] = array
         cdef const uint8_t[::1] source = whole.reshape(-1).view(np.uint8)
         return memcpy(self.zeros(whole.size, whole.itemsize), &source[0], whole.nbytes)
@@ -88,9 +76,9 @@ cdef class Weights:
         net = self.architecture = checkpoint.architecture
         if net.kind != "mlp":
             raise ValueError(f"only mlp nets run natively, and this one is {net.kind}")
-        self.embedding_size, self.slots = net.memo, net.slots
+        self.embedding_size, self.slots = net.embedding, net.slots
         self.move_size, self.has_error = net.move_size, net.error
-        self.storage = Storage(net.width * (net.size + 2 * net.depth * net.inner) > 100_000)
+        self.storage = Storage()
         self.load_trunk(checkpoint, net)
         self.load_policy(checkpoint, net)
 
@@ -116,16 +104,16 @@ cdef class Weights:
     cdef load_layer(self, Layer* layer, weight, bias):
         self.dense_multiply_adds += weight.size
         outputs, inputs = weight.shape
-        rows, step, layer.levels = quantise(weight)
+        rows, step, layer.levels = quantise(weight, exact=layer == &self.trunk.stem)
         layer.inputs, layer.width = padded(inputs), padded(outputs)
-        layer.rows = <int16_t*>self.storage.copy(rows, layer.inputs - inputs)
+        layer.rows = <int16_t*>self.storage.copy(rows, KERNEL_LANES, layer.inputs + 1 - inputs)
         layer.step, layer.bias = <float*>self.storage.copy(step), <float*>self.storage.copy(bias)
 
     cdef load_policy(self, checkpoint, net):
         cdef Storage storage = self.storage
-        cdef Py_ssize_t slot, size = self.embedding_size, width = padded(size)
+        cdef Py_ssize_t slot, size = self.embedding_size, width = padded(size, SCORER_LANES)
         weight, bias = checkpoint.linear(f"heads.direct.{net.policy}", net.slots, size)
-        cdef const float* direct = <float*>storage.copy(weight)
+        cdef const float* direct = <float*>storage.copy(weight, SCORER_LANES)
         cdef const float* nothing = <float*>storage.zeros(width)
         self.direct_bias = <float*>storage.copy(bias)
         self.scorers = <Scorer*>storage.zeros(self.slots, sizeof(Scorer))
@@ -135,10 +123,11 @@ cdef class Weights:
             return
         tensor = checkpoint.tensor
         readouts = tensor(f"heads.readout.{net.policy}", net.slots, size)
+        slot_bias = tensor("heads.slot_bias", net.slots, size)
         scorers = tensor("heads.scorers", size, max(net.scorers) + 1, net.move_size)
-        cdef const float* readout = <float*>storage.copy(readouts)
-        cdef const float* biases = <float*>storage.copy(tensor("heads.slot_bias", net.slots, size))
-        cdef const float* rows = <float*>storage.copy(scorers.reshape(size, -1).T)
+        cdef const float* readout = <float*>storage.copy(readouts, SCORER_LANES)
+        cdef const float* biases = <float*>storage.copy(slot_bias, SCORER_LANES)
+        cdef const float* rows = <float*>storage.copy(scorers.reshape(size, -1).T, SCORER_LANES)
         for slot in range(self.slots):
             self.scorers[slot].rows = rows + <Py_ssize_t>net.scorers[slot] * self.move_size * width
             self.scorers[slot].bias = biases + slot * width
@@ -165,6 +154,7 @@ cdef class NativeEvaluator(Evaluator):
     cdef Workspace work
     cdef int actions
     cdef float* features
+    cdef float* outputs
     cdef float* embedding
     cdef float* move_features
     cdef int* move_slots
@@ -175,10 +165,11 @@ cdef class NativeEvaluator(Evaluator):
         self.kernel = kernel or os.environ.get("NEXUS_KERNEL") or available_kernels()[0]
         if not find_kernels(self.kernel.encode(), &self.kernels):
             raise ValueError(f"kernel {self.kernel!r} is not one of {available_kernels()}")
-        self.actions = weights.architecture.actions
-        self.storage = Storage(False)
-        self.features = <float*>self.storage.zeros(weights.trunk.stem.inputs)
-        self.embedding = <float*>self.storage.zeros(padded(self.embedding_size))
+        self.actions, self.batch_size = weights.architecture.actions, MOST_BATCHED
+        self.storage = Storage()
+        self.features = <float*>self.storage.zeros(MOST_BATCHED * weights.trunk.stem.inputs)
+        self.outputs = <float*>self.storage.zeros(MOST_BATCHED * weights.trunk.head.width)
+        self.embedding = <float*>self.storage.zeros(padded(self.embedding_size, SCORER_LANES))
         self.move_features = <float*>self.storage.zeros(<int64_t>self.actions * weights.move_size)
         self.move_slots = <int*>self.storage.zeros(self.actions)
         self.make_workspace(&weights.trunk, padded(weights.architecture.inner))
@@ -188,16 +179,16 @@ cdef class NativeEvaluator(Evaluator):
         cdef Recent* recent = &self.work.recent
         cdef Py_ssize_t kept = RECENT_POSITIONS
         cdef Py_ssize_t longest = max(trunk.stem.inputs, trunk.stem.width, trunk.head.width, inner)
-        recent.digest_size = padded(trunk.stem.inputs // 2, 32)
-        recent.features = <int16_t*>storage.zeros(kept * trunk.stem.inputs, 2)
+        recent.digest_size = padded(trunk.stem.inputs // 4, 32)
+        recent.features = <int16_t*>storage.zeros(kept * 4 * recent.digest_size, 2)
         recent.digests = <uint8_t*>storage.zeros(kept * recent.digest_size, 1)
         recent.sums = <int32_t*>storage.zeros(kept * trunk.stem.width)
         recent.outputs = <float*>storage.zeros(kept * trunk.head.width)
-        self.work.stream = <float*>storage.zeros(longest)
-        self.work.inner = <float*>storage.zeros(longest)
+        self.work.streams = <float*>storage.zeros(MOST_BATCHED * trunk.stem.width)
+        self.work.inners = <float*>storage.zeros(MOST_BATCHED * inner)
         self.work.levels = <int16_t*>storage.zeros(longest, 2)
-        self.work.values = <int16_t*>storage.zeros(longest, 2)
-        self.work.index = <int32_t*>storage.zeros(longest)
+        self.work.index = <uint16_t*>storage.zeros(longest, 2)
+        self.work.zeros = <int32_t*>storage.zeros(longest)
         self.work.sums = <int32_t*>storage.zeros(longest)
 
     @property
@@ -215,15 +206,28 @@ cdef class NativeEvaluator(Evaluator):
             raise ValueError(f"the net knows {self.actions} actions, the game {game.num_actions}")
 
     cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil:
-        cdef int side = self.encoder.encode(game, viewer, self.features)
-        cdef const float* found = self.kernels.forward(
-            &self.weights.trunk, &self.work, self.features
-        )
-        self.evaluations += 1
-        memcpy(embedding, found, self.embedding_size * sizeof(float))
-        found += self.embedding_size
-        out.value = 2 / (1 + expf(found[0] if side else -found[0])) - 1  # tanh(logit / 2)
-        out.error = 0.5 * log1pf(expf(min(found[1], 20))) if self.weights.has_error else 0
+        cdef PyObject* one = <PyObject*>game
+        return self.evaluate_many(&one, 1, viewer, out, &embedding)
+
+    cdef int evaluate_many(
+        self, PyObject** games, int count, int viewer, Estimate* out, float** embeddings
+    ) except -1 nogil:
+        cdef const Trunk* trunk = &self.weights.trunk
+        cdef const float* found
+        cdef int sides[MOST_BATCHED]
+        cdef int i
+        for i in range(count):
+            sides[i] = self.encoder.encode(
+                <Game>games[i], viewer, self.features + i * trunk.stem.inputs
+            )
+        self.kernels.forward(trunk, &self.work, self.features, count, self.outputs)
+        self.evaluations += count
+        for i in range(count):
+            found = self.outputs + i * trunk.head.width
+            memcpy(embeddings[i], found, self.embedding_size * sizeof(float))
+            found += self.embedding_size
+            out[i].value = 2 / (1 + expf(found[0] if sides[i] else -found[0])) - 1  # tanh(x / 2)
+            out[i].error = 0.5 * log1pf(expf(min(found[1], 20))) if self.weights.has_error else 0
         return 0
 
     cdef int score_moves(

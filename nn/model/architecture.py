@@ -81,10 +81,6 @@ class Architecture:
         return cls(**fields | tuples)
 
     @property
-    def memo(self) -> int:
-        return self.embedding
-
-    @property
     def size(self) -> int:
         return math.prod(self.shape)
 

@@ -10,35 +10,41 @@ from search.core.selection cimport Constants, first_of, four_edges, value_slope
 from search.core.tree cimport NO_NODE, Edge, Node
 
 
-cdef inline float mean_by_visits(
-    const Node* node, Edge* edges, const Node* nodes, float* main
-) noexcept nogil:
-    """AlphaZero's mean (Silver et al. 2018). `main` gets the value of the most visited edge."""
-    cdef float summed = node.own * node.raw
+cdef struct Mean:
+    float value
+    float main       # the value of the most visited edge
+    float low, high  # of the visited edges
+
+
+cdef inline Mean mean_by_visits(const Node* node, Edge* edges, const Node* nodes) noexcept nogil:
+    """AlphaZero's mean (Silver et al. 2018)."""
+    cdef float summed = node.own * node.raw, low = 2, high = -2
     cdef const Edge* most = edges
+    cdef const Edge* end = edges + node.count
     cdef unsigned int most_visits = 0
-    cdef Edge* edge = edges
-    while edge < edges + node.count:
-        if edge.visits:
-            if edge.child != NO_NODE:
-                edge.q = nodes[edge.child].value
-            summed += <int>edge.visits * edge.q
-            most = edge if edge.visits > most_visits else most
-            most_visits = max(most_visits, edge.visits)
-        edge += 1
-    main[0] = most.q
-    return summed / node.visits
+    while edges != end:
+        if edges.visits:
+            if edges.child != NO_NODE:
+                edges.q = nodes[edges.child].value
+            summed += <int>edges.visits * edges.q
+            low, high = min(low, edges.q), max(high, edges.q)
+            most = edges if edges.visits > most_visits else most
+            most_visits = max(most_visits, edges.visits)
+        edges += 1
+    return Mean(summed / node.visits, most.q, low, high)
 
 
 cdef inline float focused_mean(
-    const Node* node, const Edge* edges, const Constants* c, float mean, float main
+    const Node* node, const Edge* edges, const Constants* c, Mean mean
 ) noexcept nogil:
     """The mean by visits, with each weight cut by exp(-focus * loss against the most visited move).
 
     Visits spent on finding out that a move is bad say little about what the position is worth.
     KataGo's value weighting has the same aim; the formula is our own.
     """
-    cdef Lanes focus = each((1 - 2 * <int>node.kind) * (c.focus / value_slope(c, mean)))
+    if mean.main == (mean.high if node.kind else mean.low):  # no move is worse, so none is cut
+        return mean.value
+    cdef Lanes focus = each((1 - 2 * <int>node.kind) * (c.focus / value_slope(c, mean.value)))
     cdef float totals[4]
     totals[0], totals[1], totals[2], totals[3] = node.own, node.own * node.raw, 0, 0
     cdef Lanes inside, q, weight, zero = each(0), sums = load(totals)
@@ -49,7 +55,7 @@ cdef inline float focused_mean(
         q = only(four.d, inside)
         weight = mul(
             from_ints(only(four.b, inside)),
-            exp_negative(lesser(zero, mul(focus, sub(q, each(main))))),
+            exp_negative(lesser(zero, mul(focus, sub(q, each(mean.main))))),
         )
         sums = add_up(sums, weight, mul(weight, q), zero, zero)
     store(totals, sums)

@@ -1,6 +1,7 @@
 # One simulation: down from the root to a leaf, and the value back up. Each thread has a
 # Descent of its own.
 
+from cpython.object cimport PyObject
 from libc.stdint cimport uint32_t
 
 from search.evaluator cimport Estimate, Evaluator
@@ -13,6 +14,7 @@ from search.core.tree cimport Node, Tree
 
 cdef enum:
     MAX_DEPTH = 510
+    MOST_LEAVES = 8  # that simulate() evaluates together
 
 cdef enum:  # how a descent ended
     NEW_LEAF  # path.leaf needs an evaluation
@@ -47,6 +49,10 @@ cdef class Descent:
     cdef float mean_weight    # of recent playouts
     cdef long long simulations, evaluations  # that it made since the root was set
     cdef bint broken          # an exception left a descent half way
+    cdef list owned           # keeps `games` alive
+    cdef PyObject* games[MOST_LEAVES]
+    cdef Path* paths          # one for each
+    cdef int leaves           # how many there are
     cdef char* room           # the arrays below, each long enough for any list of one game
     cdef Quad* quads
     cdef int* actions
@@ -55,10 +61,15 @@ cdef class Descent:
     cdef float* root_priors   # with noise; 0 for a move that the caller has ruled out
     cdef char* is_legal       # by action; all 0 between uses
 
-    cdef int make_room(self, int size) except -1
+    # Call with the GIL for each new root, before the methods below.
+    cdef int prepare(self, Game root, int viewer) except -1
+    # Make up to `most` simulations from `root`, with the evaluator. Returns how many, which is 0
+    # only in a shared tree.
+    cdef int simulate(self, Game root, long long most) except -1 nogil
     # `game` starts as a deal of the root and ends at the leaf.
     cdef int descend(self, Game game, Path* path) except -1 nogil
-    cdef int evaluate(self, Game game, int leaf) except -1 nogil
+    # Give the root its value and its edges, with the evaluator.
+    cdef int open_root(self, Game root) except -1 nogil
     cdef void set_estimate(self, int leaf, Estimate estimate) noexcept nogil
     cdef void back_up(self, const Path* path, bint visited) noexcept nogil
     cdef int expand(self, Game game, int node) except -1 nogil
@@ -74,6 +85,10 @@ cdef class Descent:
     cdef int node_for(self, Game game, int status) except -1 nogil
     cdef int choose_move(self, Game game, int node, Bounds* bounds) except -1 nogil
     cdef const float* available_priors(self, Game game, int node) except NULL nogil
+    cdef void mark_legal(self, int count, bint legal) noexcept nogil
+    cdef bint drop_proven_losses(
+        self, const Node* at, const float* priors, float sign
+    ) noexcept nogil
     cdef int choose_outcome(self, Game game, int node, int* outcome) except -1 nogil
     cdef int fork(self, uint32_t edge) except -1 nogil
     cdef int weight_of(self, float error) noexcept nogil

@@ -6,21 +6,23 @@ its edges are the moves that any deal allows, and the end of the game is tested 
 
 cimport cython
 from libc.stdint cimport uint16_t, uint64_t
-from libc.stdlib cimport calloc, free
+from libc.stdlib cimport free, malloc
+from libc.string cimport memset
 
-from search.core.backup cimport focused_mean, mean_by_odds, mean_by_visits, prove
+from search.core.backup cimport Mean, focused_mean, mean_by_odds, mean_by_visits, prove
 from search.core.lanes cimport each, exp_negative, greater, load, store, sub
 from search.core.locks cimport acquire, release
 from search.core.selection cimport (
-    NodeStats, gather, is_proven_loss, score_by_policy, score_by_puct, top_move
+    NodeStats, first_choice, follow_policy, follow_puct, gather, is_proven_loss
 )
 from search.core.tree cimport FORCED, FORK, NO_NODE, NODE_LOCKS, UNIT, Edge, Node, is_full
-from search.game cimport CHANCE, TERMINAL
+from search.game cimport CANNOT_TELL, CHANCE, TERMINAL
 from search.rng cimport next_bits
 
 cdef enum:
     GOLDEN_STEP = 40503  # 65536 / phi: samples this far apart cover the outcomes most evenly
     WEIGHT_RANGE = 4     # a playout weighs between a quarter and four
+    VISITS_PER_LEAF = 32  # a young root is searched a leaf at a time, and batches grow with it
     GOES_ON = -1         # in place of an ending
 
 
@@ -38,13 +40,22 @@ cdef class Descent:
     def __dealloc__(self):
         free(self.room)
 
-    cdef int make_room(self, int size) except -1:
-        size = (size + 3) & ~3
-        cdef char* room = <char*>calloc(size, sizeof(Quad) // 4 + 4 * sizeof(float) + 1)
+    cdef int prepare(self, Game root, int viewer) except -1:
+        self.viewer, self.leaves = viewer, 0
+        if self.evaluator is not None:
+            self.evaluator.prepare(root)
+            self.leaves = max(1, min(self.evaluator.batch_size, <int>MOST_LEAVES))
+        self.owned = [<Game?>root.copy() for _ in range(self.leaves)]
+        for i, game in enumerate(self.owned):
+            self.games[i] = <PyObject*>game
+        cdef int size = (max(root.num_actions, root.num_outcomes) + 3) & ~3
+        cdef size_t lists = size * (sizeof(Quad) // 4 + 4 * sizeof(float) + 1)
+        cdef char* room = <char*>malloc(lists + self.leaves * sizeof(Path))
         if room == NULL:
             raise MemoryError
         free(self.room)
-        self.room = room
+        self.room = <char*>memset(room, 0, lists)
+        self.paths = <Path*>(room + lists)
         self.quads = <Quad*>room
         self.actions = <int*>(self.quads + size // 4)
         self.numbers = <float*>self.actions + size
@@ -52,6 +63,31 @@ cdef class Descent:
         self.root_priors = self.priors + size
         self.is_legal = <char*>(self.root_priors + size)
         return 0
+
+    cdef int simulate(self, Game root, long long most) except -1 nogil:
+        cdef Estimate estimates[MOST_LEAVES]
+        cdef float* embeddings[MOST_LEAVES]
+        cdef int i, ending, made = 0, waiting = 0
+        cdef uint32_t visits = self.tree.nodes[self.root].visits // <uint32_t>UNIT
+        most = min(most, self.leaves, 1 + visits // <uint32_t>VISITS_PER_LEAF)
+        while made < most:
+            (<Game>self.games[waiting]).copy_from(root)
+            (<Game>self.games[waiting]).determinize(self.viewer, &self.rng)
+            ending = self.descend(<Game>self.games[waiting], &self.paths[waiting])
+            if ending == NEW_LEAF:
+                waiting += 1
+            else:
+                self.back_up(&self.paths[waiting], ending == KNOWN)
+                if ending != KNOWN:
+                    break
+            made += 1
+        for i in range(waiting):
+            embeddings[i] = self.tree.embeddings + self.paths[i].leaf * self.tree.embedding_size
+        self.evaluator.evaluate_many(self.games, waiting, self.viewer, estimates, embeddings)
+        for i in range(waiting):
+            self.set_estimate(self.paths[i].leaf, estimates[i])
+            self.back_up(&self.paths[i], True)
+        return made
 
     cdef inline void lock(self, int node) noexcept nogil:
         if self.tree.shared:
@@ -65,20 +101,23 @@ cdef class Descent:
 
     cdef int descend(self, Game game, Path* path) except -1 nogil:
         cdef Bounds bounds = Bounds(2, -2)
-        cdef int action, status, kind, ending, node = self.root
+        cdef int action, status, kind, ending, suspect, node = self.root
         cdef uint64_t passed = 0  # a bit for each node on the path, by its index modulo 64
         cdef uint32_t edge
+        cdef const Node* at
         path.depth = 0
         while True:
             self.lock(node)
-            ending = self.ending_at(game, node, path, passed >> (node & 63) & 1)
-            if ending != GOES_ON:
-                self.unlock()
-                path.leaf = node
-                return ending
+            at, suspect = &self.tree.nodes[node], passed >> (node & 63) & 1
             passed |= <uint64_t>1 << (node & 63)
-            if self.tree.nodes[node].count == 0:
-                self.expand(game, node)
+            if (at.count == 0) | at.proof | suspect | (path.depth >= MAX_DEPTH):
+                ending = self.ending_at(game, node, path, suspect)
+                if ending != GOES_ON:
+                    self.unlock()
+                    path.leaf = node
+                    return ending
+                if at.count == 0:
+                    self.expand(game, node)
             kind, edge = self.tree.nodes[node].kind, self.tree.nodes[node].first
             if kind == CHANCE:
                 edge += self.choose_outcome(game, node, &action)
@@ -220,45 +259,67 @@ cdef class Descent:
         cdef const Node* at = &self.tree.nodes[node]
         cdef const Edge* edges = self.tree.edges + at.first
         cdef const float* priors = NULL
-        cdef float* scores = self.numbers
+        cdef NodeStats s
+        cdef int best
         if at.private or self.steered and node == self.root:
             priors = self.available_priors(game, node)
-        cdef NodeStats s = gather(at, edges, priors, &self.constants, bounds, self.quads)
-        if node == self.root:
-            score_by_puct(at, edges, self.quads, &self.constants, &s, scores)
-        else:
-            score_by_policy(at, edges, self.quads, &self.constants, &s, scores)
-        cdef int i, best = top_move(self.quads, s.quads, scores)
-        if not is_proven_loss(&edges[best], self.tree.nodes, s.sign):
-            return best
+        elif at.visits == at.own and not self.constants.path_bounds:
+            best = first_choice(at, edges)
+            if not edges[best].pending:
+                return best
+        while True:
+            s = gather(at, edges, priors, &self.constants, bounds, self.quads)
+            if node == self.root:
+                best = follow_puct(at, edges, self.quads, &self.constants, &s)
+            else:
+                best = follow_policy(at, edges, self.quads, &self.constants, &s, self.numbers)
+            if not is_proven_loss(&edges[best], self.tree.nodes, s.sign):
+                return best
+            if not self.drop_proven_losses(at, priors, s.sign):
+                return best
+            priors = self.priors
+
+    cdef bint drop_proven_losses(
+        self, const Node* at, const float* priors, float sign
+    ) noexcept nogil:
+        """Write the priors with 0 for each such move. Returns whether any move is left."""
+        cdef const Edge* edges = self.tree.edges + at.first
+        cdef int i, left = 0
         for i in range(at.count):
-            if is_proven_loss(&edges[i], self.tree.nodes, s.sign):
-                scores[i] = -1e29
-        return top_move(self.quads, s.quads, scores)
+            self.priors[i] = edges[i].prior if priors == NULL else priors[i]
+            if is_proven_loss(&edges[i], self.tree.nodes, sign):
+                self.priors[i] = 0
+            left += self.priors[i] > 0
+        return left != 0
 
     cdef const float* available_priors(self, Game game, int node) except NULL nogil:
         """The node's priors, with 0 for each move that this deal or the caller rules out."""
         cdef const Node* at = &self.tree.nodes[node]
         cdef Edge* edges = self.tree.edges + at.first
         cdef float* priors = self.priors
-        cdef int i, count, available = 0
+        cdef int i, allowed, count = 0, available = 0
         for i in range(at.count):
             priors[i] = self.root_priors[i] if node == self.root else edges[i].prior
-        if at.private:
-            count = game.legal(self.actions)
-            for i in range(count):
-                self.is_legal[self.actions[i]] = True
-            for i in range(at.count):
-                if not self.is_legal[edges[i].action]:
-                    priors[i] = 0
-                    edges[i].history.unavailable += self.mean_weight
-                available += priors[i] > 0
-            for i in range(count):
-                self.is_legal[self.actions[i]] = False
-            if not available:
-                with gil:
-                    raise ValueError("a deal allows none of the moves that were listed as possible")
+            allowed = game.allows(edges[i].action) if at.private and not count else not at.private
+            if allowed == CANNOT_TELL:
+                count = game.legal(self.actions)
+                self.mark_legal(count, True)
+            if count:
+                allowed = self.is_legal[edges[i].action]
+            if not allowed:
+                priors[i] = 0
+                edges[i].history.unavailable += self.mean_weight
+            available += priors[i] > 0
+        self.mark_legal(count, False)
+        if not available:
+            with gil:
+                raise ValueError("a deal allows none of the moves that were listed as possible")
         return priors
+
+    cdef inline void mark_legal(self, int count, bint legal) noexcept nogil:
+        cdef int i
+        for i in range(count):
+            self.is_legal[self.actions[i]] = legal
 
     cdef inline int choose_outcome(self, Game game, int node, int* outcome) except -1 nogil:
         """Sample an outcome, and return the index of its edge."""
@@ -291,13 +352,15 @@ cdef class Descent:
         cdef float weight = self.uncertainty / (error + self.uncertainty / <float>WEIGHT_RANGE)
         return <int>(max(<float>1 / <float>WEIGHT_RANGE, weight) * <float>UNIT + <float>0.5)
 
-    cdef int evaluate(self, Game game, int leaf) except -1 nogil:
+    cdef int open_root(self, Game root) except -1 nogil:
         cdef Estimate estimate
-        self.evaluator.evaluate(
-            game, self.viewer, &estimate, self.tree.embeddings + leaf * self.tree.embedding_size
-        )
-        self.set_estimate(leaf, estimate)
-        return 0
+        cdef float* embedding = self.tree.embeddings + self.root * self.tree.embedding_size
+        (<Game>self.games[0]).copy_from(root)
+        (<Game>self.games[0]).determinize(self.viewer, &self.rng)
+        if self.tree.nodes[self.root].visits == 0:
+            self.evaluator.evaluate(<Game>self.games[0], self.viewer, &estimate, embedding)
+            self.set_estimate(self.root, estimate)
+        return self.expand(<Game>self.games[0], self.root)
 
     cdef void set_estimate(self, int leaf, Estimate estimate) noexcept nogil:
         cdef Node* node = &self.tree.nodes[leaf]
@@ -333,7 +396,7 @@ cdef class Descent:
     cdef inline void revalue(self, Node* at, bint child_proven) noexcept nogil:
         cdef Node* nodes = self.tree.nodes
         cdef Edge* edges = self.tree.edges + at.first
-        cdef float mean, main
+        cdef Mean mean
         if child_proven and (at.kind == FORCED or at.kind < CHANCE and not at.private):
             prove(at, edges, nodes, -1 if at.kind == 1 else 1)
         if at.proof:
@@ -343,8 +406,8 @@ cdef class Descent:
         elif at.kind == CHANCE and not self.noisy:
             at.value = mean_by_odds(at, edges, nodes)
         else:
-            mean = mean_by_visits(at, edges, nodes, &main)
+            mean = mean_by_visits(at, edges, nodes)
             # Where moves depend on the deal, a poor one may be all that the mover has.
             if self.constants.focus and at.kind < CHANCE and not at.private:
-                mean = focused_mean(at, edges, &self.constants, mean, main)
-            at.value = mean
+                mean.value = focused_mean(at, edges, &self.constants, mean)
+            at.value = mean.value

@@ -30,6 +30,10 @@ typedef __m128 Lanes;
 #define lanes_to_ints(x) _mm_castsi128_ps(_mm_cvttps_epi32(x))
 #define lanes_shifted(x, bits) _mm_castsi128_ps(_mm_slli_epi32(_mm_castps_si128(x), bits))
 #define lanes_upper_halves(x) _mm_castsi128_ps(_mm_srli_epi32(_mm_castps_si128(x), 16))
+static inline Lanes lanes_from_bytes(uint32_t four) {
+    __m128i zero = _mm_setzero_si128(), bytes = _mm_cvtsi32_si128((int)four);
+    return _mm_cvtepi32_ps(_mm_unpacklo_epi16(_mm_unpacklo_epi8(bytes, zero), zero));
+}
 #define lanes_zip_low _mm_unpacklo_ps
 #define lanes_zip_high _mm_unpackhi_ps
 
@@ -57,6 +61,7 @@ typedef float32x4_t Lanes;
 #define lanes_to_ints(x) vreinterpretq_f32_s32(vcvtq_s32_f32(x))
 #define lanes_shifted(x, bits) LANES_FLOATS(vshlq_n_u32(LANES_BITS(x), bits))
 #define lanes_upper_halves(x) LANES_FLOATS(vshrq_n_u32(LANES_BITS(x), 16))
+#define lanes_from_bytes(four) vcvtq_f32_u32(vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(four)))))
 #define lanes_zip_low vzip1q_f32
 #define lanes_zip_high vzip2q_f32
 
@@ -79,6 +84,7 @@ static inline Lanes lanes_load(const void *from) {
 }
 static inline void lanes_store(float *to, Lanes x) { memcpy(to, &x, sizeof x); }
 LANES_EACH(all, (float x), f, x)
+LANES_EACH(from_bytes, (uint32_t four), f, (float)(four >> 8 * i & 255))
 LANES_EACH(add, (Lanes x, Lanes y), f, x.f[i] + y.f[i])
 LANES_EACH(sub, (Lanes x, Lanes y), f, x.f[i] - y.f[i])
 LANES_EACH(mul, (Lanes x, Lanes y), f, x.f[i] * y.f[i])

@@ -8,6 +8,7 @@ cdef extern from "search/core/lanes.h" nogil:
     Lanes load "lanes_load"(const void* source)
     void store "lanes_store"(float* out, Lanes x)
     Lanes each "lanes_all"(float x)
+    Lanes from_bytes "lanes_from_bytes"(unsigned int four)  # the lowest first
     float first_lane "lanes_first"(Lanes x)
     Lanes add "lanes_add"(Lanes x, Lanes y)
     Lanes sub "lanes_sub"(Lanes x, Lanes y)

@@ -5,7 +5,7 @@ from search.game cimport Game
 
 
 cdef class Team:
-    cdef list descents, games
+    cdef list descents
     cdef object pool
     cdef Game root
     cdef size_t most_bytes
@@ -17,5 +17,3 @@ cdef class Team:
     # this thread again and again, and gives the seconds until its next call, or 0 to stop.
     cdef run(self, Descent lead, Game root, long long most, object running)
     cdef void halt(self) noexcept
-
-    cdef int simulate(self, Descent descent, Game game) except -1 nogil

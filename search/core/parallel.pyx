@@ -5,12 +5,12 @@ from concurrent.futures import ThreadPoolExecutor, wait
 cimport cython
 from libc.string cimport memcpy
 
-from search.core.descent cimport COLLIDED, FULL, NEW_LEAF, Path
 from search.core.locks cimport atomic_add, yield_core
+from search.core.tree cimport is_full
 from search.rng cimport Rng, next_bits
 
 cdef enum:
-    CLAIM = 16  # simulations that a thread takes from the shared count at a time
+    CLAIM = 64  # simulations that a thread takes from the shared count at a time
 
 
 @cython.final
@@ -31,7 +31,6 @@ cdef class Team:
                 descent.rng = Rng(next_bits(&lead.rng))
                 memcpy(descent.root_priors, lead.root_priors, size * sizeof(float))
         self.root, self.left, self.halted = root, most, False
-        self.games = [<Game?>root.copy() for _ in self.descents]
         lead.tree.share(len(self.descents), size)
         threads = []
         try:
@@ -56,8 +55,7 @@ cdef class Team:
 
     def work(self, int index):
         cdef Descent descent = self.descents[index]
-        cdef Game game = self.games[index]
-        cdef long long claimed
+        cdef long long claimed, made
         try:
             with nogil:
                 while not self.halted:
@@ -65,27 +63,13 @@ cdef class Team:
                     if claimed <= 0:
                         break
                     while claimed and not self.halted:
-                        claimed -= self.simulate(descent, game)
-                    if descent.tree.used_bytes() > self.most_bytes:
-                        self.halted = True
+                        made = descent.simulate(self.root, claimed)
+                        claimed -= made
+                        if is_full(descent.tree) or descent.tree.used_bytes() > self.most_bytes:
+                            self.halted = True
+                        elif not made:  # another thread has the leaf, and may need this core
+                            yield_core()
         except BaseException:
             descent.unlock()
             self.halted = descent.broken = True
             raise
-
-    cdef int simulate(self, Descent descent, Game game) except -1 nogil:
-        """Returns whether the simulation counts."""
-        cdef Path path
-        game.copy_from(self.root)
-        game.determinize(descent.viewer, &descent.rng)
-        cdef int ending = descent.descend(game, &path)
-        if ending == NEW_LEAF:
-            descent.evaluate(game, path.leaf)
-        elif ending == COLLIDED or ending == FULL:
-            descent.back_up(&path, False)
-            if ending == FULL:
-                self.halted = True
-            yield_core()
-            return False
-        descent.back_up(&path, True)
-        return True

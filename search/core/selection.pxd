@@ -48,6 +48,29 @@ cdef struct NodeStats:  # of a node's available moves; values are the mover's
     float total_prior
 
 
+cdef struct Leaders:  # in each lane, the first move with the highest score so far
+    Lanes scores
+    Lanes places
+    Lanes next_places
+
+
+cdef inline Leaders no_leaders() noexcept nogil:
+    return Leaders(each(-1e30), load(PLACES), load(PLACES))
+
+
+cdef inline void enter(Leaders* top, Lanes prior, Lanes scores) noexcept nogil:
+    """Take in the next four moves."""
+    scores = where(above(prior, each(0)), scores, top.scores)
+    top.places = greater(top.places, only(top.next_places, above(scores, top.scores)))
+    top.scores, top.next_places = greater(scores, top.scores), add(top.next_places, each(4))
+
+
+cdef inline int winner(const Leaders* top) noexcept nogil:
+    """The first of the available moves with the highest score."""
+    cdef Lanes beaten = above(each(highest(top.scores)), top.scores)
+    return <int>lowest(add(top.places, only(top.next_places, beaten)))
+
+
 cdef inline float value_slope(const Constants* c, float value) noexcept nogil:
     """The same mistake costs less value the more decided the game is: tanh' = 1 - tanh^2."""
     return 1 - c.sharpen * value * value
@@ -142,40 +165,43 @@ cdef inline Lanes availability(
     return greater(sub(each(s.visits), four.d), moves.visits)
 
 
-cdef inline void score_by_policy(
+cdef inline int follow_policy(
     const Node* node, const Edge* edges, const Quad* quads, const Constants* c,
-    const NodeStats* s, float* scores,
+    const NodeStats* s, float* policy,
 ) noexcept nogil:
-    """policy(a) - n(a) / (1 + N): how far a move's visits lag the improved policy.
+    """argmax policy(a) - n(a) / (1 + N): the move whose visits lag the improved policy most.
 
     This is how Danihelka et al. 2022 choose below the root. A fading share of the bare prior is
     mixed in. Without it a move with one unlucky estimate is never tried again, and values need not
     converge.
     """
     cdef float share = min(c.explore / sqrtf(1 + s.visits), <float>1)
-    cdef Lanes of_policy = each((1 - share) / improved_policy(quads, c, s, scores))
+    cdef Lanes of_policy = each((1 - share) / improved_policy(quads, c, s, policy))
     cdef Lanes of_prior = each(share / s.total_prior), per_visit = each(1 / (1 + s.visits))
+    cdef Leaders top = no_leaders()
     cdef int i
     for i in range(s.quads):
         if node.private:
             per_visit = div(each(1), add(each(1), availability(edges + 4 * i, &quads[i], s)))
-        store(scores + 4 * i, sub(
-            add(mul(of_policy, load(scores + 4 * i)), mul(of_prior, quads[i].prior)),
+        enter(&top, quads[i].prior, sub(
+            add(mul(of_policy, load(policy + 4 * i)), mul(of_prior, quads[i].prior)),
             mul(per_visit, add(quads[i].visits, quads[i].pending)),
         ))
+    return winner(&top)
 
 
-cdef inline void score_by_puct(
+cdef inline int follow_puct(
     const Node* node, const Edge* edges, const Quad* quads, const Constants* c,
-    const NodeStats* s, float* scores,
+    const NodeStats* s,
 ) noexcept nogil:
-    """q(a) + c * p(a) * sqrt(1 + N) / (1 + n(a)), with q rescaled to [-1, 0].
+    """argmax q(a) + c * p(a) * sqrt(1 + N) / (1 + n(a)), with q rescaled to [-1, 0].
 
     This is PUCT (Rosin 2011) as AlphaZero uses it (Silver et al. 2018). A descent that waits for
     its evaluation counts as a loss: the virtual loss of Chaslot et al. 2008.
     """
     cdef Lanes reach = each(sqrtf(1 + s.visits)), weight = each(c.c_puct / s.total_prior)
     cdef Lanes q, visits, pending, scale = each(1 / s.spread)
+    cdef Leaders top = no_leaders()
     cdef int i
     for i in range(s.quads):
         if node.private:
@@ -184,20 +210,20 @@ cdef inline void score_by_puct(
         q = where(
             above(pending, each(0)), div(sub(mul(q, visits), pending), add(visits, pending)), q
         )
-        store(scores + 4 * i, add(q, div(
+        enter(&top, quads[i].prior, add(q, div(
             mul(mul(weight, quads[i].prior), reach), add(add(each(1), visits), pending)
         )))
+    return winner(&top)
 
 
-cdef inline int top_move(const Quad* quads, int count, const float* scores) noexcept nogil:
-    """The first of the available moves with the highest score. `count` is that of the quads."""
-    cdef Lanes score, place = load(PLACES), places = place, tops = each(-1e30)
-    cdef int i
-    for i in range(count):
-        score = where(above(quads[i].prior, each(0)), load(scores + 4 * i), tops)
-        places = where(above(score, tops), place, places)
-        tops, place = greater(score, tops), add(place, each(4))
-    return <int>lowest(where(above(each(highest(tops)), tops), place, places))
+cdef inline int first_choice(const Node* node, const Edge* edges) noexcept nogil:
+    """What both rules come to before any move has been tried: the highest prior."""
+    cdef int i, best = 0
+    cdef float top = edges[0].prior
+    for i in range(1, node.count):
+        best = i if edges[i].prior > top else best
+        top = max(top, edges[i].prior)
+    return best
 
 
 cdef inline bint is_proven_loss(const Edge* edge, const Node* nodes, float sign) noexcept nogil:

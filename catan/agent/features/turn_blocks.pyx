@@ -11,6 +11,9 @@ from catan.engine cimport core as native
 from catan.engine.bits cimport Tally, count, excess, lowest, one, total
 from catan.engine.core cimport KNIGHT, ONE_OF_EACH, POINT, RESOURCES, Core, Seat
 from catan.engine.dice cimport REFILL_BELOW, nibble, seven_factor
+from search.core.lanes cimport (
+    Lanes, above, add, div, each, greater, load, mul, only, store, sub, zip_low
+)
 
 
 cdef float* hand(const Scene* scene, int seat, float* out) noexcept nogil:
@@ -157,12 +160,16 @@ cdef inline float odds_of_affording(
     cdef float odds = 0
     if not has_room(scene.core, seat, purchase):
         return 0
-    if shortfall(owner.hand, owner.rates, cost) > scene.outlook.seats[seat].best_payout:
+    cdef int short = shortfall(owner.hand, owner.rates, cost)
+    if short > scene.outlook.seats[seat].best_payout:
         return 0
     while totals:
         i = lowest(totals)
         totals &= totals - 1
-        odds += scene.odds[i] * (shortfall(owner.hand + gains[i], owner.rates, cost) <= 0)
+        if short <= 0:
+            odds += scene.odds[i]
+        elif total(gains[i]) >= short:  # a card makes up for at most one
+            odds += scene.odds[i] * (shortfall(owner.hand + gains[i], owner.rates, cost) <= 0)
     return odds
 
 
@@ -194,6 +201,38 @@ cdef float* luck(const Scene* scene, int seat, float* out) noexcept nogil:
     return put(out, seven_factor(&core.dice, seat) - 1 if core.balanced_dice else 0, 1)
 
 
+cdef float[RESOURCES][PURCHASES] PRICES = [
+    [0, 1, 0, 0], [0, 1, 0, 0], [0, 1, 0, 1], [0, 1, 2, 1], [0, 0, 3, 1]  # apart from any roads
+]
+cdef float[5] CARD_WORTH = [0, 0, 1.0 / 2, 1.0 / 3, 1.0 / 4]  # by trade rate
+
+
+cdef inline Lanes rolls_to_cover(
+    const Seat* owner, Tally income, int for_award, int to_site
+) noexcept nogil:
+    """By purchase, the rolls until the hand covers it. Newton's method, on all four at once."""
+    cdef Lanes start[RESOURCES]
+    cdef Lanes flow[RESOURCES]
+    cdef Lanes worth[RESOURCES]
+    cdef Lanes spare, weight, balance, slope, zero = each(0), rolls = zero
+    cdef Lanes roads = zip_low(zip_low(each(for_award), zero), zip_low(each(to_site), zero))
+    cdef int i
+    for i in range(RESOURCES):
+        start[i] = sub(each(count(owner.hand, i)), load(PRICES[i]))
+        if i <= native.BRICK:
+            start[i] = sub(start[i], roads)
+        flow[i] = each(count(income, i) * <float>(1.0 / 36))
+        worth[i] = each(CARD_WORTH[count(owner.rates, i)])
+    for _ in range(2):
+        balance, slope = zero, each(0.001)
+        for i in range(RESOURCES):
+            spare = add(start[i], mul(flow[i], rolls))
+            weight = greater(worth[i], only(each(1), above(zero, spare)))
+            balance, slope = add(balance, mul(weight, spare)), add(slope, mul(weight, flow[i]))
+        rolls = greater(zero, sub(rolls, div(balance, slope)))
+    return rolls
+
+
 cdef float* tempo(const Scene* scene, int seat, float* out) noexcept nogil:
     """How soon the hand will cover each aim, if income flows evenly and the robber stays put."""
     cdef const Core* core = scene.core
@@ -203,38 +242,18 @@ cdef float* tempo(const Scene* scene, int seat, float* out) noexcept nogil:
         core.layout.pips[core.robber] * owner.yields[core.robber]
         * one(core.layout.resource[core.robber])
     )
-    cdef int aim, i, for_award = min(max(mine.roads_to_lead, 1), 5)
+    cdef int aim, for_award = min(max(mine.roads_to_lead, 1), 5)
     cdef Tally costs[PURCHASES]
     cdef bint wanted[PURCHASES]
     cdef float rolls[PURCHASES]
-    cdef float balance[PURCHASES]
-    cdef float slope[PURCHASES]
-    cdef float start[RESOURCES][PURCHASES]
-    cdef float flow, worth, spare, weight
     costs[ROAD] = for_award * native.ROAD_COST
     wanted[ROAD] = mine.roads_to_lead != FAR and owner.roads_left != 0
     costs[SETTLEMENT] = native.SETTLEMENT_COST + mine.plan[0].distance * native.ROAD_COST
     wanted[SETTLEMENT] = owner.settlements_left != 0 and mine.plan[0].cell >= 0
-    costs[CITY], wanted[CITY] = native.CITY_COST, has_room(core, seat, CITY)
-    costs[CARD], wanted[CARD] = native.CARD_COST, has_room(core, seat, CARD)
+    wanted[CITY], wanted[CARD] = has_room(core, seat, CITY), has_room(core, seat, CARD)
+    store(rolls, rolls_to_cover(owner, income, for_award, mine.plan[0].distance))
     for aim in range(PURCHASES):
-        rolls[aim] = 0
-        for i in range(RESOURCES):
-            start[i][aim] = count(owner.hand, i) - count(costs[aim], i)
-    for _ in range(2):  # Newton's method, on all the aims at once
-        for aim in range(PURCHASES):
-            balance[aim], slope[aim] = 0, 0.001
-        for i in range(RESOURCES):
-            flow, worth = count(income, i) / <float>36, <float>1 / count(owner.rates, i)
-            for aim in range(PURCHASES):
-                spare = start[i][aim] + flow * rolls[aim]
-                weight = 1 if spare < 0 else worth
-                balance[aim] += weight * spare
-                slope[aim] += weight * flow
-        for aim in range(PURCHASES):
-            rolls[aim] = max(<float>0, rolls[aim] - balance[aim] / slope[aim])
-    for aim in range(PURCHASES):
-        out = put(out, wanted[aim] * 4 / (4 + rolls[aim]), 1)
+        out = put(out, <float>(wanted[aim] * 4) / (<float>4 + rolls[aim]), 1)
     out = flag(out, wanted[ROAD] and shortfall(owner.hand, owner.rates, costs[ROAD]) <= 0)
     out = flag(out, wanted[SETTLEMENT] and shortfall(
         owner.hand, owner.rates, costs[SETTLEMENT]

@@ -1,6 +1,7 @@
 # Appending numbers to a feature vector. Each function returns the new end.
 
 from catan.engine.bits cimport Tally, count
+from search.core.lanes cimport each, from_bytes, lesser, mul, store
 
 
 cdef inline float* put(float* out, float value, float unit) noexcept nogil:
@@ -10,10 +11,8 @@ cdef inline float* put(float* out, float value, float unit) noexcept nogil:
 
 
 cdef inline float* put_lanes(float* out, Tally tally, float unit, int most) noexcept nogil:
-    cdef int lane
-    for lane in range(5):
-        out = put(out, min(count(tally, lane), most), unit)
-    return out
+    store(out, mul(lesser(from_bytes(<unsigned int>tally), each(most)), each(1 / unit)))
+    return put(out + 4, min(count(tally, 4), most), unit)
 
 
 cdef inline float* put_ramp(float* out, float value, float start, float width) noexcept nogil:

@@ -1,11 +1,12 @@
 # The C kernels, as Cython sees them. types.h explains each field.
 
-from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t
 
 
 cdef extern from "nn/inference/kernels/kernels.h" nogil:
     enum:
         KERNEL_LANES
+        SCORER_LANES
         RECENT_POSITIONS
 
     ctypedef struct Layer:
@@ -29,12 +30,12 @@ cdef extern from "nn/inference/kernels/kernels.h" nogil:
 
     ctypedef struct Workspace:
         Recent recent
-        float* stream
-        float* inner
+        float* streams
+        float* inners
         int16_t* levels
-        int16_t* values
-        int32_t* index
+        uint16_t* index
         int32_t* sums
+        const int32_t* zeros
         int64_t multiply_adds
 
     ctypedef struct Scorer:
@@ -45,7 +46,9 @@ cdef extern from "nn/inference/kernels/kernels.h" nogil:
         int features, width
 
     ctypedef struct Kernels:
-        const float* (*forward)(const Trunk*, Workspace*, const float* features) noexcept nogil
+        void (*forward)(
+            const Trunk*, Workspace*, const float* features, int count, float* outputs
+        ) noexcept nogil
         float (*score)(const Scorer*, const float* move, const float* embedding) noexcept nogil
 
     bint find_kernels(const char* name, Kernels* out)

@@ -6,13 +6,18 @@
 #include "portable.h"
 
 typedef struct {
-    const float *(*forward)(const Trunk *net, Workspace *work, const float *features);
+    void (*forward)(const Trunk *net, Workspace *work, const float *features, int count,
+                    float *outputs);
     float (*score)(const Scorer *scorer, const float *move, const float *embedding);
 } Kernels;
 
-#define DEFINE_KERNELS(NAME, TARGET, ...)                                                         \
-    TARGET static const float *forward_##NAME(const Trunk *net, Workspace *work, const float *x) { \
-        return forward((Steps){__VA_ARGS__}, net, work, x);                                       \
+/* Each argument after TARGET names the version of a step, or of several. */
+#define DEFINE_KERNELS(NAME, TARGET, FLOATS, LISTS, ROUNDED, EXACT)                               \
+    TARGET static void forward_##NAME(const Trunk *net, Workspace *work, const float *features,   \
+                                      int count, float *outputs) {                                \
+        Steps steps = {to_levels_##FLOATS,   list_nonzero_##LISTS, sum_exactly_##EXACT,           \
+                       sum_rounded_##ROUNDED, to_floats_##FLOATS,  distance_##LISTS};             \
+        forward(steps, net, work, features, count, outputs);                                      \
     }                                                                                             \
     TARGET static float score_##NAME(const Scorer *scorer, const float *move, const float *x) {   \
         return score(scorer, move, x);                                                            \
@@ -24,18 +29,18 @@ typedef struct {
     }
 #define ANYWHERE
 
-DEFINE_KERNELS(portable, ANYWHERE, list_nonzero_portable, accumulate_portable, distance_portable)
+DEFINE_KERNELS(portable, ANYWHERE, portable, portable, portable, portable)
 
 #if defined(__aarch64__) || defined(_M_ARM64)
 #define KERNELS_NEON
 #include "neon.h"
-DEFINE_KERNELS(neon, ANYWHERE, list_nonzero_neon, accumulate_neon, distance_neon)
+DEFINE_KERNELS(neon, ANYWHERE, portable, neon, neon, neon)
 #elif defined(__x86_64__) || defined(_M_X64)
 #define KERNELS_X86
 #include "x86.h"
-DEFINE_KERNELS(avx2, AVX2, list_nonzero_avx2, accumulate_avx2, distance_avx2)
-DEFINE_KERNELS(avx512, AVX512, list_nonzero_avx2, accumulate_avx512, distance_avx2)
-DEFINE_KERNELS(vnni, VNNI, list_nonzero_avx2, accumulate_vnni, distance_avx2)
+DEFINE_KERNELS(avx2, AVX2, avx2, avx2, avx2, avx2)
+DEFINE_KERNELS(avx512, AVX512, avx2, avx2, avx512, avx512)
+DEFINE_KERNELS(vnni, VNNI, avx2, avx2, avx512, vnni)
 #endif
 
 /* Fill `out` with the kernels of that name. Returns 0 if this processor cannot run them. */

@@ -4,24 +4,72 @@
 
 #include "types.h"
 
-static int list_nonzero_portable(const int16_t *x, int n, int16_t *values, int32_t *index) {
+INLINE int32_t bits_of(float x) {
+    int32_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+/* Floats are compared by their bits, since compilers vectorise that. */
+INLINE float rectified(float x) {
+    int32_t bits = bits_of(x) > 0 ? bits_of(x) : 0;
+    memcpy(&x, &bits, sizeof x);
+    return x;
+}
+
+INLINE float lanes_total(const float *x) {
+    return ((x[0] + x[4]) + (x[2] + x[6])) + ((x[1] + x[5]) + (x[3] + x[7]));
+}
+
+INLINE float positive_total(const float *x, int n) {
+    float totals[8] = {0};
+    for (const float *end = x + n; x < end; x += 8) {
+        KEEP_ROLLED
+        for (int lane = 0; lane < 8; lane++) totals[lane] += rectified(x[lane]);
+    }
+    return lanes_total(totals);
+}
+
+static void to_levels_portable(const float *x, int n, float scale, int rectify, int16_t *levels) {
+    /* Adding 1.5 * 2^23 leaves the nearest whole number in a float's low bits. */
+    for (int i = 0; i < n; i++)
+        levels[i] = (int16_t)bits_of((rectify ? rectified(x[i]) : x[i]) * scale + 12582912.0f);
+}
+
+static int list_nonzero_portable(const int16_t *levels, int n, uint16_t *index) {
     int count = 0;
     for (int i = 0; i < n; i++) {
-        values[count] = x[i];
-        index[count] = i;
-        count += x[i] != 0;
+        index[count] = (uint16_t)i;
+        count += levels[i] != 0;
     }
     return count;
 }
 
-static void accumulate_portable(const int16_t *rows, int width, const int16_t *values,
-                                const int32_t *index, int count, int32_t *out) {
-    uint32_t *restrict sums = (uint32_t *)out;
-    for (int k = 0; k < count; k += 2) {
-        const int16_t *a = rows + (size_t)index[k] * width, *b = rows + (size_t)index[k + 1] * width;
-        int16_t x = values[k], y = values[k + 1];
-        for (int j = 0; j < width; j++) sums[j] += (uint32_t)(x * a[j]) + (uint32_t)(y * b[j]);
+static void sum_exactly_portable(const Layer *layer, const int16_t *levels, const uint16_t *index,
+                                 int count, const int32_t *start, int32_t *out) {
+    uint32_t *restrict sums = memcpy(out, start, layer->width * sizeof *out);
+    for (int k = 0, width = layer->width; k < count; k++) {
+        const int16_t *row = layer->rows + (size_t)index[k] * width, x = levels[index[k]];
+        for (int j = 0; j < width; j++) sums[j] += (uint32_t)(x * row[j]);
     }
+}
+
+static void sum_rounded_portable(const Layer *layer, const int16_t *levels, const uint16_t *index,
+                                 int count, int16_t *restrict sums) {
+    memset(sums, 0, layer->width * sizeof *sums);
+    for (int k = 0, width = layer->width; k < count; k++) {
+        const int16_t *row = layer->rows + (size_t)index[k] * width, x = levels[index[k]];
+        for (int j = 0; j < width; j++) sums[j] += (int16_t)((((x * row[j]) >> 14) + 1) >> 1);
+    }
+}
+
+static float to_floats_portable(const Layer *layer, const int16_t *sums, float unit, int residual,
+                                float *restrict out) {
+    for (int i = 0; i < layer->width; i++) {
+        float found = (float)sums[i] * layer->step[i] * unit + layer->bias[i];
+        out[i] = residual ? out[i] + found : found;
+    }
+    return positive_total(out, layer->width);
 }
 
 static int distance_portable(const uint8_t *a, const uint8_t *b, int n) {
@@ -32,13 +80,14 @@ static int distance_portable(const uint8_t *a, const uint8_t *b, int n) {
 
 /* The vector kernels list eight entries at a time: these are the places of each byte's set bits,
  * lowest first, and how many it has. */
-static uint8_t set_bits[256][8], set_bit_count[256];
+static uint16_t set_bits[256][8];
+static uint8_t set_bit_count[256];
 
 static void fill_set_bits(void) {
     if (set_bit_count[255]) return;
     for (int mask = 0; mask < 256; mask++)
         for (int bit = 0; bit < 8; bit++)
-            if (mask >> bit & 1) set_bits[mask][set_bit_count[mask]++] = (uint8_t)bit;
+            if (mask >> bit & 1) set_bits[mask][set_bit_count[mask]++] = (uint16_t)bit;
 }
 
 #endif

@@ -11,7 +11,10 @@
 #include <string.h>
 
 #define KERNEL_LANES 16
-#define RECENT_POSITIONS 24
+#define SCORER_LANES 32
+#define MOST_BATCHED 12 /* as in search/evaluator.pxd */
+#define RECENT_POSITIONS 24 /* more than a batch */
+#define ROUNDED_TOTAL 32000 /* the rest of 16 bits is room for the rounding of 512 inputs */
 
 #ifdef __GNUC__
 #define INLINE static inline __attribute__((always_inline))
@@ -28,11 +31,14 @@
 #endif
 
 typedef struct {
-    const int16_t *rows; /* [inputs, width]: one row of weights for each input */
+    const int16_t *rows; /* [inputs + 1, width]: a row of weights for each input, then zeros */
     const float *step;   /* [width] what one unit of an output's weights stands for */
     const float *bias;   /* [width] */
     int inputs, width;
-    int levels; /* inputs up to this size cannot overflow a 32-bit sum */
+    /* A layer is summed in one of two ways. With `levels`, inputs up to that size are multiplied
+     * exactly, and cannot overflow 32 bits. With 0, each product is rounded to its upper 16 bits,
+     * which takes half the work, and the inputs are scaled to add up to ROUNDED_TOTAL. */
+    int levels;
 } Layer;
 
 typedef struct {
@@ -43,8 +49,8 @@ typedef struct {
 
 /* The first layer of the positions that were evaluated last. */
 typedef struct {
-    int16_t *features;  /* [RECENT_POSITIONS, stem.inputs] quantised */
-    uint8_t *digests;   /* [RECENT_POSITIONS, digest_size] a byte for every two features */
+    int16_t *features;  /* [RECENT_POSITIONS, 4 * digest_size] quantised */
+    uint8_t *digests;   /* [RECENT_POSITIONS, digest_size] a byte for every four features */
     int32_t *sums;      /* [RECENT_POSITIONS, stem.width] */
     float *outputs;     /* [RECENT_POSITIONS, head.width] */
     float scale[RECENT_POSITIONS]; /* of the features; 0 where the entry is empty */
@@ -55,9 +61,11 @@ typedef struct {
 /* One thread's working memory. Arrays without a size are as long as the longest layer. */
 typedef struct {
     Recent recent;
-    float *stream, *inner;
-    int16_t *levels, *values;
-    int32_t *index, *sums;
+    float *streams, *inners; /* [MOST_BATCHED, the width of the trunk, or of a block's inside] */
+    int16_t *levels;
+    uint16_t *index;
+    int32_t *sums;
+    const int32_t *zeros;
     int64_t multiply_adds;
 } Workspace;
 
@@ -65,17 +73,25 @@ typedef struct {
 typedef struct {
     const float *rows; /* [features, width] */
     const float *bias, *direct, *readout; /* [width] */
-    int features, width;
+    int features, width; /* which is a multiple of SCORER_LANES */
 } Scorer;
 
-/* The steps that each kind of processor does in its own way. They work on whole numbers, so
- * all give the same results to the bit. */
+/* The steps that a processor may do in its own way. All give the same results to the bit. */
 typedef struct {
-    /* List the entries of x that are not 0, and their places. Returns how many. */
-    int (*list_nonzero)(const int16_t *x, int n, int16_t *values, int32_t *index);
-    /* out += the sum over k of values[k] * rows[index[k]], modulo 2^32. `count` is even. */
-    void (*accumulate)(const int16_t *rows, int width, const int16_t *values,
-                       const int32_t *index, int count, int32_t *out);
+    /* levels = x * scale, rounded to whole numbers. With `rectify`, those below 0 become 0. */
+    void (*to_levels)(const float *x, int n, float scale, int rectify, int16_t *levels);
+    /* List the places of the entries that are not 0. Returns how many. */
+    int (*list_nonzero)(const int16_t *levels, int n, uint16_t *index);
+    /* sums = start + levels[i] * rows[i] for each listed i, modulo 2^32. `count` is even. */
+    void (*sum_exactly)(const Layer *layer, const int16_t *levels, const uint16_t *index, int count,
+                        const int32_t *start, int32_t *sums);
+    /* sums = levels[i] * rows[i] / 2^15, rounded, added up over the listed i. */
+    void (*sum_rounded)(const Layer *layer, const int16_t *levels, const uint16_t *index, int count,
+                        int16_t *sums);
+    /* out = sums * step * unit + bias, plus what it held if `residual`. Returns the total of its
+     * positive entries, added up in eight lanes. */
+    float (*to_floats)(const Layer *layer, const int16_t *sums, float unit, int residual,
+                       float *out);
     /* In how many of n bytes, a multiple of 32, do a and b differ? */
     int (*distance)(const uint8_t *a, const uint8_t *b, int n);
 } Steps;

@@ -38,64 +38,102 @@ static int has_avx512(int vnni) {
 }
 #endif
 
-#define AVX2 TARGET("avx2")
-#define AVX512 TARGET("avx2,avx512f,avx512bw")
-#define VNNI TARGET("avx2,avx512f,avx512bw,avx512vnni")
+#define AVX2 TARGET("popcnt,avx2")
+#define AVX512 TARGET("popcnt,avx2,avx512f,avx512bw")
+#define VNNI TARGET("popcnt,avx2,avx512f,avx512bw,avx512vnni")
 
-AVX2 static int list_nonzero_avx2(const int16_t *x, int n, int16_t *values, int32_t *index) {
-    __m256i base = _mm256_setzero_si256();
-    int count = 0;
-    for (int i = 0; i < n; i += 16) {
-        __m128i low = _mm_load_si128((const __m128i *)(x + i));
-        __m128i high = _mm_load_si128((const __m128i *)(x + i + 8));
-        int zeros = _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_packs_epi16(low, high), _mm_setzero_si128()));
+AVX2 static inline void to_levels_avx2(const float *x, int n, float scale, int rectify,
+                                       int16_t *levels) {
+    __m256 by = _mm256_set1_ps(scale);
+    for (const float *end = x + n; x < end; x += 16, levels += 16) {
+        __m256i a = _mm256_cvtps_epi32(_mm256_mul_ps(_mm256_load_ps(x), by));
+        __m256i b = _mm256_cvtps_epi32(_mm256_mul_ps(_mm256_load_ps(x + 8), by));
+        __m256i packed = rectify ? _mm256_packus_epi32(a, b) : _mm256_packs_epi32(a, b);
+        _mm256_store_si256((__m256i *)levels, _mm256_permute4x64_epi64(packed, 0xD8));
+    }
+}
+
+AVX2 static inline int list_nonzero_avx2(const int16_t *levels, int n, uint16_t *index) {
+    __m128i base = _mm_setzero_si128(), eight = _mm_set1_epi16(8);
+    uint16_t *out = index;
+    for (const __m128i *x = (const void *)levels; x < (const __m128i *)(levels + n); x += 2) {
+        unsigned masks = ~_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_packs_epi16(x[0], x[1]),
+                                                           _mm_setzero_si128()));
         for (int half = 0; half < 2; half++) {
-            int mask = ~zeros >> 8 * half & 255;
-            __m128i places = _mm_loadl_epi64((const __m128i *)set_bits[mask]);
-            __m128i twice = _mm_add_epi8(places, places);
-            __m128i bytes = _mm_unpacklo_epi8(twice, _mm_add_epi8(twice, _mm_set1_epi8(1)));
-            _mm_storeu_si128((__m128i *)(values + count), _mm_shuffle_epi8(half ? high : low, bytes));
-            _mm256_storeu_si256((__m256i *)(index + count),
-                                _mm256_add_epi32(base, _mm256_cvtepu8_epi32(places)));
-            base = _mm256_add_epi32(base, _mm256_set1_epi32(8));
-            count += set_bit_count[mask];
+            size_t mask = masks >> 8 * half & 255;
+            _mm_storeu_si128((__m128i *)out,
+                             _mm_add_epi16(base, _mm_loadu_si128((const __m128i *)set_bits[mask])));
+            base = _mm_add_epi16(base, eight);
+            out += set_bit_count[mask];
         }
     }
-    return count;
+    return (int)(out - index);
 }
 
-AVX2 static int distance_avx2(const uint8_t *a, const uint8_t *b, int n) {
-    __m256i zero = _mm256_setzero_si256(), sums = zero;
-    for (int i = 0; i < n; i += 32) {
-        __m256i same = _mm256_cmpeq_epi8(_mm256_load_si256((const __m256i *)(a + i)),
-                                         _mm256_load_si256((const __m256i *)(b + i)));
-        sums = _mm256_add_epi64(sums, _mm256_sad_epu8(same, zero));
+AVX2 static inline float to_floats_avx2(const Layer *layer, const int16_t *sums, float unit,
+                                        int residual, float *out) {
+    __m256 by = _mm256_set1_ps(unit), zero = _mm256_setzero_ps(), total = zero;
+    const float *step = layer->step, *bias = layer->bias;
+    float totals[8];
+    for (size_t at = 0, width = layer->width; at < width; at += 16)
+        for (size_t i = at; i < at + 16; i += 8) {
+            __m256 x = _mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(*(const __m128i *)(sums + i)));
+            x = _mm256_mul_ps(_mm256_mul_ps(x, _mm256_load_ps(step + i)), by);
+            x = _mm256_add_ps(x, _mm256_load_ps(bias + i));
+            if (residual) x = _mm256_add_ps(x, _mm256_load_ps(out + i));
+            _mm256_store_ps(out + i, x);
+            total = _mm256_add_ps(total, _mm256_max_ps(x, zero));
+        }
+    _mm256_storeu_ps(totals, total);
+    return lanes_total(totals);
+}
+
+AVX2 static inline int distance_avx2(const uint8_t *a, const uint8_t *b, int n) {
+    int same = 0;
+    for (int i = 0; i < n; i += 32)
+        same += _mm_popcnt_u32(_mm256_movemask_epi8(
+            _mm256_cmpeq_epi8(*(const __m256i *)(a + i), *(const __m256i *)(b + i))));
+    return n - same;
+}
+
+/* In both kinds of sum, VECTORS vectors of outputs stay in registers while the rows stream past. */
+#define ROUNDED_PART(BITS, VECTORS)                                                           \
+    for (; at + VECTORS * BITS / 16 <= width; at += VECTORS * BITS / 16) {                    \
+        __m##BITS##i found[VECTORS];                                                          \
+        const int16_t *rows = layer->rows + at;                                               \
+        for (int v = 0; v < VECTORS; v++) found[v] = _mm##BITS##_setzero_si##BITS();          \
+        for (const uint16_t *i = index; i < index + count; i++) {                             \
+            const __m##BITS##i *row = (const void *)(rows + *i * width);                      \
+            __m##BITS##i x = _mm##BITS##_set1_epi16(levels[*i]);                              \
+            for (int v = 0; v < VECTORS; v++)                                                 \
+                found[v] = _mm##BITS##_add_epi16(                                             \
+                    found[v], _mm##BITS##_mulhrs_epi16(x, _mm##BITS##_loadu_si##BITS(row + v))); \
+        }                                                                                     \
+        for (int v = 0; v < VECTORS; v++)                                                     \
+            _mm##BITS##_storeu_si##BITS((__m##BITS##i *)(sums + at) + v, found[v]);           \
     }
-    __m128i half = _mm_add_epi64(_mm256_castsi256_si128(sums), _mm256_extracti128_si256(sums, 1));
-    return n - (int)((unsigned)_mm_cvtsi128_si32(_mm_add_epi64(half, _mm_srli_si128(half, 8))) / 255);
-}
 
-/* The sums of VECTORS vectors of weights stay in registers while the rows stream past. Rows go
- * two at a time, interleaved, because the instruction multiplies pairs and adds each pair up. */
-#define ACCUMULATE_PART(BITS, MULTIPLY_ADD, VECTORS)                                         \
-    for (; at + VECTORS * BITS / 16 <= width; at += VECTORS * BITS / 16) {                   \
-        __m##BITS##i low[VECTORS], high[VECTORS];                                            \
-        for (int v = 0; v < VECTORS; v++) low[v] = high[v] = _mm##BITS##_setzero_si##BITS(); \
-        for (int k = 0; k < count; k += 2) {                                                 \
-            const __m##BITS##i *a = (const void *)(rows + at + (size_t)index[k] * width);    \
-            const __m##BITS##i *b = (const void *)(rows + at + (size_t)index[k + 1] * width); \
-            int32_t both;                                                                    \
-            memcpy(&both, values + k, sizeof both);                                          \
-            __m##BITS##i pair = _mm##BITS##_set1_epi32(both);                                \
-            for (int v = 0; v < VECTORS; v++) {                                              \
-                __m##BITS##i x = _mm##BITS##_loadu_si##BITS(a + v);                          \
-                __m##BITS##i y = _mm##BITS##_loadu_si##BITS(b + v);                          \
-                IN_REGISTERS(x, y);                                                          \
-                low[v] = MULTIPLY_ADD(low[v], _mm##BITS##_unpacklo_epi16(x, y), pair);       \
-                high[v] = MULTIPLY_ADD(high[v], _mm##BITS##_unpackhi_epi16(x, y), pair);     \
-            }                                                                                \
-        }                                                                                    \
-        for (int v = 0; v < VECTORS; v++) add_out_##BITS(out + at + v * BITS / 16, low[v], high[v]); \
+/* Rows go two at a time, interleaved, because the instruction multiplies pairs and adds them. */
+#define EXACT_PART(BITS, MULTIPLY_ADD, VECTORS)                                               \
+    for (; at + VECTORS * BITS / 16 <= width; at += VECTORS * BITS / 16) {                    \
+        __m##BITS##i low[VECTORS], high[VECTORS];                                             \
+        const int16_t *rows = layer->rows + at;                                               \
+        for (int v = 0; v < VECTORS; v++) low[v] = high[v] = _mm##BITS##_setzero_si##BITS();  \
+        for (const uint16_t *i = index; i < index + count; i += 2) {                          \
+            const __m##BITS##i *a = (const void *)(rows + i[0] * width);                      \
+            const __m##BITS##i *b = (const void *)(rows + i[1] * width);                      \
+            __m##BITS##i pair = _mm##BITS##_unpacklo_epi16(                                   \
+                _mm##BITS##_set1_epi16(levels[i[0]]), _mm##BITS##_set1_epi16(levels[i[1]]));  \
+            for (int v = 0; v < VECTORS; v++) {                                               \
+                __m##BITS##i x = _mm##BITS##_loadu_si##BITS(a + v);                           \
+                __m##BITS##i y = _mm##BITS##_loadu_si##BITS(b + v);                           \
+                IN_REGISTERS(x, y);                                                           \
+                low[v] = MULTIPLY_ADD(low[v], _mm##BITS##_unpacklo_epi16(x, y), pair);        \
+                high[v] = MULTIPLY_ADD(high[v], _mm##BITS##_unpackhi_epi16(x, y), pair);      \
+            }                                                                                 \
+        }                                                                                     \
+        for (size_t v = 0, to = at; v < VECTORS; v++, to += BITS / 16)                        \
+            add_out_##BITS(start + to, low[v], high[v], sums + to);                           \
     }
 
 /* Left alone, GCC loads each vector again for its second use. */
@@ -109,42 +147,60 @@ AVX2 static int distance_avx2(const uint8_t *a, const uint8_t *b, int n) {
 #define MULTIPLY_ADD_512(sums, x, y) _mm512_add_epi32(sums, _mm512_madd_epi16(x, y))
 
 /* Interleaving left four sums of every eight in `low`, and the next four in `high`. */
-AVX2 static inline void add_out_256(int32_t *out, __m256i low, __m256i high) {
-    __m256i *at = (__m256i *)out;
-    at[0] = _mm256_add_epi32(at[0], _mm256_permute2x128_si256(low, high, 0x20));
-    at[1] = _mm256_add_epi32(at[1], _mm256_permute2x128_si256(low, high, 0x31));
+AVX2 static inline void add_out_256(const int32_t *start, __m256i low, __m256i high, int32_t *out) {
+    const __m256i *from = (const __m256i *)start;
+    ((__m256i *)out)[0] = _mm256_add_epi32(from[0], _mm256_permute2x128_si256(low, high, 0x20));
+    ((__m256i *)out)[1] = _mm256_add_epi32(from[1], _mm256_permute2x128_si256(low, high, 0x31));
 }
 
-AVX512 static inline void add_out_512(int32_t *out, __m512i low, __m512i high) {
-    __m512i *at = (__m512i *)out;
+AVX512 static inline void add_out_512(const int32_t *start, __m512i low, __m512i high, int32_t *out) {
+    const __m512i *from = (const __m512i *)start;
     __m512i first = _mm512_set_epi64(11, 10, 3, 2, 9, 8, 1, 0);
     __m512i second = _mm512_set_epi64(15, 14, 7, 6, 13, 12, 5, 4);
-    at[0] = _mm512_add_epi32(at[0], _mm512_permutex2var_epi64(low, first, high));
-    at[1] = _mm512_add_epi32(at[1], _mm512_permutex2var_epi64(low, second, high));
+    ((__m512i *)out)[0] = _mm512_add_epi32(from[0], _mm512_permutex2var_epi64(low, first, high));
+    ((__m512i *)out)[1] = _mm512_add_epi32(from[1], _mm512_permutex2var_epi64(low, second, high));
 }
 
-AVX2 static void accumulate_avx2(const int16_t *rows, int width, const int16_t *values,
-                                 const int32_t *index, int count, int32_t *out) {
-    int at = 0;
-    ACCUMULATE_PART(256, MULTIPLY_ADD_256, 6)
-    ACCUMULATE_PART(256, MULTIPLY_ADD_256, 4)
-    ACCUMULATE_PART(256, MULTIPLY_ADD_256, 3)
-    ACCUMULATE_PART(256, MULTIPLY_ADD_256, 2)
-    ACCUMULATE_PART(256, MULTIPLY_ADD_256, 1)
+AVX2 static void sum_rounded_avx2(const Layer *layer, const int16_t *levels, const uint16_t *index,
+                                  int count, int16_t *sums) {
+    size_t at = 0, width = layer->width;
+    ROUNDED_PART(256, 8)
+    ROUNDED_PART(256, 6)
+    ROUNDED_PART(256, 4)
+    ROUNDED_PART(256, 3)
+    ROUNDED_PART(256, 1)
 }
 
-#define ACCUMULATE_512(NAME, MULTIPLY_ADD)                                                    \
-    static void NAME(const int16_t *rows, int width, const int16_t *values,                   \
-                     const int32_t *index, int count, int32_t *out) {                         \
-        int at = 0;                                                                           \
-        ACCUMULATE_PART(512, MULTIPLY_ADD, 8)                                                 \
-        ACCUMULATE_PART(512, MULTIPLY_ADD, 4)                                                 \
-        ACCUMULATE_PART(512, MULTIPLY_ADD, 3)                                                 \
-        ACCUMULATE_PART(512, MULTIPLY_ADD, 1)                                                 \
-        ACCUMULATE_PART(256, MULTIPLY_ADD_256, 1)                                             \
+AVX512 static void sum_rounded_avx512(const Layer *layer, const int16_t *levels,
+                                      const uint16_t *index, int count, int16_t *sums) {
+    size_t at = 0, width = layer->width;
+    ROUNDED_PART(512, 8)
+    ROUNDED_PART(512, 4)
+    ROUNDED_PART(512, 3)
+    ROUNDED_PART(512, 1)
+    ROUNDED_PART(256, 1)
+}
+
+AVX2 static void sum_exactly_avx2(const Layer *layer, const int16_t *levels, const uint16_t *index,
+                                  int count, const int32_t *start, int32_t *sums) {
+    size_t at = 0, width = layer->width;
+    EXACT_PART(256, MULTIPLY_ADD_256, 6)
+    EXACT_PART(256, MULTIPLY_ADD_256, 4)
+    EXACT_PART(256, MULTIPLY_ADD_256, 2)
+    EXACT_PART(256, MULTIPLY_ADD_256, 1)
+}
+
+#define SUM_EXACTLY_512(NAME, MULTIPLY_ADD)                                                   \
+    static void NAME(const Layer *layer, const int16_t *levels, const uint16_t *index,        \
+                     int count, const int32_t *start, int32_t *sums) {                        \
+        size_t at = 0, width = layer->width;                                                  \
+        EXACT_PART(512, MULTIPLY_ADD, 8)                                                      \
+        EXACT_PART(512, MULTIPLY_ADD, 4)                                                      \
+        EXACT_PART(512, MULTIPLY_ADD, 1)                                                      \
+        EXACT_PART(256, MULTIPLY_ADD_256, 1)                                                  \
     }
 
-AVX512 ACCUMULATE_512(accumulate_avx512, MULTIPLY_ADD_512)
-VNNI ACCUMULATE_512(accumulate_vnni, _mm512_dpwssd_epi32)
+AVX512 SUM_EXACTLY_512(sum_exactly_avx512, MULTIPLY_ADD_512)
+VNNI SUM_EXACTLY_512(sum_exactly_vnni, _mm512_dpwssd_epi32)
 
 #endif
