@@ -4,6 +4,7 @@ import math
 import random
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
@@ -12,10 +13,11 @@ from catan.agent import Player, Thinker
 from catan.agent.levels import LEVELS
 from catan.analysis.dealer import Dealer
 from catan.analysis.records.record import Record
-from catan.analysis.review.game_review import grade_run, review_game
+from catan.analysis.review.coach import Coach
 from catan.analysis.review.grades import Severity
-from catan.analysis.review.judge import Judge
-from catan.analysis.review.luck import chance_events, total_luck, win_chance
+from catan.analysis.review.ledger import win_chance
+from catan.analysis.review.runs import grade_run
+from catan.analysis.review.skill import band_of
 from catan.engine import Board, Kind, Move, Phase, Rules, State
 from catan.engine.board import pips
 from catan.engine.geometry import CORNER_HEXES
@@ -45,9 +47,9 @@ def mean_of(values: Sequence[float]) -> Json:
 
 class Trials:
     def __init__(self, checkpoint: Path | None, simulations: int, seed: int) -> None:
-        self._checkpoint, self._simulations, self._seed = checkpoint, simulations, seed
+        self._checkpoint, self._seed = checkpoint, seed
         self._thinker = Thinker(checkpoint, seed=seed)
-        self._judge = Judge(checkpoint, simulations, seed)
+        self._coach = Coach(checkpoint, simulations, seed)
 
     def calibration(self, games: int) -> Json:
         """The win chance at the start of each turn, by decile, against who won."""
@@ -64,19 +66,39 @@ class Trials:
         return {"games": games, "deciles": rows, "largest_gap": gap}
 
     def luck(self, games: int) -> Json:
-        """The first seat's total luck in each game."""
-        totals, agrees = [], []
+        """The first seat's total luck in each game, and what its ledger leaves unexplained."""
+        totals, agrees, left = [], [], []
+        coach = replace(self._coach, simulations=max(self._coach.simulations // 10, 1))
         for record, _ in self._games("luck", SELF_PLAY, SELF_PLAY, games):
-            states = record.states()
-            totals.append(total_luck(chance_events(self._judge, record.events, states), 0))
-            agrees.append((totals[-1] > 0) == (states[-1].winner == 0))
-        return {"games": games, "luck": mean_of(totals), "luckier_won": fmean(agrees)}
+            first = coach.review(record).players[0]
+            totals.append(first.luck)
+            left.append(abs(first.unexplained))
+            agrees.append((first.luck > 0) == (record.winner == 0))
+        return {
+            "games": games,
+            "luck": mean_of(totals),
+            "luckier_won": fmean(agrees),
+            "unexplained": {"mean": fmean(left), "largest": max(left)},
+        }
+
+    def bands(self, games: int) -> Json:
+        """The loss a decision of each level against itself, and how often its band is its own."""
+        rows = {}
+        for level in LEVELS:
+            played = self._games(f"band {level}", level, level, games)
+            seats = [p for record, _ in played for p in self._coach.review(record).players]
+            rows[level] = {
+                "seats": len(seats),
+                "error_rate": mean_of([seat.error_rate for seat in seats]),
+                "in_band": sum(band_of(seat.error_rate, seat.moves) == level for seat in seats),
+            }
+        return rows
 
     def weakened(self, games: int, full: str = "expert", weak: str = WEAKENED) -> Json:
-        """The loss a game of the top level, and of a player with lapses, in the same games."""
+        """The loss a game of the top level, and of a weaker one, in the same games."""
         losses = []
         for record, seat in self._games("weakened", full, weak, games):
-            review = review_game(record, self._checkpoint, simulations=self._simulations)
+            review = self._coach.review(record)
             losses.append((review.players[seat].loss, review.players[1 - seat].loss))
         return {
             "games": games,
@@ -88,11 +110,12 @@ class Trials:
     def planted(self, games: int) -> Json:
         """Blunders chosen by rule, without the net, and whether each is called an error."""
         found: dict[str, list[bool]] = {name: [] for name in _BLUNDERS}
+        judge = self._coach.judge()
         for record, _ in self._games("planted", SELF_PLAY, SELF_PLAY, games):
             for name, plant in _BLUNDERS.items():
                 for state in record.states():
                     if move := plant(state):
-                        graded = grade_run(self._judge, [state, state.after(move)], 0, [move])
+                        graded = grade_run(judge, [state, state.after(move)], 0, [move]).decisions
                         found[name].append(graded[0].severity is not Severity.FINE)
                         break
         return {name: {"planted": len(hits), "found": sum(hits)} for name, hits in found.items()}

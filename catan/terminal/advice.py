@@ -1,32 +1,56 @@
 """What a search thinks, as a table and as marks for the board."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from rich.table import Table
 from rich.text import Text
 
+from catan.agent import Report
 from catan.analysis.records.words import line_words, move_words
-from catan.engine import Board, Move
+from catan.analysis.review.advice import Option, options_of
+from catan.analysis.review.grades import PlayedOut
+from catan.analysis.review.reasons import best_line
+from catan.analysis.review.verdicts import played_out_rows, played_out_words
+from catan.engine import Board, Move, State
 
-if TYPE_CHECKING:
-    from catan.agent import Report
 
-
-def candidate_marks(report: "Report", count: int = 5) -> dict[Move, str]:
+def candidate_marks(report: Report, count: int = 5) -> dict[Move, str]:
     return {c.move: str(rank) for rank, c in enumerate(report.candidates[:count], 1)}
 
 
-def candidates_table(board: Board, report: "Report", count: int = 5) -> Table:
+def candidates_table(board: Board, report: Report, count: int = 5) -> Table:
     """The best moves, numbered as candidate_marks numbers them."""
     table = Table(box=None, padding=(0, 1), pad_edge=False, header_style="dim", expand=True)
     for heading in ("", "win", "visits"):
         table.add_column(heading, justify="right", no_wrap=True)
-    table.add_column("move, and how play goes on", no_wrap=True, ratio=1)
+    table.add_column("move, and the line up to the next roll or draw", no_wrap=True, ratio=1)
     visits = sum(c.visits for c in report.candidates) or 1
     for rank, c in enumerate(report.candidates[:count], 1):
         words = Text.assemble((move_words(board, c.move), "bold" if rank == 1 else ""))
-        if c.line:
-            words.append(f"; {line_words(board, c.line)}", "dim")
+        if sequel := best_line((c.move, *c.line))[1:]:
+            words.append(f"; {line_words(board, sequel)}", "dim")
         win = f"{c.win_chance:.1%}" if c.visits else ""
         table.add_row(str(rank), win, f"{c.visits / visits:.0%}", words)
     return table
+
+
+def advice_reason(state: State, report: Report) -> Text:
+    """Why the first of the candidates is first. `report` is of a search of `state`."""
+    reasons = (option.why for option in options_of(state, report.candidates, 1))
+    return Text.assemble(*(Text.assemble(("Why 1: ", "dim"), why) for why in reasons))
+
+
+def option_lines(board: Board, options: Sequence[Option], reasons: int) -> list[Text]:
+    """Each option, and under the first `reasons` of them why."""
+    lines = []
+    for rank, option in enumerate(options, 1):
+        words = (line_words(board, option.line), "bold" if rank == 1 else "")
+        lines.append(Text.assemble((f"{rank} ", "dim"), f"{option.win_chance:.1%} ", words))
+        if rank <= reasons:
+            lines.append(Text(f"  {option.why}", "italic"))
+    return lines
+
+
+def played_out_lines(board: Board, found: PlayedOut) -> list[Text]:
+    rows = played_out_rows(board, found)
+    return [Text(played_out_words(found), "bold"), *(Text(f"{w} {line}") for w, _, line in rows)]

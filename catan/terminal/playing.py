@@ -15,6 +15,7 @@ from catan.analysis.records.recorder import Recorder
 from catan.analysis.records.words import line_words, result_words
 from catan.engine import Kind, Move
 from catan.engine.position_text import format_position
+from catan.terminal.advice import advice_reason
 from catan.terminal.menu import Menu, move_menu, numbered_menu
 from catan.terminal.prompt import ask
 from catan.terminal.screen import Screen
@@ -103,7 +104,7 @@ class Game:
                     return True
                 note = Text("There is no move of yours to take back.", "yellow")
             elif answer == "h":
-                menu = self._hint()
+                menu, note = self._hint()
             elif answer == "p":
                 self._screen.show_text(format_position(state.view(self._seat or 0).position()))
             commands = [("escape", "all moves"), *_COMMANDS[1:]] if answer == "h" else _COMMANDS
@@ -115,7 +116,7 @@ class Game:
     def _adviser(self) -> Thinker:
         return Thinker(self._checkpoint, seed=self._seed)
 
-    def _hint(self) -> Menu:
+    def _hint(self) -> tuple[Menu, Text]:
         state = self._recorder.state
         self._adviser.set_position(state, state.to_move or 0)
         self._adviser.run(HINT_SIMULATIONS)
@@ -128,7 +129,8 @@ class Game:
             plan = line_words(state.board, line[: trades + 1])
             if candidate.visits or not words:
                 words[candidate.move] = f"{candidate.win_chance:.1%} {plan}"
-        return numbered_menu("Nexus would choose, with your win chance:", words, words.__getitem__)
+        menu = numbered_menu("Nexus would choose, with your win chance:", words, words.__getitem__)
+        return menu, advice_reason(state, report)
 
     def _undo(self) -> bool:
         """Back to the person's last real choice."""

@@ -1,14 +1,18 @@
-"""A second try at one's own mistakes."""
+"""Practice: a second try at one's own mistakes, and openings on fresh boards."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count
+from typing import NamedTuple
 
 from rich.text import Text
 
 from catan.analysis.records.record import Record
 from catan.analysis.records.words import line_words, safe_names
-from catan.analysis.review.grades import Decision, Severity, severity_of
+from catan.analysis.review.grades import Decision
 from catan.analysis.review.judge import Judge, ready_for, run_goes_on
+from catan.analysis.review.practice import Mark, fresh_opening, mark_retry, mark_run
 from catan.engine import Move, State
 from catan.terminal import palette
 from catan.terminal.menu import move_menu
@@ -19,65 +23,112 @@ from catan.terminal.story import log_lines
 from catan.terminal.view import GameView
 
 
-def run_quiz(
-    screen: Screen, questions: Sequence[tuple[Record, Decision]], judge: Judge
-) -> tuple[int, int]:
+class Solution(NamedTuple):
+    lines: list[Text]
+    why: str
+    marks: dict[Move, str]
+
+
+@dataclass(frozen=True)
+class Question:
+    view: GameView
+    prompt: Text
+    mark: Callable[[Sequence[Move]], Mark]
+    solution: Callable[[], Solution]
+
+
+def past_mistakes(errors: Sequence[tuple[Record, Decision]], judge: Judge) -> Iterator[Question]:
+    for number, (record, error) in enumerate(errors, 1):
+        states, seat, names = (
+            record.states()[: error.index + 1],
+            error.seat,
+            safe_names(record.names),
+        )
+        state, title = ready_for(states[-1], seat).view(seat), f"question {number} of {len(errors)}"
+        task = f" lost {error.loss:.1%} here. Find a better way."
+        yield Question(
+            GameView(state, record.names, seat, log=log_lines(record, seat, states), title=title),
+            Text.assemble(palette.name_text(names, seat), task),
+            partial(mark_retry, judge, state, error),
+            partial(_review_solution, state, error, names),
+        )
+
+
+def openings(judge: Judge, seed: int) -> Iterator[Question]:
+    """Without end."""
+    for number in count(1):
+        start, moves = fresh_opening(judge, seed + number)
+        record = Record(start.position(), events=tuple(moves))
+        state = record.states()[-1]
+        names = ("Nexus", "You") if state.turn else ("You", "Nexus")
+        log = log_lines(replace(record, names=names), state.turn)
+        yield Question(
+            GameView(state, names, state.turn, log=log, title=f"opening {number}"),
+            Text("Place the best settlement and road."),
+            partial(mark_run, judge, state),
+            partial(_opening_solution, judge, state),
+        )
+
+
+def run_quiz(screen: Screen, questions: Iterable[Question]) -> tuple[int, int]:
     """How many were solved at the first try, and how many were asked."""
     results: list[bool] = []
     try:
         with screen:
-            for number, (record, error) in enumerate(questions, 1):
-                title = f"question {number} of {len(questions)}"
-                if not _question(screen, record, error, judge, title, results):
+            for question in questions:
+                if not _put(screen, question, results):
                     break
     except EOFError:
         pass
     return sum(results), len(results)
 
 
-def _question(
-    screen: Screen, record: Record, error: Decision, judge: Judge, title: str, results: list[bool]
-) -> bool:
+def _review_solution(state: State, error: Decision, names: tuple[str, str]) -> Solution:
+    _, played, best, _ = error_lines(state.board, error, names)
+    return Solution([played, best], error.why, {error.move: "played", error.best: "best"})
+
+
+def _opening_solution(judge: Judge, state: State) -> Solution:
+    plan = judge.plan(state, state.turn, state.turns_done).moves
+    best = Text.assemble(("best   ", "dim"), line_words(state.board, plan))
+    return Solution([best], "", {plan[0]: "best"})
+
+
+def _put(screen: Screen, question: Question, results: list[bool]) -> bool:
     """False if the person leaves."""
-    states, seat = record.states()[: error.index + 1], error.seat
-    state = ready_for(states[-1], seat).view(seat)
-    view = GameView(state, record.names, seat, log=log_lines(record, seat, states), title=title)
     key, first = "r", True
     while key == "r":
-        answer = _answer(screen, view, error)
-        if answer is None:
+        moves = _answer(screen, question)
+        if moves is None:
             return False
-        moves, end = answer
-        marks, lines, solved = {error.move: "played"}, [], False
+        (lines, why, marks), solved = question.solution(), False
         if moves:
-            loss = max(error.win_chance - judge.value(end, seat), 0.0)
-            solved = severity_of(loss) is Severity.FINE
-            grade = "Well found" if solved else f"That loses {loss:.1%}"
-            style = palette.SEVERITY[severity_of(loss)]
-            lines.append(Text.assemble((grade, style), ": ", line_words(state.board, moves)))
-            marks[moves[0]] = "yours"
+            mark, board = question.mark(moves), question.view.state.board
+            grade = (mark.words, palette.SEVERITY[mark.severity])
+            lines.insert(0, Text.assemble(grade, ": ", line_words(board, moves)))
+            solved, why = mark.solved, why if mark.solved else mark.why
+            marks = {moves[0]: "yours"} | marks
+        if why:
+            lines.append(Text.assemble(("why    ", "dim"), why))
         if first:
             results.append(solved)
         first = False
-        lines += error_lines(state.board, error, safe_names(record.names))[1:]
         keys = [("enter", "next"), ("r", "retry"), ("q", "quit")]
-        marks[error.best] = "best"
-        screen.show(replace(view, marks=marks, panel=Text("\n").join(lines), keys=keys))
+        screen.show(replace(question.view, marks=marks, panel=Text("\n").join(lines), keys=keys))
         while (key := screen.key()) not in ("enter", "space", "r", "q"):
             pass
     return key != "q"
 
 
-def _answer(screen: Screen, view: GameView, error: Decision) -> tuple[list[Move], State] | None:
-    """The rest of the run as the person plays it, and its end; no moves if they give up."""
-    seat, turn, state = error.seat, view.state.turns_done, view.state
-    name = palette.name_text(safe_names(view.names), seat)
-    question = Text.assemble(name, f" lost {error.loss:.1%} here. Find a better way.")
+def _answer(screen: Screen, question: Question) -> list[Move] | None:
+    """The run as the person plays it: no moves if they give up, and None if they leave."""
+    view = question.view
+    seat, turn, state = view.seat or 0, view.state.turns_done, view.state
     commands = [("u", "start again"), ("a", "answer"), ("q", "quit")]
     moves: list[Move] = []
     while run_goes_on(state, seat, turn):
         state = ready_for(state, seat)
-        note = Text(f"So far: {line_words(state.board, moves)}") if moves else question
+        note = Text(f"So far: {line_words(state.board, moves)}") if moves else question.prompt
         legal = state.legal_moves()
         answer = (
             ask(screen, replace(view, state=state), move_menu(state), commands, note)
@@ -90,7 +141,7 @@ def _answer(screen: Screen, view: GameView, error: Decision) -> tuple[list[Move]
         elif answer == "q":
             return None
         elif answer == "a":
-            return [], state
+            return []
         elif answer == "u":
             moves, state = [], view.state
-    return moves, state
+    return moves

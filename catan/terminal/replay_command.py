@@ -2,38 +2,46 @@
 
 import json
 import os
+import random
 from argparse import Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
+from rich import progress as bars
 from rich.console import Group, RenderableType
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.text import Text
 
 from catan.analysis.records.folders import games_folder
 from catan.analysis.records.record import Record
 from catan.analysis.records.sources import Loader, game_files, logged_games, open_game
 from catan.analysis.records.words import result_words, safe_names, safe_text
-from catan.analysis.reports.html_report import review_html, summary_html
-from catan.analysis.reports.json_report import record_json, review_json, summary_json
-from catan.analysis.review.game_review import review_game
-from catan.analysis.review.grades import SIMULATIONS, Review
-from catan.analysis.review.judge import Judge
-from catan.analysis.review.summary import Reviewed, seats_of, summarise, usual_player
+from catan.analysis.reports.html_report import advice_html, review_html, summary_html
+from catan.analysis.reports.json_report import advice_json, record_json, review_json, summary_json
+from catan.analysis.reports.summary import outing_of, seat_of, seated, summarise, usual_player
+from catan.analysis.review.advice import contenders
+from catan.analysis.review.coach import Coach
+from catan.analysis.review.grades import SIMULATIONS, Decision
+from catan.analysis.review.panel import Progress
 from catan.analysis.review.verdicts import NO_ERRORS
-from catan.engine import IllegalMove
-from catan.terminal.quiz import run_quiz
+from catan.engine import IllegalMove, State
+from catan.terminal.advice import option_lines, played_out_lines
+from catan.terminal.quiz import openings, past_mistakes, run_quiz
 from catan.terminal.replaying import Replay
 from catan.terminal.report import review_report, summary_report
 from catan.terminal.screen import Screen, make_console, print_plain
 from catan.terminal.story import log_lines
 from search.support import cli, writing
 
+_NAMES_LISTED = 20
 BREAKS_THE_RULES = 1
 
 
 def run(args: Namespace, load: Loader) -> int:
+    if args.drill:
+        return _drill(args)
     source = args.file or _latest_game()
-    reviewing = args.review or args.html or args.quiz
+    reviewing = args.review or args.html or args.quiz or args.play_out
     if args.html and Path(args.html).is_dir():
         raise ValueError(f"--html needs a file's name, and {args.html} is a folder")
     if os.path.isdir(source):
@@ -68,40 +76,41 @@ def _latest_game() -> Path:
     raise ValueError(f"name a file to open: there are no games in {games_folder()} yet")
 
 
-def _review(args: Namespace, record: Record, progress: Callable[[int, int], object]) -> Review:
-    simulations = args.sims or SIMULATIONS
-    return review_game(
-        record, args.checkpoint, simulations=simulations, seed=args.seed or 0, progress=progress
-    )
+def _coach(args: Namespace) -> Coach:
+    return Coach(args.checkpoint, args.sims or SIMULATIONS, args.seed or 0, args.threads)
 
 
-def _review_all(args: Namespace, records: dict[str, Record]) -> list[Reviewed]:
-    console = make_console(stderr=True)
-    columns = (
-        TextColumn("{task.description}"),
-        BarColumn(),
-        TaskProgressColumn(),
-        TimeRemainingColumn(),
-    )
-    games: list[Reviewed] = []
-    with Progress(
+@contextmanager
+def _progress(doing: str, parts: int = 1) -> Iterator[Progress]:
+    """A bar on a terminal, for work in `parts` that each report their own progress."""
+    console, finished = make_console(stderr=True), 0
+    columns = (doing, bars.BarColumn(), bars.TaskProgressColumn(), bars.TimeRemainingColumn())
+    with bars.Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
-        task = bar.add_task("Reviewing", total=len(records))
+        task = bar.add_task(doing, total=parts)
 
         def progress(done: int, total: int) -> None:
-            bar.update(task, completed=len(games) + done / max(total, 1))
+            nonlocal finished
+            bar.update(task, completed=finished + done / max(total, 1))
+            finished += done == total
 
-        for file, record in records.items():
-            games.append(Reviewed(file, record, _review(args, record, progress)))
-    return games
+        yield progress
+
+
+def _seats(record: Record, player: str | None) -> list[int]:
+    """The seat of `player` in one game, or both if no player was named."""
+    if player is None:
+        return [0, 1]
+    if (seat := seat_of(record, player)) is None:
+        names = " and ".join(safe_names(record.names))
+        raise ValueError(f"{player} did not play in this game: its players are {names}")
+    return [seat]
 
 
 def _step_through(args: Namespace, record: Record) -> None:
     screen = Screen()
-    replay = Replay(
-        record, args.checkpoint, lambda report: _review(args, record, report), args.pace
-    )
+    replay = Replay(record, _coach(args), args.pace, _seats(record, args.player))
     if args.turn is not None:
         replay.go_to_turn(args.turn)
     if screen.interactive:
@@ -114,19 +123,43 @@ def _step_through(args: Namespace, record: Record) -> None:
 
 
 def _game(args: Namespace, record: Record) -> None:
-    if not seats_of(record, args.player):
-        names = " and ".join(safe_names(record.names))
-        raise ValueError(f"{args.player} did not play in this game: its players are {names}")
-    games = _review_all(args, {"": record})
-    review = games[0].review
+    coach, seats = _coach(args), _seats(record, args.player)
+    if not (record.events or args.quiz) and record.states()[0].to_move is not None:
+        _position(args, record, record.states()[0])
+        return
+    with _progress("Reviewing") as progress:
+        review = coach.review(record, progress)
+    if args.play_out:
+        with _progress("Playing out") as progress:
+            review = coach.play_out_worst(record, review, seats, progress)
     if args.html:
-        _write_html(args.html, review_html(record, review))
+        _write_html(args.html, review_html(record, review, seats))
     if args.quiz:
-        _quiz(args, games, args.player or usual_player([record]))
+        seats = _seats(record, args.player or usual_player([record]))
+        _quiz(args, [(record, error) for error in review.errors if error.seat in seats])
     elif args.json:
-        print(json.dumps(review_json(record, review)))
+        chosen = {"seat": seats[0]} if args.player else {}
+        print(json.dumps(review_json(record, review) | chosen))
     else:
-        _print(review_report(record, review))
+        _print(review_report(record, review, seats))
+
+
+def _position(args: Namespace, record: Record, state: State) -> None:
+    """A position has no moves to grade, so it gets advice."""
+    coach, board, found = _coach(args), state.board, None
+    options = coach.advise(state)
+    if args.play_out:
+        with _progress("Playing out") as progress:
+            found = coach.play_out(state, contenders(state, options), progress)
+    if args.html:
+        _write_html(args.html, advice_html(record, options, found))
+    if args.json:
+        review = review_json(record, coach.review(record))
+        print(json.dumps(review | advice_json(board, options, found)))
+        return
+    heading = Text(f"Advice for {safe_names(record.names)[state.to_move or 0]}", "bold")
+    rollouts = [Text(), *played_out_lines(board, found)] if found else []
+    _print([heading, *option_lines(board, options, reasons=len(options)), *rollouts])
 
 
 def _folder(args: Namespace, folder: Path, load: Loader) -> int:
@@ -155,39 +188,66 @@ def _folder(args: Namespace, folder: Path, load: Loader) -> int:
         )
         return max(statuses, default=0)
 
-    player = args.player or usual_player(records.values())
-    records = {name: record for name, record in records.items() if seats_of(record, player)}
-    if not records:
-        raise ValueError(f"{player} played in none of the games in {folder}")
-    reviewed = _review_all(args, records)
-    summary = summarise(reviewed, player)
+    _many_games(args, folder, records, skipped)
+    return 0
+
+
+def _many_games(
+    args: Namespace, folder: Path, records: dict[str, Record], skipped: dict[str, str]
+) -> None:
+    if args.play_out:
+        raise ValueError(f"--play-out takes one game or position, and {folder} is a folder")
+    player, names = args.player or usual_player(records.values()), seated(records.values())
+    seats = {file: seat_of(record, player) for file, record in records.items() if player}
+    own = {file: seat for file, seat in seats.items() if seat is not None}
+    if not player or not own:
+        listed = [f"{name} ({games})" for name, games in names.most_common(_NAMES_LISTED)]
+        if len(names) > len(listed):
+            listed.append(f"and {len(names) - len(listed)} more")
+        fault = f"{player} played in none of" if player else "no one player stands out in"
+        raise ValueError(
+            f"{fault} the games in {folder}: give --player one of these names, which are shown "
+            f"with their number of games: {', '.join(listed)}"
+        )
+    coach, outings, errors = _coach(args), [], []
+    with _progress("Reviewing", len(own)) as progress:
+        for file, seat in own.items():
+            review = coach.review(records[file], progress)
+            outings.append(outing_of(file, records[file], review, seat))
+            errors += [(records[file], error) for error in review.errors if error.seat == seat]
+    summary = summarise(player, outings)
     if args.html:
         _write_html(args.html, summary_html(summary))
     if args.quiz:
-        _quiz(args, reviewed, player)
+        _quiz(args, errors)
     elif args.json:
         print(json.dumps(summary_json(summary, skipped)))
     else:
         _print(summary_report(summary))
+
+
+def _quiz(args: Namespace, errors: Sequence[tuple[Record, Decision]]) -> None:
+    errors = sorted(errors, key=lambda item: -item[1].loss)
+    questions = past_mistakes(errors, _coach(args).judge())
+    solved, asked = run_quiz(Screen(stderr=args.json), questions) if errors else (0, 0)
+    if errors or args.json:
+        _print_score(args, len(errors), asked, solved)
+    else:
+        print(f"{NO_ERRORS} There is nothing to retry.")
+
+
+def _drill(args: Namespace) -> int:
+    seed = random.getrandbits(32) if args.seed is None else args.seed
+    solved, asked = run_quiz(Screen(stderr=args.json), openings(_coach(args).judge(), seed))
+    _print_score(args, asked, asked, solved)
     return 0
 
 
-def _quiz(args: Namespace, games: list[Reviewed], player: str | None) -> None:
-    questions = [
-        (record, error)
-        for _, record, review in games
-        for error in review.errors
-        if error.seat in seats_of(record, player)
-    ]
-    questions.sort(key=lambda question: -question[1].loss)
-    judge = Judge(args.checkpoint, args.sims or SIMULATIONS, args.seed or 0)
-    solved, asked = run_quiz(Screen(stderr=args.json), questions, judge) if questions else (0, 0)
+def _print_score(args: Namespace, questions: int, asked: int, solved: int) -> None:
     if args.json:
-        print(json.dumps({"questions": len(questions), "asked": asked, "solved": solved}))
-    elif questions:
-        print(f"Solved {solved} of {asked} at the first try.")
+        print(json.dumps({"questions": questions, "asked": asked, "solved": solved}))
     else:
-        print(f"{NO_ERRORS} There is nothing to retry.")
+        print(f"Solved {solved} of {asked} at the first try.")
 
 
 def _write_html(path: str, page: str) -> None:

@@ -1,8 +1,9 @@
 """Stepping through a recorded game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
+from typing import TypeVar
 
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
@@ -10,24 +11,32 @@ from rich.text import Text
 from catan.agent import Thinker
 from catan.analysis.records.record import Record, actor, first_of_turn, turn_number
 from catan.analysis.records.words import move_words, result_words, safe_names
-from catan.analysis.review.grades import Review
-from catan.analysis.review.luck import win_chance
+from catan.analysis.review.advice import contenders
+from catan.analysis.review.coach import Coach
+from catan.analysis.review.grades import Decision, Review
+from catan.analysis.review.judge import ready_for
+from catan.analysis.review.ledger import win_chance
+from catan.analysis.review.panel import Progress
+from catan.analysis.review.runs import runs
 from catan.engine import Move
 from catan.engine.position_text import format_position
 from catan.terminal import palette
+from catan.terminal.advice import option_lines, played_out_lines
 from catan.terminal.graph import Graph
 from catan.terminal.report import error_flags, error_lines
 from catan.terminal.screen import Screen
 from catan.terminal.story import log_lines
 from catan.terminal.view import GameView
 
-Reviewer = Callable[[Callable[[int, int], object]], Review]  # takes the progress callback
+T = TypeVar("T")
 
 _KEYS = (
     ("←→", "move"),
     ("↑↓", "turn"),
     ("g", "go to"),
     ("m/M", "mistake"),
+    ("a", "advice"),
+    ("o", "play it out"),
     ("space", "autoplay"),
     ("p", "position"),
     ("q", "quit"),
@@ -35,7 +44,7 @@ _KEYS = (
 
 
 class _Cancelled(Exception):
-    """The person stopped a review."""
+    """The person stopped a review, or rollouts."""
 
 
 @dataclass
@@ -54,17 +63,18 @@ class _Panel:
 
 
 class Replay:
-    def __init__(
-        self, record: Record, checkpoint: Path | None, reviewer: Reviewer, pace: float
-    ) -> None:
-        self._record, self._reviewer, self._pace = record, reviewer, pace
+    def __init__(self, record: Record, coach: Coach, pace: float, seats: Sequence[int]) -> None:
+        """Only the mistakes of `seats` are shown."""
+        self._seats = seats
+        self._record, self._coach, self._pace = record, coach, pace
         self._states, self._names = record.states(), safe_names(record.names)
-        thinker = Thinker(checkpoint)
+        thinker = Thinker(coach.checkpoint)
         self._chances = [win_chance(thinker, state) for state in self._states]
         self._last = len(record.events)
         self._stops = [i for i, s in enumerate(self._states) if not s.is_chance or i == self._last]
         self._review: Review | None = None
         self._note = ""
+        self._answer: list[Text] = []  # to the last key, about this position
         self._typed: str | None = None  # the turn to go to, while it is being typed
         self.index = 0
 
@@ -80,11 +90,13 @@ class Replay:
                     key = screen.poll(self._pace) if playing else screen.key()
                 except EOFError:
                     return
-                self._note = ""
+                self._note, self._answer = "", []
                 if key == "p":
                     screen.show_text(format_position(self._states[self.index].position()))
                 elif key in ("m", "M"):
                     self._to_mistake(screen, forward=key == "m")
+                elif key in ("a", "o"):
+                    self._consult(screen, play_out=key == "o")
                 else:
                     self._press(key or "right")
                 playing = (
@@ -93,7 +105,7 @@ class Replay:
 
     def view(self, keys: bool = True) -> GameView:
         index, state = self.index, self._states[self.index]
-        errors = self._review.errors if self._review else []
+        errors = self._errors()
         error = next((d for d in errors if d.index == index), None)
         chance, marks = self._chances[index], {}
         status = Text("Win chance: ")
@@ -105,6 +117,8 @@ class Replay:
             lines.append(Text(f"Go to turn (0 to {last}): {self._typed}", "bold"))
         elif self._note:
             lines.append(Text(self._note, "yellow"))
+        elif self._answer:
+            lines = self._answer
         elif error:
             lines = error_lines(state.board, error, self._names)
             marks = {error.move: "played", error.best: "best"}
@@ -123,6 +137,9 @@ class Replay:
             keys=_KEYS if keys else (),
             since=self._states[max(index - 1, 0)],
         )
+
+    def _errors(self) -> list[Decision]:
+        return [d for d in self._review.errors if d.seat in self._seats] if self._review else []
 
     def _press(self, key: str) -> None:
         typed, self._typed = self._typed, None
@@ -144,23 +161,52 @@ class Replay:
         elif key in ("home", "end"):
             self.index = 0 if key == "home" else self._last
 
-    def _to_mistake(self, screen: Screen, forward: bool) -> None:
+    def _wait_for(self, screen: Screen, doing: str, work: Callable[[Progress], T]) -> T | None:
+        """None if the person stops the work."""
+
         def progress(done: int, total: int) -> None:
-            if done % 5 == 0:
-                bar = "█" * (20 * done // max(total, 1))
-                self._note = f"Reviewing {bar:·<20} (esc stops)"
+            note = f"{doing} {'█' * (20 * done // max(total, 1)):·<20} (esc stops)"
+            if note != self._note:
+                self._note = note
                 screen.show(self.view())
             if screen.poll(0) in ("escape", "q"):
                 raise _Cancelled
 
+        try:
+            result = work(progress)
+        except _Cancelled:
+            self._note = f"{doing} was stopped."
+            return None
+        self._note = ""
+        return result
+
+    def _consult(self, screen: Screen, play_out: bool) -> None:
+        """The advice on this position, or the rollouts of that and of what was played."""
+        state, events = self._states[self.index], self._record.events[self.index :]
+        start, moves = next(runs(events, self._states[self.index :]), (0, []))
+        moves = [] if start else moves
+        if moves:
+            state = ready_for(state, actor(state, moves[0]))
+        if state.to_move is None:
+            self._note = "Nobody has a move to choose here."
+            return
+        options = self._coach.advise(state)
+        self._answer = option_lines(state.board, options[:3], reasons=1)
+        if play_out:
+            lines = contenders(state, options, moves)
+            found = self._wait_for(
+                screen, "Playing out", partial(self._coach.play_out, state, lines)
+            )
+            self._answer = played_out_lines(state.board, found) if found else []
+
+    def _to_mistake(self, screen: Screen, forward: bool) -> None:
         # An error that is right here was not on show before the review, so it is the next one.
         seen = self.index if self._review else self.index - 1
-        try:
-            self._review = self._review or self._reviewer(progress)
-        except _Cancelled:
-            self._note = "The review was stopped."
+        reviewer = partial(self._coach.review, self._record)
+        self._review = self._review or self._wait_for(screen, "Reviewing", reviewer)
+        if self._review is None:
             return
-        places = [d.index for d in self._review.errors]
+        places = [d.index for d in self._errors()]
         if forward:
             ahead = [i for i in places if i > seen]
         else:

@@ -1,19 +1,23 @@
 """A review, and a summary of many, as text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from rich.columns import Columns
 from rich.console import JustifyMethod, RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from catan.analysis.records.record import Record
 from catan.analysis.records.words import line_words, move_words, result_words, turn_words
+from catan.analysis.reports.summary import HABIT_HEADINGS, HISTORY_HEADINGS, Summary
+from catan.analysis.reports.tallies import tally
 from catan.analysis.review.grades import Decision, Review
-from catan.analysis.review.summary import HABIT_HEADINGS, Summary
-from catan.analysis.review.verdicts import NO_ERRORS, figures, swings
+from catan.analysis.review.verdicts import NO_ERRORS, figures, ledger_rows, played_out_words, swings
 from catan.engine import Board
 from catan.terminal import palette
 from catan.terminal.graph import Graph
+
+_TITLE = "bold not dim"
 
 
 def error_flags(errors: Iterable[Decision]) -> dict[int, Text]:
@@ -32,34 +36,55 @@ def error_lines(board: Board, error: Decision, names: tuple[str, str]) -> list[T
         ),
         Text.assemble(("played ", "dim"), move_words(board, error.move)),
         Text.assemble(("best   ", "dim"), line_words(board, error.plan)),
+        Text.assemble(("why    ", "dim"), error.why),
     ]
 
 
-def review_report(record: Record, review: Review) -> Iterator[RenderableType]:
+def review_report(
+    record: Record, review: Review, seats: Sequence[int] = (0, 1)
+) -> Iterator[RenderableType]:
+    """Only the errors of `seats` are listed."""
+    tallies = tally(record)
     board, names = record.start.board, (review.players[0].name, review.players[1].name)
     yield Text(result_words(record), "bold")
     yield Text()
     yield Text.assemble("Win chance of ", palette.name_text(names, 0), ("; errors below", "dim"))
-    yield Graph(review.win_chances, 8, flags=error_flags(review.errors))
+    yield Graph(
+        review.win_chances, 8, flags=error_flags(d for d in review.errors if d.seat in seats)
+    )
     yield Text()
     table = _table("", *figures(review.players[0]), words=())
     for seat, player in enumerate(review.players):
         name = palette.piece_text(seat) + Text(" ") + palette.name_text(names, seat)
         table.add_row(name, *figures(player).values())
     yield table
-    for seat, player in enumerate(review.players):
+    for seat in seats:
+        player = review.players[seat]
         yield Text()
         yield Text.assemble(palette.piece_text(seat), " ", (player.verdict, "bold"))
-        table = _table("when", "lost", "kind", "played, and the best", words=(2, 3))
+        table = _table("when", "lost", "kind", "played, the best, and why", words=(2, 3))
         for d in player.worst:
             best = Text(line_words(board, d.plan), "green")
+            words = Text.assemble(move_words(board, d.move), "\n", ("→ ", "dim"), best)
+            words.append(f"\n{d.why}", "italic")
+            if d.played_out:
+                words.append(f"\n{played_out_words(d.played_out)}", "cyan")
             table.add_row(
                 turn_words(d.turn),
                 Text(f"{d.loss:.1%}", palette.SEVERITY[d.severity]),
                 d.topic,
-                Text.assemble(move_words(board, d.move), "\n", ("→ ", "dim"), best),
+                words,
             )
         yield table if player.worst else Text(NO_ERRORS, "dim")
+    yield Text()
+    ledger = _by_seat("The ledger", names, [ledger_rows(p.ledger) for p in review.players])
+    cards = _by_seat("Resource cards", names, [cards.rows() for cards in tallies.cards])
+    yield Columns([ledger, cards], padding=(1, 4))
+    yield Text()
+    table = _table(Text("The rolls", _TITLE), *(str(r.total) for r in tallies.rolls), words=())
+    table.add_row("came", *(str(roll.rolled) for roll in tallies.rolls))
+    table.add_row("expected", *(f"{roll.expected:.1f}" for roll in tallies.rolls))
+    yield table
     if biggest := swings(review):
         yield Text()
         yield Text("The biggest swings of luck", "bold")
@@ -74,17 +99,33 @@ def summary_report(summary: Summary) -> Iterator[RenderableType]:
     yield Text(summary.title, "bold")
     yield Text(summary.averages)
     yield Text()
+    yield Text("Loss a decision, by phase of the game", "bold")
+    table = _table(*HISTORY_HEADINGS, words=(1, 2, 8), folds=1)
+    for row in summary.history_rows():
+        table.add_row(*map(Text, row))
+    yield table
+    yield Text()
     table = _table(*HABIT_HEADINGS, words=(4,))
-    for row in summary.rows():
+    for row in summary.habit_rows():
         table.add_row(*map(Text, row))
     yield table if summary.habits else Text(NO_ERRORS)
 
 
-def _table(*headings: str, words: tuple[int, ...]) -> Table:
-    """The first column and those in `words` hold text, and the rest figures."""
+def _by_seat(title: str, names: tuple[str, str], columns: Sequence[Mapping[str, str]]) -> Table:
+    table = _table(Text(title, _TITLE), *(palette.name_text(names, s) for s in (0, 1)), words=())
+    for heading in columns[0]:
+        table.add_row(heading, *(column[heading] for column in columns))
+    return table
+
+
+def _table(*headings: str | Text, words: tuple[int, ...], folds: int = -1) -> Table:
+    """The first column and those in `words` hold text, and the rest figures.
+
+    The column `folds` gives way on a narrow screen, if it holds text.
+    """
     table = Table(box=None, padding=(0, 1), pad_edge=False, header_style="dim")
     for index, heading in enumerate(headings):
-        wraps = index == len(headings) - 1 and index in words
+        wraps = index == folds % len(headings) and index in words
         justify: JustifyMethod = "left" if index in (0, *words) else "right"
         table.add_column(heading, justify=justify, no_wrap=not wraps, overflow="fold")
     return table

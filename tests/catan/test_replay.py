@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from catan.analysis import format_record
+from catan.analysis import format_record, parse_position
 from catan.analysis.records.folders import games_folder
-from tests.catan.analysis.games import SAMPLES, missed_win, random_game
+from tests.catan.analysis.games import SAMPLES, SHELTERED, missed_win, random_game
 from tests.catan.terminal.terminal import DOWN, END, LEFT, RIGHT, UP, Terminal, piped
 
 GAME = random_game(3)
@@ -35,7 +35,7 @@ def test_the_next_mistake_even_if_it_is_the_first_move(tmp_path):
     path = saved(tmp_path, missed_win())
     with Terminal("catan.replay", path, "--sims", 200, size=(80, 24)) as terminal:
         terminal.wait("Win chance")
-        terminal.press("m", "Ann: blunder", "played end turn")
+        terminal.press("m", "Ann: blunder", "played end turn", "The best line wins")
         terminal.press("m", "No mistake after")
         terminal.press(END + "M", "Ann: blunder")
         assert terminal.finish("q") == 0
@@ -48,6 +48,70 @@ def test_the_quiz_grades_the_whole_answer(tmp_path):
         quiz.press("rtwoc\r", "Well found")
         assert quiz.finish("\r") == 0
         assert "Solved 0 of 1 at the first try" in quiz.text
+
+
+def test_advice_and_rollouts_while_stepping(tmp_path):
+    with Terminal("catan.replay", saved(tmp_path, missed_win()), "--sims", 100) as terminal:
+        terminal.wait("Win chance")
+        terminal.press("a", "It wins this turn.")
+        terminal.press("o", "Played out 10 times", "100.0% ± 0.0%", "end turn")
+        terminal.press(END + "a", "Nobody has a move")
+        assert terminal.finish("q") == 0
+
+
+def test_the_drill_marks_an_opening_and_deals_another():
+    with Terminal("catan.replay", "--drill", "--sims", 50, "--seed", 1) as drill:
+        drill.wait("opening 1", "Place the best settlement")
+        drill.press("38\r", "So far")
+        drill.press("\r", "That loses", "best ", "The best line")
+        drill.press("\r", "opening 2")
+        assert drill.finish("q") == 0
+        assert "Solved 0 of 1 at the first try" in drill.text
+
+
+def test_a_position_gets_advice_with_reasons_and_rollouts(tmp_path):
+    report = tmp_path / "advice.html"
+    done = piped("catan.replay", SHELTERED, "--play-out", "--sims", 200, "--json", "--html", report)
+    result = json.loads(done.stdout)
+    assert result["advice"][0]["line"] == ["end turn"]
+    assert "at 2 points you cannot be robbed" in result["advice"][0]["why"]
+    assert result["played_out"]["lines"][1]["gap"]["margin"] > 0
+    text = piped("catan.replay", SHELTERED, "--review", "--sims", 200).stdout
+    for shown in (" ".join(text.split()), report.read_text(encoding="utf-8")):
+        assert "at 2 points you cannot be robbed" in shown
+
+
+def test_an_error_in_the_report_has_both_hands_the_odds_and_its_position(tmp_path):
+    record, report = missed_win(), tmp_path / "report.html"
+    done = piped(
+        "catan.replay", saved(tmp_path, record), "--html", report, "--play-out", "--sims", 100
+    )
+    page = report.read_text(encoding="utf-8")
+    error = page[page.index('id="move-0"') :]
+    assert "hand: 4 wool, 2 grain, 2 ore" in error and "hand: 2 grain, 3 ore" in error
+    assert "<td>14</td><td>17</td><td>14</td>" in error
+    assert parse_position(re.search("<code>(.*?)</code>", error)[1]) == record.start
+    for shown in (page, " ".join(done.stdout.split())):
+        for words in ("wins this turn", "confirms it", "unexplained", "expected income"):
+            assert words in shown
+
+
+def test_one_player_of_one_game(tmp_path):
+    path = saved(tmp_path, missed_win())
+    ann, bob = (
+        piped("catan.replay", path, "--review", "--sims", 100, "--player", name).stdout
+        for name in ("ann", "Bob")
+    )
+    assert "missed win" in ann and "Bob won" not in ann
+    assert "missed win" not in bob and "Bob won" in bob
+
+
+def test_a_folder_with_no_obvious_player_lists_the_names(tmp_path):
+    for name in "ab":
+        saved(tmp_path, missed_win(), f"{name}.jsonl")
+    done = piped("catan.replay", tmp_path, "--review")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "--player" in done.stderr and "Ann (2), Bob (2)" in done.stderr
 
 
 def test_piped_it_tells_the_latest_game_and_draws_the_board():
@@ -76,9 +140,9 @@ def test_check_reports_the_result_and_exits_1_on_a_breach():
 def test_a_review_shows_names_as_text_and_its_report_loads_nothing(tmp_path):
     path, report = saved(tmp_path, missed_win(HOSTILE)), tmp_path / "mon rapport é.html"
     done = piped("catan.replay", path, "--html", report, "--sims", 200)
-    assert "[red][2J[/x] won" in done.stdout and "missed city" in done.stdout
+    assert "[red][2J[/x] won" in done.stdout and "missed win" in done.stdout
     page = report.read_text(encoding="utf-8")
-    assert "&lt;script&gt;" in page and "missed city" in page and page.count("<svg") == 2
+    assert "&lt;script&gt;" in page and "missed win" in page and page.count("<svg") == 3
     assert not re.search(r"<script|src=|https?:|url\(|@import|\x1b", page)
 
 
@@ -91,9 +155,11 @@ def test_a_folder_gives_one_summary_of_the_usual_player(tmp_path):
     done = piped("catan.replay", tmp_path, "--review", "--json", "--sims", 200, "--html", report)
     summary = json.loads(done.stdout)
     assert (summary["player"], summary["games"], summary["wins"]) == ("Ann", 2, 0)
-    assert [(h["topic"], h["count"]) for h in summary["habits"]] == [("missed city", 2)]
+    assert [game["result"] for game in summary["history"]] == ["lost", "lost"]
+    assert summary["phases"]["middle"]["loss"] == summary["loss"] > 1
+    assert [(h["topic"], h["count"]) for h in summary["habits"]] == [("missed win", 2)]
     assert list(summary["skipped"]) == ["notes.json"] and "skipped" in done.stderr
-    assert "missed city" in report.read_text(encoding="utf-8")
+    assert "missed win" in report.read_text(encoding="utf-8")
 
 
 def test_a_real_replay_is_reviewed(recordings):
@@ -115,6 +181,7 @@ def test_a_real_replay_is_reviewed(recordings):
         (["missing.jsonl"], "missing.jsonl: No such file"),
         (["catan1/W12"], "was all of it copied"),
         ([SAMPLES / "record-v1.jsonl", "--quiz", "--player", "Eve"], "Eve did not play"),
+        (["game.jsonl", "--drill"], "takes no file"),
     ],
 )
 def test_bad_input_gets_one_message(arguments, message):

@@ -1,6 +1,6 @@
 """Reviews as one HTML file that loads nothing and runs nothing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from importlib import resources
 
@@ -10,23 +10,37 @@ from catan.analysis.records.words import (
     line_words,
     move_words,
     result_words,
+    safe_names,
     turn_words,
 )
-from catan.analysis.reports.pictures import board_svg, graph_svg
-from catan.analysis.review.grades import Decision, Review
-from catan.analysis.review.summary import HABIT_HEADINGS, Summary
-from catan.analysis.review.verdicts import NO_ERRORS, figures, swings
-from catan.engine import State
+from catan.analysis.reports.pictures import board_svg, dice_svg, graph_svg, progress_svg
+from catan.analysis.reports.summary import HABIT_HEADINGS, HISTORY_HEADINGS, Summary
+from catan.analysis.reports.tallies import tally
+from catan.analysis.review.advice import Option
+from catan.analysis.review.grades import SETUP, Decision, PlayedOut, Review
+from catan.analysis.review.judge import ready_for
+from catan.analysis.review.verdicts import (
+    NO_ERRORS,
+    PLAYED_OUT_HEADINGS,
+    figures,
+    ledger_rows,
+    played_out_rows,
+    played_out_words,
+    swings,
+)
+from catan.engine import Board, State
 from catan.engine.position_text import format_position
 from catan.engine.terms import spell
 
 
-def review_html(record: Record, review: Review) -> str:
-    states, board = record.states(), record.start.board
-    names = [
-        f'<span class="name seat{seat}">{escape(player.name)}</span>'
-        for seat, player in enumerate(review.players)
-    ]
+def review_html(record: Record, review: Review, seats: Sequence[int] = (0, 1)) -> str:
+    """Only the errors of `seats` are listed."""
+    states, board, names, tallies = (
+        record.states(),
+        record.start.board,
+        _names(record),
+        tally(record),
+    )
     players = "".join(
         f'<section class="card player seat{seat}"><h3>{names[seat]}</h3><dl>'
         + "".join(f"<div><dt>{k}</dt><dd>{v}</dd></div>" for k, v in figures(player).items())
@@ -37,53 +51,122 @@ def review_html(record: Record, review: Review) -> str:
         (turn_words(c.turn), names[c.seat], move_words(board, c.move), f"{c.luck:+.1%}")
         for c in swings(review, 5)
     )
+    shown = [error for error in review.errors if error.seat in seats]
     errors = "".join(
-        _error(states[error.index].view(error.seat), error, names)
-        for error in sorted(review.errors, key=lambda error: -error.loss)
+        _error(ready_for(states[error.index], error.seat).view(error.seat), error, names)
+        for error in sorted(shown, key=lambda error: -error.loss)
     )
+    ledger = _by_seat("The ledger", names, [ledger_rows(p.ledger) for p in review.players])
+    cards = _by_seat("Resource cards", names, [cards.rows() for cards in tallies.cards])
+    graph = graph_svg(review.win_chances, shown, states)
     return _page(
         result_words(record),
         '<p class="dim">Luck and loss are in win chance. Each move is judged on what its player '
         f'could see.</p><div class="pair">{players}</div>'
-        f'<h2>Win chance of {names[0]}</h2><div class="card">{graph_svg(review, states)}</div>'
-        "<h2>The biggest swings of luck</h2>"
+        f'<h2>Win chance of {names[0]}</h2><div class="card">{graph}</div>'
+        f'<div class="pair">{ledger}{cards}</div>'
+        "<h2>The rolls against their odds</h2>"
+        f'<div class="card">{dice_svg(tallies.rolls)}'
+        '<p class="dim">A bar shows how often a total came, and a line what its odds promised.</p>'
+        "</div><h2>The biggest swings of luck</h2>"
         f"{_table(('when', 'for', 'what happened', 'luck'), luck)}"
         f"<h2>Errors, the costliest first</h2>{errors or NO_ERRORS}",
     )
 
 
+def advice_html(record: Record, options: Sequence[Option], played_out: PlayedOut | None) -> str:
+    """For a record that is one position."""
+    (state,) = record.states()
+    seat, board = state.to_move or 0, state.board
+    rows = ((f"{o.win_chance:.1%}", line_words(board, o.line), o.why) for o in options)
+    return _page(
+        f"Advice for {safe_names(record.names)[seat]}",
+        f'<section class="card pair error">{board_svg(state, None, options[0].run)}'
+        f"<div>{_position(state.view(seat), _names(record))}</div></section>"
+        + _table(("wins", "line", "why"), rows)
+        + (_played_out(board, played_out) if played_out else ""),
+    )
+
+
 def summary_html(summary: Summary) -> str:
-    rows = ([escape(cell) for cell in row] for row in summary.rows())
-    table = _table(HABIT_HEADINGS, rows) if summary.habits else NO_ERRORS
-    return _page(summary.title, f"<p>{summary.averages}</p><h2>Recurring errors</h2>{table}")
+    def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+        return _table(headings, ([escape(cell) for cell in row] for row in rows))
+
+    return _page(
+        summary.title,
+        f"<p>{summary.averages}</p><h2>Loss a decision, game by game</h2>"
+        f'<div class="card">{progress_svg(summary)}</div>'
+        f"<h2>By phase of the game</h2>{table(HISTORY_HEADINGS, summary.history_rows())}"
+        "<h2>Recurring errors</h2>"
+        + (table(HABIT_HEADINGS, summary.habit_rows()) if summary.habits else NO_ERRORS),
+    )
 
 
-def _error(state: State, error: Decision, names: Sequence[str]) -> str:
-    board, own = state.board, state.holdings(error.seat)
-    plan = error.plan
-    sequel = line_words(board, error.line[len(plan) :])
-    score = ", ".join(f"{names[seat]} {state.points(seat)}" for seat in (0, 1))
-    cards = f"<br>Cards: {cards_words(own.cards)}" if any(own.cards) else ""
+def _names(record: Record) -> list[str]:
+    return [
+        f'<span class="name seat{seat}">{escape(name)}</span>'
+        for seat, name in enumerate(safe_names(record.names))
+    ]
+
+
+def _error(view: State, error: Decision, names: Sequence[str]) -> str:
+    board = view.board
+    sequel = line_words(board, error.line[len(error.plan) :])
     return (
         f'<section class="card pair error seat{error.seat}" id="move-{error.index}">'
-        f"{board_svg(state, error.move, error.plan)}<div>"
+        f"{board_svg(view, error.move, error.plan)}<div>"
         f"<h3>{names[error.seat]}, {turn_words(error.turn)} "
         f'<span class="grade {error.severity}">{error.severity}, -{error.loss:.1%}</span></h3>'
         f'<p class="dim">{error.topic.capitalize()}. The win chance fell from '
         f"{error.win_chance:.0%} to {error.win_chance - error.loss:.0%}.</p>"
         f'<p><b class="played">Played</b> {move_words(board, error.move)}</p>'
-        f'<p><b class="best">Best</b> {line_words(board, plan)}</p>'
-        + (f'<p class="dim">Play might go on: {sequel}</p>' if sequel else "")
-        + f"<p>Points: {score}<br>Hand: {spell(own.hand)}{cards}</p>"
-        '<details><summary class="dim">Position text</summary>'
-        f"<code>{format_position(state.position())}</code></details></div></section>"
+        f'<p><b class="best">Best</b> {line_words(board, error.plan)}</p>'
+        f"<p><b>Why</b> {error.why}</p>"
+        + (f'<p class="dim">The setup might go on: {sequel}</p>' if sequel else "")
+        + (f"<p>{played_out_words(error.played_out)}</p>" if error.played_out else "")
+        + f"{_position(view, names)}</div></section>"
     )
 
 
-def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def _position(view: State, names: Sequence[str]) -> str:
+    """Both hands, the odds of the next roll, and the text that opens the position on the board."""
+    hands = []
+    for seat, name in enumerate(names):
+        own = view.holdings(seat)
+        parts = [f"{view.points(seat)} points", f"hand: {spell(own.hand)}"]
+        parts += [f"cards: {cards_words(own.cards)}"] * any(own.cards)
+        parts += [f"cards: {own.unknown_cards} unseen"] * bool(own.unknown_cards)
+        hands.append(f"{name} {'; '.join(parts)}")
+    odds = view.dice_odds()
+    dice = _rows(
+        ["next roll", *map(str, odds)], [["%", *(f"{100 * p:.0f}" for p in odds.values())]]
+    )
+    return (
+        f'<p class="hands">{"<br>".join(hands)}</p>'
+        + ("" if view.phase in SETUP else f'<table class="odds">{dice}</table>')
+        + '<details><summary class="dim">Position, to paste into the board</summary>'
+        f"<code>{format_position(view.position())}</code></details>"
+    )
+
+
+def _played_out(board: Board, found: PlayedOut) -> str:
+    table = _table(PLAYED_OUT_HEADINGS, played_out_rows(board, found))
+    return f"<h2>Played out</h2><p>{played_out_words(found)}</p>{table}"
+
+
+def _by_seat(title: str, names: Sequence[str], columns: Sequence[Mapping[str, str]]) -> str:
+    rows = ([heading, *(column[heading] for column in columns)] for heading in columns[0])
+    return _table((f"<b>{title}</b>", *names), rows, "figures")
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[str]], style: str = "") -> str:
+    return f'<div class="card {style}"><table>{_rows(headings, rows)}</table></div>'
+
+
+def _rows(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     head = "".join(f"<th>{heading}</th>" for heading in headings)
     body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in rows)
-    return f'<div class="card"><table><tr>{head}</tr>{body}</table></div>'
+    return f"<tr>{head}</tr>{body}"
 
 
 def _page(title: str, body: str) -> str:

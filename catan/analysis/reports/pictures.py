@@ -1,10 +1,15 @@
-"""SVG pictures for a report: a position, and the win chance through a game."""
+"""SVG pictures for a report: a position, the win chance, the rolls, and a player's progress."""
 
 import math
 from collections.abc import Sequence
+from html import escape
 
 from catan.analysis.records.record import turn_number
-from catan.analysis.review.grades import Review
+from catan.analysis.records.words import safe_text
+from catan.analysis.reports.summary import Summary
+from catan.analysis.reports.tallies import Roll
+from catan.analysis.review.grades import Decision
+from catan.analysis.review.skill import band_limits
 from catan.engine import Kind, Move, State
 from catan.engine.geometry import (
     CORNER_POINTS,
@@ -22,7 +27,7 @@ _CITY = "m-12 9v-14l6-8 6 8v3h12v11z"
 _WIDTH, _HEIGHT, _LEFT = 900, 220, 44  # of the graph
 
 
-def board_svg(state: State, played: Move, plan: Sequence[Move]) -> str:
+def board_svg(state: State, played: Move | None, plan: Sequence[Move]) -> str:
     """The position, with rings on the places of the move played and of the best plan."""
     board, parts = state.board, []
     for kind, corners in zip(board.ports, PORT_CORNERS, strict=True):
@@ -54,21 +59,21 @@ def board_svg(state: State, played: Move, plan: Sequence[Move]) -> str:
                 start = _points([_xy(CORNER_POINTS[corner])])
                 parts.append(f'<path class="building seat{seat}" d="M{start}{shape}"/>')
     for move, style in (*((move, "best") for move in plan), (played, "played")):
-        if place := _place(move):
+        if move and (place := _place(move)):
             parts.append(_disc(*place, 16, "halo") + _disc(*place, 16, f"ring {style}"))
     inside = "".join(parts)
     return f'<svg class="board" role="img" viewBox="-220 -200 440 400">{inside}</svg>'
 
 
-def graph_svg(review: Review, states: Sequence[State]) -> str:
+def graph_svg(chances: Sequence[float], errors: Sequence[Decision], states: Sequence[State]) -> str:
     """Each error is a dot that links to #move-INDEX."""
-    last = max(len(review.win_chances) - 1, 1)
+    last = max(len(chances) - 1, 1)
 
     def at(index: int, chance: float) -> tuple[float, float]:
         return _LEFT + (_WIDTH - _LEFT - 8) * index / last, 10 + (_HEIGHT - 40) * (1 - chance)
 
-    curve = [at(index, chance) for index, chance in enumerate(review.win_chances)]
-    curve.append(at(last, review.win_chances[-1]))  # so that a lone position is a line too
+    curve = [at(index, chance) for index, chance in enumerate(chances)]
+    curve.append(at(last, chances[-1]))  # so that a lone position is a line too
     parts = [
         f'<polygon class="area seat{seat}" points="{_points(outline)}"/>'
         for seat, outline in enumerate([at(0, y), *curve, at(last, y)] for y in (0, 1))
@@ -84,10 +89,52 @@ def graph_svg(review: Review, states: Sequence[State]) -> str:
         if turn and turn % step == 0:
             parts.append(_label(at(index, 0)[0], _HEIGHT - 14, f"turn {turn}", "axis"))
     parts.append(f'<polyline class="curve" points="{_points(curve)}"/>')
-    for error in review.errors:
+    for error in errors:
         dot = _disc(*curve[error.index], 3.5 + 20 * min(error.loss, 0.2), f"dot seat{error.seat}")
         title = f"<title>{error.topic}: -{error.loss:.1%}</title>"
         parts.append(f'<a href="#move-{error.index}">{title}{dot}</a>')
+    return _chart(parts)
+
+
+def dice_svg(rolls: Sequence[Roll]) -> str:
+    most = max(1, *(max(roll.rolled, roll.expected) for roll in rolls))
+    floor, width, parts = _HEIGHT - 30, _WIDTH / len(rolls), []
+    for i, roll in enumerate(rolls):
+        x = width * (i + 0.5)
+        top, due = (floor - (floor - 24) * count / most for count in (roll.rolled, roll.expected))
+        parts += [
+            f'<path class="bar" d="M{x - 22:.1f} {floor}V{top:.1f}h44V{floor}z"/>',
+            f'<path class="curve" d="M{x - 30:.1f} {due:.1f}h60"/>',
+            _label(x, min(top, due) - 11, f"{roll.rolled} / {roll.expected:.1f}", "axis"),
+            _label(x, floor + 16, str(roll.total), "total"),
+        ]
+    return _chart(parts)
+
+
+def progress_svg(summary: Summary) -> str:
+    """The error rate of each game, over the skill bands. The scale is a square root's."""
+    limits, rates = band_limits(), [outing.overall.error_rate for outing in summary.history]
+    most, left = 1.2 * max(*rates, 1.5 * max(limits.values())), _LEFT + 8
+
+    def height(rate: float) -> float:
+        return _HEIGHT - 10 - (_HEIGHT - 20) * math.sqrt(rate / most)
+
+    parts, top = [], most
+    for name, least in limits.items():
+        parts.append(f'<path class="grid" d="M{left} {height(least):.1f}H{_WIDTH}"/>')
+        parts.append(_label(left / 2, height(least), f"{least:.2%}", "axis"))
+        parts.append(_label(_WIDTH - 34, (height(least) + height(top)) / 2, name, "axis"))
+        top = least
+    step = (_WIDTH - left - 70) / len(rates)
+    curve = [(left + step * (i + 0.5), height(rate)) for i, rate in enumerate(rates)]
+    parts.append(f'<polyline class="curve" points="{_points(curve)}"/>')
+    for point, outing in zip(curve, summary.history, strict=True):
+        title = f"<title>{escape(safe_text(outing.file, 60))}: {outing.overall}</title>"
+        parts.append(f"<g>{title}{_disc(*point, 5, 'dot seat0')}</g>")
+    return _chart(parts)
+
+
+def _chart(parts: Sequence[str]) -> str:
     return f'<svg class="graph" role="img" viewBox="0 0 {_WIDTH} {_HEIGHT}">{"".join(parts)}</svg>'
 
 

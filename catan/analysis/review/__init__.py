@@ -1,4 +1,4 @@
-"""Grading a game: what each decision cost, and what each roll, draw and steal was worth.
+"""Grading a game: what each decision cost and why, and what each roll, draw and steal was worth.
 
 It may import `catan.analysis.records`, `catan.agent` and the layers below them.
 """
@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from search.support import lazy
 
 if TYPE_CHECKING:
+    from catan.analysis.review.advice import advise
     from catan.analysis.review.game_review import review_game
 
-__all__ = ["review_game"]
+__all__ = ["advise", "review_game"]
 
-__getattr__ = lazy.exports(__name__, {"review_game": "game_review"})
+__getattr__ = lazy.exports(__name__, {"advise": "advice", "review_game": "game_review"})

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from catan.engine import Move
+from catan.engine import Move, Phase, State
 
 SIMULATIONS = 2000  # for each search of a review, unless the caller chooses
+NOISE = 0.005  # a smaller gap between two searches counts as none
+SETUP = (Phase.SETUP_SETTLEMENT, Phase.SETUP_ROAD)
 
 
 class Severity(StrEnum):
@@ -22,6 +24,44 @@ def severity_of(loss: float) -> Severity:
     return next((grade for grade, least in THRESHOLDS.items() if loss >= least), Severity.FINE)
 
 
+class Stage(StrEnum):
+    """A phase of the whole game, as opposed to the engine's phases of a turn."""
+
+    OPENING = "opening"
+    EARLY = "early"
+    MIDDLE = "middle"
+    LATE = "late"
+
+
+def stage_of(state: State) -> Stage:
+    """After the setup, by the leader's visible points: from 6 and from 11 in a game to 15."""
+    if state.phase in SETUP:
+        return Stage.OPENING
+    share = max(state.visible_points(seat) for seat in (0, 1)) / state.rules.points
+    return Stage.EARLY if share < 0.4 else Stage.MIDDLE if share < 0.7 else Stage.LATE
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean over rollouts, and the half-width of its 95% interval."""
+
+    mean: float
+    margin: float
+
+    def __str__(self) -> str:
+        return f"{self.mean:.1%} ± {self.margin:.1%}"
+
+
+@dataclass(frozen=True)
+class PlayedOut:
+    """Some lines from one position, each played on by the net with the same dice."""
+
+    lines: tuple[tuple[Move, ...], ...]  # the search's favourite first
+    games: int  # for each line
+    win_chances: tuple[Estimate, ...]  # by line
+    gaps: tuple[Estimate, ...]  # by line: the first line's win chance less its own
+
+
 @dataclass(frozen=True)
 class Decision:
     """One choice, judged on what its seat could see."""
@@ -31,13 +71,16 @@ class Decision:
     turn: int  # 0 for the setup
     move: Move
     best: Move  # `move` itself, where nothing better was found
-    plan: tuple[
-        Move, ...
-    ]  # `best`, and the seat's own moves up to a chance event or the turn's end
-    line: tuple[Move, ...]  # the plan, then the likeliest play by both seats and chance
+    plan: tuple[Move, ...]  # `best`, and the seat's own moves up to chance or the turn's end
+    line: tuple[Move, ...]  # the plan, and in the setup the placements expected after it
     win_chance: float  # the seat's, with best play
     loss: float
     topic: str  # the kind of mistake, in words; "" where nothing was lost
+    stage: Stage
+    played: tuple[Move, ...]  # `move`, and the best way to finish the run after it
+    why: str = ""  # how the plan differs from what was played; "" where nothing was lost
+    facts: tuple[str, ...] = ()  # the kinds of fact that `why` states
+    played_out: PlayedOut | None = None  # of `plan` and `played`
 
     @property
     def severity(self) -> Severity:
@@ -56,14 +99,43 @@ class Chance:
 
 
 @dataclass(frozen=True)
+class Ledger:
+    """How one seat's win chance went from `start` to `end`."""
+
+    start: float
+    rolls: float  # luck, whoever rolled, drew or stole
+    draws: float
+    steals: float
+    hidden_cards: float  # luck too: what the cards that a seat could not see turned out to mean
+    loss: float
+    opponent_loss: float
+    trades: float  # between the players, where the game allows them
+    end: float  # 1 or 0, unless the game stopped early
+
+    @property
+    def luck(self) -> float:
+        return self.rolls + self.draws + self.steals + self.hidden_cards
+
+    @property
+    def unexplained(self) -> float:
+        return self.end - (self.start + self.luck - self.loss + self.opponent_loss + self.trades)
+
+
+@dataclass(frozen=True)
 class PlayerReview:
     name: str  # safe to show
-    luck: float  # from all chance events, whoever rolled; the two players' add up to zero
+    luck: float  # the two players' add up to zero
     loss: float
     moves: int  # decisions with a real choice
     errors: int  # those worse than Severity.FINE
     worst: tuple[Decision, ...]  # the costliest errors, worst first
     verdict: str
+    ledger: Ledger
+
+    @property
+    def unexplained(self) -> float:
+        """The part of the result that the start, luck and both players' losses leave over."""
+        return self.ledger.unexplained
 
     @property
     def error_rate(self) -> float:

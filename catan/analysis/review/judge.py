@@ -1,8 +1,7 @@
 """What a run of one seat's moves cost, by where it ends against where the best run would.
 
-A run is a seat's consecutive moves, up to the next chance event or the end of its turn. The search
-that picks the best run does not value it, since the best of many noisy values is too high. Both
-ends are valued afresh, alike, and a gap is measured a second time before it is believed.
+The search that picks the best run does not measure the gap, since the best of many noisy values is
+too high. Both ends are valued afresh, alike, and a gap is measured again before it is believed.
 """
 
 from collections import Counter
@@ -13,14 +12,20 @@ from pathlib import Path
 
 from catan.agent import CatanGame
 from catan.agent.players import SETTINGS, load_native
+from catan.analysis.review.grades import NOISE, SETUP
 from catan.engine import IllegalMove, Kind, Move, Phase, State
 from search.mcts import Search
-from search.results import chance_of
+from search.results import Branch, chance_of
 
-NOISE = 0.005  # a smaller gap between two searches counts as none
 _SETUP_EFFORT = 4  # the setup has fifty choices and weighs the most
 _GLANCE = 32  # a glance gets this part of the budget, since a roll needs eleven
+_SHARP = 3  # within this many points of the win, a glance looks four times as long
+_LOOKS = 8  # how often a search is asked whether its choice is settled
 _LONGEST_RUN = 60
+
+
+class Stopped(Exception):
+    """The judge was told to stop."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,7 @@ class Plan:
     moves: tuple[Move, ...]  # to the end of the run
     sequel: tuple[Move, ...]  # the likeliest play after that
     end: State
+    win_chance: float | None = None  # by the last search that the plan needed, if any
 
 
 @dataclass(frozen=True)
@@ -43,21 +49,37 @@ class Judge:
     """Every search starts from nothing with a fixed seed, so equal positions get equal values."""
 
     def __init__(self, checkpoint: Path | None, simulations: int, seed: int) -> None:
-        self._evaluator, self._simulations, self._seed = load_native(checkpoint), simulations, seed
+        self.evaluator, self.simulations, self.seed = load_native(checkpoint), simulations, seed
+        self._running: Search | None = None
+        self._stopped = False
+
+    def stop(self) -> None:
+        """From another thread: make the work in hand, and any after it, raise Stopped."""
+        self._stopped = True
+        if running := self._running:
+            running.stop()
+
+    def check_stop(self) -> None:
+        if self._stopped:
+            raise Stopped
 
     def grade(self, states: Sequence[State], moves: Sequence[Move], seat: int) -> list[Finding]:
         """`states` are the seat's views: the one before each move, and one after the last."""
         turn = states[0].turns_done
-        best = self._plan(states[0], seat, turn)
-        end = self._plan(states[-1], seat, turn).end  # the game may stop in mid-run
-        floor = self._value(end, seat, again=False)
+        best = self.plan(states[0], seat, turn)
+        end = self.plan(states[-1], seat, turn).end  # the game may stop in mid-run
+        if best.moves == tuple(moves) or best.end == end:
+            # There is nothing to compare, so the plan's own value will do for the ledger.
+            floor, differs = self._value_of(best, seat), False
+        else:
+            floor = self._value(end, seat, again=False)
+            differs = not _buys_early_or_late(moves, best)
         level = floor
-        differs = best.end != end and not _buys_early_or_late(moves, best)
         if differs and self._value(best.end, seat, again=False) - floor > NOISE:
             floor = self._value(end, seat, again=True)
             level = self._value(best.end, seat, again=True)
         if level - floor <= NOISE:
-            sequel = best.sequel if best.end == end else ()
+            sequel = best.sequel if best.moves == tuple(moves) else ()
             return [
                 Finding(Plan(tuple(moves[i:]), sequel, end), floor, 0.0) for i in range(len(moves))
             ]
@@ -69,7 +91,7 @@ class Judge:
             if level == floor or (rest is None and i + 1 == len(moves)):
                 after, rest = floor, Plan(tuple(moves[i + 1 :]), (), end)
             elif rest is None:
-                rest = self._plan(states[i + 1], seat, turn)
+                rest = self.plan(states[i + 1], seat, turn)
                 value = self._value(rest.end, seat, again=True)
                 if value - floor <= NOISE:
                     after = floor
@@ -85,34 +107,63 @@ class Judge:
         """The win chance of `seat` where a run ends, on the scale of a Finding's."""
         return self._value(end, seat, again=True)
 
-    def glance(self, state: State, seat: int) -> float:
+    def glance(self, state: State, seat: int, effort: int | None = None) -> float:
         """The win chance of `seat` by a short search, enough to see what a roll lets it build."""
-        return self._searched(state.view(seat), seat, 1, self._simulations // _GLANCE)
+        effort = effort or (4 if is_sharp(state, seat) else 1)
+        return self._searched(state, seat, 1, self.simulations * effort // _GLANCE)
 
-    def _search(self, salt: int) -> Search:
-        return Search(self._evaluator, SETTINGS, (3 * self._seed + salt) % 2**63)
+    def estimate(self, state: State, seat: int) -> float:
+        """Seat 0's win chance by the net alone, from the view of `seat`."""
+        return chance_of(self.evaluator.value(CatanGame(state), seat))
 
-    def _budget(self, state: State) -> int:
-        setup = state.phase in (Phase.SETUP_SETTLEMENT, Phase.SETUP_ROAD)
-        return self._simulations * (_SETUP_EFFORT if setup else 1)
-
-    def _plan(self, state: State, seat: int, turn: int) -> Plan:
+    def plan(self, state: State, seat: int, turn: int) -> Plan:
+        """The best way for `seat` to finish its run, in the turn whose `turns_done` is `turn`."""
         search, budget = self._search(0), self._budget(state)
         moves: list[Move] = []
         sequel: tuple[Move, ...] = ()
+        chance = None
         while run_goes_on(state, seat, turn) and len(moves) < _LONGEST_RUN:
             state = ready_for(state, seat)
-            (move, *others), sequel = state.legal_moves(), sequel[1:]
+            game = CatanGame(state)
+            action, *others = game.actions()
+            move, sequel = game.move(action), sequel[1:]
             if others:
-                game = CatanGame(state)
                 search.set_root(game, seat)
-                search.run(max(budget // 2, 1) if moves else budget)
-                action = search.best_action()
+                action, _, _, value, _ = self._choose(search, budget // (2 if moves else 1))
+                chance = chance_of(value, seat)
                 move, *rest = game.moves_along([action, *search.line([action])])
                 sequel = tuple(rest)
             moves.append(move)
             state = state.after(move)
-        return Plan(tuple(moves), sequel, state)
+        return Plan(tuple(moves), sequel, state, chance)
+
+    def _choose(self, search: Search, budget: int) -> Branch:
+        """The most visited move. The search ends once the budget left could not change it."""
+        budget = max(budget, 1)
+        step = -(-budget // _LOOKS)
+        for left in range(budget, 0, -step):
+            self._run(search, min(step, left))
+            first, second, *_ = search.branches()
+            if first.visits - second.visits > left - step:
+                break
+        return first
+
+    def _run(self, search: Search, simulations: int) -> None:
+        self._running = search
+        self.check_stop()
+        search.run(simulations)
+        self.check_stop()
+
+    def _search(self, salt: int) -> Search:
+        return Search(self.evaluator, SETTINGS, (3 * self.seed + salt) % 2**63)
+
+    def _budget(self, state: State) -> int:
+        return self.simulations * (_SETUP_EFFORT if state.phase in SETUP else 1)
+
+    def _value_of(self, plan: Plan, seat: int) -> float:
+        if plan.win_chance is None or plan.end.winner is not None:
+            return self.glance(plan.end, seat, 1 if plan.end.is_chance else 4)
+        return plan.win_chance
 
     def _value(self, state: State, seat: int, again: bool) -> float:
         budget = self._budget(state)
@@ -123,8 +174,13 @@ class Judge:
             return float(state.winner == seat)
         search = self._search(salt)
         search.set_root(CatanGame(state), seat)
-        search.run(max(simulations, 1))
+        self._run(search, max(simulations, 1))
         return chance_of(search.value, seat)
+
+
+def is_sharp(state: State, seat: int) -> bool:
+    """Whether `seat` is near enough to the win for one turn to bring it."""
+    return state.points(seat) + _SHARP >= state.rules.points
 
 
 def ready_for(state: State, seat: int) -> State:

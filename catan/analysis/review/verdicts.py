@@ -3,10 +3,21 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from catan.analysis.review.grades import THRESHOLDS, Chance, PlayerReview, Review, Severity
-from catan.engine import Kind, Move, Phase, State
+from catan.analysis.records.words import line_words
+from catan.analysis.review.grades import (
+    THRESHOLDS,
+    Chance,
+    Ledger,
+    PlayedOut,
+    PlayerReview,
+    Review,
+    Severity,
+)
+from catan.analysis.review.skill import band_of
+from catan.engine import Board, Kind, Move, Phase, State
 
 NO_ERRORS = f"No move lost {THRESHOLDS[Severity.INACCURACY]:.0%} or more."
+PLAYED_OUT_HEADINGS = ("wins", "behind the first by", "line")
 _SLIGHT = 0.03  # neither luck nor play decided a game by less
 _CARDS = (Kind.KNIGHT, Kind.MONOPOLY, Kind.ROAD_BUILDING, Kind.YEAR_OF_PLENTY)
 _BY_PHASE = {
@@ -42,8 +53,10 @@ _MISPLACED = {
 }
 
 
-def topic_of(state: State, played: Sequence[Move], plan: Sequence[Move]) -> str:
+def topic_of(state: State, played: Sequence[Move], plan: Sequence[Move], wins: bool) -> str:
     """The kind of mistake made by `played`, the rest of a run, where `plan` was best."""
+    if wins:
+        return "missed win"
     if state.phase in _BY_PHASE:
         return _BY_PHASE[state.phase]
     did, due = (Counter(move.kind for move in moves) for moves in (played, plan))
@@ -71,7 +84,50 @@ def figures(player: PlayerReview) -> dict[str, str]:
         "decisions": str(player.moves),
         "errors": str(player.errors),
         "loss a decision": f"{player.error_rate:.2%}",
+        "played like": band_of(player.error_rate, player.moves) or "-",
     }
+
+
+def ledger_rows(ledger: Ledger) -> dict[str, str]:
+    """One player's column of the ledger, by heading. The last row is the sum of the others."""
+    steps = {
+        "luck of the rolls": ledger.rolls,
+        "luck of the draws": ledger.draws,
+        "luck of the steals": ledger.steals,
+        "luck of hidden cards": ledger.hidden_cards,
+        "own mistakes": -ledger.loss,
+        "opponent's mistakes": ledger.opponent_loss,
+        **({"trades between players": ledger.trades} if ledger.trades else {}),
+        "unexplained": ledger.unexplained,
+    }
+    return {
+        "win chance at the start": f"{ledger.start:.1%}",
+        **{heading: f"{step:+z.1%}" for heading, step in steps.items()},
+        "win chance at the end": f"{ledger.end:.1%}",
+    }
+
+
+def played_out_rows(board: Board, found: PlayedOut) -> list[tuple[str, str, str]]:
+    """To go under PLAYED_OUT_HEADINGS."""
+    return [
+        (str(chance), str(gap) if i else "", line_words(board, line))
+        for i, (line, chance, gap) in enumerate(
+            zip(found.lines, found.win_chances, found.gaps, strict=True)
+        )
+    ]
+
+
+def played_out_words(found: PlayedOut) -> str:
+    """What the rollouts make of the search's choice, against the other line that did best."""
+    games = f"Played out {found.games} times"
+    if len(found.gaps) == 1:
+        return f"{games}, the one line wins {found.win_chances[0]}."
+    gap = min(found.gaps[1:], key=lambda gap: gap.mean)
+    size = f"{abs(gap.mean):.1%} ± {gap.margin:.1%}"
+    result = f"{games}, the search's choice is {'ahead' if gap.mean >= 0 else 'behind'} by {size}"
+    if abs(gap.mean) <= gap.margin:
+        return f"{result}, which is too close to call."
+    return f"{result}, which {'confirms' if gap.mean > 0 else 'overturns'} it."
 
 
 def swings(review: Review, count: int = 3) -> list[Chance]:

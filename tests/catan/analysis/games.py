@@ -10,6 +10,11 @@ from catan.engine import Board, Kind, Move, Phase, Position, Rules, State
 
 SAMPLES = Path(__file__).resolve().parents[2] / "samples"
 BOARD = Board.generate(3)
+SHELTERED = (  # the second seat can build a city, which would end the friendly robber's shelter
+    "catan1/G11O12B9O10G8B3L6W2L5G10B8W4G6W5L4DL9W3O11/OLWB3G333/win=15,limit=9,friendly,balanced"
+    "/s=10.37,r=11.48.49.53,h=2L2G1O/s=15.49,r=21.61,h=1W3G3O"
+    "/deck=12345632211,recent=9.9.11.8.10,sevens=0.0/done=9,seat=1,robber=15,rolled,phase=main"
+)
 _EAGER = (Kind.CITY, Kind.SETTLEMENT)
 
 

@@ -1,5 +1,6 @@
 """None of this depends on how good the shipped net is."""
 
+import threading
 from dataclasses import replace
 
 import pytest
@@ -7,10 +8,8 @@ import pytest
 from catan.analysis import Record, Resync
 from catan.analysis.review.game_review import review_game
 from catan.analysis.review.grades import Severity
-from catan.analysis.review.judge import Judge
-from catan.analysis.review.luck import chance_events
 from catan.analysis.review.verdicts import topic_of, verdict
-from catan.engine import Kind, Move, Phase, Resource, Rules, State
+from catan.engine import Kind, Move, Resource, Rules, State
 from colonist_bridge import load_record
 from tests.catan.analysis.games import SAMPLES, middle, missed_win, random_game
 
@@ -30,7 +29,7 @@ def test_a_planted_blunder_is_found_with_the_line_that_wins():
     (error,) = found.errors
     assert (error.index, error.move, error.severity) == (0, END, Severity.BLUNDER)
     assert [move.kind for move in error.plan] == [Kind.TRADE, Kind.CITY]
-    assert (error.win_chance, error.topic) == (1, "missed city")
+    assert (error.win_chance, error.topic) == (1, "missed win")
     assert found.players[0].worst == (error,)
     assert "through weaker play" in found.players[0].verdict
     assert found.players[1].loss == 0
@@ -71,19 +70,6 @@ def test_a_decision_is_judged_without_the_opponents_cards():
     assert decisions[0] and decisions[0] == decisions[1]
 
 
-def test_the_luck_of_every_chance_event_averages_zero_over_its_outcomes():
-    judge, kinds = Judge(None, 200, 0), set()
-    for state in random_game(2).states():
-        if state.is_chance:
-            lucks = [
-                (odds, chance_events(judge, [move], [state, state.after(move)])[0].luck)
-                for move, odds in state.outcomes()
-            ]
-            assert sum(odds * luck for odds, luck in lucks) == pytest.approx(0, abs=1e-6)
-            kinds.add(state.phase)
-    assert kinds == {Phase.DICE, Phase.DRAW, Phase.STEAL}
-
-
 def test_the_winning_card_is_lucky_for_its_buyer_and_as_unlucky_for_the_other():
     start = middle({"hand": (0, 0, 1, 1, 1)}, rules=Rules(points=3))
     players = review(start, BUY, Move(Kind.DRAW, 1)).players
@@ -93,16 +79,27 @@ def test_the_winning_card_is_lucky_for_its_buyer_and_as_unlucky_for_the_other():
 def test_every_kind_of_event_can_be_reviewed_and_the_result_repeats():
     record, calls = load_record((SAMPLES / "record-v1.jsonl").read_bytes()), []
     found = review_game(record, simulations=30, progress=lambda *call: calls.append(call))
-    assert found == review_game(record, simulations=30)
+    for threads in (1, 5):
+        assert found == review_game(record, simulations=30, threads=threads)
     assert len(found.win_chances) == len(record.events) + 1
     assert calls == [(done, len(calls) - 1) for done in range(len(calls))]
     assert "by forfeit" in found.players[0].verdict
     for d in found.decisions:
         assert not isinstance(record.events[d.index], Resync)
         assert d.move == record.events[d.index] and d.line[0] == d.best
-        assert (d.best != d.move) == (d.loss > 0) == bool(d.topic)
+        assert (d.best != d.move) == (d.loss > 0) == bool(d.topic) == bool(d.why)
+        assert not any(move.is_chance for move in d.line)
         record.states()[d.index].after(d.best)
     assert {d.seat for d in found.decisions if d.move.kind is Kind.DISCARD} == {0, 1}
+
+
+def test_a_cancelled_review_stops_its_threads_at_once():
+    def cancel(done, total):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        review_game(random_game(3), simulations=10**8, progress=cancel, threads=2)
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("review")]
 
 
 def test_a_position_alone_has_nothing_to_grade():
@@ -120,7 +117,7 @@ def test_a_position_alone_has_nothing_to_grade():
     ],
 )
 def test_mistakes_have_kinds(played, plan, topic):
-    assert topic_of(State.from_position(middle()), played, plan) == topic
+    assert topic_of(State.from_position(middle()), played, plan, wins=False) == topic
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,118 @@
+"""A search's candidate moves, each with its line and the reason for its place."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from pathlib import Path
+
+from catan.agent import Candidate, Thinker
+from catan.agent.players import SETTINGS
+from catan.analysis.records.words import line_words
+from catan.analysis.review.grades import NOISE, SIMULATIONS
+from catan.analysis.review.reasons import best_line, explain, own_run
+from catan.engine import Move, State
+
+SHOWN = 5
+_COMPARED = 8
+_EFFORT = 10  # one position gets this many times a review's budget
+_BREADTH = 4  # a player needs only the best move, but a reader compares it with the others
+
+
+@dataclass(frozen=True)
+class Option:
+    move: Move
+    win_chance: float
+    run: tuple[Move, ...]  # `move`, and the seat's own moves up to chance or the turn's end
+    line: tuple[Move, ...]  # the run, and in the setup the placements expected after it
+    why: str  # the best against the next best, or any other against the best
+
+
+def advise(
+    state: State, checkpoint: Path | None = None, *, simulations: int = SIMULATIONS, seed: int = 0
+) -> list[Option]:
+    """The best moves for the seat that is to move, best first, each with its reason.
+
+    Args:
+        state: The position. Only what that seat can see is used.
+        checkpoint: The net; by default nexus.
+        simulations: A review's budget for each search. This one search gets ten times as many.
+        seed: Another seed gives a second opinion.
+    """
+    if state.to_move is None:
+        raise ValueError("nobody has a move to choose in this position")
+    settings = replace(SETTINGS, c_puct=_BREADTH * SETTINGS.c_puct)
+    thinker = Thinker(checkpoint, seed=seed, settings=settings)
+    thinker.set_position(state, state.to_move)
+    thinker.run(_EFFORT * simulations)
+    return options_of(state, thinker.report().candidates)
+
+
+def options_of(state: State, candidates: Sequence[Candidate], count: int = SHOWN) -> list[Option]:
+    """The first `count` candidates of a search of `state` that it has looked at, with reasons."""
+    if state.to_move is None or not candidates:
+        return []
+    view = state.view(state.to_move)
+    seen = [c for c in candidates[: max(count, _COMPARED)] if c.visits] or candidates[:1]
+    lines = [best_line((c.move, *c.line)) for c in seen]
+    best, *others = (
+        Option(c.move, c.win_chance, own_run(view, line), line, "")
+        for c, line in zip(seen, lines, strict=True)
+    )
+    rivals = [other for other in others if not _transposes(view, best, other)]
+    return [
+        replace(best, why=_why_best(view, best, rivals)),
+        *(replace(other, why=_why_not(view, best, other)) for other in others[: count - 1]),
+    ]
+
+
+def contenders(
+    state: State, options: Sequence[Option], played: Sequence[Move] = ()
+) -> list[tuple[Move, ...]]:
+    """The runs worth playing out: the best three that differ, and the one that was played."""
+
+    def distinct(runs: Sequence[tuple[Move, ...]]) -> list[tuple[Move, ...]]:
+        ends = [reduce(State.after, run, state) for run in runs]
+        return [run for i, run in enumerate(runs) if run and ends[i] not in ends[:i]]
+
+    return distinct([*distinct([option.run for option in options])[:3], tuple(played)])
+
+
+def _why_best(view: State, best: Option, rivals: Sequence[Option]) -> str:
+    """Against the next best, unless the reader would sooner ask why not to score a point."""
+    if _end(view, best).winner is not None:
+        return "It wins this turn."
+    if not rivals:
+        return "The search finds no other line worth a look."
+
+    def name(option: Option) -> str:
+        return f"“{line_words(view.board, option.run)}”"
+
+    def scores(option: Option) -> bool:
+        seat = view.to_move or 0
+        return _end(view, option).points(seat) > _end(view, best).points(seat)
+
+    worse = [rival for rival in rivals if best.win_chance - rival.win_chance > NOISE]
+    equal = [f"It is about equal to {name(rival)}." for rival in rivals if rival not in worse][:1]
+    rival = next(filter(scores, worse), None if equal else rivals[0])
+    if rival is None:
+        return equal[0]
+    reason = explain(view, best.run, rival.run, most=2 - len(equal))
+    return " ".join([*equal, reason.words(f"Compared with {name(rival)}, it")])
+
+
+def _why_not(view: State, best: Option, other: Option) -> str:
+    if _end(view, other).winner is not None:
+        return "It wins this turn too."
+    if _transposes(view, best, other):
+        return "It is equal to the best line: the same moves in another order."
+    if best.win_chance - other.win_chance <= NOISE:
+        return "It is about equal to the best line: the search cannot tell them apart."
+    return explain(view, best.run, other.run).words("The best line")
+
+
+def _transposes(view: State, best: Option, other: Option) -> bool:
+    return _end(view, best) == _end(view, other)
+
+
+def _end(view: State, option: Option) -> State:
+    return reduce(State.after, option.run, view)

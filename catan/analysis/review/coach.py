@@ -1,0 +1,53 @@
+"""Reviews, advice and rollouts with one choice of net, budget and seed."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from catan.analysis.records.record import Record
+from catan.analysis.review.advice import Option, advise
+from catan.analysis.review.game_review import review_game
+from catan.analysis.review.grades import SIMULATIONS, PlayedOut, Review
+from catan.analysis.review.judge import Judge
+from catan.analysis.review.panel import Panel, Progress
+from catan.analysis.review.playout import play_out, play_out_worst
+from catan.engine import Move, State
+
+
+@dataclass(frozen=True)
+class Coach:
+    checkpoint: Path | None = None
+    simulations: int = SIMULATIONS
+    seed: int = 0
+    threads: int | None = None
+
+    def judge(self) -> Judge:
+        return Judge(self.checkpoint, self.simulations, self.seed)
+
+    def review(self, record: Record, progress: Progress | None = None) -> Review:
+        return review_game(
+            record,
+            self.checkpoint,
+            simulations=self.simulations,
+            seed=self.seed,
+            progress=progress,
+            threads=self.threads,
+        )
+
+    def advise(self, state: State) -> list[Option]:
+        return advise(state, self.checkpoint, simulations=self.simulations, seed=self.seed)
+
+    def play_out(
+        self, state: State, lines: Sequence[Sequence[Move]], progress: Progress | None = None
+    ) -> PlayedOut:
+        with self._panel() as panel:
+            return play_out(panel, state, lines, progress)
+
+    def play_out_worst(
+        self, record: Record, review: Review, seats: Iterable[int], progress: Progress
+    ) -> Review:
+        with self._panel() as panel:
+            return play_out_worst(panel, record, review, seats, progress)
+
+    def _panel(self) -> Panel:
+        return Panel(self.checkpoint, self.simulations, self.seed, self.threads)

@@ -1,0 +1,9 @@
+"""Why one line is better than another, from facts about the positions that they reach.
+
+It may import `catan.analysis.records` and `catan.engine`. It runs no search.
+"""
+
+from catan.analysis.review.reasons.explanation import Explanation, explain
+from catan.analysis.review.reasons.lines import best_line, own_run
+
+__all__ = ["Explanation", "best_line", "explain", "own_run"]

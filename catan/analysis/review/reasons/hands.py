@@ -1,0 +1,184 @@
+"""Facts about the cards in hand: what they pay for, what they risk, and what is won or kept."""
+
+from collections.abc import Iterator
+
+from catan.analysis.records.words import card_words
+from catan.analysis.review.reasons.island import can_settle
+from catan.analysis.review.reasons.lines import Fact, Line, counted
+from catan.engine import Card, Kind, Move, Phase, Resource, State
+from catan.engine.terms import (
+    CARD_COST,
+    CITY_COST,
+    MAX_CITIES,
+    SETTLEMENT_COST,
+    Counts,
+    name_of,
+    spell,
+)
+
+# What can be bought: its cost, the move that buys it, and the weight of having the cards for it.
+_GOODS = {
+    "a city": (CITY_COST, Kind.CITY, 5),
+    "a settlement": (SETTLEMENT_COST, Kind.SETTLEMENT, 4),
+    "a development card": (CARD_COST, Kind.BUY_CARD, 2),
+}
+_PLAYS = {
+    Kind.KNIGHT: Card.KNIGHT,
+    Kind.MONOPOLY: Card.MONOPOLY,
+    Kind.ROAD_BUILDING: Card.ROAD_BUILDING,
+    Kind.YEAR_OF_PLENTY: Card.YEAR_OF_PLENTY,
+}
+
+
+def discard_risk(best: Line, other: Line) -> Iterator[Fact]:
+    ours, theirs = sum(best.own.hand), sum(other.own.hand)
+    limit, odds = best.start.rules.discard_limit, other.end.dice_odds()[7]
+    if (
+        odds
+        and ours <= limit < theirs
+        and _roll_is_next(other)
+        and best.end.phase is not Phase.STEAL
+    ):
+        yield Fact(
+            "discard risk",
+            1.5 * odds * theirs,
+            f"leaves {counted(ours, 'card')} in hand instead of {theirs}, of which a 7 on the "
+            f"next roll ({odds:.0%}) would cost {theirs // 2}",
+        )
+
+
+def spending(best: Line, other: Line) -> Iterator[Fact]:
+    """The purchase that the better line's hand is nearest to, if the other did not just make it."""
+    facts = []
+    for name, (cost, kind, weight) in _GOODS.items():
+        if other.count(kind) > best.count(kind) or not _has_room(best.end, best.seat, kind):
+            continue
+        if best.end.points(best.seat) + 1 >= best.start.rules.points:
+            weight *= 3  # any of them may be the last point
+        if _roll_is_next(best) and _roll_is_next(other):
+            ours, theirs = (_odds_of_paying(line, cost) for line in (best, other))
+            if ours >= theirs + 0.05:
+                clause = (
+                    f"leaves a hand that pays for {name} after the next roll {ours:.0%} of the "
+                    f"time instead of {theirs:.0%}"
+                )
+                facts.append(Fact("next roll", weight * (ours - theirs), clause))
+                continue
+        short, shorter = (_cards_short(line.end, line.seat, cost) for line in (other, best))
+        if shorter < short and shorter <= 2:
+            clause = f"leaves you {counted(shorter, 'card')} short of {name} instead of {short}"
+            if not shorter:
+                clause = f"leaves a hand that pays for {name}, where the other is {short} short"
+            facts.append(Fact("saving", weight * (short - shorter) / (3 + 3 * shorter), clause))
+    yield from sorted(facts, key=lambda fact: -fact.weight)[:1]
+
+
+def cards_taken(best: Line, other: Line) -> Iterator[Fact]:
+    rival = 1 - best.seat
+    held = best.start.hand(rival)
+    ours, theirs = (sum(held) - sum(line.end.hand(rival)) for line in (best, other))
+    if ours > theirs:
+        kind = next(kind for kind in Resource if best.end.hand(rival)[kind] < held[kind])
+        clause = f"takes {ours} {name_of(kind)} from the opponent"
+        if theirs:
+            clause += f" instead of {counted(theirs, 'card')}"
+        yield Fact("monopoly", 1.2 * (ours - theirs), clause)
+    if best.end.phase is Phase.STEAL and other.end.phase is not Phase.STEAL:
+        yield Fact("steal", 1.8, "steals a card from the opponent")
+
+
+def card_bought(best: Line, other: Line) -> Iterator[Fact]:
+    if best.end.phase is not Phase.DRAW or other.end.phase is Phase.DRAW:
+        return
+    unseen = best.end.unseen_cards
+    point, knight = (unseen[card] / sum(unseen) for card in (Card.POINT, Card.KNIGHT))
+    yield Fact(
+        "development card",
+        3,
+        f"buys a development card, which is a point {point:.0%} of the time and a knight "
+        f"{knight:.0%}",
+    )
+
+
+def card_kept(best: Line, other: Line) -> Iterator[Fact]:
+    for kind, card in _PLAYS.items():
+        name = card_words(card)
+        if best.count(kind) > other.count(kind) and not other.turn_goes_on:
+            gift = {Kind.ROAD_BUILDING: "free roads", Kind.YEAR_OF_PLENTY: "2 free cards"}
+            if kind in gift:
+                yield Fact("card played", 1.5, f"plays {name} now, for {gift[kind]}")
+        elif other.count(kind) > best.count(kind):
+            clause = f"keeps your {name} card for later"
+            rivals = [c for c in _PLAYS.values() if c is not card and best.own.cards[c]]
+            waits = best.end.phase is Phase.DICE and not best.count(*_PLAYS)
+            if waits and rivals:
+                clause = (
+                    f"saves the turn's one card until after the roll, when it can be your "
+                    f"{card_words(rivals[0])} instead of your {name}"
+                )
+            elif waits:
+                clause = f"keeps your {name} card until you have seen the roll"
+                if card is Card.KNIGHT and (odds := best.end.dice_odds()[7]) >= 0.1:
+                    clause += f", and a 7 ({odds:.0%}) would move the robber without it"
+            yield Fact("card kept", 1.4, clause)
+
+
+def resources_kept(best: Line, other: Line) -> Iterator[Fact]:
+    ours, theirs = (_bank_fee(line) for line in (best, other))
+    if ours < theirs:
+        clause = f"loses {counted(ours, 'card') if ours else 'no cards'} in bank trades"
+        yield Fact("bank trades", 0.6 * (theirs - ours), f"{clause} instead of {theirs}")
+    kept = tuple(max(a - b, 0) for a, b in zip(best.own.hand, other.own.hand, strict=True))
+    if any(kept) and (ours >= theirs):
+        made = best.end.production(best.seat)
+        scarce = min((kind for kind in Resource if kept[kind]), key=made.__getitem__)
+        if sum(best.own.hand) > sum(other.own.hand):
+            yield Fact("cards kept", 0.3 * sum(kept), f"leaves {spell(kept)} more in your hand")
+        elif made[scarce] < sum(made) / len(made) and _is_scarcer(scarce, best, other):
+            yield Fact(
+                "scarce card",
+                0.4,
+                f"leaves you more of a scarcer resource, {name_of(scarce)}, of which you produce "
+                + (f"{made[scarce]} in 36 rolls" if made[scarce] else "none"),
+            )
+
+
+def _is_scarcer(kind: Resource, best: Line, other: Line) -> bool:
+    """Whether the seat produces less of `kind` than of something that the other line keeps."""
+    made = best.end.production(best.seat)
+    return any(made[k] > made[kind] for k in Resource if other.own.hand[k] > best.own.hand[k])
+
+
+def _bank_fee(line: Line) -> int:
+    return sum(sum(move.give) - sum(move.take) for move in line.moves if move.kind is Kind.TRADE)
+
+
+def _roll_is_next(line: Line) -> bool:
+    return line.end.phase in (Phase.ROLL, Phase.DICE)
+
+
+def _has_room(state: State, seat: int, kind: Kind) -> bool:
+    own = state.holdings(seat)
+    if kind is Kind.CITY:
+        return bool(own.settlements) and len(own.cities) < MAX_CITIES
+    if kind is Kind.SETTLEMENT:
+        return can_settle(state, seat)
+    return state.deck_size > 0
+
+
+def _cards_short(state: State, seat: int, cost: Counts) -> int:
+    """How many cards the hand lacks for `cost`, once its spare cards are traded with the bank."""
+    rows = list(zip(state.hand(seat), cost, state.trade_rates(seat), strict=True))
+    lacking = sum(max(price - held, 0) for held, price, _ in rows)
+    return max(lacking - sum(max(held - price, 0) // rate for held, price, rate in rows), 0)
+
+
+def _odds_of_paying(line: Line, cost: Counts) -> float:
+    """A roll that forces a discard counts as a failure."""
+    state = line.end if line.end.is_chance else line.end.after(Move(Kind.ROLL))
+    rolled = ((state.after(roll), odds) for roll, odds in state.outcomes())
+    return sum(
+        odds
+        for after, odds in rolled
+        if not _cards_short(after, line.seat, cost) and not after.holdings(line.seat).discards_owed
+    )

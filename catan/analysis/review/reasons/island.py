@@ -1,0 +1,174 @@
+"""Facts about the island: production, ports, the robber's hex, and sites to settle."""
+
+from collections import deque
+from collections.abc import Iterator
+
+from catan.analysis.records.words import corner_words
+from catan.analysis.review.reasons.lines import Fact, Line, counted
+from catan.engine import Phase, Resource, State
+from catan.engine.board import pips
+from catan.engine.geometry import (
+    CORNER_EDGES,
+    CORNER_HEXES,
+    CORNER_NEIGHBOURS,
+    HEX_CORNERS,
+    NUM_CORNERS,
+    PORT_CORNERS,
+)
+from catan.engine.terms import MAX_ROADS, MAX_SETTLEMENTS, name_of
+
+_REACH = 2  # roads: a site further away than this is nobody's yet
+_PORTS = frozenset(corner for pair in PORT_CORNERS for corner in pair)
+
+
+def production(best: Line, other: Line) -> Iterator[Fact]:
+    ours, theirs = (line.end.production(best.seat) for line in (best, other))
+    gain = sum(ours) - sum(theirs)
+    if gain > 0:
+        clause = f"produces {sum(ours)} cards in 36 rolls instead of {sum(theirs)}"
+        yield Fact("production", 0.9 * gain, clause)
+    missing = [kind for kind in Resource if ours[kind] and not theirs[kind]]
+    if missing:
+        names = " and ".join(map(name_of, missing))
+        weight = sum(1 + ours[kind] / 2 for kind in missing)
+        yield Fact("missing resource", weight, f"gives you {names}, which you would not produce")
+    elif gain <= 0:
+        kind = max(Resource, key=lambda kind: (ours[kind] - theirs[kind]) / (theirs[kind] + 1))
+        if ours[kind] > theirs[kind]:
+            yield Fact(
+                "resource",
+                3 * (ours[kind] - theirs[kind]) / ours[kind],
+                f"produces {ours[kind]} {name_of(kind)} in 36 rolls instead of {theirs[kind]}",
+            )
+
+
+def ports(best: Line, other: Line) -> Iterator[Fact]:
+    ours, theirs = (line.end.trade_rates(best.seat) for line in (best, other))
+    made = best.end.production(best.seat)
+    gains = {kind: made[kind] * (1 / ours[kind] - 1 / theirs[kind]) for kind in Resource}
+    kind = max(gains, key=gains.__getitem__)
+    if gains[kind] > 0:
+        yield Fact(
+            "port",
+            1.5 * sum(gain for gain in gains.values() if gain > 0),
+            f"gains a port, to trade {name_of(kind)} at {ours[kind]}:1 instead of {theirs[kind]}:1",
+        )
+
+
+def blocking(best: Line, other: Line) -> Iterator[Fact]:
+    seat, hex = best.seat, best.end.robber
+    if hex == other.end.robber:
+        return
+    ours, theirs = (_blocked(line.end, seat) for line in (best, other))
+    if ours < theirs:
+        clause = f"leaves {ours or 'none'} of your cards in 36 rolls blocked instead of {theirs}"
+        yield Fact("unblocks", 0.5 * (theirs - ours), clause)
+    ours, theirs = (_blocked(line.end, 1 - seat) for line in (best, other))
+    kind, other_kind = (line.end.board.terrain[line.end.robber] for line in (best, other))
+    if ours > theirs:
+        clause = f"blocks {ours} of the opponent's cards in 36 rolls instead of {theirs or 'none'}"
+        yield Fact("blocks", 0.5 * (ours - theirs), clause)
+    if ours and kind is not None:
+        made = best.end.production(1 - seat)
+        share = ours / made[kind]
+        other_share = theirs / made[other_kind] if theirs and other_kind is not None else 0
+        if kind is not other_kind and (share > other_share or share >= 0.5):
+            part = "all" if share == 1 else f"{share:.0%}"
+            weight = 0.5 * share + 2 * max(share - other_share, 0)
+            yield Fact("starves", weight, f"shuts off {part} of the opponent's {name_of(kind)}")
+        odds, other_odds = (_next_odds(line) for line in (best, other))
+        if best.start.rules.balanced_dice and ours <= theirs and odds > other_odds + 0.02:
+            yield Fact(
+                "due number",
+                15 * (odds - other_odds),
+                f"blocks the {best.end.board.numbers[hex]}, which the balanced dice now roll "
+                f"{odds:.0%} of the time, against {other_odds:.0%} for the other hex",
+            )
+
+
+def contested_site(best: Line, other: Line) -> Iterator[Fact]:
+    """The richest site near the opponent's roads that only the better line closes to them."""
+    if best.start.phase is Phase.SETUP_SETTLEMENT or not _has_piece(best.end, 1 - best.seat):
+        return
+    ours, theirs = (_sites(line.end, 1 - best.seat) for line in (best, other))
+    lost = [site for site in theirs if site not in ours]
+    if lost:
+        site = max(lost, key=lambda site: _worth(best.end, site, theirs[site]))
+        place = corner_words(best.end.board, site)
+        if site in best.own.settlements + best.own.cities:
+            clause = f"takes the site on {place}, which is {_away(theirs[site])} for the opponent"
+        else:
+            clause = f"denies the opponent the site on {place}, now {_away(theirs[site])} for them"
+        yield Fact("contested site", 0.6 * _worth(best.end, site, theirs[site]), clause)
+
+
+def next_site(best: Line, other: Line) -> Iterator[Fact]:
+    """The best site that the better line's roads bring nearer."""
+    if best.start.phase is Phase.SETUP_SETTLEMENT or not _has_piece(best.end, best.seat):
+        return
+    ours, theirs = (_sites(line.end, best.seat) for line in (best, other))
+    still_open = _open_sites(other.end)
+    gains = {
+        site: _worth(best.end, site, roads) - _worth(best.end, site, theirs.get(site, _REACH + 1))
+        for site, roads in ours.items()
+        if site in still_open and roads < theirs.get(site, _REACH + 1)
+    }
+    if gains:
+        site = max(gains, key=gains.__getitem__)
+        place = corner_words(best.end.board, site)
+        if ours[site]:
+            clause = f"brings you within {counted(ours[site], 'road')} of the site on {place}"
+        else:
+            clause = f"reaches the site on {place}"
+        yield Fact("next site", 0.6 * gains[site], clause)
+
+
+def can_settle(state: State, seat: int) -> bool:
+    return _has_piece(state, seat) and 0 in _sites(state, seat).values()
+
+
+def _has_piece(state: State, seat: int) -> bool:
+    return len(state.holdings(seat).settlements) < MAX_SETTLEMENTS
+
+
+def _away(roads: int) -> str:
+    return f"{counted(roads, 'road')} away" if roads else "in reach"
+
+
+def _blocked(state: State, seat: int) -> int:
+    """The seat's cards in 36 rolls that the robber stops."""
+    own = state.holdings(seat)
+    share = sum((c in own.settlements) + 2 * (c in own.cities) for c in HEX_CORNERS[state.robber])
+    return share * pips(state.board.numbers[state.robber])
+
+
+def _next_odds(line: Line) -> float:
+    return line.end.dice_odds().get(line.end.board.numbers[line.end.robber], 0.0)
+
+
+def _worth(state: State, site: int, roads: int) -> float:
+    yields = sum(pips(state.board.numbers[hex]) for hex in CORNER_HEXES[site])
+    return (yields + 2 * (site in _PORTS)) / (1 + roads)
+
+
+def _open_sites(state: State) -> set[int]:
+    seats = [state.holdings(seat) for seat in (0, 1)]
+    built = {corner for own in seats for corner in own.settlements + own.cities}
+    return set(range(NUM_CORNERS)) - built - {n for c in built for n in CORNER_NEIGHBOURS[c]}
+
+
+def _sites(state: State, seat: int) -> dict[int, int]:
+    """The open sites within reach of a seat, each with the roads that it would take."""
+    own, rival = state.holdings(seat), state.holdings(1 - seat)
+    barred, taken = {*rival.settlements, *rival.cities}, {*own.roads, *rival.roads}
+    roads = {c: 0 for c in range(NUM_CORNERS) if not set(CORNER_EDGES[c]).isdisjoint(own.roads)}
+    queue = deque(roads)
+    while queue:
+        corner = queue.popleft()
+        if corner in barred or roads[corner] == min(_REACH, MAX_ROADS - len(own.roads)):
+            continue
+        for edge, beyond in zip(CORNER_EDGES[corner], CORNER_NEIGHBOURS[corner], strict=True):
+            if edge not in taken and beyond not in roads:
+                roads[beyond] = roads[corner] + 1
+                queue.append(beyond)
+    return {site: roads[site] for site in sorted(_open_sites(state)) if site in roads}

@@ -1,0 +1,91 @@
+"""A game cut into runs, and the grading of one.
+
+A run is a seat's consecutive moves, up to the next roll, draw or steal, or the end of its turn.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from catan.analysis.records.record import Event, actor, turn_number
+from catan.analysis.records.words import joined_discards
+from catan.analysis.review.grades import SETUP, Decision, stage_of
+from catan.analysis.review.judge import Judge, ready_for
+from catan.analysis.review.playout import confirm_opening
+from catan.analysis.review.reasons import best_line, explain
+from catan.analysis.review.verdicts import topic_of
+from catan.engine import Kind, Move, State
+
+
+@dataclass(frozen=True)
+class GradedRun:
+    start: int  # the index of its first move
+    seat: int
+    levels: tuple[float, ...]  # the seat's win chance before each move, and after the last
+    decisions: tuple[Decision, ...]  # the moves that were a real choice
+
+
+def runs(events: Sequence[Event], states: Sequence[State]) -> Iterator[tuple[int, list[Move]]]:
+    """Each run, and the index of its first move."""
+    start, owner = 0, None
+    moves: list[Move] = []
+    for index, (event, state) in enumerate(zip(events, states, strict=False)):
+        mover = None
+        if isinstance(event, Move) and not event.is_chance:
+            graded = event.kind not in (Kind.PLAYER_TRADE, Kind.REVEAL)
+            mover = (actor(state, event), state.turns_done) if graded else None
+        if mover != owner:
+            if moves:
+                yield start, moves
+            start, owner, moves = index, mover, []
+        if mover and isinstance(event, Move):
+            moves.append(event)
+    if moves:
+        yield start, moves
+
+
+def grade_run(
+    judge: Judge, states: Sequence[State], start: int, moves: Sequence[Move]
+) -> GradedRun:
+    """`moves` are made from `states[start]` on."""
+    seat = actor(states[start], moves[0])
+    views = [ready_for(state, seat).view(seat) for state in states[start : start + len(moves) + 1]]
+    findings = judge.grade(views, moves, seat)
+    decisions = []
+    for i, (move, found) in enumerate(zip(moves, findings, strict=True)):
+        view, plan = views[i], found.best.moves
+        # A later slip in the same run is another mistake, with a reason of its own.
+        played = (move, *findings[i + 1].best.moves) if i + 1 < len(moves) else (move,)
+        if not found.loss and len(view.legal_moves()) == 1:
+            continue
+        if move.kind is Kind.DISCARD and found.loss and sum(move.give) > 1:
+            plan = joined_discards(plan)
+        decision = Decision(
+            index=start + i,
+            seat=seat,
+            turn=turn_number(view),
+            move=move,
+            best=plan[0],
+            plan=plan,
+            line=best_line((*plan, *found.best.sequel)) if view.phase in SETUP else plan,
+            win_chance=found.win_chance,
+            loss=found.loss,
+            topic="",
+            stage=stage_of(view),
+            played=played,
+        )
+        if found.loss:
+            reason = explain(view, plan, played)
+            decision = replace(
+                decision,
+                topic=topic_of(view, moves[i:], plan, wins=found.best.end.winner == seat),
+                why=reason.words("The best line"),
+                facts=reason.kinds,
+            )
+            decision = confirm_opening(judge, view, decision)
+        decisions.append(decision)
+    levels = [findings[-1].win_chance - findings[-1].loss]
+    losses = {decision.index - start: decision.loss for decision in decisions}
+    for i in reversed(range(len(moves))):
+        wins = findings[i].best.end.winner == seat
+        levels.insert(0, 1.0 if wins else min(levels[0] + losses.get(i, 0.0), 1.0))
+    return GradedRun(start, seat, tuple(levels), tuple(decisions))
