@@ -214,7 +214,8 @@ def _many_games(
         for file, seat in own.items():
             review = coach.review(records[file], progress)
             outings.append(outing_of(file, records[file], review, seat))
-            errors += [(records[file], error) for error in review.errors if error.seat == seat]
+            steps = {slip.step for slip in outings[-1].slips}
+            errors += [(records[file], error) for error in review.errors if error.index in steps]
     summary = summarise(player, outings)
     if args.html:
         _write_html(args.html, summary_html(summary))

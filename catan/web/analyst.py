@@ -1,19 +1,16 @@
-"""The agent and the review, in the shapes that the board asks for."""
+"""The agent, in the shapes that the board asks for."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from catan.agent import Player, Thinker
-from catan.agent.players import SETTINGS
-from catan.analysis.records.record import Event, Record
-from catan.analysis.records.words import line_words, move_words
-from catan.analysis.review.game_review import review_game
-from catan.analysis.review.verdicts import figures
+from catan.analysis.records.record import Event
+from catan.analysis.review.advice import ADVICE_SETTINGS, options_of
+from catan.analysis.review.reasons import best_line
 from catan.engine import Move, State
-from search.web.view import Candidate, Mistake, Progress, Report, Review, Verdict
+from search.web.view import Candidate, Report
 
-BREADTH = 4  # a player needs only the best move, but a reader compares it with the others
+EXPLAINED = 4  # candidates; each of the rest would take room from the better ones
 
 
 class CatanAnalyst:
@@ -22,11 +19,12 @@ class CatanAnalyst:
     def __init__(self, checkpoint: Path | None, seed: int) -> None:
         self._checkpoint = checkpoint
         self._seed = seed
-        settings = replace(SETTINGS, c_puct=BREADTH * SETTINGS.c_puct)
-        self._thinker = Thinker(checkpoint, seed=seed, settings=settings)
+        self._decision: State | None = None  # the position, if the choice there is the viewer's
+        self._thinker = Thinker(checkpoint, seed=seed, settings=ADVICE_SETTINGS)
 
     def set_position(self, state: State, seat: int) -> None:
         self._thinker.set_position(state, seat)
+        self._decision = state if state.to_move == seat else None
 
     def run(self, seconds: float) -> None:
         self._thinker.run(seconds=seconds)
@@ -36,8 +34,20 @@ class CatanAnalyst:
 
     def report(self, path: Sequence[Event]) -> Report[Event]:
         found = self._thinker.report([move for move in path if isinstance(move, Move)])
+        reasons = {}
+        if self._decision is not None and not path:
+            options = options_of(self._decision, found.candidates, EXPLAINED)
+            reasons = {option.move: option.why for option in options}
         candidates = [
-            Candidate[Event](c.move, c.visits, c.prior, c.win_chance, c.line)
+            Candidate[Event](
+                c.move,
+                c.visits,
+                c.prior,
+                c.win_chance,
+                best_line(c.line) if c.move.is_chance else best_line((c.move, *c.line))[1:],
+                reasons.get(c.move, ""),
+                has_replies=bool(c.line),
+            )
             for c in found.candidates
         ]
         return Report(found.win_chance, found.simulations, candidates)
@@ -48,24 +58,3 @@ class CatanAnalyst:
     def choose(self, state: State, level: str) -> Event:
         self._seed += 1
         return Player(level, self._seed, checkpoint=self._checkpoint).choose(state)
-
-
-def review_of(
-    record: Record, checkpoint: Path | None, simulations: int, progress: Progress
-) -> Review:
-    found = review_game(record, checkpoint, simulations=simulations, progress=progress)
-    board = record.start.board
-    mistakes = [
-        Mistake(
-            step=error.index,
-            seat=error.seat,
-            grade=error.severity,
-            loss=error.loss,
-            played=move_words(board, error.move),
-            best=line_words(board, error.plan),
-        )
-        for error in found.errors
-    ]
-    verdicts = [Verdict(player.verdict, figures(player)) for player in found.players]
-    luck = {c.index: -c.luck if c.seat else c.luck for c in found.chances}
-    return Review(found.win_chances, luck, mistakes, verdicts)

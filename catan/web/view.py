@@ -13,9 +13,11 @@ from catan.analysis import (
 from catan.analysis.dealer import Dealer
 from catan.analysis.records.record import Event, Resync, state_after, turn_number
 from catan.analysis.records.sources import Loader
+from catan.analysis.review.coach import Coach
 from catan.analysis.review.grades import SIMULATIONS
 from catan.engine import Board, Kind, Move, Rules, State
-from catan.web.analyst import CatanAnalyst, review_of
+from catan.web.analyst import CatanAnalyst
+from catan.web.coaching import Coaching, position_in
 from catan.web.library import GamesLibrary
 from catan.web.recap import Past, effects
 from catan.web.refusals import why_not
@@ -44,12 +46,14 @@ class CatanView(View[State, Event]):
     ) -> None:
         self._loader = loader
         self._checkpoint = checkpoint
-        self._simulations = simulations
+        self._coaching = Coaching(self, Coach(checkpoint, simulations))
         self.review = self._review
         self.library = GamesLibrary()
-        self.services = {"why_not": self._why_not}
+        self.services = {"why_not": self._why_not, **self._coaching.services}
 
     def start(self, options: Mapping[str, Json], rng: random.Random) -> State:
+        if "position" in options:
+            return position_in(options)
         rules = Rules(**{f.name: options[f.name] for f in fields(Rules) if f.name in options})
         if "board" not in options:
             return State(Board.generate(rng.getrandbits(64)), rules)
@@ -73,7 +77,7 @@ class CatanView(View[State, Event]):
         return CatanAnalyst(self._checkpoint, seed)
 
     def _review(self, transcript: Transcript[State, Event], progress: Progress) -> Review:
-        return review_of(record_of(transcript), self._checkpoint, self._simulations, progress)
+        return self._coaching.review(record_of(transcript), progress)
 
     def _why_not(self, question: Question[State, Event], _: Progress) -> str:
         return why_not(question.state, self.decode(question.details))

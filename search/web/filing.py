@@ -47,7 +47,8 @@ class Filing(Generic[S, M]):
             self._backed_up = revision
             text = self._view.backup(table.to_save())
             self._send({"type": "backup", "file": text and download(self._view, text)})
-        if revision == table.stored or table.live or not (table.is_touched or table.key):
+        is_wanted = (table.is_touched or table.key) and not (table.live or table.is_scratch)
+        if revision == table.stored or not is_wanted:
             return
         try:
             self._store(table)

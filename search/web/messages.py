@@ -62,7 +62,8 @@ def games(library: Library[S, M]) -> Json:
 
 
 def question(table: Workspace[S, M], details: Json) -> Question[S, M]:
-    return Question(_seen(table, table.cursor), table.viewer(table.cursor), table.names, details)
+    node, moves = table.cursor, table.timeline.moves_to(table.cursor)
+    return Question(_seen(table, node), table.viewer(node), table.names, details, moves)
 
 
 def _mistakes(table: Workspace[S, M]) -> list[Json]:
@@ -142,7 +143,8 @@ def analysis(
             "why": candidate.why,
             "line": _line(view, state, (move, *candidate.line[:LONGEST_LINE]), viewer)[1:],
         }
-        if here in opened and row["line"]:
+        row["has_replies"] = candidate.has_replies or bool(row["line"])
+        if here in opened and row["has_replies"]:
             after = view.after(state, move)
             replies = analyst.report(here).candidates
             shown = replies if view.is_chance(after) else replies[:MOST_REPLIES]

@@ -56,6 +56,7 @@ class Question(NamedTuple, Generic[S, M]):
     seat: int  # whose knowledge the advice uses there
     names: Sequence[str]
     details: Json  # from the script
+    moves: Sequence[M] = ()  # that led to the position, secrets included
 
 
 class Candidate(NamedTuple, Generic[M]):
@@ -65,6 +66,7 @@ class Candidate(NamedTuple, Generic[M]):
     win_chance: float  # for the seat that the analyst was given
     line: Sequence[M]  # what is expected after the move
     why: str = ""  # shown under it
+    has_replies: bool = False  # whether the search goes on below it, even if `line` is empty
 
 
 class Report(NamedTuple, Generic[M]):
@@ -81,11 +83,13 @@ class Mistake(NamedTuple):
     played: str
     best: str
     why: str = ""
+    details: Json = None  # for the script
 
 
 class Verdict(NamedTuple):
     sentence: str
     figures: Mapping[str, str]
+    details: Json = None  # for the script
 
 
 class Review(NamedTuple):

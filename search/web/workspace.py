@@ -36,6 +36,7 @@ class Workspace(Generic[S, M]):
         self.moving = False  # a move was just made, so chance and the engine answer it
         self.is_branch = False  # made by "Play from here" out of another game
         self.is_touched = False  # it holds the person's work, so it is worth storing
+        self.is_scratch = False  # an exercise, which is never stored
         self.is_kept = False
         self.slot: Slot[S, M] | None = None
         self.unsaved = ""  # why the latest change could not be stored
@@ -51,6 +52,7 @@ class Workspace(Generic[S, M]):
         table = cls(view, start, rng)
         table.configure({"pick_chance": False, **options})
         table.moving, table.is_touched = True, table.pick_chance
+        table.is_scratch = options.get("scratch") is True
         return table
 
     def _restore(self, setup: Setup) -> None:

@@ -169,7 +169,10 @@ def seat_of(record: Record, player: str) -> int | None:
 
 
 def outing_of(file: str, record: Record, review: Review, seat: int) -> Outing:
-    own = [d for d in review.decisions if d.seat == seat]
+    """In a game that was taken over from someone else, only the player's own part counts."""
+    first = record.info.get("played_from", "")
+    first_index = int(first) if first.isdecimal() and len(first) < 10 else 0
+    own = [d for d in review.decisions if d.seat == seat and d.index >= first_index]
     losses = {stage: [d.loss for d in own if d.stage is stage] for stage in Stage}
     winner = record.winner
     return Outing(
@@ -178,7 +181,7 @@ def outing_of(file: str, record: Record, review: Review, seat: int) -> Outing:
         result="unfinished" if winner is None else "won" if winner == seat else "lost",
         luck=review.players[seat].luck,
         stages={stage: Rate(sum(found), len(found)) for stage, found in losses.items()},
-        slips=[Slip(d.index, d.turn, d.topic, d.loss) for d in review.errors if d.seat == seat],
+        slips=[Slip(d.index, d.turn, d.topic, d.loss) for d in review.errors if d in own],
     )
 
 

@@ -15,7 +15,8 @@ from catan.engine import Move, State
 SHOWN = 5
 _COMPARED = 8
 _EFFORT = 10  # one position gets this many times a review's budget
-_BREADTH = 4  # a player needs only the best move, but a reader compares it with the others
+# A player needs only the best move, but a reader compares it with the others.
+ADVICE_SETTINGS = replace(SETTINGS, c_puct=4 * SETTINGS.c_puct)
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,7 @@ def advise(
     """
     if state.to_move is None:
         raise ValueError("nobody has a move to choose in this position")
-    settings = replace(SETTINGS, c_puct=_BREADTH * SETTINGS.c_puct)
-    thinker = Thinker(checkpoint, seed=seed, settings=settings)
+    thinker = Thinker(checkpoint, seed=seed, settings=ADVICE_SETTINGS)
     thinker.set_position(state, state.to_move)
     thinker.run(_EFFORT * simulations)
     return options_of(state, thinker.report().candidates)
@@ -70,11 +70,14 @@ def contenders(
 ) -> list[tuple[Move, ...]]:
     """The runs worth playing out: the best three that differ, and the one that was played."""
 
-    def distinct(runs: Sequence[tuple[Move, ...]]) -> list[tuple[Move, ...]]:
-        ends = [reduce(State.after, run, state) for run in runs]
-        return [run for i, run in enumerate(runs) if run and ends[i] not in ends[:i]]
+    best = distinct_runs(state, [option.run for option in options])[:3]
+    return distinct_runs(state, [*best, tuple(played)])
 
-    return distinct([*distinct([option.run for option in options])[:3], tuple(played)])
+
+def distinct_runs(state: State, runs: Sequence[tuple[Move, ...]]) -> list[tuple[Move, ...]]:
+    """Without the empty ones, and those that end where an earlier one does."""
+    ends = [reduce(State.after, run, state) for run in runs]
+    return [run for i, run in enumerate(runs) if run and ends[i] not in ends[:i]]
 
 
 def _why_best(view: State, best: Option, rivals: Sequence[Option]) -> str:

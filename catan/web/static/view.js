@@ -3,6 +3,7 @@
 import { button, byId, capital, fill, html, keyOf, notify, pressable, stylesheet, svg } from "/shell/dom.js";
 import { PILL, pills, placePills } from "/shell/marks.js";
 import { drawActions, keys, prompt, rollTyper } from "./actions.js";
+import { mountCoach } from "./coach.js";
 import { editorDialog } from "./editor.js";
 import { copyPosition, positionDialog, ruleFields } from "./forms.js";
 import { at, Island, loadArt, TOKEN_DROP, VIEW_BOX } from "./island.js";
@@ -21,6 +22,7 @@ export async function mount(shell) {
   byId("menu").append(
     button("Enter a board", () => editorDialog(shell, island), { title: "Get advice for a game on your table" }),
     button("Position", () => positionDialog(shell), { title: "Copy this position as text, or open one" }));
+  const coach = await mountCoach(shell);
   let drawnBoard = null;
   let drawnHandles = null;
 
@@ -44,6 +46,7 @@ export async function mount(shell) {
     drawRecap(shell.position);
     drawPanels(shell);
     drawActions(shell);
+    coach.draw(shell.position);
   }
 
   function target({ move, words }, seat) {
@@ -104,7 +107,7 @@ export async function mount(shell) {
   const copy = { key: "c", does: "Copy the position as text", act: () => copyPosition(shell) };
   const options = () => shell.position?.scene.rules ?? shell.about.constants.rules;
   const score = ({ scene }) => scene.seats.map(({ points }) => points).sort((a, b) => b - a).join(" points to ");
-  return { draw, mark, prompt, paste, options, score, typed: rollTyper(shell), fields: () => ruleFields(options()), keys: [...keys(shell), copy] };
+  return { draw, mark, prompt, paste, options, score, extras: coach.extras, typed: rollTyper(shell), fields: () => ruleFields(options()), keys: [...keys(shell), copy] };
 }
 
 /** A record keeps only the total of a roll, so the total is what is shown. */

@@ -104,7 +104,7 @@ export class Analysis {
       row.visits.textContent = compact(candidate.visits);
       row.prior.textContent = percent(candidate.prior);
       row.line.textContent = row.move.title = lineWords(candidate, this.shell.position.names);
-      row.toggle.disabled = !candidate.line.length;
+      row.toggle.disabled = !candidate.has_replies;
       row.toggle.setAttribute("aria-expanded", isOpen);
       this.#drawLevel(row.replies, ranked((isOpen && candidate.replies) || []), steps);
       return row.item;

@@ -11,7 +11,7 @@ from catan.analysis.review.reasons.explanation import all_facts
 from catan.engine import Kind, Move, State
 from catan.engine.terms import NOTHING
 from colonist_bridge import load_record
-from tests.catan.analysis.games import middle, random_game
+from tests.catan.analysis.games import middle, missed_win, random_game
 from tests.catan.analysis.review.reasons.recount import CHECKS, Case, recount
 
 END, ROLL = Move(Kind.END_TURN), Move(Kind.ROLL)
@@ -58,9 +58,10 @@ def test_every_kind_of_fact_is_true_between_random_runs():
                 for better, other in (runs, runs[::-1]):
                     case = Case(state, better, other)
                     seen |= {recount(case, f.clause) for f in all_facts(state, better, other)}
-    state, cut = next(cuts())
-    case = Case(state, [cut], [END])
-    seen |= {recount(case, fact.clause) for fact in all_facts(state, [cut], [END])}
+    won = missed_win()
+    for state, move in (next(cuts()), (won.states()[-2], won.events[-1])):
+        case = Case(state, [move], [END])
+        seen |= {recount(case, fact.clause) for fact in all_facts(state, [move], [END])}
     assert set(CHECKS) == seen
 
 

@@ -1,0 +1,195 @@
+"""The coach on the board: the review, rollouts, progress and practice."""
+
+import random
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import reduce
+
+from catan.analysis import Record, format_position, parse_position
+from catan.analysis.records.record import Event
+from catan.analysis.records.words import line_words, move_words, turn_words
+from catan.analysis.reports.summary import summarise
+from catan.analysis.reports.tallies import tally
+from catan.analysis.review import verdicts
+from catan.analysis.review.advice import distinct_runs
+from catan.analysis.review.coach import Coach
+from catan.analysis.review.grades import Decision, PlayedOut
+from catan.analysis.review.judge import ready_for, run_goes_on
+from catan.analysis.review.practice import fresh_opening, mark_run
+from catan.analysis.review.reasons import own_run
+from catan.analysis.review.skill import band_limits
+from catan.engine import Board, Move, State
+from catan.web.progress import Digests
+from search.web.view import Json, Mistake, Progress, Question, Review, Verdict, View
+
+Asked = Question[State, Event]
+
+_MOST_LINES = 4
+_MOST_RETRIES = 50
+
+
+class Coaching:
+    def __init__(self, view: View[State, Event], coach: Coach) -> None:
+        self._view, self._coach, self._digests = view, coach, Digests(coach)
+        self.services: dict[str, Callable[[Asked, Progress], Json]] = {
+            "play_out": self._play_out,
+            "progress": self._progress,
+            "past_mistakes": self._past_mistakes,
+            "opening": self._opening,
+            "mark": self._mark,
+        }
+
+    def review(self, record: Record, progress: Progress) -> Review:
+        found, states, tallies = (
+            self._coach.review(record, progress),
+            record.states(),
+            tally(record),
+        )
+        self._digests.keep(record, found)
+        players = [
+            Verdict(
+                player.verdict,
+                verdicts.figures(player),
+                {
+                    "ledger": verdicts.ledger_rows(player.ledger),
+                    "cards": cards.rows(),
+                    "rolls": [asdict(roll) for roll in tallies.rolls],
+                },
+            )
+            for player, cards in zip(found.players, tallies.cards, strict=True)
+        ]
+        luck = {c.index: -c.luck if c.seat else c.luck for c in found.chances}
+        mistakes = [self._mistake(states[error.index], error) for error in found.errors]
+        return Review(found.win_chances, luck, mistakes, players)
+
+    def _mistake(self, state: State, error: Decision) -> Mistake:
+        lines = [[self._view.encode(state, m) for m in line] for line in (error.plan, error.played)]
+        return Mistake(
+            step=error.index,
+            seat=error.seat,
+            grade=error.severity,
+            loss=error.loss,
+            played=move_words(state.board, error.move),
+            best=line_words(state.board, error.plan),
+            why=error.why,
+            details={
+                **_place(state, error.seat),
+                "lines": lines,
+                "played_out": error.played_out and _rollouts(state.board, error.played_out),
+            },
+        )
+
+    def _play_out(self, question: Asked, progress: Progress) -> Json:
+        """The `lines` of the details, from their `position` or else from the one on the board."""
+        details = _details(question)
+        state = position_in(details) if "position" in details else question.state
+        if "position" not in details and state.to_move != question.seat:
+            raise ValueError("only a decision of the side whose cards you see can be played out")
+        try:
+            lines = [own_run(state, map(self._move, line)) for line in details["lines"]]
+        except (KeyError, TypeError):
+            raise ValueError("rollouts need lines of moves") from None
+        if not (runs := distinct_runs(state, lines)[:_MOST_LINES]):
+            raise ValueError("nobody has a move to choose here")
+        return _rollouts(state.board, self._coach.play_out(state, runs, progress))
+
+    def _progress(self, question: Asked, progress: Progress) -> Json:
+        """With `review` in the details, the games that wait for one are reviewed first."""
+        digests, review = self._digests, _details(question).get("review")
+        games = digests.review_the_rest(progress) if review else digests.own_games()
+        waiting = sum(game.outing is None for game in games)
+        outings = [game.outing for game in games if game.outing and game.outing.overall.moves]
+        if not outings:
+            return {"waiting": waiting, "games": []}
+        summary = summarise("Reviewed", outings)
+        return {
+            "waiting": waiting,
+            "title": summary.title,
+            "averages": summary.averages,
+            "bands": band_limits(),
+            "phases": {stage: str(rate) for stage, rate in summary.stages.items()},
+            "habits": [asdict(habit) for habit in summary.habits],
+            "games": [
+                {
+                    "key": outing.file,
+                    "date": outing.date,
+                    "result": outing.result,
+                    "rate": outing.overall.error_rate,
+                    "phases": {
+                        stage: rate.error_rate
+                        for stage, rate in outing.stages.items()
+                        if rate.moves
+                    },
+                }
+                for outing in summary.history
+            ],
+        }
+
+    def _past_mistakes(self, *_: object) -> Json:
+        """The person's costliest errors in the games that have been reviewed."""
+        games = self._digests.own_games()
+        slips = [(game, slip) for game in games if game.outing for slip in game.outing.slips]
+        questions = []
+        for game, slip in sorted(slips, key=lambda pair: -pair[1].loss)[:_MOST_RETRIES]:
+            state, move = game.record.states()[slip.step], game.record.events[slip.step]
+            assert isinstance(move, Move) and game.outing
+            where = " of ".join(filter(None, (turn_words(slip.turn), game.outing.date)))
+            questions.append(
+                {
+                    **_place(state, game.seat),
+                    "task": f"You lost {slip.loss:.1%} here ({where}). Find a better way.",
+                    "played": move_words(state.board, move),
+                }
+            )
+        return questions
+
+    def _opening(self, *_: object) -> Json:
+        start, moves = fresh_opening(self._coach.judge(), random.getrandbits(32))
+        state = reduce(State.after, moves, start)
+        return {**_place(state, state.turn), "task": "Place the best settlement and road."}
+
+    def _mark(self, question: Asked, _: Progress) -> Json:
+        """Grade the moves on the board as an answer to the details' position, if they are one."""
+        details, judge = _details(question), self._coach.judge()
+        state = position_in(details)
+        seat, turn = state.to_move or 0, state.turns_done
+        if details.get("give_up"):
+            return {"best": line_words(state.board, judge.plan(state, seat, turn).moves)}
+        answer = own_run(state, (move for move in question.moves if isinstance(move, Move)))
+        if not answer or run_goes_on(reduce(State.after, answer, state), seat, turn):
+            return None
+        mark = mark_run(judge, state, answer)
+        return {
+            "solved": mark.solved,
+            "grade": mark.severity,
+            "words": f"{mark.words}: {line_words(state.board, answer)}.",
+            "best": line_words(state.board, mark.best) if mark.loss else "",
+            "why": mark.why,
+        }
+
+    def _move(self, encoded: Json) -> Move:
+        move = self._view.decode(encoded)
+        assert isinstance(move, Move)
+        return move
+
+
+def position_in(details: Json) -> State:
+    """The state that _place() wrote down."""
+    text, seat = details.get("position"), details.get("seat")
+    if not isinstance(text, str) or seat not in (0, 1):
+        raise ValueError("a place to study is a position's text and a seat")
+    return ready_for(State.from_position(parse_position(text)), seat)
+
+
+def _place(state: State, seat: int) -> Json:
+    """A decision as its seat saw it. When both owe a discard, the text alone does not say whose."""
+    return {"position": format_position(state.view(seat).position()), "seat": seat}
+
+
+def _details(question: Asked) -> dict[str, Json]:
+    return question.details if isinstance(question.details, dict) else {}
+
+
+def _rollouts(board: Board, found: PlayedOut) -> Json:
+    rows = verdicts.played_out_rows(board, found)
+    return {"verdict": verdicts.played_out_words(found), "rows": rows}

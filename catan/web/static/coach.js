@@ -1,0 +1,95 @@
+// The coach's parts of the page: "Play it out", the ledger and the game's counts.
+
+import { button, capital, dot, fill, html, keyOf, notify, stylesheet } from "/shell/dom.js";
+import { Practice } from "./practice.js";
+import { progressPanel } from "./progress.js";
+
+const CONTENDERS = 3;
+
+export async function mountCoach(shell) {
+  await stylesheet("/game/coach.css");
+  const practice = new Practice(shell);
+  const unfolded = new Set();
+  const settled = new Map(); // the rollouts of mistakes, which outlive a redraw
+  let advised = null; // stops the rollouts of a position that has been left
+
+  /** A button that turns into the result of its rollouts. `details` is called when it is pressed. */
+  function playOut(details, { known, signal } = {}) {
+    const box = html("div", { class: "played-out" });
+    const offer = (label) => button(label, start, { class: "quiet", title: "Nexus plays many games on from each line, with the same dice, and subtracts the luck" });
+    const show = ({ verdict, rows }, more) => fill(box, html("p", {}, verdict),
+      html("dl", {}, rows.map(([wins, , line]) => [html("dt", {}, wins), html("dd", {}, capital(line))])), more);
+    async function start() {
+      const bar = html("progress", { value: 0, "aria-label": "Playing it out" });
+      const stopper = new AbortController();
+      const stop = () => {
+        stopper.abort();
+        fill(box, offer("Play it out"));
+      };
+      signal?.addEventListener("abort", stop);
+      fill(box, html("div", { class: "working" }, bar, button("Stop", stop, { class: "quiet" })));
+      try {
+        show(await shell.ask("play_out", details(), { signal: stopper.signal, onProgress: (share) => (bar.value = share) }));
+      } catch (error) {
+        stop();
+        notify(error.message, "error");
+      }
+    }
+    if (known) show(known, offer("Play it out further"));
+    else fill(box, offer("Play it out"));
+    return box;
+  }
+
+  function advice(analysis) {
+    const { moves, is_chance, history, node } = shell.position;
+    if (is_chance || moves.length < 2) return null;
+    const played = keyOf(history.find((step) => step.from === node)?.move);
+    const lines = () => analysis.report.candidates
+      .filter(({ move, visits }, rank) => (rank < CONTENDERS && visits) || keyOf(move) === played)
+      .map(({ move, line }) => [move, ...line.map((step) => step.move)]);
+    advised = { node, stopper: new AbortController() };
+    return playOut(() => ({ lines: lines() }), { signal: advised.stopper.signal });
+  }
+
+  function mistake({ from, details }) {
+    const { position, seat, lines, played_out } = details;
+    if (!settled.has(from)) settled.set(from, playOut(() => ({ position, seat, lines }), { known: played_out }));
+    return settled.get(from);
+  }
+
+  function fold(title, ...content) {
+    const ontoggle = ({ target }) => (target.open ? unfolded.add(title) : unfolded.delete(title));
+    return html("details", { class: "fold", open: unfolded.has(title), ontoggle }, html("summary", { "data-key": title }, title), content);
+  }
+
+  function bySeat(name) {
+    const { verdicts, names } = shell.position;
+    const columns = verdicts.map(({ details }) => details[name]);
+    return html("table", { class: name },
+      html("tr", {}, html("td"), names.map((player, seat) => html("th", {}, dot(seat), player))),
+      Object.keys(columns[0]).map((heading) => html("tr", {}, html("th", {}, capital(heading)), columns.map((column) => html("td", {}, column[heading])))));
+  }
+
+  function rolls() {
+    const counts = shell.position.verdicts[0].details.rolls;
+    const most = Math.max(1, ...counts.flatMap(({ rolled, expected }) => [rolled, expected]));
+    const column = ({ total, rolled, expected }) =>
+      html("li", { "aria-label": `${total} came ${rolled} times, ${expected.toFixed(1)} expected`, style: { "--came": rolled / most, "--due": expected / most } },
+        html("i"), html("b", {}, total), html("span", {}, rolled), html("small", {}, expected.toFixed(1)));
+    return [html("ol", { class: "rolls" }, counts.map(column)), html("small", {}, "How often each total came, and below it how often its odds promised.")];
+  }
+
+  const slots = {
+    advice,
+    mistake,
+    verdicts: () => [fold("How it adds up", bySeat("ledger")), fold("Dice and robber", rolls(), bySeat("cards"))],
+    games: (games) => progressPanel(shell, practice, games),
+  };
+
+  function draw(position) {
+    if (advised && advised.node !== position.node) advised.stopper.abort();
+    practice.draw(position);
+  }
+
+  return { draw, extras: (slot, context) => slots[slot]?.(context) };
+}

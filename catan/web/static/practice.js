@@ -1,0 +1,123 @@
+// Practice on the board: openings on fresh boards, and a second try at one's own mistakes.
+
+import { closeDialogs } from "/shell/dialogs.js";
+import { button, byId, capital, fill, html, notify } from "/shell/dom.js";
+
+export class Practice {
+  #panel = html("section", { id: "practice", class: "panel", "aria-label": "Practice", hidden: true });
+  #series = null; // {title(number), question(number), number, solved, asked}
+  #question = null; // with `game`, the board's game, once that shows it
+  #left = null; // the game that was on the board when the question was sent there
+
+  constructor(shell) {
+    this.shell = shell;
+    byId("mode").before(this.#panel);
+  }
+
+  drill() {
+    this.#begin({ title: (number) => `Opening ${number}`, question: () => this.shell.ask("opening"), length: Infinity });
+  }
+
+  async retry() {
+    const questions = await this.shell.ask("past_mistakes");
+    this.#begin({ title: (number) => `Mistake ${number} of ${questions.length}`, question: (number) => questions[number - 1], length: questions.length });
+  }
+
+  #begin(series) {
+    closeDialogs();
+    this.#series = { ...series, number: 0, solved: 0, asked: 0 };
+    this.#next();
+  }
+
+  async #next() {
+    const series = this.#series;
+    this.#question = null;
+    series.number += 1;
+    this.#show(html("p", {}, "Setting up the board…"));
+    const question = await this.#or(series.question(series.number));
+    if (!question || series !== this.#series) return;
+    [this.#question, this.#left] = [{ ...question }, this.shell.position.game];
+    const { position, seat } = question;
+    this.shell.send("new", { options: { position, seat, scratch: true, hints: false, pick_chance: true } });
+  }
+
+  async draw({ game, node }) {
+    const question = this.#question;
+    if (!question || game === this.#left) return;
+    question.game ??= game;
+    if (game !== question.game) return this.#end();
+    if (node === question.node) return;
+    question.node = node;
+    if (question.answer) this.#reveal(question.answer);
+    else this.#show(html("p", {}, question.task), button("Show the answer", () => this.#giveUp(question)));
+    const mark = node !== game && (await this.#or(this.shell.ask("mark", { position: question.position, seat: question.seat })));
+    if (mark && question === this.#question && node === question.node) this.#reveal(mark);
+  }
+
+  async #giveUp(question) {
+    const answer = await this.#or(this.shell.ask("mark", { position: question.position, seat: question.seat, give_up: true }));
+    if (!answer || question !== this.#question) return;
+    this.#reveal((question.answer = answer));
+    this.#study();
+  }
+
+  #study() {
+    this.shell.step("first");
+    this.shell.configure({ hints: true });
+  }
+
+  #reveal(mark) {
+    const [series, question] = [this.#series, this.#question];
+    if (!question.counted) {
+      question.counted = true;
+      series.asked += 1;
+      series.solved += Boolean(mark.solved);
+    }
+    const again = () => {
+      question.answer = question.node = null;
+      this.shell.configure({ hints: false });
+      this.shell.step("first");
+    };
+    const advice = () => {
+      question.answer = mark;
+      this.#study();
+    };
+    this.#show([
+      mark.words && html("p", { class: `mark ${mark.grade}` }, mark.words),
+      mark.best && html("p", {}, html("b", {}, "Best: "), capital(mark.best)),
+      mark.why && html("p", {}, mark.why),
+      question.played && html("p", {}, html("b", {}, "In the game: "), capital(question.played)),
+    ], [
+      series.number < series.length && button("Next", () => this.#next(), { class: "primary" }),
+      button("Try again", again),
+      !question.answer && button("Advice", advice),
+    ]);
+  }
+
+  #show(content, buttons) {
+    const { title, number, solved, asked } = this.#series;
+    const stop = () => {
+      this.#end();
+      this.shell.configure({ hints: true });
+    };
+    this.#panel.hidden = false;
+    fill(this.#panel,
+      html("header", {}, html("h2", {}, title(number)), asked > 0 && html("small", {}, `${solved} of ${asked} at the first try`)),
+      html("div", { role: "status" }, content), html("footer", {}, buttons, button("Stop", stop, { class: "quiet" })));
+  }
+
+  #end() {
+    this.#series = this.#question = null;
+    this.#panel.hidden = true;
+  }
+
+  /** The value of `work`, or null once its failure has been shown. */
+  async #or(work) {
+    try {
+      return await work;
+    } catch (error) {
+      notify(error.message, "error");
+      return null;
+    }
+  }
+}

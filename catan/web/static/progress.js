@@ -1,0 +1,72 @@
+// The top of My games: the error rate over time, the habits behind it, and ways to practise.
+
+import { button, capital, fill, html, notify, percent, svg } from "/shell/dom.js";
+
+const [WIDTH, HEIGHT, LEFT, RIGHT] = [660, 130, 44, 66];
+const HABITS = 3;
+
+export function progressPanel(shell, practice, games) {
+  const panel = html("section", { id: "progress", "aria-label": "Progress" });
+  let phase = null; // the one that the chart shows; null for whole games
+
+  async function load(review) {
+    const stopper = new AbortController();
+    const bar = html("progress", { value: 0, "aria-label": "Reviewing your games" });
+    const stop = () => {
+      stopper.abort();
+      load(false);
+    };
+    if (review) {
+      panel.closest("dialog").addEventListener("close", () => stopper.abort());
+      fill(panel.lastChild, bar, button("Stop", stop));
+    }
+    try {
+      draw(await shell.ask("progress", { review }, { signal: stopper.signal, onProgress: (share) => (bar.value = share) }));
+    } catch (error) {
+      notify(error.message, "error");
+    }
+  }
+
+  function draw(found) {
+    const { waiting, title, averages, phases, habits = [] } = found;
+    const pick = (name, label) => button(label, () => {
+      phase = name;
+      draw(found);
+    }, { "aria-pressed": `${name === phase}`, "data-key": `phase ${name}` });
+    const worst = habits.slice(0, HABITS).map(({ topic, count }) => `${topic} (${count})`);
+    fill(panel,
+      title && [
+        html("p", {}, html("b", {}, `${title}. `), averages),
+        html("div", { class: "filter", role: "group", "aria-label": "Phase of the game" },
+          pick(null, "Whole games"), Object.entries(phases).map(([name, rate]) => pick(name, `${capital(name)} ${rate}`))),
+        chart(found, phase, (key) => shell.send("resume", { key })),
+        worst.length > 0 && html("p", {}, `What cost you most: ${worst.join(", ")}.`),
+      ],
+      html("div", { class: "ways" },
+        waiting > 0 && button(`Review ${waiting} game${waiting > 1 ? "s" : ""} to see your progress`, () => load(true), { class: "primary" }),
+        habits.length > 0 && button("Retry my mistakes", () => practice.retry()),
+        button("Opening drill", () => practice.drill())));
+  }
+
+  draw({ waiting: 0 });
+  if (games.length) load(false);
+  return panel;
+}
+
+/** Loss a decision, oldest game first, on a square root's scale. The bands hold for whole games. */
+function chart({ games, bands }, phase, open) {
+  const points = games.map((game) => ({ ...game, rate: phase ? game.phases[phase] : game.rate })).filter(({ rate }) => rate !== undefined);
+  const most = 1.2 * Math.max(1.5 * Math.max(...Object.values(bands)), ...points.map(({ rate }) => rate));
+  const y = (rate) => HEIGHT - 8 - (HEIGHT - 12) * Math.sqrt(rate / most);
+  const x = (i) => LEFT + ((WIDTH - LEFT - RIGHT) * (i + 0.5)) / points.length;
+  const limits = Object.entries(bands);
+  return svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Loss a decision, game by game" },
+    limits.map(([name, least], i) => [
+      svg("path", { class: "limit", d: `M${LEFT} ${y(least)}H${WIDTH}` }),
+      svg("text", { x: 0, y: y(least) + 4 }, percent(least, 2)),
+      !phase && svg("text", { x: WIDTH, y: (y(least) + y(limits[i - 1]?.[1] ?? most)) / 2 + 4, "text-anchor": "end" }, capital(name)),
+    ]),
+    svg("polyline", { points: points.map(({ rate }, i) => `${x(i)},${y(rate)}`).join(" ") }),
+    points.map(({ key, date, result, rate }, i) =>
+      svg("circle", { class: result, cx: x(i), cy: y(rate), r: 5, onclick: () => open(key) }, svg("title", {}, `${date ?? key}, ${result}: ${percent(rate, 2)}`))));
+}
