@@ -12,7 +12,9 @@ __all__ = ["load_record"]
 
 
 def load_record(data: bytes) -> "Record":
-    """The game in a record, a position, a site replay, a capture or a browser's HAR export.
+    """The game in `data`, the bytes of a file: a record, a position, or one of the site's files.
+
+    Those are a replay, a capture of its messages, a lone snapshot and a browser's HAR export.
 
     A game that breaks the rules raises IllegalMove, and any other fault ValueError; both name the
     place. A file that can be read only in part gives a RecordWarning.

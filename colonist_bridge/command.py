@@ -122,7 +122,9 @@ def run(
     if args.record_only:
         offer = ReviewOffer(interactive=sys.stdin.isatty() and not as_json)
     else:
-        thinker = Thinker(getattr(args, "checkpoint", None), seed=getattr(args, "seed", None))
+        seed = getattr(args, "seed", None)
+        threads = None if seed is None else 1  # the machine's cores, unless the run must repeat
+        thinker = Thinker(getattr(args, "checkpoint", None), seed=seed, threads=threads)
     first_run = [FIRST_RUN] if not args.port and is_new(profile_folder()) else []
     with ExitStack() as stack:
         capture = args.capture and stack.enter_context(closing(CaptureWriter(args.capture)))

@@ -77,6 +77,11 @@ class Advisor:
             self._decide(root, self._thinker.best_move(), time_left)
         return deciding or done > 0
 
+    @property
+    def root(self) -> State | None:
+        """The position that report() is about."""
+        return self._root
+
     def report(self) -> Report | None:
         return (
             None if self._root is None or self._root.winner is not None else self._thinker.report()

@@ -10,7 +10,7 @@ from catan.agent import Report
 from catan.analysis.records.words import card_words, move_words, safe_names
 from catan.engine import State
 from catan.terminal import GameView
-from catan.terminal.advice import candidate_marks, candidates_table
+from catan.terminal.advice import advice_reason, candidate_marks, candidates_table
 from catan.terminal.story import log_lines
 from colonist_bridge.live.connection import Connection
 from colonist_bridge.live.game import LiveGame
@@ -65,6 +65,8 @@ class Panel:
             words = move_words(state.board, move) if move else "thinking"
             yield _labelled("your move ", words) if self.ours else Text("expected of them:", "dim")
             yield candidates_table(state.board, report, CANDIDATES if roomy else 2)
+            if self.ours and move and (root := game.advisor.root):
+                yield advice_reason(root, report)
         yield from [] if roomy else odds
 
 

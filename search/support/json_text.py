@@ -13,6 +13,7 @@ CHARACTERS_PER_PART = 16  # a long text may have more parts, as thinly spread as
 WINDOWS = (1 << 12, 1 << 16, 1 << 20)  # characters; a value that fits one needs no counting
 GAP = re.compile(r"[\s\ufeff]*")  # files joined end to end have marks in the middle
 PART_OF_A_TOKEN = re.compile(r"[-+.\w\\]{0,12}\s*")
+NOT_JSON = {"<": "a web page or XML", "`": "a Markdown fence", "#": "a comment", "/": "a comment"}
 
 
 class Entries:
@@ -80,8 +81,8 @@ class Entries:
                     continue
                 if _ran_out(error) and (in_array or text[start] in "{["):
                     raise EOFError from None
-                if text[start] == "<":
-                    raise ValueError(f"line {line}: this is a web page or XML, not JSON") from None
+                if other := NOT_JSON.get(text[start]):
+                    raise ValueError(f"line {line}: this is {other}, not JSON") from None
                 raise self._invalid(error.msg.removesuffix(" at"), shift + error.pos) from None
             except RecursionError:
                 limit = self._max_depth

@@ -137,3 +137,22 @@ def test_each_kind_of_advice_can_be_followed_with_the_pages_buttons(browser):
             rig.run_until(lambda state=state: rig.state != state)
             left.discard(move.kind)
         rig.finish()
+
+
+@pytest.mark.parametrize("room", [100, 900])
+def test_a_full_disk_is_named_and_leaves_no_empty_record(browser, room):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with rigged(browser, [rich_game()]) as rig:
+        rig.session._dashboard.say = lambda _: None  # pytest keeps the output in a file
+        rig.session._dashboard.result = lambda _: None
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+        try:
+            with pytest.raises(OSError) as caught:
+                rig.session.run()
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    home = Path(os.environ["CATAN_NEXUS_HOME"])
+    assert Path(caught.value.filename).parent == home / "games"
+    kept = [load_record(path.read_bytes()) for path in home.rglob("*") if path.is_file()]
+    assert [bool(record.events) for record in kept] == [True] * (room == 900)

@@ -104,6 +104,7 @@ def test_a_cut_at_any_byte_keeps_the_whole_values(data):
         ('{}\n{"a": "cut\n{}', "line 2"),
         ("\n<!DOCTYPE html>", "line 2: this is a web page"),
         ("[{},\n{} {}]", "line 2, column 4"),
+        ("```json\n{}\n```", "line 1: this is a Markdown fence"),
         ("hello", "line 1, column 1"),
         ("[NaN]", "not a number"),
         ("[1e999]", "too large"),
@@ -111,7 +112,7 @@ def test_a_cut_at_any_byte_keeps_the_whole_values(data):
         ("[" * 201 + "]" * 201, "nested more than 200"),
         ("[" * 100_000, "nested more than 200"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_faults_name_the_cause_and_the_place(text, message):
     with pytest.raises(ValueError, match=message):
