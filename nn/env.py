@@ -96,6 +96,7 @@ class GameEnv(gymnasium.Env[Observation, np.int64]):
         return self._observation(), reward, over, capped, self._info()
 
     def action_masks(self) -> NDArray[np.bool_]:
+        """For each action, whether the agent may take it now."""
         mask = np.zeros(self.game.num_actions, np.bool_)
         if self.game.turn() == self.seat:
             mask[self.game.actions()] = True

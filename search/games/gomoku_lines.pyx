@@ -107,11 +107,11 @@ cdef void count_crossings(
     Gomoku game, const Lines* lines, int square, int side, int way, float* out
 ) noexcept nogil:
     """Count the squares along a line that make an open three, and a four, in another direction."""
-    cdef int sign, step, across, row, column, shape, stone, size = game.size
+    cdef int sign, across, row, column, shape, stone, size = game.size
     cdef int foe = 2 - ((game.state.stones ^ side) & 1)
     for sign in range(-1, 2, 2):
         row, column = square // size, square % size
-        for step in range(REACH - 1):
+        for _ in range(REACH - 1):
             row, column = row + sign * DOWN[way], column + sign * RIGHT[way]
             if not (0 <= row < size and 0 <= column < size):
                 break

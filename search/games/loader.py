@@ -18,9 +18,11 @@ HELP = f"{', '.join(KNOWN)} or module:Class; options may follow, as in pig,targe
 
 
 def load(spec: str) -> Game:
-    """A game at its start: a name or `module:Class`, then options, as in `pig,target=50`.
+    """A game at its start: one that is built in, or a class of the user's.
 
-    The class is a Game, or a plain class as search.python_game describes.
+    Args:
+        spec: A name or `module:Class`, then any options, as in `pig,target=50`. The class is a
+            Game, or a plain class as search.python_game describes.
     """
     from search.python_game import PythonGame  # here, so that --help need not load numpy
 

@@ -39,7 +39,7 @@ class Person(Player):
         best = self.adviser.choose(view)
         if not isinstance(self.adviser, SearchPlayer):
             return f"hint: {names[best]}"
-        tried = [branch for branch in self.adviser.search.branches() if branch.visits]
+        tried = [b for b in self.adviser.search.branches() if b.visits or b.action == best]
         figure = "{:.0%} to win" if view.num_seats == 2 else "rated {:.0%}"
         return "hint: " + ", then ".join(
             f"{names[branch.action]} ({figure.format(chance_of(branch.value, view.turn()))})"

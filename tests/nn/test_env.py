@@ -27,6 +27,9 @@ def test_gymnasiums_checker_passes_and_an_episode_ends_with_the_result(name):
 
 @pytest.mark.filterwarnings("error")
 def test_catan_is_played_against_nexus_by_name_and_with_places():
+    plain = gymnasium.make("nexus/Game-v0", game="catan", opponent="nexus", seat=1)
+    assert plain.reset(seed=0)[0].shape == (522,)
+    assert len(plain.unwrapped.game.state.holdings(0).settlements) == 1
     env = gymnasium.make("nexus/Game-v0", game="catan", blocks=["places"]).unwrapped
     check_env(env)
     assert env.observation_space.shape == (1389,)

@@ -63,6 +63,9 @@ class BoardView(View[Position, int]):
         value = end.game.value() if end.is_over else None
         return logs.Entry(end.spec, transcript.names, end.seed, end.actions, value).line()
 
+    def backup(self, transcript: Transcript[Position, int]) -> str | None:
+        return None if self.secrets else self.save(transcript)
+
     def analyst(self, seed: int) -> GameAnalyst:
         return GameAnalyst(self._roster, self._evaluator, self._game, seed)
 
