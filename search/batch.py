@@ -9,10 +9,12 @@ from search.results import Leaf
 
 @runtime_checkable
 class BatchEvaluator(Protocol):
+    """An evaluator that takes many positions in one call, as torch and ONNX Runtime prefer."""
+
     def evaluate_batch(
         self, leaves: Sequence[Leaf]
     ) -> tuple[Iterable[float], Iterable[Iterable[float]], Iterable[float] | None]:
-        """Per leaf: seat 0's value, a logit for each of its actions, and optionally an error."""
+        """For each of `leaves`: seat 0's value, a logit per action, and optionally an error."""
 
 
 def run_batched(

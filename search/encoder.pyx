@@ -8,7 +8,19 @@ from search.game cimport Game, checked_seat
 
 
 cdef class Encoder:
-    """Turns positions and moves into a net's inputs. See encoder.pxd."""
+    """Turns positions and moves into a net's inputs. See encoder.pxd for what to override.
+
+    The arguments after `game` become attributes, and `size` is the product of `shape`.
+
+    Args:
+        game: A game of the class that it will read.
+        shape: The shape of one observation.
+        blocks: The name and width of each feature block, in order. The default is one block.
+        scorers: For each slot of the policy, the number of the scorer that reads its moves'
+            features. By default each action is a slot, and all share one scorer.
+        move_size: How many features each move has.
+        aux_size: How many facts about a finished game the net learns to predict.
+    """
 
     def __init__(
         self, Game game not None, shape, blocks=None, scorers=None, int move_size=0, int aux_size=0
@@ -38,11 +50,12 @@ cdef class Encoder:
         return 0
 
     cpdef check(self, Game game):
+        """Raise TypeError unless `game` is of the class that this encoder reads."""
         if self.game_type is None or not isinstance(game, self.game_type):
             raise TypeError(f"this encoder does not read {type(game).__name__}")
 
     def observation(self, Game game, viewer):
-        """The features of a position, and the seat from whose side they are written."""
+        """What `viewer` knows of `game` as features, and the seat from whose side they are."""
         self.check(game)
         features = np.empty(self.size, np.float32)
         cdef float[::1] out = features
@@ -50,7 +63,7 @@ cdef class Encoder:
         return features.reshape(self.shape), seat
 
     def moves(self, Game game, viewer, actions):
-        """The slots [n] and features [n, move_size] of the given moves."""
+        """The slots [n] and features [n, move_size] of `actions` in `game`, for `viewer`."""
         self.check(game)
         if not set(actions) <= set(game.possible_actions(viewer)):
             raise ValueError("only moves that are possible here can be encoded")
@@ -63,7 +76,7 @@ cdef class Encoder:
         return slots[:count], features[:count * self.move_size].reshape(count, self.move_size)
 
     def outcome(self, Game game, seat):
-        """The auxiliary targets [aux_size] of a finished game, from `seat`'s side."""
+        """The auxiliary targets [aux_size] of the finished `game`, from `seat`'s side."""
         self.check(game)
         targets = np.zeros(self.aux_size + 1, np.float32)
         cdef float[::1] out = targets

@@ -112,15 +112,15 @@ cdef class Game:
         raise NotImplementedError("a game must define copy")
 
     def reset(self, seed):
-        """Start a new game. The seed decides any random setup."""
+        """Start a new game. `seed` decides any random setup."""
         raise NotImplementedError("a game must define reset")
 
     def encoder(self, blocks=None):
-        """The Encoder that shows this game to a net, with the named feature blocks or all."""
+        """The Encoder that shows this game to a net, with the named feature `blocks` or all."""
         raise NotImplementedError(f"{self.name} has no encoder, so no net can play it")
 
     def action_name(self, int action):
-        """How a person would name a move, or at a chance node an outcome."""
+        """How a person would name `action`, which at a chance node is an outcome."""
         return str(action)
 
     def turn(self):
@@ -145,7 +145,7 @@ cdef class Game:
         return [(outcomes[i], odds[i]) for i in range(self.odds(outcomes, odds))]
 
     def sample_outcome(self, seed):
-        """Draw an outcome for this chance node, without taking it."""
+        """The outcome that `seed` draws at this chance node. It is not taken."""
         cdef Rng rng = seeded(seed)
         if self.status() != CHANCE:
             raise ValueError("this is not a chance node")
@@ -158,7 +158,7 @@ cdef class Game:
         return self.observe(outcome, checked_seat(self, viewer))
 
     def play(self, int action):
-        """Make a move or take a chance outcome. One that is not legal raises ValueError."""
+        """Make `action`, a move or a chance outcome. One that is not legal raises ValueError."""
         cdef int status = self.status()
         if status == TERMINAL:
             raise ValueError("the game is over")
@@ -182,7 +182,7 @@ cdef class Game:
         return self.is_private(checked_seat(self, viewer))
 
     def redeal(self, viewer, seed):
-        """Deal again whatever `viewer` cannot see."""
+        """Deal again, as `seed` decides, whatever `viewer` cannot see."""
         cdef Rng rng = seeded(seed)
         self.determinize(checked_seat(self, viewer), &rng)
 

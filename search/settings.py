@@ -6,23 +6,42 @@ from dataclasses import dataclass, fields
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Values are rescaled to [0, 1] between bounds that are at least `q_floor` apart."""
+    """The constants of a search. search/core names the paper behind each formula.
 
-    c_puct: float = 1.5  # weight of the prior at the root
-    c_visit: float = 250.0  # below the root, sigma(q) = (c_visit + most visits) * c_scale * q
+    Args:
+        c_puct: The weight of the prior at the root.
+        c_visit: Below the root, the improved policy adds (c_visit + most visits) * c_scale * q to
+            the prior's logits.
+        c_scale: See c_visit.
+        explore: The share explore / sqrt(visits) of a node's visits follows the bare prior.
+        q_floor: Values are rescaled to [0, 1] between bounds that are at least this far apart.
+        focus: A move that is worse by d counts exp(-focus * d) in its position's value.
+        sharpen: At value v, q_floor and 1 / focus shrink by the factor 1 - sharpen * v * v.
+        path_bounds: Whether the bounds come from the whole path instead of one node.
+        noise: The share of Dirichlet noise in the root's prior.
+        noise_alpha: Its concentration, summed over the moves.
+        shaped_noise: Whether half of that goes to the moves that the policy likes.
+        uncertainty: The expected error at which a simulation weighs 1. With 0, all weigh alike.
+        transpositions: Whether lines that reach one position share its node.
+        reuse: Whether the tree is kept from one move to the next.
+        memory_mb: Past this size the least visited nodes are dropped. Ctrl-C waits for that.
+    """
+
+    c_puct: float = 1.5
+    c_visit: float = 250.0
     c_scale: float = 0.02
-    explore: float = 1.0  # explore / sqrt(visits) of a node's visits follow the bare prior
+    explore: float = 1.0
     q_floor: float = 0.2
-    focus: float = 0.0  # a move worse by d counts exp(-focus * d) in its position's value
-    sharpen: float = 0.0  # at value v, q_floor and 1 / focus shrink by 1 - sharpen * v * v
-    path_bounds: bool = False  # take the bounds from the whole path instead of one node
-    noise: float = 0.0  # share of Dirichlet noise in the root's prior
-    noise_alpha: float = 10.0  # its concentration, summed over the moves
-    shaped_noise: bool = False  # put half of that on the moves that the policy likes
-    uncertainty: float = 0.0  # the expected error at which a playout weighs 1; 0 weighs all alike
+    focus: float = 0.0
+    sharpen: float = 0.0
+    path_bounds: bool = False
+    noise: float = 0.0
+    noise_alpha: float = 10.0
+    shaped_noise: bool = False
+    uncertainty: float = 0.0
     transpositions: bool = True
     reuse: bool = True
-    memory_mb: float = 256.0  # past this, the least visited nodes go; Ctrl-C waits for that
+    memory_mb: float = 256.0
 
     def __post_init__(self) -> None:
         for field in fields(self):

@@ -120,9 +120,11 @@ cdef class CatanGame(Game):
             self.setting = fold(self.setting, layout.ports[i])
 
     def copy(self):
+        """An independent copy of this position."""
         return CatanGame.__new__(CatanGame, self)
 
     def reset(self, seed):
+        """Start a new game on the board that `seed` generates."""
         rules = self.rules
         if self.variety:
             rng = random.Random(f"rules {seed}")
@@ -136,6 +138,12 @@ cdef class CatanGame(Game):
         self.take(State(Board.generate(seed), rules))
 
     def encoder(self, blocks=None):
+        """The Encoder that shows this game to a net.
+
+        Args:
+            blocks: The names of the feature blocks to write, by default all of them. ["places"]
+                gives the observation that names each hex, corner and edge instead.
+        """
         from catan.agent.features.encoder import CatanEncoder
         from catan.agent.features.places import PlacesEncoder
 
@@ -150,7 +158,7 @@ cdef class CatanGame(Game):
         return ROSTER
 
     def play(self, int action):
-        """Take a chance outcome, or make any move that the rules allow, even a pruned one."""
+        """Make `action`, which is an outcome of chance or any legal move, even a pruned one."""
         cdef int pruning = self.pruning
         self.pruning &= ORDERED_DISCARDS
         try:
@@ -166,13 +174,13 @@ cdef class CatanGame(Game):
         return state
 
     def move(self, int action):
-        """The Move that an action, or at a chance node an outcome, stands for here."""
+        """The Move that `action`, or at a chance node the outcome, stands for here."""
         if not 0 <= action < (OUTCOMES if self.status() == CHANCE else ACTIONS):
             raise ValueError(f"there is no action {action}")
         return move_of(&self.core, action)
 
     def action(self, move):
-        """The number of a single legal move or of a chance outcome."""
+        """The number of `move`, which is a single legal Move or an outcome of chance."""
         if move.is_chance and self.status() == CHANCE:
             return UNKNOWN if move.value is None else move.value
         cdef int action = action_of(&self.core, move)
@@ -196,6 +204,7 @@ cdef class CatanGame(Game):
         return moves
 
     def action_name(self, int action):
+        """The Move that `action` stands for here, as text."""
         return str(self.move(action))
 
     def chance_kind(self):

@@ -87,7 +87,12 @@ cdef class SharedBoard:
 
 
 cdef class State:
-    """A game in progress. apply() changes it; after() and view() return changed copies."""
+    """A game in progress. apply() changes it; after() and view() return changed copies.
+
+    Args:
+        board: The Board, on which the game starts with the first settlement.
+        rules: The Rules. The default is Rules().
+    """
 
     def __cinit__(self, board, rules=None):
         if type(board) is State:  # from copy()
@@ -104,7 +109,7 @@ cdef class State:
 
     @staticmethod
     def from_position(position):
-        """Raises ValueError, naming the cause, if the rules cannot go on from the position."""
+        """The game at `position`. ValueError names the cause if the rules cannot go on from it."""
         check_position(position)
         cdef State state = State(position.board, position.rules)
         set_position(&state.core, &state.shared.layout, position)
@@ -116,17 +121,21 @@ cdef class State:
         return state
 
     def position(self):
+        """The game as a Position: plain values that can be stored, edited and compared."""
         return position_of(&self.core, self.shared.board)
 
     cpdef State copy(self):
+        """An independent copy."""
         return State.__new__(State, self)
 
     def view(self, seat):
+        """A copy for `seat`, in which the other seat's development cards are unknown."""
         cdef State view = self.copy()
         native.hide_cards(&view.core, 1 - seat_index(seat))
         return view
 
     def with_discarder(self, seat):
+        """A copy in which `seat`, which owes a discard, is the one to move."""
         cdef State state = self.copy()
         if not self.core.seats[seat_index(seat)].owed:
             raise ValueError(f"seat {seat} owes no discard")
@@ -134,11 +143,13 @@ cdef class State:
         return state
 
     def legal_moves(self):
+        """The decisions open to `to_move`: trades by the lot, and discards by the card."""
         cdef int actions[ACTIONS]
         cdef int listed = native.list_actions(&self.core, actions)
         return [move_of(&self.core, actions[i]) for i in range(listed)]
 
     def outcomes(self):
+        """What chance may do now, as pairs of a Move and its odds. Empty at a decision."""
         cdef int outcomes[OUTCOMES]
         cdef float odds[OUTCOMES]
         if not native.is_chance(&self.core):
@@ -147,15 +158,17 @@ cdef class State:
         return [(move_of(&self.core, outcomes[i]), odds[i]) for i in range(listed)]
 
     def sample_outcome(self, rng):
+        """Draw one of outcomes() with `rng`, a random.Random, without applying it."""
         if not native.is_chance(&self.core):
             raise ValueError("chance has nothing to decide now")
         return rng.choices(*zip(*self.outcomes()))[0]
 
     def apply(self, move):
-        """Make a move or take a chance outcome. IllegalMove says why not, and changes nothing."""
+        """Make `move`, a decision or an outcome. IllegalMove says why not, and changes nothing."""
         self.core = (<State>self.after(move)).core
 
     def after(self, move):
+        """A copy in which `move` has been made. IllegalMove says why it cannot be."""
         if not isinstance(move, Move):
             raise TypeError(f"expected a Move, not {move!r}")
         cdef State state = self.copy()
@@ -183,82 +196,104 @@ cdef class State:
 
     @property
     def board(self):
+        """The Board."""
         return self.shared.board
 
     @property
     def rules(self):
+        """The Rules."""
         return rules_of(&self.core)
 
     @property
     def phase(self):
+        """The Phase, which says what sort of decision or chance comes next."""
         return PHASES[self.core.phase]
 
     @property
     def turn(self):
+        """The seat whose turn it is, even while the other seat discards."""
         return self.core.turn
 
     @property
     def to_move(self):
+        """The seat that decides now. None while chance acts, and after the end."""
         return self.core.mover if self.core.phase < native.ROLLING else None
 
     @property
     def is_chance(self):
+        """Whether a roll, a draw or a steal comes next."""
         return native.is_chance(&self.core)
 
     @property
     def winner(self):
+        """The seat that has won, or None."""
         return self.core.turn if self.core.phase == native.OVER else None
 
     @property
     def turns_done(self):
+        """How many turns are over, the four of the setup included."""
         return self.core.turns_done
 
     @property
     def robber(self):
+        """The hex on which the robber stands."""
         return self.core.robber
 
     @property
     def bank(self):
+        """The cards in the bank, by Resource."""
         return counts_of(self.core.bank)
 
     @property
     def deck_size(self):
+        """How many development cards are left to buy."""
         return native.deck_size(&self.core)
 
     @property
     def unseen_cards(self):
+        """By Card: the deck and both seats' unknown cards together."""
         return counts_of(self.core.unseen)
 
     @property
     def longest_road(self):
+        """The seat that holds Longest Road, or None."""
         return None if self.core.longest_road == native.NOBODY else self.core.longest_road
 
     @property
     def largest_army(self):
+        """The seat that holds Largest Army, or None."""
         return None if self.core.largest_army == native.NOBODY else self.core.largest_army
 
     def holdings(self, seat):
+        """The pieces and cards of `seat`, as Holdings."""
         return holdings_of(&self.core.seats[seat_index(seat)])
 
     def hand(self, seat):
+        """The cards that `seat` holds, by Resource."""
         return counts_of(self.core.seats[seat_index(seat)].hand)
 
     def points(self, seat):
+        """The points of `seat`, with the point cards that this state knows of."""
         return native.all_points(&self.core.seats[seat_index(seat)])
 
     def visible_points(self, seat):
+        """The points of `seat` without its point cards."""
         return self.core.seats[seat_index(seat)].points
 
     def road_length(self, seat):
+        """The length of the longest road of `seat`."""
         return self.core.seats[seat_index(seat)].road_length
 
     def trade_rates(self, seat):
+        """By Resource, how many cards `seat` must give the bank for one."""
         return counts_of(self.core.seats[seat_index(seat)].rates)
 
     def production(self, seat):
+        """By Resource, the cards that `seat` gets in 36 rolls if the robber blocks nothing."""
         return counts_of(self.core.seats[seat_index(seat)].income)
 
     def dice_odds(self, seat=None):
+        """The odds of each total if `seat` rolled now. The default is the next seat to roll."""
         cdef int totals[OUTCOMES]
         cdef float odds[OUTCOMES]
         if seat is None:
@@ -342,6 +377,7 @@ cdef bint reveal(Core* core, object move) except -1:
 
 
 def dice_after(rolls):
+    """The DiceState of balanced dice after `rolls`, which are pairs of a seat and a total."""
     cdef Dice dice
     start_dice(&dice)
     for seat, number in rolls:

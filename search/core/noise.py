@@ -1,4 +1,4 @@
-"""Dirichlet noise for the root's prior."""
+"""Dirichlet noise for the root's prior, as in AlphaZero (Silver et al. 2018)."""
 
 import math
 import random
@@ -10,8 +10,8 @@ from search.settings import Settings
 def concentrations(priors: Sequence[float], settings: Settings) -> list[float]:
     """One Dirichlet parameter per move; they sum to noise_alpha.
 
-    KataGo's shaping spreads half evenly, and half over the moves whose log prior, capped at
-    log 0.01, is above the mean. Noise then favours moves that are unlikely but not absurd.
+    The shaping of KataGo's methods page spreads half evenly, and half over the moves whose log
+    prior, capped at log 0.01, is above the mean. That favours the unlikely but not the absurd.
     """
     even = 1 / len(priors)
     logs = [math.log(min(prior, 0.01) + 1e-20) for prior in priors]

@@ -73,6 +73,7 @@ class Record:
 
     @property
     def rolls(self) -> int:
+        """How many times the dice were rolled."""
         return sum(isinstance(event, Move) and event.kind is Kind.DICE for event in self.events)
 
     @property
@@ -82,6 +83,7 @@ class Record:
 
     @property
     def winner(self) -> int | None:
+        """The seat that won, on points or by forfeit, or None."""
         if self.ending and self.ending.winner is not None:
             return self.ending.winner
         return self.states()[-1].winner

@@ -77,6 +77,7 @@ class Recorder:
 
     @property
     def record(self) -> Record:
+        """The game so far."""
         return self._record
 
     def add(self, event: Event) -> None:
