@@ -11,7 +11,7 @@ from search.rng cimport Rng
 
 
 cdef enum:
-    MOST_BATCHED = 12
+    MOST_BATCHED = 16
 
 
 cdef struct Estimate:

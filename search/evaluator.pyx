@@ -65,6 +65,9 @@ cdef class Evaluator:
 cdef class Uniform(Evaluator):
     """Every position is even and every move as likely as the next."""
 
+    def __cinit__(self):
+        self.batch_size = MOST_BATCHED
+
 
 cdef class Rollout(Evaluator):
     """Values a position by one game of random moves from it."""

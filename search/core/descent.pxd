@@ -8,13 +8,14 @@ from search.evaluator cimport Estimate, Evaluator
 from search.game cimport Game
 from search.rng cimport Rng
 from search.core.locks cimport Lock
-from search.core.selection cimport Bounds, Constants, Quad
+from search.core.selection cimport Bounds, Constants, NodeStats, Quad, Ranking
 from search.core.tree cimport Node, Tree
 
 
 cdef enum:
     MAX_DEPTH = 510
-    MOST_LEAVES = 8  # that simulate() evaluates together
+    MOST_LEAVES = 16  # that simulate() evaluates together
+    RANKINGS = 64
 
 cdef enum:  # how a descent ended
     NEW_LEAF  # path.leaf needs an evaluation
@@ -53,8 +54,15 @@ cdef class Descent:
     cdef PyObject* games[MOST_LEAVES]
     cdef Path* paths          # one for each
     cdef int leaves           # how many there are
+    # No value changes while a batch descends, so a node's moves are weighed once for all of it.
+    cdef unsigned int batch   # its number, or 0 if descents share nothing
+    cdef unsigned int batches
+    cdef Ranking rankings[RANKINGS]  # by node
+    cdef NodeStats root_stats
+    cdef int root_choice      # of the last descent of this batch, or -1
     cdef char* room           # the arrays below, each long enough for any list of one game
     cdef Quad* quads
+    cdef Quad* root_quads
     cdef int* actions
     cdef float* numbers
     cdef float* priors
@@ -71,7 +79,7 @@ cdef class Descent:
     # Give the root its value and its edges, with the evaluator.
     cdef int open_root(self, Game root) except -1 nogil
     cdef void set_estimate(self, int leaf, Estimate estimate) noexcept nogil
-    cdef void back_up(self, const Path* path, bint visited) noexcept nogil
+    cdef void back_up(self, const Path* path, bint visited, bint more=*) noexcept nogil
     cdef int expand(self, Game game, int node) except -1 nogil
     # Give a node the first `count` of `actions`, with the logits in `numbers`.
     cdef int add_moves(self, int node, int count) except -1 nogil

@@ -13,7 +13,7 @@ from search.core.backup cimport Mean, focused_mean, mean_by_odds, mean_by_visits
 from search.core.lanes cimport each, exp_negative, greater, load, store, sub
 from search.core.locks cimport acquire, release
 from search.core.selection cimport (
-    NodeStats, first_choice, follow_policy, follow_puct, gather, is_proven_loss
+    MOST_RANKED, first_choice, follow_policy, follow_puct, follow_ranking, gather, is_proven_loss
 )
 from search.core.tree cimport FORCED, FORK, NO_NODE, NODE_LOCKS, UNIT, Edge, Node, is_full
 from search.game cimport CANNOT_TELL, CHANCE, TERMINAL
@@ -49,7 +49,7 @@ cdef class Descent:
         for i, game in enumerate(self.owned):
             self.games[i] = <PyObject*>game
         cdef int size = (max(root.num_actions, root.num_outcomes) + 3) & ~3
-        cdef size_t lists = size * (sizeof(Quad) // 4 + 4 * sizeof(float) + 1)
+        cdef size_t lists = size * (2 * sizeof(Quad) // 4 + 4 * sizeof(float) + 1)
         cdef char* room = <char*>malloc(lists + self.leaves * sizeof(Path))
         if room == NULL:
             raise MemoryError
@@ -57,7 +57,8 @@ cdef class Descent:
         self.room = <char*>memset(room, 0, lists)
         self.paths = <Path*>(room + lists)
         self.quads = <Quad*>room
-        self.actions = <int*>(self.quads + size // 4)
+        self.root_quads = self.quads + size // 4
+        self.actions = <int*>(self.root_quads + size // 4)
         self.numbers = <float*>self.actions + size
         self.priors = self.numbers + size
         self.root_priors = self.priors + size
@@ -70,6 +71,9 @@ cdef class Descent:
         cdef int i, ending, made = 0, waiting = 0
         cdef uint32_t visits = self.tree.nodes[self.root].visits // <uint32_t>UNIT
         most = min(most, self.leaves, 1 + visits // <uint32_t>VISITS_PER_LEAF)
+        self.batches += 1
+        self.batch = self.batches if most > 1 and not self.constants.path_bounds else 0
+        self.root_choice = -1
         while made < most:
             (<Game>self.games[waiting]).copy_from(root)
             (<Game>self.games[waiting]).determinize(self.viewer, &self.rng)
@@ -81,12 +85,14 @@ cdef class Descent:
                 if ending != KNOWN:
                     break
             made += 1
+        self.batch = 0
         for i in range(waiting):
             embeddings[i] = self.tree.embeddings + self.paths[i].leaf * self.tree.embedding_size
         self.evaluator.evaluate_many(self.games, waiting, self.viewer, estimates, embeddings)
         for i in range(waiting):
             self.set_estimate(self.paths[i].leaf, estimates[i])
-            self.back_up(&self.paths[i], True)
+        for i in range(waiting):
+            self.back_up(&self.paths[i], True, i + 1 < waiting)
         return made
 
     cdef inline void lock(self, int node) noexcept nogil:
@@ -259,20 +265,43 @@ cdef class Descent:
         cdef const Node* at = &self.tree.nodes[node]
         cdef const Edge* edges = self.tree.edges + at.first
         cdef const float* priors = NULL
+        cdef Ranking* ranking = &self.rankings[node & RANKINGS - 1]
+        cdef float* scores = self.numbers
         cdef NodeStats s
         cdef int best
+        if self.batch and not at.private:
+            if node != self.root:
+                if ranking.node == node and ranking.batch == self.batch:
+                    best = follow_ranking(ranking)
+                    if not is_proven_loss(&edges[best], self.tree.nodes, 1 - 2 * <int>at.kind):
+                        return best
+                if at.count <= MOST_RANKED:
+                    scores = ranking.scores
+            elif self.root_choice >= 0:
+                best = self.root_choice
+                (<float*>&self.root_quads[best >> 2].pending)[best & 3] += 1
+                best = self.root_choice = follow_puct(
+                    at, edges, self.root_quads, &self.constants, &self.root_stats
+                )
+                if not is_proven_loss(&edges[best], self.tree.nodes, self.root_stats.sign):
+                    return best
         if at.private or self.steered and node == self.root:
             priors = self.available_priors(game, node)
         elif at.visits == at.own and not self.constants.path_bounds:
             best = first_choice(at, edges)
             if not edges[best].pending:
                 return best
+        cdef Quad* quads = self.root_quads if node == self.root else self.quads
         while True:
-            s = gather(at, edges, priors, &self.constants, bounds, self.quads)
+            s = gather(at, edges, priors, &self.constants, bounds, quads)
             if node == self.root:
-                best = follow_puct(at, edges, self.quads, &self.constants, &s)
+                best = self.root_choice = follow_puct(at, edges, quads, &self.constants, &s)
+                self.root_stats = s
             else:
-                best = follow_policy(at, edges, self.quads, &self.constants, &s, self.numbers)
+                best = follow_policy(at, edges, quads, &self.constants, &s, scores)
+                if scores == ranking.scores:
+                    ranking.node, ranking.batch, ranking.chosen = node, self.batch, best
+                    ranking.quads, ranking.per_visit = s.quads, 1 / (1 + s.visits)
             if not is_proven_loss(&edges[best], self.tree.nodes, s.sign):
                 return best
             if not self.drop_proven_losses(at, priors, s.sign):
@@ -372,8 +401,11 @@ cdef class Descent:
         self.evaluations += 1
         self.mean_weight += (node.own / <float>UNIT - self.mean_weight) / 64
 
-    cdef void back_up(self, const Path* path, bint visited) noexcept nogil:
-        """Lift the virtual loss, and if `visited` count the visit and recompute the values."""
+    cdef void back_up(self, const Path* path, bint visited, bint more=False) noexcept nogil:
+        """Lift the virtual loss, and if `visited` count the visit and recompute the values.
+
+        If `more` of the batch follow, a node's value is left to the last that passes through it.
+        """
         cdef Node* nodes = self.tree.nodes
         cdef int i, node, child = path.leaf
         cdef int weight = nodes[child].own if visited and nodes[child].own else <int>UNIT
@@ -388,7 +420,10 @@ cdef class Descent:
                     edge.history.first_q = edge.q
                 edge.visits += weight
                 nodes[node].visits += weight
-                self.revalue(&nodes[node], nodes[child].proof)
+                if not more or nodes[child].proof or (
+                    i and self.tree.edges[path.steps[i - 1].edge].pending == 1
+                ):
+                    self.revalue(&nodes[node], nodes[child].proof)
             self.unlock()
             child = node
         self.simulations += visited and path.depth > 0

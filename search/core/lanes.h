@@ -23,6 +23,7 @@ typedef __m128 Lanes;
 #define lanes_min _mm_min_ps
 #define lanes_max _mm_max_ps
 #define lanes_above _mm_cmpgt_ps
+#define lanes_equal _mm_cmpeq_ps
 #define lanes_only _mm_and_ps
 #define lanes_unless(x, mask) _mm_andnot_ps(mask, x)
 #define lanes_either _mm_or_ps
@@ -54,6 +55,7 @@ typedef float32x4_t Lanes;
 #define lanes_min vminq_f32
 #define lanes_max vmaxq_f32
 #define lanes_above(x, y) LANES_FLOATS(vcgtq_f32(x, y))
+#define lanes_equal(x, y) LANES_FLOATS(vceqq_f32(x, y))
 #define lanes_only(x, mask) LANES_FLOATS(vandq_u32(LANES_BITS(x), LANES_BITS(mask)))
 #define lanes_unless(x, mask) LANES_FLOATS(vbicq_u32(LANES_BITS(x), LANES_BITS(mask)))
 #define lanes_either(x, y) LANES_FLOATS(vorrq_u32(LANES_BITS(x), LANES_BITS(y)))
@@ -93,6 +95,7 @@ LANES_EACH(sqrt, (Lanes x), f, sqrtf(x.f[i]))
 LANES_EACH(min, (Lanes x, Lanes y), f, x.f[i] < y.f[i] ? x.f[i] : y.f[i])
 LANES_EACH(max, (Lanes x, Lanes y), f, x.f[i] > y.f[i] ? x.f[i] : y.f[i])
 LANES_EACH(above, (Lanes x, Lanes y), u, x.f[i] > y.f[i] ? UINT32_MAX : 0)
+LANES_EACH(equal, (Lanes x, Lanes y), u, x.f[i] == y.f[i] ? UINT32_MAX : 0)
 LANES_EACH(only, (Lanes x, Lanes mask), u, x.u[i] & mask.u[i])
 LANES_EACH(unless, (Lanes x, Lanes mask), u, x.u[i] & ~mask.u[i])
 LANES_EACH(either, (Lanes x, Lanes y), u, x.u[i] | y.u[i])

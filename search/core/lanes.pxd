@@ -18,6 +18,7 @@ cdef extern from "search/core/lanes.h" nogil:
     Lanes lesser "lanes_min"(Lanes x, Lanes y)
     Lanes greater "lanes_max"(Lanes x, Lanes y)
     Lanes above "lanes_above"(Lanes x, Lanes y)  # the mask of x > y
+    Lanes equal "lanes_equal"(Lanes x, Lanes y)
     Lanes only "lanes_only"(Lanes x, Lanes mask)  # x under the mask, and 0 elsewhere
     Lanes unless "lanes_unless"(Lanes x, Lanes mask)
     Lanes either "lanes_either"(Lanes x, Lanes y)

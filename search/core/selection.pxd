@@ -7,10 +7,15 @@
 from libc.math cimport sqrtf
 
 from search.core.lanes cimport (
-    PLACES, Lanes, Square, above, add, add_up, div, each, exp_negative, from_ints, greater, highest,
-    lesser, load, lowest, mul, only, root, store, sub, transposed, upper_halves, where
+    PLACES, Lanes, Square, above, add, add_up, div, each, equal, exp_negative, from_ints, greater,
+    highest, lesser, load, lowest, mul, only, root, store, sub, transposed, upper_halves,
+    where
 )
 from search.core.tree cimport NO_NODE, UNIT, Edge, Node
+
+
+cdef enum:
+    MOST_RANKED = 28
 
 
 cdef struct Constants:  # see settings.py
@@ -48,6 +53,15 @@ cdef struct NodeStats:  # of a node's available moves; values are the mover's
     float total_prior
 
 
+cdef struct Ranking:  # of a node's moves, as follow_policy() left it
+    int node
+    unsigned int batch
+    int quads
+    int chosen
+    float per_visit  # what a visit takes from a move's score
+    float scores[MOST_RANKED]
+
+
 cdef struct Leaders:  # in each lane, the first move with the highest score so far
     Lanes scores
     Lanes places
@@ -58,9 +72,12 @@ cdef inline Leaders no_leaders() noexcept nogil:
     return Leaders(each(-1e30), load(PLACES), load(PLACES))
 
 
-cdef inline void enter(Leaders* top, Lanes prior, Lanes scores) noexcept nogil:
+cdef inline Lanes if_available(Lanes prior, Lanes scores) noexcept nogil:
+    return where(above(prior, each(0)), scores, each(-1e30))
+
+
+cdef inline void enter(Leaders* top, Lanes scores) noexcept nogil:
     """Take in the next four moves."""
-    scores = where(above(prior, each(0)), scores, top.scores)
     top.places = greater(top.places, only(top.next_places, above(scores, top.scores)))
     top.scores, top.next_places = greater(scores, top.scores), add(top.next_places, each(4))
 
@@ -167,27 +184,45 @@ cdef inline Lanes availability(
 
 cdef inline int follow_policy(
     const Node* node, const Edge* edges, const Quad* quads, const Constants* c,
-    const NodeStats* s, float* policy,
+    const NodeStats* s, float* scores,
 ) noexcept nogil:
     """argmax policy(a) - n(a) / (1 + N): the move whose visits lag the improved policy most.
 
     This is how Danihelka et al. 2022 choose below the root. A fading share of the bare prior is
     mixed in. Without it a move with one unlucky estimate is never tried again, and values need not
-    converge.
+    converge. Each move's score is left in `scores`.
     """
     cdef float share = min(c.explore / sqrtf(1 + s.visits), <float>1)
-    cdef Lanes of_policy = each((1 - share) / improved_policy(quads, c, s, policy))
+    cdef Lanes of_policy = each((1 - share) / improved_policy(quads, c, s, scores))
     cdef Lanes of_prior = each(share / s.total_prior), per_visit = each(1 / (1 + s.visits))
     cdef Leaders top = no_leaders()
+    cdef Lanes found
     cdef int i
     for i in range(s.quads):
         if node.private:
             per_visit = div(each(1), add(each(1), availability(edges + 4 * i, &quads[i], s)))
-        enter(&top, quads[i].prior, sub(
-            add(mul(of_policy, load(policy + 4 * i)), mul(of_prior, quads[i].prior)),
+        found = if_available(quads[i].prior, sub(
+            add(mul(of_policy, load(scores + 4 * i)), mul(of_prior, quads[i].prior)),
             mul(per_visit, add(quads[i].visits, quads[i].pending)),
         ))
+        store(scores + 4 * i, found)
+        enter(&top, found)
     return winner(&top)
+
+
+cdef inline int follow_ranking(Ranking* ranking) noexcept nogil:
+    """What follow_policy() comes to now that one more descent waits on the move chosen last."""
+    cdef Lanes found, last = each(ranking.chosen)
+    cdef Leaders top = no_leaders()
+    cdef int i
+    for i in range(ranking.quads):
+        found = sub(load(ranking.scores + 4 * i), only(
+            each(ranking.per_visit), equal(top.next_places, last)
+        ))
+        store(ranking.scores + 4 * i, found)
+        enter(&top, found)
+    ranking.chosen = winner(&top)
+    return ranking.chosen
 
 
 cdef inline int follow_puct(
@@ -210,9 +245,9 @@ cdef inline int follow_puct(
         q = where(
             above(pending, each(0)), div(sub(mul(q, visits), pending), add(visits, pending)), q
         )
-        enter(&top, quads[i].prior, add(q, div(
+        enter(&top, if_available(quads[i].prior, add(q, div(
             mul(mul(weight, quads[i].prior), reach), add(add(each(1), visits), pending)
-        )))
+        ))))
     return winner(&top)
 
 

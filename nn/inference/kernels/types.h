@@ -12,7 +12,7 @@
 
 #define KERNEL_LANES 16
 #define SCORER_LANES 32
-#define MOST_BATCHED 12 /* as in search/evaluator.pxd */
+#define MOST_BATCHED 16 /* as in search/evaluator.pxd */
 #define RECENT_POSITIONS 24 /* more than a batch */
 #define ROUNDED_TOTAL 32000 /* the rest of 16 bits is room for the rounding of 512 inputs */
 
