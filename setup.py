@@ -16,7 +16,7 @@ class BuildExt(build_ext):
     def build_extensions(self) -> None:
         # No -march: one binary runs on any processor, and kernels choose AVX2 at run time.
         # Without contraction, Arm and x86-64 round alike and a seed gives one game everywhere.
-        flags = ["-fno-math-errno", "-ffp-contract=off"]
+        flags = ["-fno-math-errno", "-ffp-contract=off", "-fno-trapping-math"]
         flags += ["-O1", "-g"] if CHECKED else ["-O3", "-g0"]
         for extension in self.extensions:
             extension.extra_compile_args = (

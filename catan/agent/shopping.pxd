@@ -6,6 +6,7 @@ from catan.engine.core cimport (
     deck_size, open_sites, road_sites
 )
 from catan.engine.grid cimport Edges
+from search.core.lanes cimport Lanes, above, add, div, each, from_bytes, mul, where
 
 
 cdef enum:
@@ -16,6 +17,16 @@ cdef inline Tally price(int purchase) noexcept nogil:
     if purchase < CITY:
         return ROAD_COST if purchase == ROAD else SETTLEMENT_COST
     return CITY_COST if purchase == CITY else CARD_COST
+
+
+cdef inline Lanes prices(int resource, int roads, int to_site) noexcept nogil:
+    """By purchase, the cards of one resource for `roads` roads, a settlement `to_site` roads away,
+    a city and a card."""
+    return from_bytes(
+        count(ROAD_COST, resource) * (roads | to_site << 8 * SETTLEMENT)
+        + (count(SETTLEMENT_COST, resource) << 8 * SETTLEMENT)
+        + (count(CITY_COST, resource) << 8 * CITY) + (count(CARD_COST, resource) << 8 * CARD)
+    )
 
 
 cdef inline int lots(Tally cards, Tally rates) noexcept nogil:
@@ -33,20 +44,25 @@ cdef inline int shortfall(Tally hand, Tally rates, Tally cost) noexcept nogil:
     return total(excess(cost, hand)) - lots(excess(hand, cost), rates)
 
 
-cdef inline float pace(Tally income, Tally rates, Tally cost) noexcept nogil:
-    """The x at which spare income, traded, just covers what x purchases lack: Newton's method."""
-    cdef float x = 99, worth, supply, demand
-    cdef float traded[RESOURCES]
+cdef inline Lanes paces(Tally income, Tally rates, int to_site) noexcept nogil:
+    """By purchase, the x at which spare income, traded, just covers what x purchases lack.
+
+    Newton's method, on all four at once. A settlement is `to_site` roads away.
+    """
+    cdef Lanes x = each(99), worth, supply, demand
+    cdef Lanes traded[RESOURCES]
+    cdef Lanes flow[RESOURCES]
+    cdef Lanes cost[RESOURCES]
     cdef int i
     for i in range(RESOURCES):
-        traded[i] = <float>1 / count(rates, i)
+        traded[i], flow[i] = each(<float>1 / count(rates, i)), each(count(income, i))
+        cost[i] = prices(i, 1, to_site)
     for _ in range(3):
-        supply = demand = 0
+        supply = demand = each(0)
         for i in range(RESOURCES):
-            worth = 1 if count(income, i) < x * count(cost, i) else traded[i]
-            supply += worth * count(income, i)
-            demand += worth * count(cost, i)
-        x = supply / demand
+            worth = where(above(mul(x, cost[i]), flow[i]), each(1), traded[i])
+            supply, demand = add(supply, mul(worth, flow[i])), add(demand, mul(worth, cost[i]))
+        x = div(supply, demand)
     return x
 
 

@@ -11,8 +11,8 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t
 from libc.string cimport memcpy
 
 from nn.inference.kernels.api cimport (
-    KERNEL_LANES, RECENT_POSITIONS, SCORER_LANES, Kernels, Layer, Recent, Scorer, Trunk, Workspace,
-    find_kernels,
+    DIGEST_SIZE, KERNEL_LANES, KERNEL_SPARE, RECENT_POSITIONS, SCORER_LANES, Kernels, Layer, Recent,
+    Scorer, Trunk, Workspace, find_kernels,
 )
 from search.encoder cimport Encoder
 from search.evaluator cimport MOST_BATCHED, Estimate, Evaluator
@@ -45,7 +45,7 @@ cdef class Storage:
         self.arrays = []
 
     cdef void* zeros(self, Py_ssize_t length, Py_ssize_t item=4) except NULL:
-        cdef uint8_t[::1] room = np.zeros((length + KERNEL_LANES) * item + CACHE_LINE, np.uint8)
+        cdef uint8_t[::1] room = np.zeros((length + KERNEL_SPARE) * item + CACHE_LINE, np.uint8)
         self.arrays.append(room)
         return &room[-<size_t>&room[0] & CACHE_LINE - 1]
 
@@ -179,15 +179,16 @@ cdef class NativeEvaluator(Evaluator):
         cdef Recent* recent = &self.work.recent
         cdef Py_ssize_t kept = RECENT_POSITIONS
         cdef Py_ssize_t longest = max(trunk.stem.inputs, trunk.stem.width, trunk.head.width, inner)
-        recent.digest_size = padded(trunk.stem.inputs // 4, 32)
-        recent.features = <int16_t*>storage.zeros(kept * 4 * recent.digest_size, 2)
-        recent.digests = <uint8_t*>storage.zeros(kept * recent.digest_size, 1)
+        recent.stride = padded(trunk.stem.inputs, DIGEST_SIZE)
+        recent.features = <int16_t*>storage.zeros(kept * recent.stride, 2)
+        recent.digests = <uint8_t*>storage.zeros(kept * DIGEST_SIZE, 1)
         recent.sums = <int32_t*>storage.zeros(kept * trunk.stem.width)
         recent.outputs = <float*>storage.zeros(kept * trunk.head.width)
         self.work.streams = <float*>storage.zeros(MOST_BATCHED * trunk.stem.width)
-        self.work.inners = <float*>storage.zeros(MOST_BATCHED * inner)
-        self.work.levels = <int16_t*>storage.zeros(longest, 2)
-        self.work.index = <uint16_t*>storage.zeros(longest, 2)
+        self.work.inners = <float*>storage.zeros(MOST_BATCHED * max(inner, trunk.head.width))
+        self.work.spacing = padded(longest, KERNEL_SPARE) + KERNEL_SPARE
+        self.work.levels = <int16_t*>storage.zeros(2 * self.work.spacing, 2)
+        self.work.index = <uint16_t*>storage.zeros(2 * self.work.spacing, 2)
         self.work.zeros = <int32_t*>storage.zeros(longest)
         self.work.sums = <int32_t*>storage.zeros(longest)
 

@@ -4,13 +4,11 @@ from libc.math cimport logf
 from libc.string cimport memset
 
 from catan.agent.features.outlook cimport HORIZON, Prospects, judge_site
-from catan.agent.shopping cimport pace, price
+from catan.agent.shopping cimport CARD, CITY, SETTLEMENT, paces
 from catan.engine.bits cimport bit, count, excess, lowest, one
-from catan.engine.core cimport (
-    CARD_COST, CITY_COST, ONE_OF_EACH, RESOURCES, ROAD_COST, SETTLEMENT_COST, Seat, free_edges,
-    open_sites
-)
+from catan.engine.core cimport ONE_OF_EACH, RESOURCES, Seat, free_edges, open_sites
 from catan.engine.grid cimport GENERIC, Edges, grid, step
+from search.core.lanes cimport div, each, greater, store
 
 cdef enum:
     CARDS_PER_POINT = 4  # once there is nothing left to build
@@ -29,11 +27,10 @@ cdef Bits territory(Edges free, Bits mine, Bits theirs) noexcept nogil:
 
 cdef inline float leaning(const Core* core, int cell) noexcept nogil:
     """A trifle that settles ties by what a corner yields, and not by where it lies."""
-    cdef float weight = 0
-    cdef int i
+    cdef int i, weight = 0
     for i in range(RESOURCES):
         weight += count(core.layout.income[cell], i) << 2 * i
-    return weight / 65536
+    return <float>weight / 65536
 
 
 cdef void plan_route(
@@ -87,47 +84,43 @@ cdef int richest(const Core* core, Bits corners) noexcept nogil:
     return best
 
 
-cdef inline float rolls_for(Tally income, Tally rates, Tally cost) noexcept nogil:
-    return 36 / max(pace(income, rates, cost), <float>0.2)
-
-
 cdef void build_on(const Core* core, int seat, Forecast* out) noexcept nogil:
     """Take the next stop or the best city, whichever pays more for the wait."""
     cdef const Seat* owner = &core.seats[seat]
     cdef Tally income = owner.income, rates = owner.rates
     cdef Bits settlements = owner.settlements
-    cdef int built, purchase, town = 0, stop = 0
+    cdef int built, town = 0, stop = 0
     cdef int settlements_left = owner.settlements_left, cities_left = owner.cities_left
-    cdef float rolls = 0, to_city = 0, to_stop = 0, city_gain, stop_gain
+    cdef float rolls = 0, city_gain, stop_gain
+    cdef float rolls_for[PURCHASES]
     cdef const Site* site
     for built in range(1, BUILDS + 1):
+        site = &out.route[min(stop, STOPS - 1)]
+        store(rolls_for, div(each(36), greater(paces(income, rates, site.distance), each(0.2))))
         city_gain = stop_gain = 0
         if cities_left and settlements:
-            town, to_city = richest(core, settlements), rolls_for(income, rates, CITY_COST)
-            city_gain = (core.layout.worth[town] + POINT_IN_PIPS) / to_city
+            town = richest(core, settlements)
+            city_gain = (core.layout.worth[town] + POINT_IN_PIPS) / rolls_for[CITY]
         if settlements_left and stop < out.stops:
-            site = &out.route[stop]
-            to_stop = rolls_for(income, rates, SETTLEMENT_COST + site.distance * ROAD_COST)
-            stop_gain = (site.quality + POINT_IN_PIPS) / to_stop
+            stop_gain = (site.quality + POINT_IN_PIPS) / rolls_for[SETTLEMENT]
         if stop_gain > city_gain:
-            rolls += to_stop
+            rolls += rolls_for[SETTLEMENT]
             income += core.layout.income[site.cell]
             rates = rates_with(core, rates, site.cell)
             settlements |= bit(site.cell)
             settlements_left, stop = settlements_left - 1, stop + 1
         elif city_gain:
-            rolls += to_city
+            rolls += rolls_for[CITY]
             income += core.layout.income[town]
             settlements ^= bit(town)
             settlements_left, cities_left = settlements_left + 1, cities_left - 1
         else:
-            rolls += CARDS_PER_POINT * rolls_for(income, rates, CARD_COST)
+            rolls += CARDS_PER_POINT * rolls_for[CARD]
         income -= excess(income, 100 * ONE_OF_EACH)  # so that no lane overflows
         out.delay[built] = logf(1 + rolls / 4)
         if built == SOON:
             out.income = income
-            for purchase in range(PURCHASES):
-                out.pace[purchase] = pace(income, rates, price(purchase))
+            store(out.pace, paces(income, rates, 0))
 
 
 cdef void foresee(const Core* core, const Outlook* outlook, int seat, Forecast* out) noexcept nogil:

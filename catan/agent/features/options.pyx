@@ -6,17 +6,24 @@ from catan.agent.features.outlook cimport (
 from catan.agent.shopping cimport PURCHASES, has_room, price, shortfall
 from catan.agent.features.writing cimport flag, put, put_lanes, put_ramp
 from catan.engine cimport core as native
-from catan.engine.bits cimport Bits, Tally, bit, count, excess, lowest, one, popcount, total
-from catan.engine.core cimport RESOURCES, Seat
+from catan.engine.bits cimport (
+    Bits, Tally, at_least, bit, count, excess, lowest, one, popcount, total
+)
+from catan.engine.core cimport ORE, Seat
 from catan.engine.dice cimport nibble
 from catan.engine.grid cimport Edges, ends, grid, step, without
+
+
+cdef inline Tally lanes_of(Tally cards) noexcept nogil:
+    """A mask of the resources among these cards."""
+    return (at_least(cards, native.ONE_OF_EACH) >> 7 & native.ONE_OF_EACH) * 255
 
 
 cdef void describe_cards(const Core* core, int action, float* out) noexcept nogil:
     """A move that changes the hand, or leaves it as it is."""
     cdef const Seat* me = &core.seats[core.mover]
     cdef Tally given = 0, taken = 0, after
-    cdef int i, short, missing, lost = 0, gained = 0, kept = 0, had = 0, rate = 0
+    cdef int i, short, missing
     cdef bint room
     if action >= native.DO_TRADE:
         given = me.rates & 255 * one(native.trade_give(action))
@@ -38,20 +45,13 @@ cdef void describe_cards(const Core* core, int action, float* out) noexcept nogi
         out = flag(out, room and short <= 0)
         out = put(out, room * (total(excess(price(i), me.hand)) - missing), 1)
         out = put_ramp(out, -short if room else -FAR, -3, 4)
-    for i in range(RESOURCES):
-        if count(given, i):
-            lost += count(me.income, i)
-            kept += count(after, i)
-            rate = count(me.rates, i)
-        if count(taken, i):
-            gained += count(me.income, i)
-            had += count(me.hand, i)
-    out = put(out, lost, 10)
-    out = put(out, gained, 10)
-    out = put(out, min(kept, 6), 3)
-    out = put(out, rate, 4)
+    cdef Tally paid = lanes_of(given), got = lanes_of(taken)
+    out = put(out, total(me.income & paid), 10)
+    out = put(out, total(me.income & got), 10)
+    out = put(out, min(total(after & paid), 6), 3)
+    out = put(out, count(me.rates, ORE) if given == native.CARD_COST else total(me.rates & paid), 4)
     out = put(out, min(total(taken), 10), 3)
-    out = put(out, min(had, 6), 3)
+    out = put(out, min(total(me.hand & got), 6), 3)
     out = put_ramp(out, total(after) - core.discard_limit, -3, 3)
     put_ramp(out, total(after) - core.discard_limit, 0, 2)
 

@@ -2,12 +2,13 @@
 
 from libc.string cimport memset
 
-from catan.agent.shopping cimport pace, price
+from catan.agent.shopping cimport paces
 from catan.engine.bits cimport Tally, bit, count, lowest, one, popcount, total
 from catan.engine.core cimport (
     ONE_OF_EACH, RESOURCES, SETUP_ROAD, Seat, buildings, free_edges, network, open_sites
 )
 from catan.engine.grid cimport CELLS, GENERIC, HEXES, ROW, Edges, grid, step, touching
+from search.core.lanes cimport store
 
 cdef enum:
     LONGEST_RUN = 8  # of new roads that a race is followed for
@@ -173,7 +174,7 @@ cdef void race_roads(const Core* core, int seat, Prospects* mine) noexcept nogil
 cdef void weigh_buildings(const Core* core, int seat, Prospects* mine) noexcept nogil:
     cdef const Seat* owner = &core.seats[seat]
     cdef Bits rest = buildings(owner)
-    cdef int cell, hex, number, loss, purchase
+    cdef int cell, hex, number, loss
     cdef int* top = mine.upgrades
     top[0] = top[1] = -1
     while rest:
@@ -192,8 +193,7 @@ cdef void weigh_buildings(const Core* core, int seat, Prospects* mine) noexcept 
         mine.payouts[core.layout.number[hex]] += owner.yields[hex] * one(core.layout.resource[hex])
     for number in range(2, 13):
         mine.best_payout = max(mine.best_payout, total(mine.payouts[number]))
-    for purchase in range(PURCHASES):
-        mine.pace[purchase] = pace(owner.income, owner.rates, price(purchase))
+    store(mine.pace, paces(owner.income, owner.rates, 0))
 
 
 cdef void fill_outlook(const Core* core, Outlook* out) noexcept nogil:

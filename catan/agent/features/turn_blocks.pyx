@@ -4,16 +4,14 @@ from catan.agent.features.forecast cimport BUILDS, Forecast
 from catan.agent.features.outlook cimport FAR, Prospects
 from catan.agent.features.scene cimport next_roller
 from catan.agent.shopping cimport (
-    CARD, CITY, PURCHASES, ROAD, SETTLEMENT, has_room, lots, price, shortfall
+    CARD, CITY, PURCHASES, ROAD, SETTLEMENT, has_room, lots, price, prices, shortfall
 )
-from catan.agent.features.writing cimport flag, put, put_lanes, put_ramp
+from catan.agent.features.writing cimport clamped, flag, put, put_lanes, put_ramp
 from catan.engine cimport core as native
 from catan.engine.bits cimport Tally, count, excess, lowest, one, total
 from catan.engine.core cimport KNIGHT, ONE_OF_EACH, POINT, RESOURCES, Core, Seat
 from catan.engine.dice cimport REFILL_BELOW, nibble, seven_factor
-from search.core.lanes cimport (
-    Lanes, above, add, div, each, greater, load, mul, only, store, sub, zip_low
-)
+from search.core.lanes cimport Lanes, above, add, div, each, greater, mul, only, store, sub
 
 
 cdef float* hand(const Scene* scene, int seat, float* out) noexcept nogil:
@@ -100,7 +98,7 @@ cdef float* purchases(const Scene* scene, int seat, float* out) noexcept nogil:
     )
     cdef float gain = points
     if may_play and core.largest_army != seat and knights_to_lead(core, seat) == 1:
-        gain += 2 * min(scene.ready[seat][KNIGHT], <float>1)
+        gain += 2 * clamped(scene.ready[seat][KNIGHT], 1)
     cdef float margin = owner.points + scene.held[seat][POINT] + gain - core.target
     out = put(out, gain, 2)
     out = put_ramp(out, margin, -2, 1)
@@ -140,14 +138,14 @@ cdef float* cards(const Scene* scene, int seat, float* out) noexcept nogil:
     cdef const Seat* other = &scene.core.seats[1 - seat]
     cdef int i, richest = 0
     for i in range(5):
-        out = put(out, min(scene.held[seat][i], <float>4), 1 if i > POINT else 2)
+        out = put(out, clamped(scene.held[seat][i], 4), 1 if i > POINT else 2)
     for i in range(RESOURCES):
         richest = max(richest, count(other.hand, i))
-    out = put(out, min(scene.held[seat][KNIGHT], <float>1), 1)
-    out = put(out, min(scene.ready[seat][KNIGHT], <float>1), 1)
-    out = put(out, min(scene.ready[seat][native.MONOPOLY], <float>1) * min(richest, 10), 4)
-    out = put(out, min(scene.ready[seat][native.ROAD_BUILDING], <float>1), 1)
-    return put(out, min(scene.ready[seat][native.YEAR_OF_PLENTY], <float>1), 1)
+    out = put(out, clamped(scene.held[seat][KNIGHT], 1), 1)
+    out = put(out, clamped(scene.ready[seat][KNIGHT], 1), 1)
+    out = put(out, clamped(scene.ready[seat][native.MONOPOLY], 1) * min(richest, 10), 4)
+    out = put(out, clamped(scene.ready[seat][native.ROAD_BUILDING], 1), 1)
+    return put(out, clamped(scene.ready[seat][native.YEAR_OF_PLENTY], 1), 1)
 
 
 cdef inline float odds_of_affording(
@@ -201,9 +199,6 @@ cdef float* luck(const Scene* scene, int seat, float* out) noexcept nogil:
     return put(out, seven_factor(&core.dice, seat) - 1 if core.balanced_dice else 0, 1)
 
 
-cdef float[RESOURCES][PURCHASES] PRICES = [
-    [0, 1, 0, 0], [0, 1, 0, 0], [0, 1, 0, 1], [0, 1, 2, 1], [0, 0, 3, 1]  # apart from any roads
-]
 cdef float[5] CARD_WORTH = [0, 0, 1.0 / 2, 1.0 / 3, 1.0 / 4]  # by trade rate
 
 
@@ -215,12 +210,9 @@ cdef inline Lanes rolls_to_cover(
     cdef Lanes flow[RESOURCES]
     cdef Lanes worth[RESOURCES]
     cdef Lanes spare, weight, balance, slope, zero = each(0), rolls = zero
-    cdef Lanes roads = zip_low(zip_low(each(for_award), zero), zip_low(each(to_site), zero))
     cdef int i
     for i in range(RESOURCES):
-        start[i] = sub(each(count(owner.hand, i)), load(PRICES[i]))
-        if i <= native.BRICK:
-            start[i] = sub(start[i], roads)
+        start[i] = sub(each(count(owner.hand, i)), prices(i, for_award, to_site))
         flow[i] = each(count(income, i) * <float>(1.0 / 36))
         worth[i] = each(CARD_WORTH[count(owner.rates, i)])
     for _ in range(2):
@@ -265,7 +257,7 @@ cdef float* tempo(const Scene* scene, int seat, float* out) noexcept nogil:
 
 
 cdef inline float delay_for(const Forecast* future, float points) noexcept nogil:
-    points = min(max(points, <float>0), <float>BUILDS)
+    points = clamped(points, BUILDS)
     cdef int whole = min(<int>points, BUILDS - 1)
     return future.delay[whole] + (points - whole) * (future.delay[whole + 1] - future.delay[whole])
 
@@ -285,7 +277,7 @@ cdef float* race(const Scene* scene, int seat, float* out) noexcept nogil:
         out = put(out, delay_for(&scene.forecasts[seat], needed + 2 * (awards - i)), 2)
     out = put(out, delay_for(&scene.forecasts[seat], needed), 2)
     out = put_ramp(out, knights - rival - deck * scene.unseen[KNIGHT], -4, 4)  # out of reach
-    out = put(out, min(deck * scene.unseen[POINT], <float>2) / max(needed, <float>1), 1)
+    out = put(out, clamped(deck * scene.unseen[POINT], 2) / max(needed, <float>1), 1)
     for i in range(3):
         out = flag(out, seat != scene.viewer and held > i)
     out = put_ramp(out, owner.points + held - core.target if seat != scene.viewer else -9, -3, 3)

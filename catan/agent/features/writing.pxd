@@ -1,7 +1,7 @@
 # Appending numbers to a feature vector. Each function returns the new end.
 
 from catan.engine.bits cimport Tally, count
-from search.core.lanes cimport each, from_bytes, lesser, mul, store
+from search.core.lanes cimport each, first_lane, from_bytes, greater, lesser, mul, store
 
 
 cdef inline float* put(float* out, float value, float unit) noexcept nogil:
@@ -15,9 +15,14 @@ cdef inline float* put_lanes(float* out, Tally tally, float unit, int most) noex
     return put(out + 4, min(count(tally, 4), most), unit)
 
 
+cdef inline float clamped(float value, float most) noexcept nogil:
+    """Between 0 and `most`. Written with min() and max(), it would compile to branches."""
+    return first_lane(lesser(greater(each(value), each(0)), each(most)))
+
+
 cdef inline float* put_ramp(float* out, float value, float start, float width) noexcept nogil:
     """0 up to `start`, then rising to 1 over `width`."""
-    return put(out, min(max(value - start, <float>0), width), width)
+    return put(out, clamped(value - start, width), width)
 
 
 cdef inline float* flag(float* out, bint holds) noexcept nogil:

@@ -6,6 +6,8 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t
 cdef extern from "nn/inference/kernels/kernels.h" nogil:
     enum:
         KERNEL_LANES
+        KERNEL_SPARE
+        DIGEST_SIZE
         SCORER_LANES
         RECENT_POSITIONS
 
@@ -26,7 +28,7 @@ cdef extern from "nn/inference/kernels/kernels.h" nogil:
         int32_t* sums
         float* outputs
         float scale[RECENT_POSITIONS]
-        int digest_size
+        int stride
 
     ctypedef struct Workspace:
         Recent recent
@@ -34,6 +36,7 @@ cdef extern from "nn/inference/kernels/kernels.h" nogil:
         float* inners
         int16_t* levels
         uint16_t* index
+        int spacing
         int32_t* sums
         const int32_t* zeros
         int64_t multiply_adds

@@ -17,18 +17,24 @@ INLINE float peak_of(const float *x, int n, int32_t mask) {
     return peak;
 }
 
-/* List the rows that the workspace's levels call for. Returns how many. */
-INLINE int list_rows(Steps steps, const Layer *layer, Workspace *work) {
-    int count = steps.list_nonzero(work->levels, layer->inputs, work->index);
-    work->multiply_adds += (int64_t)count * layer->width;
-    return count;
+/* A layer's inputs as whole numbers, with a list of those that are not 0. */
+typedef struct {
+    int16_t *levels;
+    uint16_t *index;
+    int count;
+    float unit; /* what 1 in the sums stands for */
+} Inputs;
+
+INLINE void list_rows(Steps steps, const Layer *layer, Workspace *work, Inputs *in) {
+    in->count = steps.list_nonzero(in->levels, layer->inputs, in->index);
+    work->multiply_adds += (int64_t)in->count * layer->width;
 }
 
-INLINE void sum_exactly(Steps steps, const Layer *layer, Workspace *work, int count,
-                        const int32_t *start, int32_t *sums) {
+INLINE void sum_exactly(Steps steps, const Layer *layer, const Inputs *in, const int32_t *start,
+                        int32_t *sums) {
     /* An odd list is made even with the spare row, whose weights are 0. */
-    work->index[count] = (uint16_t)layer->inputs;
-    steps.sum_exactly(layer, work->levels, work->index, count + (count & 1), start, sums);
+    in->index[in->count] = (uint16_t)layer->inputs;
+    steps.sum_exactly(layer, in->levels, in->index, in->count + (in->count & 1), start, sums);
 }
 
 /* As Steps.to_floats, for exact sums. */
@@ -43,19 +49,38 @@ INLINE float exact_floats(const Layer *layer, const int32_t *sums, float unit, i
     return positive_total(out, width);
 }
 
-/* One layer on relu(x), whose entries add up to `total`. Returns the same total for `out`. */
-INLINE float apply(Steps steps, const Layer *layer, Workspace *work, const float *x, float total,
-                   int residual, float *out) {
+/* relu(x), whose entries add up to `total`, in one of the workspace's two places for inputs. */
+INLINE Inputs inputs_of(Steps steps, const Layer *layer, Workspace *work, const float *x,
+                        float total, int place) {
     float size = (layer->levels ? peak_of(x, layer->inputs, -1) : total) + 1e-20f;
     float levels = layer->levels ? (float)layer->levels : ROUNDED_TOTAL;
-    steps.to_levels(x, layer->inputs, levels / size, 1, work->levels);
-    int count = list_rows(steps, layer, work);
-    if (layer->levels) {
-        sum_exactly(steps, layer, work, count, work->zeros, work->sums);
-        return exact_floats(layer, work->sums, size / levels, residual, out);
+    Inputs in = {work->levels + place * work->spacing, work->index + place * work->spacing, 0,
+                 size * (layer->levels ? 1 / levels : 32768.0f / ROUNDED_TOTAL)};
+    steps.to_levels(x, layer->inputs, levels / size, 1, in.levels);
+    list_rows(steps, layer, work, &in);
+    return in;
+}
+
+/* One layer on relu(x) for each of `count` positions. `totals` are the sums of the positive entries
+ * of each x, and become those of each `out`.
+ *
+ * A position's rows are listed while the one before it is still to be summed. The processor then
+ * knows early where each loop ends. */
+INLINE void apply(Steps steps, const Layer *layer, Workspace *work, int count, const float *x,
+                  float *totals, int residual, float *out) {
+    Inputs in, next = inputs_of(steps, layer, work, x, totals[0], 0);
+    for (int j = 0; j < count; j++, out += layer->width) {
+        in = next;
+        x += layer->inputs;
+        if (j + 1 < count) next = inputs_of(steps, layer, work, x, totals[j + 1], ~j & 1);
+        if (layer->levels) {
+            sum_exactly(steps, layer, &in, work->zeros, work->sums);
+            totals[j] = exact_floats(layer, work->sums, in.unit, residual, out);
+        } else {
+            steps.sum_rounded(layer, in.levels, in.index, in.count, (int16_t *)work->sums);
+            totals[j] = steps.to_floats(layer, (int16_t *)work->sums, in.unit, residual, out);
+        }
     }
-    steps.sum_rounded(layer, work->levels, work->index, count, (int16_t *)work->sums);
-    return steps.to_floats(layer, (int16_t *)work->sums, size * (32768 / levels), residual, out);
 }
 
 /* A power of two that brings features up to `peak` within the stem's levels. It moves in steps
@@ -69,35 +94,27 @@ INLINE float feature_scale(const Layer *stem, float peak) {
 
 /* The recent position, other than `entry`, whose features are most like its own; or -1. */
 INLINE int nearest(Steps steps, const Recent *recent, int entry) {
-    int size = recent->digest_size;
-    int64_t best = INT64_MAX;
+    const uint8_t *own = recent->digests + entry * DIGEST_SIZE;
+    int best = INT32_MAX;
     for (int other = 0; other < RECENT_POSITIONS; other++) {
-        if (other == entry || recent->scale[other] != recent->scale[entry]) continue;
-        int64_t rank = steps.distance(recent->digests + entry * size,
-                                      recent->digests + other * size, size);
-        rank = rank << 8 | other;
-        best = rank < best ? rank : best;
+        int rank = steps.distance(own, recent->digests + other * DIGEST_SIZE) << 8 | other;
+        best = rank < best && other != entry ? rank : best;
     }
-    return best == INT64_MAX ? -1 : (int)(best & 255);
+    best &= 255;
+    return bits_of(recent->scale[best]) == bits_of(recent->scale[entry]) ? best : -1;
 }
 
 /* Store the features as the newest of the recent positions, and return its entry. */
 INLINE int remember(Steps steps, const Layer *stem, Recent *recent, const float *features) {
     int inputs = stem->inputs & -KERNEL_LANES, entry = recent->oldest;
-    int16_t *restrict levels = recent->features + (size_t)entry * 4 * recent->digest_size;
-    uint8_t *restrict digest = recent->digests + (size_t)entry * recent->digest_size;
+    int16_t *restrict levels = recent->features + (size_t)entry * recent->stride;
+    uint8_t *restrict digest = recent->digests + entry * DIGEST_SIZE;
     float scale = feature_scale(stem, peak_of(features, inputs, INT32_MAX));
     steps.to_levels(features, inputs, scale, 0, levels);
-    /* Each run of 4 * KERNEL_LANES features gives KERNEL_LANES bytes. The last may run on into
-     * the zeros that pad the entry. */
-    for (const int16_t *x = levels; x < levels + inputs; x += 64, digest += 16) {
-        KEEP_ROLLED
-        for (int i = 0; i < 16; i++) {
-            uint16_t mixed = (uint16_t)(x[i] * 18553 + x[i + 16] * 11891 + x[i + 32] * 26357 +
-                                        x[i + 48] * 7411);
-            digest[i] = (uint8_t)(mixed >> 8);
-        }
-    }
+    uint16_t mixed[DIGEST_SIZE] = {0};
+    for (const int16_t *x = levels; x < levels + inputs; x += DIGEST_SIZE)
+        for (int i = 0; i < DIGEST_SIZE; i++) mixed[i] = (uint16_t)((mixed[i] + x[i]) * 18553);
+    for (int i = 0; i < DIGEST_SIZE; i++) digest[i] = (uint8_t)(mixed[i] >> 8);
     recent->scale[entry] = scale;
     return entry;
 }
@@ -114,21 +131,22 @@ INLINE int first_layer(Steps steps, const Trunk *net, Workspace *work, const flo
     int inputs = net->stem.inputs & -KERNEL_LANES, width = net->stem.width & -KERNEL_LANES;
     int entry = remember(steps, &net->stem, recent, features);
     int base = nearest(steps, recent, entry);
-    const int16_t *restrict now = recent->features + (size_t)entry * 4 * recent->digest_size;
+    const int16_t *restrict now = recent->features + (size_t)entry * recent->stride;
     int16_t *restrict change = work->levels;
     int32_t *sums = recent->sums + (size_t)entry * width;
     const int32_t *start = work->zeros;
     if (base < 0) {
         memcpy(change, now, inputs * sizeof *change);
     } else {
-        const int16_t *restrict then = recent->features + (size_t)base * 4 * recent->digest_size;
+        const int16_t *restrict then = recent->features + (size_t)base * recent->stride;
         for (int i = 0; i < inputs; i++) change[i] = (int16_t)(now[i] - then[i]);
         start = recent->sums + (size_t)base * width;
     }
-    int count = list_rows(steps, &net->stem, work);
-    *is_new = count || base < 0;
+    Inputs in = {work->levels, work->index};
+    list_rows(steps, &net->stem, work, &in);
+    *is_new = in.count || base < 0;
     if (!*is_new) return base;
-    sum_exactly(steps, &net->stem, work, count, start, sums);
+    sum_exactly(steps, &net->stem, &in, start, sums);
     recent->oldest = (entry + 1) % RECENT_POSITIONS;
     return entry;
 }
@@ -155,32 +173,37 @@ INLINE void forward(Steps steps, const Trunk *net, Workspace *work, const float 
             if (results[j] == result) awaited[i] = result;
         if (!awaited[i]) memcpy(outputs + i * size, result, size * sizeof *outputs);
     }
+    if (!fresh) return;
     for (const Layer *layer = net->blocks; layer < net->blocks + 2 * net->depth; layer += 2) {
-        for (int j = 0; j < fresh; j++)
-            totals[j] = apply(steps, layer, work, work->streams + j * width, totals[j], 0,
-                              work->inners + j * layer->width);
-        for (int j = 0; j < fresh; j++)
-            totals[j] = apply(steps, layer + 1, work, work->inners + j * layer->width, totals[j], 1,
-                              work->streams + j * width);
+        apply(steps, layer, work, fresh, work->streams, totals, 0, work->inners);
+        apply(steps, layer + 1, work, fresh, work->inners, totals, 1, work->streams);
     }
+    apply(steps, &net->head, work, fresh, work->streams, totals, 0, work->inners);
     for (int j = 0; j < fresh; j++)
-        apply(steps, &net->head, work, work->streams + j * width, totals[j], 0, results[j]);
+        memcpy(results[j], work->inners + j * size, size * sizeof *outputs);
     for (int i = 0; i < count; i++)
         if (awaited[i]) memcpy(outputs + i * size, awaited[i], size * sizeof *outputs);
 }
 
 /* direct . embedding + readout . relu(move @ rows + bias + embedding), as in nn/model/heads.py */
 INLINE float score(const Scorer *scorer, const float *move, const float *embedding) {
-    float totals[8] = {0}, hidden[SCORER_LANES];
-    for (int at = 0; at < scorer->width; at += SCORER_LANES) {
-        const float *row = scorer->rows + at, *x = embedding + at;
-        for (int i = 0; i < SCORER_LANES; i++) hidden[i] = scorer->bias[at + i] + x[i];
-        for (int k = 0; k < scorer->features; k++, row += scorer->width)
+    float totals[KERNEL_LANES] = {0}, hidden[SCORER_LANES], odd[SCORER_LANES];
+    for (size_t at = 0, width = scorer->width; at < width; at += SCORER_LANES) {
+        const float *row = scorer->rows + at, *x = embedding + at, *bias = scorer->bias + at;
+        const float *direct = scorer->direct + at, *readout = scorer->readout + at;
+        size_t k = 0, features = scorer->features;
+        /* Even and odd features are summed apart, so that an addition need not wait for the last. */
+        for (int i = 0; i < SCORER_LANES; i++) hidden[i] = bias[i], odd[i] = x[i];
+        for (; k + 1 < features; k += 2, row += 2 * width)
+            for (size_t i = 0; i < SCORER_LANES; i++) {
+                hidden[i] += move[k] * row[i];
+                odd[i] += move[k + 1] * row[width + i];
+            }
+        if (k < features)
             for (int i = 0; i < SCORER_LANES; i++) hidden[i] += move[k] * row[i];
         for (int i = 0; i < SCORER_LANES; i++)
-            hidden[i] = scorer->direct[at + i] * x[i] + scorer->readout[at + i] * rectified(hidden[i]);
-        for (int i = 0; i < 8; i++)
-            totals[i] += (hidden[i] + hidden[i + 8]) + (hidden[i + 16] + hidden[i + 24]);
+            hidden[i] = direct[i] * x[i] + readout[i] * rectified(hidden[i] + odd[i]);
+        for (int i = 0; i < KERNEL_LANES; i++) totals[i] += hidden[i] + hidden[i + KERNEL_LANES];
     }
     return lanes_total(totals);
 }

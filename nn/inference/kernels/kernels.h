@@ -12,11 +12,11 @@ typedef struct {
 } Kernels;
 
 /* Each argument after TARGET names the version of a step, or of several. */
-#define DEFINE_KERNELS(NAME, TARGET, FLOATS, LISTS, ROUNDED, EXACT)                               \
+#define DEFINE_KERNELS(NAME, TARGET, FLOATS, LISTS, VECTORS, EXACT)                               \
     TARGET static void forward_##NAME(const Trunk *net, Workspace *work, const float *features,   \
                                       int count, float *outputs) {                                \
         Steps steps = {to_levels_##FLOATS,   list_nonzero_##LISTS, sum_exactly_##EXACT,           \
-                       sum_rounded_##ROUNDED, to_floats_##FLOATS,  distance_##LISTS};             \
+                       sum_rounded_##VECTORS, to_floats_##FLOATS,  distance_##VECTORS};           \
         forward(steps, net, work, features, count, outputs);                                      \
     }                                                                                             \
     TARGET static float score_##NAME(const Scorer *scorer, const float *move, const float *x) {   \
@@ -39,8 +39,8 @@ DEFINE_KERNELS(neon, ANYWHERE, portable, neon, neon, neon)
 #define KERNELS_X86
 #include "x86.h"
 DEFINE_KERNELS(avx2, AVX2, avx2, avx2, avx2, avx2)
-DEFINE_KERNELS(avx512, AVX512, avx2, avx2, avx512, avx512)
-DEFINE_KERNELS(vnni, VNNI, avx2, avx2, avx512, vnni)
+DEFINE_KERNELS(avx512, AVX512, avx512, avx2, avx512, avx512)
+DEFINE_KERNELS(vnni, VNNI, avx512, vnni, avx512, vnni)
 #endif
 
 /* Fill `out` with the kernels of that name. Returns 0 if this processor cannot run them. */

@@ -18,11 +18,11 @@ static int list_nonzero_neon(const int16_t *levels, int n, uint16_t *index) {
     return count;
 }
 
-static int distance_neon(const uint8_t *a, const uint8_t *b, int n) {
-    uint16x8_t same = vdupq_n_u16(0);
-    for (int i = 0; i < n; i += 16)
-        same = vpadalq_u8(same, vshrq_n_u8(vceqq_u8(vld1q_u8(a + i), vld1q_u8(b + i)), 7));
-    return n - (int)vaddlvq_u16(same);
+static inline int distance_neon(const uint8_t *a, const uint8_t *b) {
+    uint8x16_t same = vdupq_n_u8(0);
+    for (int i = 0; i < DIGEST_SIZE; i += 16)
+        same = vsubq_u8(same, vceqq_u8(vld1q_u8(a + i), vld1q_u8(b + i)));
+    return DIGEST_SIZE - vaddvq_u8(same);
 }
 
 /* In both kinds of sum, VECTORS vectors of outputs stay in registers while the rows stream past. */

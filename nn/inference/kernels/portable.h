@@ -17,15 +17,18 @@ INLINE float rectified(float x) {
     return x;
 }
 
+/* The sum of KERNEL_LANES floats, in the order in which halving a vector adds them. */
 INLINE float lanes_total(const float *x) {
-    return ((x[0] + x[4]) + (x[2] + x[6])) + ((x[1] + x[5]) + (x[3] + x[7]));
+    float four[4];
+    for (int i = 0; i < 4; i++) four[i] = (x[i] + x[i + 8]) + (x[i + 4] + x[i + 12]);
+    return (four[0] + four[2]) + (four[1] + four[3]);
 }
 
 INLINE float positive_total(const float *x, int n) {
-    float totals[8] = {0};
-    for (const float *end = x + n; x < end; x += 8) {
+    float totals[KERNEL_LANES] = {0};
+    for (const float *end = x + n; x < end; x += KERNEL_LANES) {
         KEEP_ROLLED
-        for (int lane = 0; lane < 8; lane++) totals[lane] += rectified(x[lane]);
+        for (int lane = 0; lane < KERNEL_LANES; lane++) totals[lane] += rectified(x[lane]);
     }
     return lanes_total(totals);
 }
@@ -72,9 +75,9 @@ static float to_floats_portable(const Layer *layer, const int16_t *sums, float u
     return positive_total(out, layer->width);
 }
 
-static int distance_portable(const uint8_t *a, const uint8_t *b, int n) {
+static int distance_portable(const uint8_t *a, const uint8_t *b) {
     int count = 0;
-    for (int i = 0; i < n; i++) count += a[i] != b[i];
+    for (int i = 0; i < DIGEST_SIZE; i++) count += a[i] != b[i];
     return count;
 }
 

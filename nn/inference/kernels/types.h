@@ -1,7 +1,7 @@
 /* What the native forward pass works on. quantise.py makes the weights.
  *
  * Every length is a multiple of KERNEL_LANES, and every array is 64-byte aligned with
- * KERNEL_LANES spare entries at its end.
+ * KERNEL_SPARE spare entries at its end.
  */
 #ifndef NN_KERNELS_TYPES_H
 #define NN_KERNELS_TYPES_H
@@ -11,9 +11,11 @@
 #include <string.h>
 
 #define KERNEL_LANES 16
+#define KERNEL_SPARE 32
 #define SCORER_LANES 32
 #define MOST_BATCHED 16 /* as in search/evaluator.pxd */
 #define RECENT_POSITIONS 24 /* more than a batch */
+#define DIGEST_SIZE 64
 #define ROUNDED_TOTAL 32000 /* the rest of 16 bits is room for the rounding of 512 inputs */
 
 #ifdef __GNUC__
@@ -49,21 +51,22 @@ typedef struct {
 
 /* The first layer of the positions that were evaluated last. */
 typedef struct {
-    int16_t *features;  /* [RECENT_POSITIONS, 4 * digest_size] quantised */
-    uint8_t *digests;   /* [RECENT_POSITIONS, digest_size] a byte for every four features */
+    int16_t *features;  /* [RECENT_POSITIONS, stride] quantised, then zeros */
+    uint8_t *digests;   /* [RECENT_POSITIONS, DIGEST_SIZE] each byte hashes a share of them */
     int32_t *sums;      /* [RECENT_POSITIONS, stem.width] */
     float *outputs;     /* [RECENT_POSITIONS, head.width] */
     float scale[RECENT_POSITIONS]; /* of the features; 0 where the entry is empty */
-    int digest_size;    /* a multiple of 32 */
+    int stride;         /* a multiple of DIGEST_SIZE */
     int oldest;
 } Recent;
 
 /* One thread's working memory. Arrays without a size are as long as the longest layer. */
 typedef struct {
     Recent recent;
-    float *streams, *inners; /* [MOST_BATCHED, the width of the trunk, or of a block's inside] */
-    int16_t *levels;
-    uint16_t *index;
+    float *streams, *inners; /* [MOST_BATCHED, the width of the trunk, or of what a layer gives] */
+    int16_t *levels;         /* [2, spacing] */
+    uint16_t *index;         /* [2, spacing] */
+    int spacing;             /* a multiple of KERNEL_SPARE, and that much more than any layer */
     int32_t *sums;
     const int32_t *zeros;
     int64_t multiply_adds;
@@ -89,11 +92,11 @@ typedef struct {
     void (*sum_rounded)(const Layer *layer, const int16_t *levels, const uint16_t *index, int count,
                         int16_t *sums);
     /* out = sums * step * unit + bias, plus what it held if `residual`. Returns the total of its
-     * positive entries, added up in eight lanes. */
+     * positive entries, added up in KERNEL_LANES lanes. */
     float (*to_floats)(const Layer *layer, const int16_t *sums, float unit, int residual,
                        float *out);
-    /* In how many of n bytes, a multiple of 32, do a and b differ? */
-    int (*distance)(const uint8_t *a, const uint8_t *b, int n);
+    /* In how many bytes do two digests differ? */
+    int (*distance)(const uint8_t *a, const uint8_t *b);
 } Steps;
 
 #endif

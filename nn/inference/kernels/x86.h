@@ -4,11 +4,7 @@
 
 #include "portable.h"
 
-#ifdef KERNELS_EMULATED /* a test supplies the intrinsics, in plain C */
-#define TARGET(features)
-static int has_avx2(void) { return 1; }
-static int has_avx512(int vnni) { return 1; }
-#elif defined(_MSC_VER)
+#ifdef _MSC_VER
 #include <immintrin.h>
 #include <intrin.h>
 #ifdef __clang__
@@ -28,19 +24,22 @@ TARGET("xsave") static int has_features(unsigned registers, unsigned ebx, unsign
     return (found[1] & ebx) == ebx && (found[2] & ecx) == ecx;
 }
 static int has_avx2(void) { return has_features(0x06, 1u << 5, 0); }
-static int has_avx512(int vnni) { return has_features(0xE6, 1u << 16 | 1u << 30, vnni << 11); }
+static int has_avx512(int vnni) {
+    return has_features(0xE6, 1u << 16 | 1u << 30, vnni ? 1u << 6 | 1u << 11 : 0);
+}
 #else
 #include <immintrin.h>
 #define TARGET(features) __attribute__((target(features)))
 static int has_avx2(void) { return __builtin_cpu_supports("avx2"); }
 static int has_avx512(int vnni) {
-    return __builtin_cpu_supports("avx512bw") && (!vnni || __builtin_cpu_supports("avx512vnni"));
+    return __builtin_cpu_supports("avx512bw") &&
+           (!vnni || (__builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512vbmi2")));
 }
 #endif
 
 #define AVX2 TARGET("popcnt,avx2")
 #define AVX512 TARGET("popcnt,avx2,avx512f,avx512bw")
-#define VNNI TARGET("popcnt,avx2,avx512f,avx512bw,avx512vnni")
+#define VNNI TARGET("popcnt,avx2,avx512f,avx512bw,avx512vnni,avx512vbmi2")
 
 AVX2 static inline void to_levels_avx2(const float *x, int n, float scale, int rectify,
                                        int16_t *levels) {
@@ -70,30 +69,86 @@ AVX2 static inline int list_nonzero_avx2(const int16_t *levels, int n, uint16_t 
     return (int)(out - index);
 }
 
+/* As lanes_total(), for lanes 0 to 7 and 8 to 15. */
+AVX2 static inline float total_avx2(__m256 low, __m256 high) {
+    __m256 eight = _mm256_add_ps(low, high);
+    __m128 four = _mm_add_ps(_mm256_castps256_ps128(eight), _mm256_extractf128_ps(eight, 1));
+    __m128 two = _mm_add_ps(four, _mm_movehl_ps(four, four));
+    return _mm_cvtss_f32(_mm_add_ss(two, _mm_movehdup_ps(two)));
+}
+
 AVX2 static inline float to_floats_avx2(const Layer *layer, const int16_t *sums, float unit,
                                         int residual, float *out) {
-    __m256 by = _mm256_set1_ps(unit), zero = _mm256_setzero_ps(), total = zero;
+    __m256 by = _mm256_set1_ps(unit), zero = _mm256_setzero_ps(), totals[2] = {zero, zero};
     const float *step = layer->step, *bias = layer->bias;
-    float totals[8];
     for (size_t at = 0, width = layer->width; at < width; at += 16)
-        for (size_t i = at; i < at + 16; i += 8) {
+        for (size_t half = 0, i = at; half < 2; half++, i += 8) {
             __m256 x = _mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(*(const __m128i *)(sums + i)));
             x = _mm256_mul_ps(_mm256_mul_ps(x, _mm256_load_ps(step + i)), by);
             x = _mm256_add_ps(x, _mm256_load_ps(bias + i));
             if (residual) x = _mm256_add_ps(x, _mm256_load_ps(out + i));
             _mm256_store_ps(out + i, x);
-            total = _mm256_add_ps(total, _mm256_max_ps(x, zero));
+            totals[half] = _mm256_add_ps(totals[half], _mm256_max_ps(x, zero));
         }
-    _mm256_storeu_ps(totals, total);
-    return lanes_total(totals);
+    return total_avx2(totals[0], totals[1]);
 }
 
-AVX2 static inline int distance_avx2(const uint8_t *a, const uint8_t *b, int n) {
+AVX2 static inline int distance_avx2(const uint8_t *a, const uint8_t *b) {
     int same = 0;
-    for (int i = 0; i < n; i += 32)
+    for (int i = 0; i < DIGEST_SIZE; i += 32)
         same += _mm_popcnt_u32(_mm256_movemask_epi8(
             _mm256_cmpeq_epi8(*(const __m256i *)(a + i), *(const __m256i *)(b + i))));
-    return n - same;
+    return DIGEST_SIZE - same;
+}
+
+AVX512 static inline void to_levels_avx512(const float *x, int n, float scale, int rectify,
+                                           int16_t *levels) {
+    __m512 by = _mm512_set1_ps(scale);
+    __m512i order = _mm512_set_epi64(7, 5, 3, 1, 6, 4, 2, 0);
+    int i = 0;
+    for (; i + 32 <= n; i += 32) {
+        __m512i a = _mm512_cvtps_epi32(_mm512_mul_ps(_mm512_load_ps(x + i), by));
+        __m512i b = _mm512_cvtps_epi32(_mm512_mul_ps(_mm512_load_ps(x + i + 16), by));
+        __m512i packed = rectify ? _mm512_packus_epi32(a, b) : _mm512_packs_epi32(a, b);
+        _mm512_store_si512(levels + i, _mm512_permutexvar_epi64(order, packed));
+    }
+    to_levels_avx2(x + i, n - i, scale, rectify, levels + i);
+}
+
+VNNI static inline int list_nonzero_vnni(const int16_t *levels, int n, uint16_t *index) {
+    static const uint16_t first[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
+                                       11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
+                                       22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+    __m512i places = _mm512_loadu_si512(first);
+    size_t count = 0;
+    for (int i = 0; i < n; i += 32) {
+        __m512i x = _mm512_load_si512(levels + i);
+        __mmask32 found = _mm512_test_epi16_mask(x, x) & (n - i < 32 ? 0xFFFF : 0xFFFFFFFF);
+        _mm512_storeu_si512(index + count, _mm512_mask_compress_epi16(places, found, places));
+        count += _mm_popcnt_u32(found);
+        places = _mm512_add_epi16(places, _mm512_set1_epi16(32));
+    }
+    return (int)count;
+}
+
+AVX512 static inline float to_floats_avx512(const Layer *layer, const int16_t *sums, float unit,
+                                            int residual, float *out) {
+    __m512 by = _mm512_set1_ps(unit), zero = _mm512_setzero_ps(), total = zero;
+    const float *step = layer->step, *bias = layer->bias;
+    for (size_t i = 0, width = layer->width; i < width; i += 16) {
+        __m512 x = _mm512_cvtepi32_ps(_mm512_cvtepi16_epi32(*(const __m256i *)(sums + i)));
+        x = _mm512_mul_ps(_mm512_mul_ps(x, _mm512_load_ps(step + i)), by);
+        x = _mm512_add_ps(x, _mm512_load_ps(bias + i));
+        if (residual) x = _mm512_add_ps(x, _mm512_load_ps(out + i));
+        _mm512_store_ps(out + i, x);
+        total = _mm512_add_ps(total, _mm512_max_ps(x, zero));
+    }
+    return total_avx2(_mm512_castps512_ps256(total),
+                      _mm256_castpd_ps(_mm512_extractf64x4_pd(_mm512_castps_pd(total), 1)));
+}
+
+AVX512 static inline int distance_avx512(const uint8_t *a, const uint8_t *b) {
+    return (int)_mm_popcnt_u64(_mm512_cmpneq_epi8_mask(_mm512_load_si512(a), _mm512_load_si512(b)));
 }
 
 /* In both kinds of sum, VECTORS vectors of outputs stay in registers while the rows stream past. */
@@ -137,7 +192,7 @@ AVX2 static inline int distance_avx2(const uint8_t *a, const uint8_t *b, int n) 
     }
 
 /* Left alone, GCC loads each vector again for its second use. */
-#if defined(__GNUC__) && !defined(KERNELS_EMULATED)
+#ifdef __GNUC__
 #define IN_REGISTERS(x, y) __asm__("" : "+v"(x), "+v"(y))
 #else
 #define IN_REGISTERS(x, y)
