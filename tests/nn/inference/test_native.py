@@ -1,4 +1,5 @@
 import dataclasses
+import random
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -6,10 +7,14 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from catan.agent.players import ROSTER, default_checkpoint
 from nn.inference.evaluators import evaluator_of
 from nn.inference.native import NativeEvaluator, Weights, available_kernels
 from nn.inference.torch_evaluator import TorchEvaluator
+from nn.model.checkpoint import Checkpoint
 from search import games
+from search.game import CHANCE_TURN, GAME_OVER
+from search.lookahead import Lookahead
 from search.mcts import Search
 from search.results import Leaf
 from tests.nn.helpers import CATAN, EVERY_HEAD, flat, leaves, lively_net, positions
@@ -57,6 +62,46 @@ def test_updating_the_first_layer_saves_work_and_is_exact(kernel):
     assert [e.value(p, 0) for e, p in zip(fresh, played, strict=True)] == list(values)
     afresh = sum(evaluator.multiply_adds for evaluator in fresh)
     assert updating < 0.8 * afresh < 0.8 * len(played) * native.weights.dense_multiply_adds
+
+
+@pytest.mark.parametrize(("spec", "overrides"), NETS)
+def test_every_kernel_searches_alike_to_the_bit(spec, overrides):
+    game, checkpoint = games.load(spec), lively_net(spec, *overrides).checkpoint()
+    weights, root = Weights(checkpoint), next(p for p in positions(spec, 60)[::-1] if p.actions())
+
+    def branches(kernel):
+        search = Search(NativeEvaluator(weights, checkpoint.architecture.encoder(game), kernel))
+        search.set_root(root)
+        search.run(800)
+        return search.branches()
+
+    assert all(branches(kernel) == branches("portable") for kernel in available_kernels())
+
+
+def test_a_batch_gives_the_values_of_single_positions():
+    game = games.load(CATAN)
+    native = evaluator_of(lively_net(CATAN, *DEFAULT_SIZE).checkpoint(), game)
+    values = Lookahead(native).values(game)
+    assert len(set(values.values())) > 2 * native.batch_size
+    for action, value in values.items():
+        (after := game.copy()).play(action)
+        assert native.clone(game).value(after, 0) == value
+
+
+def test_the_shipped_net_keeps_its_values_when_quantised():
+    game, checkpoint = games.load(CATAN), Checkpoint.load(default_checkpoint())
+    played = []
+    for seed in range(6):
+        game.reset(seed)
+        player, dice = ROSTER.player("nexus:lookahead", game, seed), random.Random(seed)
+        while game.turn() != GAME_OVER:
+            played.append(game.copy())
+            chance = game.turn() == CHANCE_TURN
+            game.play(game.sample_outcome(dice.getrandbits(64)) if chance else player.choose(game))
+    found = [value for value, _ in evaluator_of(checkpoint, game).estimates(played, 0)]
+    expected = TorchEvaluator(checkpoint, game).evaluate_batch([Leaf(p, 0, []) for p in played])
+    errors = np.abs(np.subtract(found, expected[0]))
+    assert np.quantile(errors, 0.99) < 0.005
 
 
 def test_threads_share_weights_and_search_alike():
