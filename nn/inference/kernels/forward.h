@@ -165,8 +165,8 @@ INLINE void forward(Steps steps, const Trunk *net, Workspace *work, const float 
         int entry = first_layer(steps, net, work, features + (size_t)i * net->stem.inputs, &is_new);
         float *result = recent->outputs + entry * size;
         if (is_new) {
-            totals[fresh] = exact_floats(&net->stem, recent->sums + entry * width,
-                                         1 / recent->scale[entry], 0, work->streams + fresh * width);
+            float unit = 1 / recent->scale[entry], *stream = work->streams + fresh * width;
+            totals[fresh] = exact_floats(&net->stem, recent->sums + entry * width, unit, 0, stream);
             results[fresh++] = result;
         }
         for (int j = 0; j < fresh; j++)
@@ -192,7 +192,7 @@ INLINE float score(const Scorer *scorer, const float *move, const float *embeddi
         const float *row = scorer->rows + at, *x = embedding + at, *bias = scorer->bias + at;
         const float *direct = scorer->direct + at, *readout = scorer->readout + at;
         size_t k = 0, features = scorer->features;
-        /* Even and odd features are summed apart, so that an addition need not wait for the last. */
+        /* Even and odd features are summed apart, so that fewer additions wait on others. */
         for (int i = 0; i < SCORER_LANES; i++) hidden[i] = bias[i], odd[i] = x[i];
         for (; k + 1 < features; k += 2, row += 2 * width)
             for (size_t i = 0; i < SCORER_LANES; i++) {

@@ -1,4 +1,4 @@
-/* The Steps for AVX2, and for AVX-512 with and without VNNI. */
+/* The Steps for AVX2, and for AVX-512 with and without VNNI (and VBMI2, its usual companion). */
 #ifndef NN_KERNELS_X86_H
 #define NN_KERNELS_X86_H
 
@@ -32,8 +32,8 @@ static int has_avx512(int vnni) {
 #define TARGET(features) __attribute__((target(features)))
 static int has_avx2(void) { return __builtin_cpu_supports("avx2"); }
 static int has_avx512(int vnni) {
-    return __builtin_cpu_supports("avx512bw") &&
-           (!vnni || (__builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512vbmi2")));
+    if (vnni) return __builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512vbmi2");
+    return __builtin_cpu_supports("avx512bw");
 }
 #endif
 
@@ -208,7 +208,8 @@ AVX2 static inline void add_out_256(const int32_t *start, __m256i low, __m256i h
     ((__m256i *)out)[1] = _mm256_add_epi32(from[1], _mm256_permute2x128_si256(low, high, 0x31));
 }
 
-AVX512 static inline void add_out_512(const int32_t *start, __m512i low, __m512i high, int32_t *out) {
+AVX512 static inline void add_out_512(const int32_t *start, __m512i low, __m512i high,
+                                      int32_t *out) {
     const __m512i *from = (const __m512i *)start;
     __m512i first = _mm512_set_epi64(11, 10, 3, 2, 9, 8, 1, 0);
     __m512i second = _mm512_set_epi64(15, 14, 7, 6, 13, 12, 5, 4);
