@@ -1,9 +1,10 @@
 // Catan on the analysis board: the island, with every legal place as a target.
 
-import { button, byId, capital, fill, html, keyOf, notify, pressable, stylesheet, svg } from "/shell/dom.js";
-import { PILL, pills, placePills } from "/shell/marks.js";
+import { button, byId, capital, fill, html, keyOf, pressable, stylesheet, svg } from "/shell/dom.js";
+import { pills, placePills } from "/shell/marks.js";
 import { drawActions, keys, prompt, rollTyper } from "./actions.js";
 import { mountCoach } from "./coach.js";
+import { listenForClicks } from "./clicks.js";
 import { editorDialog } from "./editor.js";
 import { copyPosition, positionDialog, ruleFields } from "./forms.js";
 import { at, Island, loadArt, TOKEN_DROP, VIEW_BOX } from "./island.js";
@@ -16,15 +17,16 @@ const PILL_SCALE = 1.25;
 export async function mount(shell) {
   await Promise.all([loadArt(), stylesheet("/game/island.css"), stylesheet("/game/panels.css")]);
   const island = new Island(shell.about.constants);
-  const [land, tokens, pieces, targets, handles, marks] = ["land", "tokens", "pieces", "targets", "handles", "marks"].map((name) => svg("g", { class: name }));
+  const [land, tokens, pieces, targets, marks] = ["land", "tokens", "pieces", "targets", "marks"].map((name) => svg("g", { class: name }));
   const dice = html("div", { id: "dice" });
-  fill(byId("board"), svg("svg", { viewBox: VIEW_BOX, role: "group", "aria-label": "The island", onclick: explain }, island.ground(), land, tokens, pieces, targets, handles, marks), dice);
+  const picture = svg("svg", { viewBox: VIEW_BOX, role: "group", "aria-label": "The island" }, island.ground(), land, tokens, pieces, targets, marks);
+  fill(byId("board"), picture, dice);
+  const showFigures = listenForClicks(shell, island, picture, PILL_SCALE);
   byId("menu").append(
     button("Enter a board", () => editorDialog(shell, island), { title: "Get advice for a game on your table" }),
     button("Position", () => positionDialog(shell), { title: "Copy this position as text, or open one" }));
   const coach = await mountCoach(shell);
   let drawnBoard = null;
-  let drawnHandles = null;
 
   function draw({ scene, moves, actor }) {
     const { terrain, numbers, ports } = scene.board;
@@ -59,29 +61,6 @@ export async function mount(shell) {
       island.piece(move, "ghost"));
   }
 
-  /** A click on a place where nothing may go is told why. */
-  async function explain(event) {
-    if (event.target.closest(".target, .handles") || !shell.position.moves.length) return;
-    const { scene, actor } = shell.position;
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(event.currentTarget.getScreenCTM().inverse());
-    const near = (points, reach) => points.findIndex(([px, py]) => Math.hypot(px - x, py - y) < reach);
-    const corner = near(island.corners, 26);
-    const tried = scene.phase === "robber" ? [["robber", near(island.hexes, 86)]]
-      : [[scene.seats[actor].settlements.includes(corner) ? "city" : "settlement", corner], ["road", near(island.edges, 26)]];
-    const [kind, value] = tried.find(([, index]) => index >= 0) ?? [];
-    const reason = kind && (await shell.ask("why_not", { kind, value }));
-    if (reason) notify(`No ${kind} here: ${reason}.`);
-  }
-
-  /** A figure is clicked as its own move, whatever lies under it. Unlike the figures, these stay put. */
-  function drawHandles(placed) {
-    const key = keyOf([shell.position.node, placed.map(({ move }) => keyOf(move)).sort()]);
-    if (key === drawnHandles) return;
-    drawnHandles = key;
-    fill(handles, placed.map(({ move, words, x, y }) =>
-      svg("rect", { ...PILL, transform: at([x, y], `scale(${PILL_SCALE})`), onclick: () => shell.play(move) }, svg("title", {}, capital(words)))));
-  }
-
   function mark({ candidates, played, line }) {
     const steps = line.filter(({ move }) => island.place(move));
     // A figure sits clear of a hex's number, of the settlement that a city would replace, and of its edges.
@@ -94,7 +73,7 @@ export async function mount(shell) {
     const ring = played && island.place(played) && svg("circle", { class: "was-played", r: 36, transform: at(island.place(played), played.kind === "robber" ? `translate(0 ${TOKEN_DROP}) scale(1.3)` : "") });
     if (steps.length) fill(marks, steps.map(({ move, seat }) => island.piece(move, `seat${seat} planned`)), steps.length > 1 && steps.map(order));
     else fill(marks, ring, pills(candidates, beside, { scale: PILL_SCALE }));
-    drawHandles(shell.position.moves.length ? placePills(candidates, beside, { scale: PILL_SCALE }) : []);
+    showFigures(steps.length ? [] : placePills(candidates, beside, { scale: PILL_SCALE }));
     targets.classList.toggle("faint", steps.length > 0);
     const best = shell.position.moves.length > 1 && candidates[0]?.move.kind;
     for (const action of document.querySelectorAll("[data-kind]")) action.classList.toggle("advised", action.dataset.kind === best);

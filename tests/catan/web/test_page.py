@@ -4,10 +4,11 @@ import re
 
 from playwright.sync_api import expect
 
-from catan.analysis import format_position, format_record, parse_position, read_record
+from catan.analysis import format_position, format_record, read_record
 from catan.analysis.records.sources import logged_games
 from catan.engine import Kind, Move, Phase, Resource
 from catan.web import LiveBoard
+from tests.catan.web.pages import saved, shown_position
 from tests.catan.web.positions import after_setup, random_game, serve, view
 from tests.search.web.browser import button, drop, moved, node, press
 
@@ -21,19 +22,6 @@ WANTED = [
     "[data-kind=buy_card]:enabled",
     "[data-kind=end_turn]",
 ]
-
-
-def saved(page):
-    with page.expect_download() as download:
-        button(page, "Save").click()
-    return read_record(download.value.path().read_bytes())
-
-
-def shown_position(page):
-    button(page, "Position").click()
-    text = page.get_by_label("The position as text").input_value()
-    button(page, "Cancel").click()
-    return parse_position(text)
 
 
 def test_a_game_against_nexus_is_played_by_clicking_and_then_reviewed(visit):

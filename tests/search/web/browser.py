@@ -59,6 +59,13 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+def downloaded(page):
+    """The file that Save gives."""
+    with page.expect_download() as download:
+        button(page, "Save").click()
+    return download.value.path().read_bytes()
+
+
 def drop(page, name, data):
     script = """([name, bytes]) => {
         const dataTransfer = new DataTransfer();

@@ -1,0 +1,67 @@
+"""What the browser tests do and look up again and again."""
+
+from dataclasses import replace
+
+from catan.analysis import format_record, parse_position, read_record
+from catan.analysis.records.folders import games_folder
+from catan.analysis.records.sources import logged_games
+from tests.search.web.browser import button, downloaded
+
+AGAINST_BEGINNER = {"seat": "0", "opponent": "beginner", "advice": "off", "pause": "off"}
+
+
+def saved(page):
+    return read_record(downloaded(page))
+
+
+def stored():
+    """My games, newest first."""
+    return [read_record(path.read_bytes()) for path in logged_games()]
+
+
+def store(record, name="game.jsonl", **notes):
+    """As a game of the person, who has the first seat, against a beginner."""
+    record = replace(record, names=("You", "nexus"), info=AGAINST_BEGINNER | notes)
+    games_folder().mkdir(exist_ok=True)
+    (games_folder() / name).write_text(format_record(record), encoding="utf-8")
+    return record
+
+
+def shown_position(page):
+    button(page, "Position").click()
+    text = page.get_by_label("The position as text").input_value()
+    button(page, "Cancel").click()
+    return parse_position(text)
+
+
+def paste(page, text):
+    script = """text => {
+        const event = new Event("paste", {bubbles: true});
+        event.clipboardData = {getData: () => text};
+        document.body.dispatchEvent(event);
+    }"""
+    page.evaluate(script, text)
+
+
+def click_at(page, locator):
+    """With the mouse, on whatever is on top there."""
+    page.mouse.click(*middle_of(locator))
+
+
+def middle_of(locator):
+    locator.wait_for(state="attached")
+    script = (
+        "e => { const b = e.getBoundingClientRect();"
+        " return [b.x + b.width / 2, b.y + b.height / 2]; }"
+    )
+    return locator.evaluate(script)
+
+
+def slow_double_click(page, locator, between):
+    """As a person makes one: the page has changed before the second click."""
+    page.mouse.move(*middle_of(locator))
+    for count in (1, 2):
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        if count == 1:
+            between()
