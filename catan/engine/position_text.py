@@ -34,6 +34,7 @@ def is_position_text(text: str) -> bool:
 
 
 def format_position(position: Position) -> str:
+    """`position` as one word, from which parse_position() gives it again."""
     p, board, rules, dice = position, position.board, position.rules, position.dice
     hexes = zip(board.terrain, board.numbers, strict=True)
     fields = [

@@ -14,6 +14,7 @@ from search.web.workspace import ENGINE, PERSON
 
 Game = Transcript[State, Event]
 
+SEAT_NAMES = ("Red", "Blue")
 _SEATS = {"0": 0, "1": 1}
 _SETUP_NOTES = ("opponent", "mode", "view", "advice", "rolls", "pause", "at")
 
@@ -81,10 +82,8 @@ def as_seen(game: Game, seat: int) -> Game:
 
 
 def _setup_of(record: Record, own: int | None) -> Setup | None:
-    info = record.info
+    info = record.info or _implied_notes(record)
     opponent = safe_text(info["opponent"], 60) if "opponent" in info else None
-    if opponent is None and set(record.names) == {ENGINE, PERSON}:  # saved without notes
-        opponent = ENGINE
     if own is None:
         opponent = None
     if opponent is None and "mode" not in info:
@@ -100,6 +99,15 @@ def _setup_of(record: Record, own: int | None) -> Setup | None:
         paced=info.get("pause") != "off",
         cursor=(int(at[1]), int(at[2])) if at else None,
     )
+
+
+def _implied_notes(record: Record) -> dict[str, str]:
+    """For a game that the board saved without notes, its names say how it was played."""
+    if set(record.names) == {ENGINE, PERSON}:
+        return {"opponent": ENGINE}
+    if record.names != SEAT_NAMES:
+        return {}
+    return {"mode": "analysis"} | ({} if record.start.rules.balanced_dice else {"rolls": "entered"})
 
 
 def _notes(game: Game) -> dict[str, str]:

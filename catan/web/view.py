@@ -22,7 +22,7 @@ from catan.web.library import GamesLibrary
 from catan.web.recap import Past, effects
 from catan.web.refusals import why_not
 from catan.web.scene import CONSTANTS, scene_of
-from catan.web.transcripts import as_seen, read_transcript, record_of
+from catan.web.transcripts import SEAT_NAMES, as_seen, read_transcript, record_of
 from search.web.view import Json, Progress, Question, Review, Transcript, View
 
 
@@ -35,7 +35,7 @@ class CatanView(View[State, Event]):
     title = "Catan"
     static = Path(__file__).with_name("static")
     levels = tuple(LEVELS)
-    seat_names = ("Red", "Blue")
+    seat_names = SEAT_NAMES
     secrets = True
     constants = CONSTANTS
     suffix = ".jsonl"

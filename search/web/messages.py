@@ -11,7 +11,7 @@ MOST_CANDIDATES = 12
 MOST_REPLIES = 6
 LONGEST_LINE = 8
 SETTINGS = ("names", "seat", "engine", "level", "hints", "pick_chance", "paced", "live")
-FACTS = ("own", "opponent", "is_over", "can_change", "is_branch", "key", "unsaved")
+FACTS = ("own", "opponent", "is_over", "can_change", "key", "unsaved")
 
 
 def hello(view: View[S, M], token: str, largest_file: int, live: bool) -> Json:
@@ -52,7 +52,8 @@ def position(table: Workspace[S, M], previous: Workspace[S, M] | None) -> Json:
         "verdicts": [verdict._asdict() for verdict in table.verdicts],
         "mistakes": _mistakes(table),
         "previous": previous.names if previous and len(previous.timeline.nodes) > 1 else None,
-        "previous_key": previous and previous.key,
+        "previous_is_stored": previous and previous.key and not previous.unsaved,
+        "is_branch": previous is not None and previous is table.origin,
         **{name: getattr(table, name) for name in (*SETTINGS, *FACTS)},
     }
 

@@ -45,7 +45,7 @@ Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 
 class Server(Generic[S, M]):
-    """Serves from a thread of its own while its `with` block lasts. Port 0 takes any free one.
+    """Serves the game of `view` on `port`, or any free one, while its `with` block lasts.
 
     Each page starts on `opening`, or on the `feed`'s game, or on the unfinished game that was
     played last, or else on a new game against the engine. A position is searched for `seconds`,
@@ -99,6 +99,7 @@ class Server(Generic[S, M]):
         self._thread.join()
 
     def announce(self, browser: bool) -> None:
+        """Print the address to standard error, and open it too if `browser` is true."""
         print(f"The board is at {self.url}", file=sys.stderr, flush=True)
         if browser:
             self.open_browser()

@@ -127,6 +127,8 @@ class Session(Generic[S, M]):
                     self.previous = None
             case {"type": "previous"} if self.previous is not None:
                 self._replace(self.previous)
+                if self.news is not None:
+                    self.follow(self.news)
             case {"type": "watch"} if self.news is not None:
                 self._watch(self.news)
             case {"type": "configure", "options": dict(options)}:

@@ -60,6 +60,8 @@ class Question(NamedTuple, Generic[S, M]):
 
 
 class Candidate(NamedTuple, Generic[M]):
+    """A move, and what the search makes of it."""
+
     move: M
     visits: float
     prior: float
@@ -70,6 +72,8 @@ class Candidate(NamedTuple, Generic[M]):
 
 
 class Report(NamedTuple, Generic[M]):
+    """What the search has found so far about one position."""
+
     win_chance: float
     simulations: int
     candidates: Sequence[Candidate[M]]  # best first
@@ -102,19 +106,23 @@ class Review(NamedTuple):
 class Analyst(Protocol[S_contra, M]):
     """One tab's search. Only stop() is called from a second thread."""
 
-    def set_position(self, state: S_contra, seat: int) -> None: ...
+    def set_position(self, state: S_contra, seat: int) -> None:
+        """Think about `state` from now on, with only what `seat` may see of it."""
 
-    def run(self, seconds: float) -> None: ...
+    def run(self, seconds: float) -> None:
+        """Search for `seconds` more. Returning much sooner says that the search is complete."""
 
-    def stop(self) -> None: ...
+    def stop(self) -> None:
+        """End the run() that another thread is in."""
 
-    def report(self, path: Sequence[M]) -> Report[M]: ...
+    def report(self, path: Sequence[M]) -> Report[M]:
+        """What is known of the position that the moves of `path` lead to."""
 
     def estimate(self, state: S_contra, seat: int) -> float:
-        """The seat's win chance without search."""
+        """The win chance of `seat` in `state`, without search."""
 
     def choose(self, state: S_contra, level: str) -> M:
-        """The move of an opponent of this level, who sees only the mover's side."""
+        """The move in `state` of an opponent of this `level`, who sees only the mover's side."""
 
 
 class View(ABC, Generic[S, M]):
@@ -139,50 +147,61 @@ class View(ABC, Generic[S, M]):
 
     @abstractmethod
     def start(self, options: Mapping[str, Json], rng: random.Random) -> S:
-        """A new game, with the options that the script's forms gave."""
+        """A new game, with the `options` that the script's forms gave, set up with `rng`."""
 
     @abstractmethod
-    def load(self, data: bytes) -> Transcript[S, M]: ...
+    def load(self, data: bytes) -> Transcript[S, M]:
+        """The game in `data`, the bytes of a file."""
 
     @abstractmethod
-    def save(self, transcript: Transcript[S, M]) -> str: ...
+    def save(self, transcript: Transcript[S, M]) -> str:
+        """The text of a file from which load() gives `transcript` again."""
 
     @abstractmethod
-    def analyst(self, seed: int) -> Analyst[S, M]: ...
+    def analyst(self, seed: int) -> Analyst[S, M]:
+        """A search for one tab, whose random choices follow from `seed`."""
 
     @abstractmethod
     def actor(self, state: S) -> int:
-        """The seat that decides now, or else the one whose turn it is."""
+        """The seat that decides in `state`, or else the one whose turn it is."""
 
     @abstractmethod
     def moves(self, state: S) -> Sequence[M]:
-        """The legal moves or the outcomes of chance; none after the end."""
+        """The legal moves in `state`, or the outcomes of chance; none after the end."""
 
     @abstractmethod
-    def after(self, state: S, move: M) -> S: ...
+    def after(self, state: S, move: M) -> S:
+        """The position that `move` leads to from `state`, which is left as it is."""
 
     @abstractmethod
     def result(self, state: S) -> float | None:
-        """Seat 0's score once the game is over: 1, 0, or 0.5 for a draw."""
+        """Seat 0's score if the game is over in `state`: 1, 0, or 0.5 for a draw."""
 
     @abstractmethod
-    def encode(self, state: S, move: M) -> Json: ...
+    def encode(self, state: S, move: M) -> Json:
+        """`move`, made in `state`, as the script sees it."""
 
     @abstractmethod
-    def decode(self, move: Json) -> M: ...
+    def decode(self, move: Json) -> M:
+        """The reverse of encode(), for a `move` that the script plays."""
 
     @abstractmethod
     def words(self, state: S, move: M, seat: int | None) -> str:
-        """A move as `seat` sees it."""
+        """`move`, made in `state`, as `seat` sees it."""
 
     @abstractmethod
     def scene(self, state: S, seat: int | None, past: Sequence[tuple[S, M]]) -> Json:
-        """What the script draws: only what `seat` may see, or with None everything."""
+        """What the script draws of `state`: only what `seat` may see, or with None everything.
+
+        `past` has each move that led here, after the position that it was made in.
+        """
 
     def is_chance(self, state: S) -> bool:
+        """Whether chance, and no seat, makes the next move in `state`."""
         return False
 
     def sample(self, state: S, rng: random.Random) -> M:
+        """An outcome of chance in `state`, drawn with `rng` at its true odds."""
         raise NotImplementedError("a game with chance must define sample")
 
     def keep(self, transcript: Transcript[S, M]) -> Path | None:
@@ -206,7 +225,7 @@ class View(ABC, Generic[S, M]):
         return False
 
     def seen(self, state: S, seat: int) -> S:
-        """The position without what is hidden from `seat`."""
+        """`state` without what is hidden from `seat`."""
         return state
 
     def turn(self, state: S, ply: int) -> tuple[int, str]:

@@ -118,7 +118,10 @@ class Worker(Generic[S, M]):
         loop = asyncio.get_running_loop()
         while running:
             opened = frozenset(self.opened)
+            began = time.monotonic()
             report = await loop.run_in_executor(self._thread, search, length, opened)
+            if time.monotonic() - began < length / 2:  # it has nothing left to find out
+                self.deadline = began
             left = self.deadline - time.monotonic()
             running = left > 0 or opened != self.opened
             node.estimates[viewer] = report["chance"]

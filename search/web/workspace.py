@@ -34,7 +34,7 @@ class Workspace(Generic[S, M]):
         self.live = False
         self.verdicts: Sequence[Verdict] = ()
         self.moving = False  # a move was just made, so chance and the engine answer it
-        self.is_branch = False  # made by "Play from here" out of another game
+        self.origin: Workspace[S, M] | None = None  # the game that "Play from here" left
         self.is_touched = False  # it holds the person's work, so it is worth storing
         self.is_scratch = False  # an exercise, which is never stored
         self.is_kept = False
@@ -129,7 +129,7 @@ class Workspace(Generic[S, M]):
             start = Transcript(self.timeline.root.state, moves, about=about)
             table = Workspace(self.view, start, self.rng)
             table.hints, table.paced, table.level = self.hints, self.paced, self.level
-            table.pick_chance, table.is_branch = self.pick_chance, len(self.timeline.nodes) > 1
+            table.pick_chance, table.origin = self.pick_chance, self
             table.go(table.timeline.game[-1])
         table.configure(options)
         return table

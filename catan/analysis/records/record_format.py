@@ -95,7 +95,7 @@ def is_record(text: str) -> bool:
 
 
 def read_record(data: bytes) -> Record:
-    """The game in the bytes of a record, or of a position's text.
+    """The game in `data`, the bytes of a record or of a position's text.
 
     A move that breaks the rules raises IllegalMove, and any other fault ValueError; both name the
     line. A record that was cut off opens up to its last whole line, with a RecordWarning.

@@ -85,7 +85,7 @@ def edge_words(board: Board, edge: int) -> str:
 
 
 def move_words(board: Board, move: Move) -> str:
-    """For example "settlement on 6 ore, 9 grain, 3 wool"."""
+    """`move` with the places of `board` named, as in "settlement on 6 ore, 9 grain, 3 wool"."""
     value = move.value or 0
     match move.kind:
         case Kind.SETTLEMENT | Kind.CITY:

@@ -144,7 +144,7 @@ export class Analysis {
   #mark() {
     const { actor } = this.shell.position;
     const candidates = (this.report?.candidates ?? [])
-      .filter(({ visits, rough, doubted }) => visits >= FEWEST_VISITS && !(rough && doubted))
+      .filter(({ visits, rough, doubted }, rank) => (rank ? visits >= FEWEST_VISITS && !(rough && doubted) : visits > 0))
       .map((candidate, rank) => ({ ...candidate, rank, win: forSeat(candidate.chance, actor) }));
     this.shell.game.mark({ candidates, played: this.#played(), line: this.#rows.get(this.#preview)?.steps ?? [] });
   }

@@ -84,9 +84,9 @@ const handlers = {
     shell.opening = null;
     closeDialogs();
     fill(byId("notices"));
-    const { previous, previous_key } = shell.position;
+    const { previous, previous_is_stored } = shell.position;
     if (notes.length) notify(notes.join(" "));
-    else if (previous) notify(previous_key ? "The game before this one is in My games." : "This replaces the game before.", "note", ["Go back", () => shell.send("previous")]);
+    else if (previous) notify(previous_is_stored ? "The game before this one is in My games." : "This replaces the game before.", "note", ["Go back", () => shell.send("previous")]);
   },
   file: download,
   note: ({ message }) => notify(message),

@@ -52,6 +52,9 @@ export const compact = new Intl.NumberFormat("en", { notation: "compact" }).form
 export const stylesheet = (href) =>
   new Promise((done) => document.head.append(html("link", { rel: "stylesheet", href, onload: done, onerror: done })));
 
+// A notice gives way to the next click.
+addEventListener("click", (event) => event.detail === 1 && fill(byId("notices")), { capture: true });
+
 /** `action` is [label, act], for a button in the notice. */
 export function notify(message, kind = "note", action = null) {
   const notice = html("p", { class: `notice ${kind}` }, capital(message), action && button(...action));
@@ -59,6 +62,5 @@ export function notify(message, kind = "note", action = null) {
   const inDialog = document.querySelector("dialog[open] .problem");
   if (inDialog) return fill(inDialog, capital(message));
   fill(byId("notices"), notice);
-  addEventListener("click", () => notice.remove(), { once: true, capture: true });
   setTimeout(() => notice.remove(), kind === "error" ? 15000 : 6000);
 }

@@ -123,14 +123,20 @@ def test_a_table_game_comes_back_without_rolling_its_own_dice(visit):
 
 
 def test_moves_after_the_end_of_an_unfinished_file_join_the_game(visit):
-    with serve(random_game(4)) as server:
+    game = random_game(60)
+    length = max(i for i, state in enumerate(game.states()) if state.phase is Phase.MAIN)
+    game = replace(game, events=game.events[:length])
+    with serve(game) as server:
         page = visit(server)
         press(page, "End")
-        place(page)
+        press(page, "e")
+        end = node(page)
         press(page, "Home")
         place(page)
         moved(page, button(page, "Back to the game").click)
-        expect(page.locator("#history .step:not(.other)")).to_have_count(5)
+        page.keyboard.press("End")
+        expect(page.locator("body")).to_have_attribute("data-node", end)
+        assert saved(page).events == (*game.events, Move(Kind.END_TURN))
 
 
 def test_the_review_stays_while_a_better_move_is_tried(visit):

@@ -4,7 +4,7 @@ import subprocess
 import sys
 import threading
 import urllib.request
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import pytest
 
@@ -13,6 +13,7 @@ from catan.engine import Card, Kind, Move, Phase
 from catan.web import CatanView, LiveBoard
 from catan.web.transcripts import transcript_of
 from search.web.server import Server
+from tests.catan.web.pages import store, stored
 from tests.catan.web.positions import after_setup, random_game, serve, view
 from tests.search.web.client import PATIENCE, connect
 
@@ -76,6 +77,59 @@ def test_a_gap_and_a_forfeit_are_shown_and_saved():
         assert tab.do("step", way="last")["ending"] == "Bo won by forfeit"
         assert tab.words[-1] == "some moves were not seen"
         assert tab.saved() == format_record(record)
+
+
+def test_a_game_that_was_saved_without_notes_goes_on_too():
+    def opened(names):
+        game = random_game(6, names)
+        rules = replace(game.start.rules, balanced_dice=False)
+        with serve(replace(game, start=replace(game.start, rules=rules))) as server:
+            with connect(server) as tab:
+                position = tab.ready()
+        assert position["node"] == position["history"][-1]["node"]
+        return position["engine"], position["pick_chance"]
+
+    assert opened(("You", "nexus")) == (1, False)
+    assert opened(("Red", "Blue")) == (None, True)
+
+
+def test_two_tabs_on_one_game_both_keep_their_moves():
+    store(random_game(0))
+    with serve() as server, connect(server) as first, connect(server) as second:
+        key = first.ready()["key"]
+        assert second.ready()["key"] is None
+        second.do("resume", key=key)
+        first.play({"kind": "settlement", "value": 3})
+        assert second.play({"kind": "settlement", "value": 40})["key"] != key
+        assert any("as a copy" in message.get("message", "") for message in second.heard)
+        for key in ("../game.jsonl", "", "absent.jsonl"):
+            assert first.refused({"type": "resume", "key": key})
+    assert sorted(game.events[0].value for game in stored()) == [3, 40]
+
+
+def test_a_variation_is_where_a_game_resumes_and_can_become_the_game():
+    game = replace(random_game(40), info={"mode": "analysis"})
+    with serve(game) as server, connect(server) as tab:
+        tab.ready()
+        tab.do("step", way="first")
+        assert tab.play(tab.position["moves"][0]["move"])["astray"]
+    with serve() as server, connect(server) as tab:
+        assert tab.ready()["astray"] and len(tab.words) == 1
+        assert not tab.do("promote")["astray"]
+    (kept,) = stored()
+    assert len(kept.events) == 1 and kept.variations == (game.events,)
+
+
+def test_a_correction_that_drops_moves_keeps_the_old_game_too():
+    game = store(random_game(120), mode="analysis")
+    terrain = [None if kind is None else (kind + 1) % 5 for kind in game.start.board.terrain]
+    options = asdict(game.start.rules) | {"board": asdict(game.start.board) | {"terrain": terrain}}
+    with serve() as server, connect(server) as tab:
+        tab.ready()
+        tab.send({"type": "amend", "options": options})
+        assert "do not fit" in tab.until("opened")["notes"][0]
+    new, old = sorted(stored(), key=lambda record: len(record.events))
+    assert old.events == game.events and 8 <= len(new.events) < 120
 
 
 def test_a_cut_off_file_opens_with_a_note():

@@ -1,4 +1,10 @@
-"""Real Chromium for the board's tests. A page that throws or loads from outside fails its test."""
+"""A real browser for the board's tests. A page that throws or loads from outside fails its test.
+
+It is Chromium, unless BOARD_FIREFOX names a Firefox executable.
+"""
+
+import os
+import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -6,13 +12,23 @@ from playwright.sync_api import expect, sync_playwright
 from tests.standin.browser import FLAGS
 
 PATIENCE_MS = 90_000
+FIREFOX = os.environ.get("BOARD_FIREFOX")
+FIREFOX_PREFERENCES = {"network.dns.disabled": True, "ui.prefersReducedMotion": 1}
 
 
 @pytest.fixture(scope="module")
-def browser(chromium):
+def browser(request):
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        if FIREFOX:  # this channel drives a stock Firefox, through WebDriver BiDi
+            browser = playwright.firefox.launch(
+                channel="moz-firefox",
+                executable_path=shutil.which(FIREFOX) or FIREFOX,
+                firefox_user_prefs=FIREFOX_PREFERENCES,
+            )
+        else:
+            chromium = request.getfixturevalue("chromium")
+            browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
         yield browser
         browser.close()
 
