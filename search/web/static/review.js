@@ -19,7 +19,7 @@ export class ReviewPanel {
   open() {
     if (!this.shell.position.verdicts.length && this.#progress === null) this.shell.send("review");
     this.#show(true);
-    byId("story").scrollIntoView({ block: "nearest" });
+    byId("story").scrollIntoView({ block: "center" });
   }
 
   #show(review) {

@@ -37,3 +37,8 @@ def after_setup(phase=Phase.MAIN, other=None, **own):
     seats = (replace(position.seats[0], **own), replace(position.seats[1], **(other or {})))
     rolled = phase is not Phase.ROLL
     return Record(replace(position, seats=seats, phase=phase, rolled=rolled), ("Ann", "Bo"))
+
+
+def about_to_win():
+    record = after_setup(hand=(0, 0, 0, 2, 3))
+    return replace(record, start=replace(record.start, rules=Rules(points=3)))

@@ -10,7 +10,7 @@ from catan.analysis import Record
 from catan.engine import Kind, Move, Phase, Rules
 from catan.engine.terms import spell
 from tests.catan.web.pages import click_at, middle_of, saved, slow_double_click, store
-from tests.catan.web.positions import after_setup, random_game, serve
+from tests.catan.web.positions import about_to_win, after_setup, random_game, serve
 from tests.search.web.browser import button, moved, press
 
 PHONE = {"width": 375, "height": 667}
@@ -181,3 +181,14 @@ def test_tapping_a_mistake_on_a_phone_shows_the_board(visit):
         expect(page.locator("#board")).not_to_be_in_viewport()
         fault.click()
         expect(page.locator("#board")).to_be_in_viewport(ratio=0.99)
+
+
+def test_review_at_the_end_on_a_phone_shows_the_verdict(visit):
+    store(about_to_win())
+    with serve() as server:
+        page = visit(server)
+        page.set_viewport_size(PHONE)
+        moved(page, page.locator(".target.city").first.click)
+        button(page.locator("#ending"), "Review").click()
+        expect(page.locator("#hints")).to_be_checked()  # which makes the page longer
+        expect(page.locator(".verdict p")).to_be_in_viewport(ratio=0.99)

@@ -7,10 +7,10 @@ from playwright.sync_api import expect
 
 from catan.analysis import format_position, format_record
 from catan.analysis.records.folders import games_folder
-from catan.engine import Card, Kind, Move, Phase, Rules
+from catan.engine import Card, Kind, Move, Phase
 from tests.catan.terminal.terminal import piped
 from tests.catan.web.pages import paste, saved, shown_position, store, stored
-from tests.catan.web.positions import after_setup, random_game, serve
+from tests.catan.web.positions import about_to_win, after_setup, random_game, serve
 from tests.search.web.browser import button, downloaded, drop, moved, node, press
 
 NEXUS_DRAWS = (Move(Kind.END_TURN), Move(Kind.ROLL), Move(Kind.DICE, 2), Move(Kind.BUY_CARD))
@@ -18,11 +18,6 @@ NEXUS_DRAWS = (Move(Kind.END_TURN), Move(Kind.ROLL), Move(Kind.DICE, 2), Move(Ki
 
 def place(page):
     moved(page, page.locator(".target").first.click)
-
-
-def about_to_win():
-    record = after_setup(hand=(0, 0, 0, 2, 3))
-    return replace(record, start=replace(record.start, rules=Rules(points=3)))
 
 
 def nexus_holds_a_card():

@@ -79,6 +79,13 @@ def test_a_record_that_is_cut_off_anywhere_opens_up_to_its_last_whole_move():
             assert read_record(part).events == whole.events[: part.count(b"\n") - 1]
 
 
+@pytest.mark.parametrize("tail", ["", ",", ',\n{"seat": 0, "mo', ',\n{"give": {"ore": 1}'])
+def test_a_record_gathered_into_an_array_and_cut_off_opens_too(tail):
+    text = json.dumps(ENTRIES[:6]).removesuffix("]") + tail
+    with pytest.warns(RecordWarning, match="opened its first 5 moves"):
+        assert read_record(text.encode()).events == read_record(TEXT.encode()).events[:5]
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [
