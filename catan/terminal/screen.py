@@ -10,7 +10,6 @@ from typing import Self
 from rich.console import Console, RenderableType
 from rich.live import Live
 
-from catan.terminal.keyboard import Keyboard
 from catan.terminal.palette import to_ascii
 
 _PLAIN_SIZE = 100, 100  # tall enough for the longest menu
@@ -47,6 +46,8 @@ class Screen:
 
     def __enter__(self) -> Self:
         if self.interactive:
+            from catan.terminal.keyboard import Keyboard  # slow to import, and a report needs none
+
             self._keyboard = self._stack.enter_context(Keyboard())
             self._stack.enter_context(self._live)
         return self

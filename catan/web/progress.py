@@ -17,7 +17,7 @@ from catan.web.transcripts import transcript_of
 from search.support import reading, writing
 from search.web.view import Progress
 
-_METHOD = 1  # raise it when the review changes, so that older digests are not used
+_METHOD = 2  # raise it when the review changes, so that older digests are not used
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """What a run of one seat's moves cost, by where it ends against where the best run would.
 
-The search that picks the best run does not measure the gap, since the best of many noisy values is
-too high. Both ends are valued afresh, alike, and a gap is measured again before it is believed.
+The search that picks the best run visits the played one too seldom to measure the gap. So each end
+is searched until both have the same number of visits: a quarter of the budget, and the whole of it
+if that shows a gap. What a search has already seen of an end counts towards that number.
 """
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from pathlib import Path
 
@@ -20,7 +21,9 @@ from search.results import Branch, chance_of
 _SETUP_EFFORT = 4  # the setup has fifty choices and weighs the most
 _GLANCE = 32  # a glance gets this part of the budget, since a roll needs eleven
 _SHARP = 3  # within this many points of the win, a glance looks four times as long
-_LOOKS = 8  # how often a search is asked whether its choice is settled
+_LOOKS = 16  # how often a search is asked whether its choice is settled
+_PRUNING = 1.33  # Leela Chess Zero's smart pruning: the runner-up never gets all the visits left
+_DEPTHS = (4, 2, 1)  # a gap must show at each of these parts of the budget
 _LONGEST_RUN = 60
 
 
@@ -34,6 +37,7 @@ class Plan:
     sequel: tuple[Move, ...]  # the likeliest play after that
     end: State
     win_chance: float | None = None  # by the last search that the plan needed, if any
+    search: Search | None = field(default=None, compare=False)  # that search
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,7 @@ class Finding:
 
 
 class Judge:
-    """Every search starts from nothing with a fixed seed, so equal positions get equal values."""
+    """Each task starts from nothing with a fixed seed, so equal tasks get equal results."""
 
     def __init__(self, checkpoint: Path | None, simulations: int, seed: int) -> None:
         self.evaluator, self.simulations, self.seed = load_native(checkpoint), simulations, seed
@@ -67,17 +71,19 @@ class Judge:
         """`states` are the seat's views: the one before each move, and one after the last."""
         turn = states[0].turns_done
         best = self.plan(states[0], seat, turn)
-        end = self.plan(states[-1], seat, turn).end  # the game may stop in mid-run
+        played = self.plan(states[-1], seat, turn)  # the game may stop in mid-run
+        end = played.end
         if best.moves == tuple(moves) or best.end == end:
             # There is nothing to compare, so the plan's own value will do for the ledger.
-            floor, differs = self._value_of(best, seat), False
+            level = floor = self._value_of(best, seat)
+        elif _buys_early_or_late(moves, best):
+            level = floor = self._value(played, seat, _DEPTHS[0])
         else:
-            floor = self._value(end, seat, again=False)
-            differs = not _buys_early_or_late(moves, best)
-        level = floor
-        if differs and self._value(best.end, seat, again=False) - floor > NOISE:
-            floor = self._value(end, seat, again=True)
-            level = self._value(best.end, seat, again=True)
+            played = replace(played, search=self._search(2))
+            for part in _DEPTHS:
+                level, floor = (self._value(plan, seat, part) for plan in (best, played))
+                if level - floor <= NOISE:
+                    break
         if level - floor <= NOISE:
             sequel = best.sequel if best.moves == tuple(moves) else ()
             return [
@@ -92,7 +98,7 @@ class Judge:
                 after, rest = floor, Plan(tuple(moves[i + 1 :]), (), end)
             elif rest is None:
                 rest = self.plan(states[i + 1], seat, turn)
-                value = self._value(rest.end, seat, again=True)
+                value = floor if rest.end == end else self._value(rest, seat)
                 if value - floor <= NOISE:
                     after = floor
                 elif level - value > NOISE:
@@ -105,12 +111,12 @@ class Judge:
 
     def value(self, end: State, seat: int) -> float:
         """The win chance of `seat` where a run ends, on the scale of a Finding's."""
-        return self._value(end, seat, again=True)
+        return self._value(Plan((), (), end), seat)
 
     def glance(self, state: State, seat: int, effort: int | None = None) -> float:
         """The win chance of `seat` by a short search, enough to see what a roll lets it build."""
         effort = effort or (4 if is_sharp(state, seat) else 1)
-        return self._searched(state, seat, 1, self.simulations * effort // _GLANCE)
+        return self._searched(self._search(1), state, seat, self.simulations * effort // _GLANCE)
 
     def estimate(self, state: State, seat: int) -> float:
         """Seat 0's win chance by the net alone, from the view of `seat`."""
@@ -135,16 +141,16 @@ class Judge:
                 sequel = tuple(rest)
             moves.append(move)
             state = state.after(move)
-        return Plan(tuple(moves), sequel, state, chance)
+        return Plan(tuple(moves), sequel, state, chance, search)
 
     def _choose(self, search: Search, budget: int) -> Branch:
-        """The most visited move. The search ends once the budget left could not change it."""
+        """The most visited move. The search ends once the budget left is unlikely to change it."""
         budget = max(budget, 1)
         step = -(-budget // _LOOKS)
         for left in range(budget, 0, -step):
             self._run(search, min(step, left))
             first, second, *_ = search.branches()
-            if first.visits - second.visits > left - step:
+            if search.proven or _PRUNING * (first.visits - second.visits) > left - step:
                 break
         return first
 
@@ -165,16 +171,17 @@ class Judge:
             return self.glance(plan.end, seat, 1 if plan.end.is_chance else 4)
         return plan.win_chance
 
-    def _value(self, state: State, seat: int, again: bool) -> float:
-        budget = self._budget(state)
-        return self._searched(state, seat, 2 if again else 1, budget if again else budget // 4)
+    def _value(self, plan: Plan, seat: int, part: int = 1) -> float:
+        search = plan.search or self._search(2)
+        return self._searched(search, plan.end, seat, self._budget(plan.end) // part)
 
-    def _searched(self, state: State, seat: int, salt: int, simulations: int) -> float:
+    def _searched(self, search: Search, state: State, seat: int, visits: int) -> float:
+        """The win chance of `seat`, once `search` has visited `state` so many times in all."""
         if state.winner is not None:
             return float(state.winner == seat)
-        search = self._search(salt)
         search.set_root(CatanGame(state), seat)
-        self._run(search, max(simulations, 1))
+        seen = round(sum(branch.visits for branch in search.branches()))
+        self._run(search, max(visits - seen, 1))
         return chance_of(search.value, seat)
 
 

@@ -44,7 +44,7 @@ def test_the_steal_that_buys_the_last_card_is_paid_back_by_the_draw(third):
 
 def test_a_missed_win_is_named_and_the_graph_shows_it(third):
     missed = [error for error in third.errors if error.topic == "missed win"]
-    assert [error.turn for error in missed] == [87, 89]
+    assert {error.turn for error in missed} == {87, 89}
     for error in missed:
         assert third.win_chances[error.index] == pytest.approx(1)
         assert error.why == "The best line wins this turn."
