@@ -26,6 +26,7 @@ from catan.analysis.review.panel import Progress
 from catan.analysis.review.verdicts import NO_ERRORS
 from catan.engine import IllegalMove, State
 from catan.terminal.advice import option_lines, played_out_lines
+from catan.terminal.palette import hanging
 from catan.terminal.quiz import openings, past_mistakes, run_quiz
 from catan.terminal.replaying import Replay
 from catan.terminal.report import review_report, summary_report
@@ -34,6 +35,7 @@ from catan.terminal.story import log_lines
 from search.support import cli, writing
 
 _NAMES_LISTED = 20
+_WIDEST = 110  # columns
 BREAKS_THE_RULES = 1
 
 
@@ -159,7 +161,8 @@ def _position(args: Namespace, record: Record, state: State) -> None:
         return
     heading = Text(f"Advice for {safe_names(record.names)[state.to_move or 0]}", "bold")
     rollouts = [Text(), *played_out_lines(board, found)] if found else []
-    _print([heading, *option_lines(board, options, reasons=len(options)), *rollouts])
+    lines = [heading, *option_lines(board, options, reasons=len(options)), *rollouts]
+    _print(part for line in lines for part in hanging(line, min(make_console().width, _WIDEST)))
 
 
 def _folder(args: Namespace, folder: Path, load: Loader) -> int:
@@ -258,5 +261,5 @@ def _write_html(path: str, page: str) -> None:
 
 def _print(items: Iterable[RenderableType]) -> None:
     console = make_console()
-    console.width = min(console.width, 110)
+    console.width = min(console.width, _WIDEST)
     print_plain(console, Group(*items))

@@ -71,7 +71,7 @@ class Coaching:
             loss=error.loss,
             played=move_words(state.board, error.move),
             best=line_words(state.board, error.plan),
-            why=error.why,
+            why=f"{error.topic.capitalize()}. {error.why}",
             details={
                 **_place(state, error.seat),
                 "lines": lines,

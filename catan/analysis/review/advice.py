@@ -44,7 +44,8 @@ def advise(
     thinker = Thinker(checkpoint, seed=seed, settings=ADVICE_SETTINGS)
     thinker.set_position(state, state.to_move)
     thinker.run(_EFFORT * simulations)
-    return options_of(state, thinker.report().candidates)
+    best, *others = options_of(state, thinker.report().candidates)
+    return [best, *sorted(others, key=lambda option: -option.win_chance)]
 
 
 def options_of(state: State, candidates: Sequence[Candidate], count: int = SHOWN) -> list[Option]:

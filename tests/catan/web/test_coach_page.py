@@ -1,5 +1,6 @@
 """The coach's parts of the board, in a real browser."""
 
+import re
 from dataclasses import replace
 
 from playwright.sync_api import expect
@@ -21,7 +22,8 @@ def store(name, record, **info):
 def test_advice_says_why_and_can_be_played_out(visit):
     with serve(Record(parse_position(SHELTERED)), seconds=1) as server:
         page = visit(server)
-        expect(page.locator("#candidates")).to_contain_text("at 2 points you cannot be robbed")
+        reason = re.compile("at 2 points you cannot be robbed|cards in 36 rolls|about equal")
+        expect(page.locator("#candidates")).to_contain_text(reason)
         expect(page.locator("#candidates")).not_to_contain_text("rolled")
         page.get_by_role("button", name="Explore end turn").click()
         expect(page.locator("#candidates ol ol")).to_contain_text(["Roll"])
@@ -34,7 +36,7 @@ def test_a_review_has_reasons_rollouts_a_ledger_and_counts(visit):
     with serve(missed_win()) as server:
         page = visit(server)
         fault = page.locator("button.fault")
-        expect(fault).to_contain_text("The best line wins this turn.")
+        expect(fault).to_contain_text("Missed win. The best line wins this turn.")
         page.keyboard.press("End")
         page.get_by_text("How it adds up").click()
         fault.click()

@@ -31,7 +31,9 @@ def production(best: Line, other: Line) -> Iterator[Fact]:
     if missing:
         names = " and ".join(map(name_of, missing))
         weight = sum(1 + ours[kind] / 2 for kind in missing)
-        yield Fact("missing resource", weight, f"gives you {names}, which you would not produce")
+        yield Fact(
+            "missing resource", weight, f"gives you {names}, which the other line does not produce"
+        )
     elif gain <= 0:
         kind = max(Resource, key=lambda kind: (ours[kind] - theirs[kind]) / (theirs[kind] + 1))
         if ours[kind] > theirs[kind]:
@@ -95,10 +97,8 @@ def contested_site(best: Line, other: Line) -> Iterator[Fact]:
     if lost:
         site = max(lost, key=lambda site: _worth(best.end, site, theirs[site]))
         place = corner_words(best.end.board, site)
-        if site in best.own.settlements + best.own.cities:
-            clause = f"takes the site on {place}, which is {_away(theirs[site])} for the opponent"
-        else:
-            clause = f"denies the opponent the site on {place}, now {_away(theirs[site])} for them"
+        verb = "takes" if site in best.own.settlements + best.own.cities else "shuts off"
+        clause = f"{verb} the site on {place}, which is {_away(theirs[site])} for the opponent"
         yield Fact("contested site", 0.6 * _worth(best.end, site, theirs[site]), clause)
 
 

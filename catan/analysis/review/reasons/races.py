@@ -28,7 +28,7 @@ def shelter(best: Line, other: Line) -> Iterator[Fact]:
         yield Fact(
             "shelter",
             20,
-            f"keeps the friendly robber away: at {ours} points you cannot be robbed, "
+            f"keeps the friendly robber's shelter: at {ours} points you cannot be robbed, "
             f"and at {theirs} you can",
         )
 

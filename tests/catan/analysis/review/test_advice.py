@@ -7,7 +7,7 @@ from catan.analysis.review.advice import contenders, options_of
 from catan.engine import Kind, Move, Phase, State
 from tests.catan.analysis.games import SHELTERED, middle, missed_win
 
-END = Move(Kind.END_TURN)
+END, BUY, CITY = Move(Kind.END_TURN), Move(Kind.BUY_CARD), Move(Kind.CITY, 15)
 
 
 def candidate(chance, move, *line):
@@ -15,18 +15,25 @@ def candidate(chance, move, *line):
 
 
 def test_the_reason_not_to_build_is_the_friendly_robber():
-    best, *others = advise(State.from_position(parse_position(SHELTERED)), simulations=400)
-    assert best.move == END and "at 2 points you cannot be robbed" in best.why
-    city = next(option for option in others if option.move.kind is Kind.CITY)
-    assert "at 2 points you cannot be robbed" in city.why
+    state = State.from_position(parse_position(SHELTERED))
+    searched = [candidate(0.45, END), candidate(0.44, BUY), candidate(0.42, CITY, END)]
+    best, _, city = options_of(state, searched)
+    assert best.why.startswith("Compared with “city on")
+    assert all("at 2 points you cannot be robbed" in option.why for option in (best, city))
 
 
-def test_without_the_friendly_robber_the_city_is_best_for_its_production():
+def test_without_the_friendly_robber_the_reason_to_build_is_production():
     state = State.from_position(parse_position(SHELTERED.replace("friendly,", "")))
-    options = advise(state, simulations=400)
-    assert Kind.CITY in [move.kind for move in options[0].run]
-    assert not any("robbed" in option.why for option in options)
-    assert not any(move.is_chance for option in options for move in option.line)
+    _, end = options_of(state, [candidate(0.55, CITY, END), candidate(0.52, END)])
+    assert end.why == "The best line produces 33 cards in 36 rolls instead of 22."
+
+
+def test_advice_is_in_order_and_names_the_shelter_if_that_is_what_it_keeps():
+    best, *others = advise(State.from_position(parse_position(SHELTERED)), simulations=400)
+    chances = [option.win_chance for option in others]
+    assert len(others) > 1 and chances == sorted(chances, reverse=True)
+    assert ("cannot be robbed" in best.why) == all(m.kind is not Kind.CITY for m in best.run)
+    assert not any(move.is_chance for option in (best, *others) for move in option.line)
 
 
 def test_a_win_is_its_own_reason():

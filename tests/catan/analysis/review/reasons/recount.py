@@ -120,7 +120,7 @@ def _(c, *points):
     assert [*points] == c.both(lambda end: end.points(c.seat))
 
 
-@says(r"keeps the friendly robber away: at (\d) points you cannot be robbed, and at (\d+) you can")
+@says(r"keeps the .* shelter: at (\d) points you cannot be robbed, and at (\d+) you can")
 def _(c, *points):
     assert [*points] == c.both(lambda end: end.visible_points(c.seat))
     for end, exposed in zip(c.ends, (False, True), strict=True):
@@ -156,7 +156,7 @@ def _(c, ours, kind, theirs):
     assert [ours, theirs] == [sum(m) if kind == "cards" else m[kind] for m in made]
 
 
-@says(r"gives you (.+), which you would not produce")
+@says(r"gives you (.+), which the other line does not produce")
 def _(c, names):
     for kind in [names] if isinstance(names, Resource) else map(_read, names.split(" and ")):
         assert c.best.production(c.seat)[kind] > 0 == c.other.production(c.seat)[kind]
@@ -191,7 +191,7 @@ def _(c, number, *odds):
     assert [*odds] == [percent(p) for p in due]
 
 
-@says(r"(takes|denies the opponent) the site on (.+), (?:which is|now) (\d|in reach).*")
+@says(r"(takes|shuts off) the site on (.+), which is (\d|in reach).*")
 def _(c, verb, place, away):
     assert roads_to(c.other, c.rival, place) == (0 if away == "in reach" else away)
     assert roads_to(c.best, c.rival, place) is None
