@@ -17,7 +17,7 @@ from catan.analysis.review.coach import Coach
 from catan.analysis.review.grades import Severity
 from catan.analysis.review.ledger import win_chance
 from catan.analysis.review.runs import grade_run
-from catan.analysis.review.skill import band_of
+from catan.analysis.review.skill import band_limits, band_of
 from catan.engine import Board, Kind, Move, Phase, Rules, State
 from catan.engine.board import pips
 from catan.engine.geometry import CORNER_HEXES
@@ -82,17 +82,21 @@ class Trials:
         }
 
     def bands(self, games: int) -> Json:
-        """The loss a decision of each level against itself, and how often its band is its own."""
-        rows = {}
+        """Each level's loss a decision against itself, and the bands that these rates give."""
+        seats = {}
         for level in LEVELS:
             played = self._games(f"band {level}", level, level, games)
-            seats = [p for record, _ in played for p in self._coach.review(record).players]
-            rows[level] = {
-                "seats": len(seats),
-                "error_rate": mean_of([seat.error_rate for seat in seats]),
-                "in_band": sum(band_of(seat.error_rate, seat.moves) == level for seat in seats),
+            seats[level] = [p for record, _ in played for p in self._coach.review(record).players]
+        rates = {level: fmean(p.error_rate for p in players) for level, players in seats.items()}
+        return {
+            level: {
+                "seats": len(players),
+                "error_rate": mean_of([p.error_rate for p in players]),
+                "least": band_limits(rates)[level],
+                "in_band": sum(band_of(p.error_rate, p.moves, rates) == level for p in players),
             }
-        return rows
+            for level, players in seats.items()
+        }
 
     def weakened(self, games: int, full: str = "expert", weak: str = WEAKENED) -> Json:
         """The loss a game of the top level, and of a weaker one, in the same games."""

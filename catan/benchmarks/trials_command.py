@@ -10,7 +10,7 @@ from typing import Any
 from search.support import cli, reading, writing
 
 PURPOSE = "Measure, on fresh games, whether the review and the levels are what they claim."
-GAMES = {"calibration": 1200, "luck": 100, "weakened": 6, "planted": 20, "bands": 10, "levels": 200}
+GAMES = {"calibration": 1200, "luck": 100, "weakened": 6, "planted": 20, "bands": 12, "levels": 200}
 EXAMPLES = [
     ("", "every trial, as Markdown"),
     ("--update docs", "and put the figures into the manual"),
@@ -43,25 +43,26 @@ def main() -> None:
         started = time.process_time()
         results[name] = getattr(trials, name)(args.games or GAMES[name])
         cli.note(f"{name}: {time.process_time() - started:.0f} s of CPU")
-        text = "\n".join(_markdown(name, results[name]))
+        text = "\n".join(markdown(name, results[name]))
         if not args.json:
             print(text, end="\n\n", flush=True)
         if args.update:
-            _update(args.update, name, text)
+            update_pages(args.update, name, text)
     if args.json:
         print(json.dumps(results))
 
 
-def _update(folder: Path, trial: str, text: str) -> None:
+def update_pages(folder: Path, trial: str, text: str) -> None:
     """Replace what stands between <!-- TRIAL --> and <!-- end -->."""
-    figures = re.compile(f"(?<=<!-- {trial} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+    figures = re.compile(f"<!-- {trial} -->.*?<!-- end -->", re.DOTALL)
+    block = f"<!-- {trial} -->\n\n{text}\n\n<!-- end -->"
     for page in folder.glob("*.md"):
-        updated, found = figures.subn(f"\n{text}\n\n", reading.read_text(page))
+        updated, found = figures.subn(block, reading.read_text(page))
         if found:
             writing.write_atomic(page, updated)
 
 
-def _markdown(trial: str, result: dict[str, Any]) -> Iterator[str]:
+def markdown(trial: str, result: dict[str, Any]) -> Iterator[str]:
     def mean(figure: dict[str, float]) -> str:
         return f"{figure['mean']:.1%} ± {figure['margin']:.1%}"
 
@@ -79,10 +80,11 @@ def _markdown(trial: str, result: dict[str, Any]) -> Iterator[str]:
         yield f"The ledger leaves {mean_left:.1f} points unexplained on average,"
         yield f"and {largest:.1f} at most."
     elif trial == "bands":
-        yield "| Level | Loss a decision | Single games in its own band |\n|---|---|---|"
+        yield "| Level | Loss a decision | Its band starts at | Its own games in that band |"
+        yield "|---|---|---|---|"
         for name, row in result.items():
             rate = "{mean:.3%} ± {margin:.3%}".format(**row["error_rate"])
-            yield f"| {name} | {rate} | {row['in_band']} of {row['seats']} |"
+            yield f"| {name} | {rate} | {row['least']:.2%} | {row['in_band']} of {row['seats']} |"
     elif trial == "weakened":
         yield f"In {result['games']} games between them, the loss a game was"
         yield f"{mean(result['expert'])} for `expert` and {mean(result['weakened'])} for `casual`,"

@@ -20,7 +20,7 @@ class CatanAnalyst:
         self._checkpoint = checkpoint
         self._seed = seed
         self._decision: State | None = None  # the position, if the choice there is the viewer's
-        self._thinker = Thinker(checkpoint, seed=seed, settings=ADVICE_SETTINGS)
+        self._thinker = Thinker(checkpoint, seed=seed, settings=ADVICE_SETTINGS, threads=None)
 
     def set_position(self, state: State, seat: int) -> None:
         self._thinker.set_position(state, seat)

@@ -111,7 +111,6 @@ def _names(record: Record) -> list[str]:
 
 def _error(view: State, error: Decision, names: Sequence[str]) -> str:
     board = view.board
-    sequel = line_words(board, error.line[len(error.plan) :])
     return (
         f'<section class="card pair error seat{error.seat}" id="move-{error.index}">'
         f"{board_svg(view, error.move, error.plan)}<div>"
@@ -122,7 +121,6 @@ def _error(view: State, error: Decision, names: Sequence[str]) -> str:
         f'<p><b class="played">Played</b> {move_words(board, error.move)}</p>'
         f'<p><b class="best">Best</b> {line_words(board, error.plan)}</p>'
         f"<p><b>Why</b> {error.why}</p>"
-        + (f'<p class="dim">The setup might go on: {sequel}</p>' if sequel else "")
         + (f"<p>{played_out_words(error.played_out)}</p>" if error.played_out else "")
         + f"{_position(view, names)}</div></section>"
     )

@@ -25,8 +25,8 @@ from search.results import chance_of
 from search.rollouts import Rollouts
 
 _BATCH = 8  # games for each line in one task
-_ASKED, _UNASKED = 10, 60  # simulations of the budget for each game, on request and in a review
-_OPENING_HORIZON = 40  # chance events
+_ASKED, _UNASKED = 5, 40  # simulations of the budget for each game, on request and in a review
+_HORIZON = 60  # rolls, draws and steals; going on to the end doubles the noise and the time
 _BLUNDER = THRESHOLDS[Severity.BLUNDER]
 
 Scores = list[list[float]]  # by game, then by line
@@ -35,7 +35,7 @@ Scores = list[list[float]]  # by game, then by line
 def play_out(
     panel: Panel, state: State, lines: Sequence[Sequence[Move]], progress: Progress | None = None
 ) -> PlayedOut:
-    """Whole games after each of `lines`, which are runs of the seat that is to move in `state`."""
+    """Rollouts after each of `lines`, which are runs of the seat that is to move in `state`."""
     games = range(max(panel.simulations // _ASKED, _BATCH))
     tasks = [
         partial(_scores, state=state, lines=lines, games=games[first : first + _BATCH])
@@ -72,7 +72,7 @@ def confirm_opening(judge: Judge, view: State, found: Decision) -> Decision:
         return found
     games = range(max(judge.simulations // _UNASKED, _BATCH))
     lines = (found.plan, found.played)
-    result = _summed_up(lines, _scores(judge, view, lines, games, _OPENING_HORIZON))
+    result = _summed_up(lines, _scores(judge, view, lines, games))
     gap = result.gaps[1]
     loss = min(found.loss, gap.mean if gap.mean > gap.margin else min(gap.mean, _BLUNDER - 0.001))
     if loss <= NOISE:
@@ -85,13 +85,7 @@ def confirm_opening(judge: Judge, view: State, found: Decision) -> Decision:
     )
 
 
-def _scores(
-    judge: Judge,
-    state: State,
-    lines: Sequence[Sequence[Move]],
-    games: range,
-    horizon: int | None = None,
-) -> Scores:
+def _scores(judge: Judge, state: State, lines: Sequence[Sequence[Move]], games: range) -> Scores:
     """A game's number is its seed, so every line meets the same hidden cards and dice."""
     seat = state.turn if state.to_move is None else state.to_move
     ends = [CatanGame(reduce(State.after, line, state.view(seat))) for line in lines]
@@ -99,7 +93,7 @@ def _scores(
     for game in games:
         judge.check_stop()
         seed = (judge.seed * 1_000_003 + game) % 2**63
-        scores.append([chance_of(rollouts.play(end, seat, seed, horizon), seat) for end in ends])
+        scores.append([chance_of(rollouts.play(end, seat, seed, _HORIZON), seat) for end in ends])
     return scores
 
 

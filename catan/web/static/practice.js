@@ -102,7 +102,7 @@ export class Practice {
     };
     this.#panel.hidden = false;
     fill(this.#panel,
-      html("header", {}, html("h2", {}, title(number)), asked > 0 && html("small", {}, `${solved} of ${asked} at the first try`)),
+      html("div", { class: "heading" }, html("h2", {}, title(number)), asked > 0 && html("small", {}, `${solved} of ${asked} at the first try`)),
       html("div", { role: "status" }, content), html("footer", {}, buttons, button("Stop", stop, { class: "quiet" })));
   }
 

@@ -5,6 +5,7 @@ from catan.agent import Player
 from catan.agent.levels import LEVELS
 from catan.analysis.dealer import Dealer
 from catan.benchmarks.trials import Trials, play_out
+from catan.benchmarks.trials_command import update_pages
 from catan.engine import Kind, Move, Phase, Rules, State
 from tests.catan.analysis.games import middle
 from tests.catan.terminal.terminal import piped
@@ -62,3 +63,10 @@ def test_the_validation_command(tmp_path):
     assert "stale" not in text
     assert sum(row["positions"] for row in result["calibration"]["deciles"]) > 40
     assert result["planted"]["the poorest corner as first settlement"]["planted"] == 2
+
+
+def test_figures_go_into_an_empty_block_and_leave_the_rest_of_the_page(tmp_path):
+    page, rest = tmp_path / "page.md", "<!-- end -->\nprose\n<!-- luck -->\n1\n<!-- end -->\n"
+    page.write_text(f"<!-- bands -->\n{rest}")
+    update_pages(tmp_path, "bands", "2")
+    assert page.read_text() == f"<!-- bands -->\n\n2\n\n{rest}"

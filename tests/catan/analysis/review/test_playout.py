@@ -22,17 +22,17 @@ def barren_opening():
 def test_rollouts_confirm_a_win_and_pair_their_dice():
     record = missed_win()
     state, (error,) = record.states()[0], review_game(record, simulations=100).errors
-    found = Coach(simulations=160).play_out(state, [error.plan, (END,), (END,)])
+    found = Coach(simulations=80).play_out(state, [error.plan, (END,), (END,)])
     assert (found.games, found.win_chances[0].mean, found.win_chances[0].margin) == (16, 1, 0)
     assert found.win_chances[1] == found.win_chances[2] and found.gaps[1].mean > 0.5
     assert "confirms it" in played_out_words(found)
-    swapped = Coach(simulations=160).play_out(state, [(END,), error.plan])
+    swapped = Coach(simulations=80).play_out(state, [(END,), error.plan])
     assert "overturns it" in played_out_words(swapped)
 
 
 def test_rollouts_repeat_on_any_number_of_threads_and_do_not_see_hidden_cards():
     results = [
-        Coach(simulations=160, threads=threads).play_out(
+        Coach(simulations=80, threads=threads).play_out(
             State.from_position(middle({}, {"cards": cards}, rules=Rules(points=6))), [(END,)] * 2
         )
         for threads, cards in ((1, (2, 0, 0, 0, 0)), (3, (0, 2, 0, 0, 0)))
