@@ -11,7 +11,7 @@ from typing import NamedTuple
 from benchmarks.duel import duel
 from search.support import cli
 
-EXAMPLES = [("", "the whole table of docs/methods.md"), ("no-luck no-aux", "two of its rows")]
+EXAMPLES = [("", "every trial"), ("no-luck no-aux", "two of them")]
 
 
 class Trial(NamedTuple):

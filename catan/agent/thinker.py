@@ -58,7 +58,8 @@ class Thinker:
         checkpoint: The net's file, or a training run's folder. The default is nexus.
         seed: Makes the search repeatable. By default it differs from run to run.
         settings: The search's constants. The default is those that nexus plays with.
-        threads: How many threads search at once.
+        threads: How many threads a timed or endless search uses. None is one for each core, up
+            to eight. A search for a number of simulations alone uses one, and repeats exactly.
     """
 
     def __init__(
