@@ -1,8 +1,7 @@
 """Paired Catan matches with the luck taken out of the score, for telling close players apart.
 
-The luck of a roll, draw or steal is nexus's value after it less the average over its outcomes.
-That is zero on average whatever the net, so subtracting it leaves the expected score as it is
-and narrows the interval.
+The luck is subtracted as in `catan.arena --subtract-luck`. Unlike the arena, this lets the two
+sides prune their moves differently.
 """
 
 import random
@@ -14,9 +13,8 @@ from catan.agent.game import DEFAULT_PRUNING
 from catan.benchmarks.speed import native_net
 from catan.engine import Rules
 from catan.rule_options import add_rule_options, chosen_rules
-from nn.config import Config
-from nn.experience.lookahead_play import LookaheadPlay
-from search.game import CHANCE_TURN, Game
+from search.evaluator import Evaluator
+from search.game import Game
 from search.matches import play_game
 from search.matches.scores import mean_interval
 from search.players import Player
@@ -44,20 +42,12 @@ class Side(Player):
         return self.player.choose(CatanGame(view.state, pruning=self.pruning))
 
 
-def play(
-    seats: Sequence[Side], judge: LookaheadPlay, rules: Rules, seed: int
-) -> tuple[float, float]:
+def play(seats: Sequence[Side], judge: Evaluator, rules: Rules, seed: int) -> tuple[float, float]:
     """Seat 0's result in [-1, 1], and its luck."""
-    game, luck = CatanGame(rules=rules, pruning=()), []
-
-    def watch(_: Game, step: int) -> None:
-        if game.turn() == CHANCE_TURN:
-            luck.append(judge.luck(game, game.state.turn, step))
-
-    played = play_game(game, seats, seed, watch=watch)
+    played = play_game(CatanGame(rules=rules, pruning=()), seats, seed, judge=judge)
     for side, seconds in zip(seats, played.seconds, strict=True):
         side.seconds += seconds
-    return played.value, sum(luck)
+    return played.value, played.luck
 
 
 def with_interval(values: list[float], unit: str = "") -> str:
@@ -78,8 +68,7 @@ def duel(
     pruning: Sequence[str] = DEFAULT_PRUNING,
 ) -> str:
     """The challenger's score, in words."""
-    net = native_net("nexus")
-    judge = LookaheadPlay(CatanGame(), net.encoder, net, Config(), 0)
+    judge = native_net("nexus")
     a, b = Side(challenger, pruning), Side(holder, DEFAULT_PRUNING)
     raw, adjusted, rng = [], [], random.Random(seed)
     for _ in range(games // 2):

@@ -13,9 +13,8 @@ from catan.agent import ROSTER, CatanGame
 from catan.agent.players import SETTINGS
 from catan.benchmarks.speed import native_net
 from catan.engine import Phase
-from nn.config import Config
-from nn.experience.lookahead_play import LookaheadPlay
 from search.game import CHANCE_TURN, Game
+from search.luck import luck_of
 from search.matches import play_game
 from search.mcts import Search
 from search.results import chance_of
@@ -47,7 +46,6 @@ def turns_of(seed: int) -> list[CatanGame]:
 class Judge:
     def __init__(self, simulations: int) -> None:
         self.net, self.simulations = native_net("nexus"), simulations
-        self.lookahead = LookaheadPlay(CatanGame(), self.net.encoder, self.net, Config(), 0)
         self.known: dict[tuple[int, int], float] = {}
 
     def value(self, game: CatanGame, seat: int, turn: int) -> float:
@@ -68,7 +66,7 @@ class Judge:
             while goes_on(game, seat):
                 if game.turn() == CHANCE_TURN:
                     step = game.sample_outcome(rng.getrandbits(64))
-                    luck += self.lookahead.luck(game, seat, step)
+                    luck += luck_of(self.net, game, seat, step)
                 else:
                     step = player.choose(game)
                 game.play(step)
