@@ -1,5 +1,6 @@
 """Any game as a Gymnasium environment. Importing this module registers `nexus/Game-v0`."""
 
+import operator
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
@@ -69,7 +70,7 @@ class GameEnv(gymnasium.Env[Observation, np.int64]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        super().reset(seed=seed)
+        super().reset(seed=None if seed is None else operator.index(seed))
         for _ in range(MOST_DEALS):
             self.seat, self._moves = int(self.np_random.choice(self._seats)), 0
             self.game.reset(self._new_seed())

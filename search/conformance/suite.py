@@ -1,6 +1,7 @@
 """The checks that apply at every position of some random games."""
 
 import math
+import operator
 import random
 import traceback
 from collections import Counter
@@ -43,6 +44,7 @@ def check(game: Game, games: int = 10, seed: int = 0) -> Findings:
         games: how many games are tested position by position.
         seed: decides those games.
     """
+    seed = operator.index(seed)
     suite = _Suite(game, seed)
     for number in range(games):
         suite.play(seed + number)

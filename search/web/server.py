@@ -1,6 +1,7 @@
 """The board's server: static files, and one WebSocket for each open page."""
 
 import asyncio
+import operator
 import random
 import secrets
 import socket
@@ -67,7 +68,7 @@ class Server(Generic[S, M]):
         self.feed = feed
         self.port = port
         self.seconds = seconds
-        self._rng = random.Random(seed)
+        self._rng = random.Random(None if seed is None else operator.index(seed))
         self._kept: dict[str, Workspace[S, M]] = {}
         self._sockets: dict[web.WebSocketResponse, Session[S, M]] = {}
         self._files = {"/": STATIC / "index.html"} | {

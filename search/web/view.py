@@ -60,23 +60,39 @@ class Question(NamedTuple, Generic[S, M]):
 
 
 class Candidate(NamedTuple, Generic[M]):
-    """A move, and what the search makes of it."""
+    """A move, and what the search makes of it.
+
+    Args:
+        move: The move.
+        visits: How many simulations began with it.
+        prior: Its probability before any search.
+        win_chance: The chance to win after it, for the seat that the analyst was given.
+        line: What is expected after the move.
+        why: Words to show under it.
+        has_replies: Whether the search goes on below it, even if `line` is empty.
+    """
 
     move: M
     visits: float
     prior: float
-    win_chance: float  # for the seat that the analyst was given
-    line: Sequence[M]  # what is expected after the move
-    why: str = ""  # shown under it
-    has_replies: bool = False  # whether the search goes on below it, even if `line` is empty
+    win_chance: float
+    line: Sequence[M]
+    why: str = ""
+    has_replies: bool = False
 
 
 class Report(NamedTuple, Generic[M]):
-    """What the search has found so far about one position."""
+    """What the search has found so far about one position.
+
+    Args:
+        win_chance: The chance to win, for the seat that the analyst was given.
+        simulations: How many lines have been tried.
+        candidates: The moves, best first.
+    """
 
     win_chance: float
     simulations: int
-    candidates: Sequence[Candidate[M]]  # best first
+    candidates: Sequence[Candidate[M]]
 
 
 class Mistake(NamedTuple):
@@ -205,7 +221,7 @@ class View(ABC, Generic[S, M]):
         raise NotImplementedError("a game with chance must define sample")
 
     def keep(self, transcript: Transcript[S, M]) -> Path | None:
-        """Without a library: file away a game against the engine that has ended, and say where."""
+        """Without a library: save the `transcript` of a finished engine game, and say where."""
         return None
 
     def backup(self, transcript: Transcript[S, M]) -> str | None:
@@ -229,5 +245,5 @@ class View(ABC, Generic[S, M]):
         return state
 
     def turn(self, state: S, ply: int) -> tuple[int, str]:
-        """The seat and the label of the turn in progress, by which the move list is grouped."""
+        """The seat and label of the turn in `state`, after `ply` moves. It groups the move list."""
         return self.actor(state), str(ply + 1)

@@ -3,13 +3,18 @@
 import json
 from dataclasses import asdict, replace
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from catan.agent import CatanGame, Player, Thinker
-from catan.analysis import format_position
+from catan.analysis import format_position, read_record
+from catan.analysis.review import review_game
 from catan.engine import Board, Holdings, Kind, Move, Phase, Resource, Rules, State
+from nn.env import GameEnv
+from search import games
+from search.conformance import check
 from search.matches import Tournament
 
 INTEGERS = [np.int64, np.int32, np.uint8]
@@ -59,6 +64,19 @@ def test_numpy_integers_are_the_same_seeds(number):
         return thinker.report(), thinker.win_chance(state, n(1)), moves[0], match.decisions
 
     assert results(number) == results(int)
+
+
+@pytest.mark.parametrize("number", INTEGERS)
+def test_numpy_integers_seed_the_review_the_check_and_gymnasium(number):
+    record = read_record((Path(__file__).parents[1] / "samples/record-v1.jsonl").read_bytes())
+
+    def results(seed):
+        review = review_game(record, simulations=2, seed=seed, threads=1)
+        findings = check(games.load("pig,target=10"), games=2, seed=seed)
+        observation, _ = GameEnv("catan").reset(seed=seed)
+        return review.players[0].loss, findings, observation.tolist()
+
+    assert results(number(255)) == results(255)
 
 
 def test_a_thinker_refuses_what_is_not_a_state():

@@ -5,6 +5,7 @@ is searched until both have the same number of visits: a quarter of the budget, 
 if that shows a gap. What a search has already seen of an end counts towards that number.
 """
 
+import operator
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -53,7 +54,8 @@ class Judge:
     """Each task starts from nothing with a fixed seed, so equal tasks get equal results."""
 
     def __init__(self, checkpoint: Path | None, simulations: int, seed: int) -> None:
-        self.evaluator, self.simulations, self.seed = load_native(checkpoint), simulations, seed
+        self.evaluator, self.simulations = load_native(checkpoint), simulations
+        self.seed = operator.index(seed)
         self._running: Search | None = None
         self._stopped = False
 
