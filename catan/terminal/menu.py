@@ -20,7 +20,7 @@ from catan.engine.terms import (
     name_of,
     spell,
 )
-from catan.terminal import palette
+from catan.terminal.drawing import palette
 
 _ACTIONS = {  # in the order of the menu
     Kind.ROLL: ("r", "roll the dice"),

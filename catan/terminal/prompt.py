@@ -7,7 +7,7 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
 from catan.engine import Move
-from catan.terminal import palette
+from catan.terminal.drawing import palette
 from catan.terminal.menu import Menu
 from catan.terminal.screen import Screen
 from catan.terminal.view import GameView

@@ -14,7 +14,7 @@ from catan.analysis.review.grades import Decision
 from catan.analysis.review.judge import Judge, ready_for, run_goes_on
 from catan.analysis.review.practice import Mark, fresh_opening, mark_retry, mark_run
 from catan.engine import Move, State
-from catan.terminal import palette
+from catan.terminal.drawing import palette
 from catan.terminal.menu import move_menu
 from catan.terminal.prompt import ask
 from catan.terminal.report import error_lines

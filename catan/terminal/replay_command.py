@@ -26,7 +26,7 @@ from catan.analysis.review.panel import Progress
 from catan.analysis.review.verdicts import NO_ERRORS
 from catan.engine import IllegalMove, State
 from catan.terminal.advice import option_lines, played_out_lines
-from catan.terminal.palette import hanging
+from catan.terminal.drawing.palette import hanging
 from catan.terminal.quiz import openings, past_mistakes, run_quiz
 from catan.terminal.replaying import Replay
 from catan.terminal.report import review_report, summary_report

@@ -20,9 +20,9 @@ from catan.analysis.review.panel import Progress
 from catan.analysis.review.runs import runs
 from catan.engine import Move
 from catan.engine.position_text import format_position
-from catan.terminal import palette
 from catan.terminal.advice import option_lines, played_out_lines
-from catan.terminal.graph import Graph
+from catan.terminal.drawing import palette
+from catan.terminal.drawing.graph import Graph
 from catan.terminal.report import error_flags, error_lines
 from catan.terminal.screen import Screen
 from catan.terminal.story import log_lines

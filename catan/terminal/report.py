@@ -14,8 +14,8 @@ from catan.analysis.reports.tallies import tally
 from catan.analysis.review.grades import Decision, Review
 from catan.analysis.review.verdicts import NO_ERRORS, figures, ledger_rows, played_out_words, swings
 from catan.engine import Board
-from catan.terminal import palette
-from catan.terminal.graph import Graph
+from catan.terminal.drawing import palette
+from catan.terminal.drawing.graph import Graph
 
 _TITLE = "bold not dim"
 

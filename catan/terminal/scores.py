@@ -9,7 +9,7 @@ from rich.text import Text
 from catan.analysis.records.words import cards_words
 from catan.engine import Card, Resource, State
 from catan.engine.terms import Counts, name_of
-from catan.terminal import palette
+from catan.terminal.drawing import palette
 
 _ROOMY = 36  # columns for whole names over the hands
 

@@ -10,7 +10,7 @@ from typing import Self
 from rich.console import Console, RenderableType
 from rich.live import Live
 
-from catan.terminal.palette import to_ascii
+from catan.terminal.drawing.palette import to_ascii
 
 _PLAIN_SIZE = 100, 100  # tall enough for the longest menu
 _RESIZE_CHECK = 0.25  # seconds

@@ -8,7 +8,7 @@ from catan.analysis.records.record import Event, Record, Resync, actor
 from catan.analysis.records.words import card_words, move_words, safe_names
 from catan.engine import Kind, State
 from catan.engine.terms import spell
-from catan.terminal import palette
+from catan.terminal.drawing import palette
 
 
 def log_lines(

@@ -10,9 +10,9 @@ from rich.text import Text
 from catan.analysis.records.record import DEFAULT_NAMES, turn_number
 from catan.analysis.records.words import safe_names
 from catan.engine import Move, State
-from catan.terminal import palette
-from catan.terminal.island import Island
-from catan.terminal.scale import LARGE, MEDIUM, SMALL
+from catan.terminal.drawing import palette
+from catan.terminal.drawing.island import Island
+from catan.terminal.drawing.scale import LARGE, MEDIUM, SMALL
 from catan.terminal.scores import Scores
 
 Lines = list[list[Segment]]

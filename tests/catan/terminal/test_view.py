@@ -7,8 +7,8 @@ from rich.console import Console
 
 from catan.engine import Move, State
 from catan.terminal import GameView, Island
+from catan.terminal.drawing.scale import LARGE, MEDIUM, SMALL
 from catan.terminal.menu import Menu, move_menu
-from catan.terminal.scale import LARGE, MEDIUM, SMALL
 from catan.terminal.story import log_lines
 from tests.catan.analysis.games import middle, random_game
 

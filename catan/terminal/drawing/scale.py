@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from catan.engine.geometry import CORNER_HEXES, CORNER_POINTS, EDGE_CORNERS, HEX_POINTS
-from catan.terminal.canvas import Cell
+from catan.terminal.drawing.canvas import Cell
 
 
 @dataclass(frozen=True)

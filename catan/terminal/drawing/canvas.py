@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from rich.segment import Segment
 from rich.style import Style
 
-from catan.terminal.palette import to_ascii
+from catan.terminal.drawing.palette import to_ascii
 
 Cell = tuple[int, int]  # column, row
 

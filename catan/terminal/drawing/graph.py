@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
-from catan.terminal import palette
+from catan.terminal.drawing import palette
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _AXIS = 5  # columns for the labels

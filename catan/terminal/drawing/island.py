@@ -11,9 +11,9 @@ from catan.engine import Kind, Move, State
 from catan.engine.board import pips
 from catan.engine.geometry import EDGE_CORNERS, NUM_EDGES, PORT_EDGES
 from catan.engine.terms import name_of
-from catan.terminal import palette
-from catan.terminal.canvas import Canvas
-from catan.terminal.scale import MEDIUM, Scale
+from catan.terminal.drawing import palette
+from catan.terminal.drawing.canvas import Canvas
+from catan.terminal.drawing.scale import MEDIUM, Scale
 
 PLACED = (Kind.SETTLEMENT, Kind.CITY, Kind.ROAD, Kind.ROBBER)  # the moves that can be marked
 _ROOF = ((0, -1),)  # pixels around a building's own cells
