@@ -12,7 +12,14 @@ from catan.analysis.records.words import line_words, move_words, result_words, t
 from catan.analysis.reports.summary import HABIT_HEADINGS, HISTORY_HEADINGS, Summary
 from catan.analysis.reports.tallies import tally
 from catan.analysis.review.grades import Decision, Review
-from catan.analysis.review.verdicts import NO_ERRORS, figures, ledger_rows, played_out_words, swings
+from catan.analysis.review.verdicts import (
+    NO_ERRORS,
+    figures,
+    ledger_rows,
+    played_out_words,
+    sequel_words,
+    swings,
+)
 from catan.engine import Board
 from catan.terminal.drawing import palette
 from catan.terminal.drawing.graph import Graph
@@ -34,8 +41,8 @@ def error_lines(board: Board, error: Decision, names: tuple[str, str]) -> list[T
             (grade, palette.SEVERITY[error.severity]),
             (f" ({error.topic})", "dim"),
         ),
-        Text.assemble(("played ", "dim"), move_words(board, error.move)),
-        Text.assemble(("best   ", "dim"), line_words(board, error.plan)),
+        Text.assemble(("played ", "dim"), _played(board, error)),
+        Text.assemble(("best   ", "dim"), line_words(board, error.compared[0])),
         Text.assemble(("why    ", "dim"), error.why),
     ]
 
@@ -64,8 +71,8 @@ def review_report(
         yield Text.assemble(palette.piece_text(seat), " ", (player.verdict, "bold"))
         table = _table("when", "lost", "kind", "played, the best, and why", words=(2, 3))
         for d in player.worst:
-            best = Text(line_words(board, d.plan), "green")
-            words = Text.assemble(move_words(board, d.move), "\n", ("→ ", "dim"), best)
+            best = Text(line_words(board, d.compared[0]), "green")
+            words = Text.assemble(_played(board, d), "\n", ("→ ", "dim"), best)
             words.append(f"\n{d.why}", "italic")
             if d.played_out:
                 words.append(f"\n{played_out_words(d.played_out)}", "cyan")
@@ -109,6 +116,11 @@ def summary_report(summary: Summary) -> Iterator[RenderableType]:
     for row in summary.habit_rows():
         table.add_row(*map(Text, row))
     yield table if summary.habits else Text(NO_ERRORS)
+
+
+def _played(board: Board, error: Decision) -> Text:
+    sequel = sequel_words(board, error)
+    return Text.assemble(move_words(board, error.move), (sequel and f"; {sequel}", "dim"))
 
 
 def _by_seat(title: str, names: tuple[str, str], columns: Sequence[Mapping[str, str]]) -> Table:

@@ -70,11 +70,12 @@ class Coaching:
             grade=error.severity,
             loss=error.loss,
             played=move_words(state.board, error.move),
-            best=line_words(state.board, error.plan),
+            best=line_words(state.board, error.compared[0]),
             why=f"{error.topic.capitalize()}. {error.why}",
             details={
                 **_place(state, error.seat),
                 "lines": lines,
+                "sequel": verdicts.sequel_words(state.board, error),
                 "played_out": error.played_out and _rollouts(state.board, error.played_out),
             },
         )

@@ -26,6 +26,7 @@ from catan.analysis.review.verdicts import (
     ledger_rows,
     played_out_rows,
     played_out_words,
+    sequel_words,
     swings,
 )
 from catan.engine import Board, State
@@ -110,7 +111,7 @@ def _names(record: Record) -> list[str]:
 
 
 def _error(view: State, error: Decision, names: Sequence[str]) -> str:
-    board = view.board
+    board, sequel = view.board, sequel_words(view.board, error)
     return (
         f'<section class="card pair error seat{error.seat}" id="move-{error.index}">'
         f"{board_svg(view, error.move, error.plan)}<div>"
@@ -118,8 +119,10 @@ def _error(view: State, error: Decision, names: Sequence[str]) -> str:
         f'<span class="grade {error.severity}">{error.severity}, -{error.loss:.1%}</span></h3>'
         f'<p class="dim">{error.topic.capitalize()}. The win chance fell from '
         f"{error.win_chance:.0%} to {error.win_chance - error.loss:.0%}.</p>"
-        f'<p><b class="played">Played</b> {move_words(board, error.move)}</p>'
-        f'<p><b class="best">Best</b> {line_words(board, error.plan)}</p>'
+        f'<p><b class="played">Played</b> {move_words(board, error.move)}'
+        + (f'<span class="dim">; {sequel}</span>' if sequel else "")
+        + "</p>"
+        f'<p><b class="best">Best</b> {line_words(board, error.compared[0])}</p>'
         f"<p><b>Why</b> {error.why}</p>"
         + (f"<p>{played_out_words(error.played_out)}</p>" if error.played_out else "")
         + f"{_position(view, names)}</div></section>"

@@ -129,6 +129,7 @@ def _decision(board: Board, decision: Decision) -> dict[str, Any]:
         "move": move_words(board, decision.move),
         "best": move_words(board, decision.best),
         "line": [move_words(board, move) for move in decision.line],
+        "played_line": [move_words(board, move) for move in decision.compared[1]],
         "win_chance": decision.win_chance,
         "loss": decision.loss,
         "severity": decision.severity,

@@ -5,14 +5,17 @@ from dataclasses import dataclass
 
 from catan.analysis.records.record import Record
 from catan.engine import Kind, Move, State
+from catan.engine.board import pips
 from catan.engine.geometry import HEX_CORNERS
+
+_WAYS = {total: 6 - abs(total - 7) for total in range(2, 13)}  # out of 36
 
 
 @dataclass(frozen=True)
 class Roll:
     total: int
     rolled: int
-    expected: float  # the sum of its odds at each roll, which balanced dice change as they go
+    expected: float  # by the odds of two dice, which balanced dice keep to in the long run
 
 
 @dataclass
@@ -20,7 +23,7 @@ class Cards:
     """One seat's resource cards."""
 
     income: int = 0  # from rolls
-    expected_income: float = 0.0  # at the odds of each roll, with the robber where it stood
+    expected_income: float = 0.0  # at those odds, with the robber where it stood
     blocked: int = 0  # not paid, because of the robber
     stolen: int = 0  # by the robber
     discarded: int = 0  # to 7s
@@ -46,15 +49,12 @@ class Tallies:
 def tally(record: Record) -> Tallies:
     states, cards = record.states(), (Cards(), Cards())
     rolled: Counter[int | None] = Counter()
-    expected = dict.fromkeys(range(2, 13), 0.0)
     for move, before, after in zip(record.events, states, states[1:], strict=False):
         if not isinstance(move, Move):
             continue
         rival = 1 - before.turn
         if move.kind is Kind.DICE:
             rolled[move.value] += 1
-            for total, odds in before.dice_odds().items():
-                expected[total] += odds
             for seat, own in enumerate(cards):
                 _count_roll(own, seat, move, before, after)
         elif move.kind is Kind.STEAL:
@@ -63,16 +63,18 @@ def tally(record: Record) -> Tallies:
             cards[move.seat or 0].discarded += sum(move.give)
         elif move.kind is Kind.MONOPOLY:
             cards[rival].monopolised += _gain(rival, after, before)
-    return Tallies(tuple(Roll(total, rolled[total], n) for total, n in expected.items()), cards)
+    rolls = (Roll(total, rolled[total], n * rolled.total() / 36) for total, n in _WAYS.items())
+    return Tallies(tuple(rolls), cards)
 
 
 def _count_roll(cards: Cards, seat: int, roll: Move, before: State, after: State) -> None:
     cards.income += _gain(seat, before, after)
-    for other, odds in before.outcomes():
-        cards.expected_income += odds * _gain(seat, before, before.after(other))
-    if before.board.numbers[before.robber] == roll.value:
-        own, corners = before.holdings(seat), HEX_CORNERS[before.robber]
-        cards.blocked += sum((c in own.settlements) + 2 * (c in own.cities) for c in corners)
+    own, corners = before.holdings(seat), HEX_CORNERS[before.robber]
+    number = before.board.numbers[before.robber]
+    blocked = sum((c in own.settlements) + 2 * (c in own.cities) for c in corners)
+    cards.expected_income += (sum(before.production(seat)) - blocked * pips(number)) / 36
+    if number == roll.value:
+        cards.blocked += blocked
 
 
 def _gain(seat: int, before: State, after: State) -> int:

@@ -10,7 +10,7 @@ from catan.agent.players import SETTINGS
 from catan.analysis.records.words import line_words
 from catan.analysis.review.grades import NOISE, SIMULATIONS
 from catan.analysis.review.reasons import best_line, explain, own_run
-from catan.engine import Move, State
+from catan.engine import Move, Phase, State
 
 SHOWN = 5
 _COMPARED = 8
@@ -44,8 +44,9 @@ def advise(
     thinker = Thinker(checkpoint, seed=seed, settings=ADVICE_SETTINGS)
     thinker.set_position(state, state.to_move)
     thinker.run(_EFFORT * simulations)
-    best, *others = options_of(state, thinker.report().candidates)
-    return [best, *sorted(others, key=lambda option: -option.win_chance)]
+    best, *others = thinker.report().candidates
+    shown = sorted(others[: SHOWN - 1], key=lambda candidate: -candidate.win_chance)
+    return options_of(state, [best, *shown, *others[SHOWN - 1 :]])
 
 
 def options_of(state: State, candidates: Sequence[Candidate], count: int = SHOWN) -> list[Option]:
@@ -100,7 +101,7 @@ def _why_best(view: State, best: Option, rivals: Sequence[Option]) -> str:
     rival = next(filter(scores, worse), None if equal else rivals[0])
     if rival is None:
         return equal[0]
-    reason = explain(view, best.run, rival.run, most=2 - len(equal))
+    reason = explain(view, *_compared(view, best, rival), most=2 - len(equal))
     return " ".join([*equal, reason.words(f"Compared with {name(rival)}, it")])
 
 
@@ -111,7 +112,17 @@ def _why_not(view: State, best: Option, other: Option) -> str:
         return "It is equal to the best line: the same moves in another order."
     if best.win_chance - other.win_chance <= NOISE:
         return "It is about equal to the best line: the search cannot tell them apart."
-    return explain(view, best.run, other.run).words("The best line")
+    return explain(view, *_compared(view, best, other)).words("The best line")
+
+
+def _compared(view: State, best: Option, other: Option) -> tuple[Sequence[Move], Sequence[Move]]:
+    """Their runs, each with the next placement if the seat makes two in a row in the setup."""
+    end = _end(view, best)
+    if end.phase is Phase.SETUP_SETTLEMENT and end.to_move == view.to_move:
+        length = len(best.run) + 2  # a settlement and its road
+        if min(len(best.line), len(other.line)) >= length:
+            return best.line[:length], other.line[:length]
+    return best.run, other.run
 
 
 def _transposes(view: State, best: Option, other: Option) -> bool:

@@ -81,6 +81,13 @@ class Decision:
     why: str = ""  # how the plan differs from what was played; "" where nothing was lost
     facts: tuple[str, ...] = ()  # the kinds of fact that `why` states
     played_out: PlayedOut | None = None  # of `plan` and `played`
+    # After each of the two, the next placement, where the seat makes two in a row in the setup.
+    sequels: tuple[tuple[Move, ...], tuple[Move, ...]] = ((), ())
+
+    @property
+    def compared(self) -> tuple[tuple[Move, ...], tuple[Move, ...]]:
+        """The two lines that `why` speaks of, the better first."""
+        return self.plan + self.sequels[0], self.played + self.sequels[1]
 
     @property
     def severity(self) -> Severity:

@@ -25,6 +25,7 @@ _SHARP = 3  # within this many points of the win, a glance looks four times as l
 _LOOKS = 16  # how often a search is asked whether its choice is settled
 _PRUNING = 1.33  # Leela Chess Zero's smart pruning: the runner-up never gets all the visits left
 _DEPTHS = (4, 2, 1)  # a gap must show at each of these parts of the budget
+_BRIEF = 8  # a plan that only looks for a win in this turn gets this part of the budget
 _LONGEST_RUN = 60
 
 
@@ -124,9 +125,9 @@ class Judge:
         """Seat 0's win chance by the net alone, from the view of `seat`."""
         return chance_of(self.evaluator.value(CatanGame(state), seat))
 
-    def plan(self, state: State, seat: int, turn: int) -> Plan:
+    def plan(self, state: State, seat: int, turn: int, part: int = 1) -> Plan:
         """The best way for `seat` to finish its run, in the turn whose `turns_done` is `turn`."""
-        search, budget = self._search(0), self._budget(state)
+        search, budget = self._search(0), self._budget(state) // part
         moves: list[Move] = []
         sequel: tuple[Move, ...] = ()
         chance = None
@@ -144,6 +145,13 @@ class Judge:
             moves.append(move)
             state = state.after(move)
         return Plan(tuple(moves), sequel, state, chance, search)
+
+    def winning_odds(self, state: State, seat: int, turn: int) -> float:
+        """How often the plans of `seat` win in this turn, over all its rolls, draws and steals."""
+        end = self.plan(state, seat, turn, _BRIEF).end
+        if not end.is_chance or end.turns_done != turn:
+            return float(end.winner == seat)
+        return sum(p * self.winning_odds(end.after(move), seat, turn) for move, p in end.outcomes())
 
     def _choose(self, search: Search, budget: int) -> Branch:
         """The most visited move. The search ends once the budget left is unlikely to change it."""

@@ -77,9 +77,8 @@ def confirm_opening(judge: Judge, view: State, found: Decision) -> Decision:
     loss = min(found.loss, gap.mean if gap.mean > gap.margin else min(gap.mean, _BLUNDER - 0.001))
     if loss <= NOISE:
         loss, played = 0.0, found.played
-        found = replace(
-            found, best=found.move, plan=played, line=played, topic="", why="", facts=()
-        )
+        found = replace(found, best=found.move, plan=played, line=played, sequels=((), ()))
+        found = replace(found, topic="", why="", facts=())
     return replace(
         found, win_chance=found.win_chance - found.loss + loss, loss=loss, played_out=result
     )

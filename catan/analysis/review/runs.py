@@ -5,15 +5,19 @@ A run is a seat's consecutive moves, up to the next roll, draw or steal, or the 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from catan.analysis.records.record import Event, actor, turn_number
 from catan.analysis.records.words import joined_discards
 from catan.analysis.review.grades import SETUP, Decision, stage_of
-from catan.analysis.review.judge import Judge, ready_for
+from catan.analysis.review.judge import Judge, is_sharp, ready_for
 from catan.analysis.review.playout import confirm_opening
-from catan.analysis.review.reasons import best_line, explain
+from catan.analysis.review.reasons import best_line, explain, likely_win
 from catan.analysis.review.verdicts import topic_of
-from catan.engine import Kind, Move, State
+from catan.engine import Kind, Move, Phase, State
+
+# Near the win, a costly error may throw away a likely one that lies beyond a roll, draw or steal.
+_COSTLY, _LIKELY = 0.05, 0.25
 
 
 @dataclass(frozen=True)
@@ -74,14 +78,7 @@ def grade_run(
             played=played,
         )
         if found.loss:
-            reason = explain(view, plan, played)
-            decision = replace(
-                decision,
-                topic=topic_of(view, moves[i:], plan, wins=found.best.end.winner == seat),
-                why=reason.words("The best line"),
-                facts=reason.kinds,
-            )
-            decision = confirm_opening(judge, view, decision)
+            decision = confirm_opening(judge, view, _explained(judge, view, decision, moves[i:]))
         decisions.append(decision)
     levels = [findings[-1].win_chance - findings[-1].loss]
     losses = {decision.index - start: decision.loss for decision in decisions}
@@ -89,3 +86,20 @@ def grade_run(
         wins = findings[i].best.end.winner == seat
         levels.insert(0, 1.0 if wins else min(levels[0] + losses.get(i, 0.0), 1.0))
     return GradedRun(start, seat, tuple(levels), tuple(decisions))
+
+
+def _explained(judge: Judge, view: State, found: Decision, rest: Sequence[Move]) -> Decision:
+    """With the kind of mistake and its reason. `rest` is the run as it was played from `view`."""
+    seat = found.seat
+    ends = best, other = [reduce(State.after, line, view) for line in (found.plan, found.played)]
+    if best.phase is Phase.SETUP_SETTLEMENT and best.to_move == seat:
+        ours, theirs = (judge.plan(end, seat, end.turns_done).moves for end in ends)
+        found = replace(found, sequels=(ours, theirs), line=found.plan + ours)
+    searched = []
+    if found.loss >= _COSTLY and best.is_chance and is_sharp(view, seat):
+        odds = judge.winning_odds(best, seat, view.turns_done)
+        if odds >= _LIKELY and odds - judge.winning_odds(other, seat, view.turns_done) >= _COSTLY:
+            searched.append(likely_win(odds))
+    reason = explain(view, *found.compared, searched=searched)
+    topic = topic_of(view, rest, found.plan, reason.kinds)
+    return replace(found, topic=topic, why=reason.words("The best line"), facts=reason.kinds)

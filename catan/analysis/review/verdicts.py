@@ -7,6 +7,7 @@ from catan.analysis.records.words import line_words
 from catan.analysis.review.grades import (
     THRESHOLDS,
     Chance,
+    Decision,
     Ledger,
     PlayedOut,
     PlayerReview,
@@ -53,10 +54,17 @@ _MISPLACED = {
 }
 
 
-def topic_of(state: State, played: Sequence[Move], plan: Sequence[Move], wins: bool) -> str:
-    """The kind of mistake made by `played`, the rest of a run, where `plan` was best."""
-    if wins:
+def topic_of(
+    state: State, played: Sequence[Move], plan: Sequence[Move], facts: Sequence[str]
+) -> str:
+    """The kind of mistake made by `played`, the rest of a run, where `plan` was best.
+
+    `facts` are the kinds of fact in its reason.
+    """
+    if "win" in facts:
         return "missed win"
+    if "shelter" in facts:
+        return "shelter given up"
     if state.phase in _BY_PHASE:
         return _BY_PHASE[state.phase]
     did, due = (Counter(move.kind for move in moves) for moves in (played, plan))
@@ -74,6 +82,14 @@ def topic_of(state: State, played: Sequence[Move], plan: Sequence[Move], wins: b
             if candidate in kinds:
                 return topic
     return _MISPLACED.get(kind, "order of play")
+
+
+def sequel_words(board: Board, error: Decision) -> str:
+    """How the reason takes the played move to be followed up; "" if the turn just ends."""
+    rest = error.compared[1][1:]
+    if all(move.kind is Kind.END_TURN for move in rest):
+        return ""
+    return f"then at best: {line_words(board, rest)}"
 
 
 def figures(player: PlayerReview) -> dict[str, str]:

@@ -51,10 +51,10 @@ export async function mountCoach(shell) {
     return playOut(() => ({ lines: lines() }), { signal: advised.stopper.signal });
   }
 
-  function mistake({ from, details }) {
-    const { position, seat, lines, played_out } = details;
+  function mistake({ from, played, details }) {
+    const { position, seat, lines, sequel, played_out } = details;
     if (!settled.has(from)) settled.set(from, playOut(() => ({ position, seat, lines }), { known: played_out }));
-    return settled.get(from);
+    return [sequel && html("small", { class: "sequel" }, `Compared with ${played}; ${sequel}.`), settled.get(from)];
   }
 
   function fold(title, ...content) {

@@ -18,6 +18,7 @@ _SOURCES = (
     island.blocking,
     island.contested_site,
     island.next_site,
+    hands.starting_hand,
     hands.discard_risk,
     hands.spending,
     hands.cards_taken,
@@ -41,17 +42,32 @@ class Explanation:
         """One or two sentences about `subject`, such as "The best line"."""
         if not self.facts:
             return f"{subject} comes out ahead in the search, but no simple fact shows why."
-        first, *others = (fact.clause for fact in self.facts)
-        return " ".join([f"{subject} {first}.", *(f"It also {clause}." for clause in others)])
+        first, others = self.facts[0], []
+        for fact in self.facts[1:]:
+            again = fact.site and fact.site == first.site
+            others.append(fact.clause.replace(fact.site, "that site") if again else fact.clause)
+        return " ".join(
+            [f"{subject} {first.clause}.", *(f"It also {clause}." for clause in others)]
+        )
 
 
 def explain(
-    state: State, better: Sequence[Move], other: Sequence[Move], most: int = 2
+    state: State,
+    better: Sequence[Move],
+    other: Sequence[Move],
+    most: int = 2,
+    searched: Sequence[Fact] = (),
 ) -> Explanation:
-    """What speaks for `better` against `other`, two runs of the seat that is to move in `state`."""
+    """What speaks for `better` against `other`, two runs of the seat that is to move in `state`.
+
+    `searched` are facts that the caller found beyond the ends of the runs.
+    """
     facts = sorted(all_facts(state, better, other), key=lambda fact: -fact.weight)
     least = max(_SLIGHT, _SECOND * facts[0].weight) if facts else 0
-    return Explanation(tuple(fact for fact in facts[:most] if fact.weight >= least))
+    facts = [fact for fact in facts if fact.weight >= least]
+    if not any(fact.kind == "winning draw" for fact in facts):  # which says the same, and how
+        facts[:0] = searched
+    return Explanation(tuple(facts[:most]))
 
 
 def all_facts(state: State, better: Sequence[Move], other: Sequence[Move]) -> list[Fact]:

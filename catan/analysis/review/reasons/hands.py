@@ -17,7 +17,7 @@ from catan.engine.terms import (
 )
 
 # What can be bought: its cost, the move that buys it, and the weight of having the cards for it.
-_GOODS = {
+_GOODS: dict[str, tuple[Counts, Kind, float]] = {
     "a city": (CITY_COST, Kind.CITY, 5),
     "a settlement": (SETTLEMENT_COST, Kind.SETTLEMENT, 4),
     "a development card": (CARD_COST, Kind.BUY_CARD, 2),
@@ -28,6 +28,22 @@ _PLAYS = {
     Kind.ROAD_BUILDING: Card.ROAD_BUILDING,
     Kind.YEAR_OF_PLENTY: Card.YEAR_OF_PLENTY,
 }
+
+
+def starting_hand(best: Line, other: Line) -> Iterator[Fact]:
+    """Only the second settlement of the setup pays its cards at once."""
+    same_sites = {*best.own.settlements} == {*other.own.settlements}
+    if (
+        best.start.phase is Phase.SETUP_SETTLEMENT
+        and same_sites
+        and best.own.hand != other.own.hand
+    ):
+        yield Fact(
+            "starting hand",
+            3,
+            f"takes the same two sites in the other order, to start with {spell(best.own.hand)} "
+            f"instead of {spell(other.own.hand)}",
+        )
 
 
 def discard_risk(best: Line, other: Line) -> Iterator[Fact]:
@@ -53,14 +69,19 @@ def spending(best: Line, other: Line) -> Iterator[Fact]:
     for name, (cost, kind, weight) in _GOODS.items():
         if other.count(kind) > best.count(kind) or not _has_room(best.end, best.seat, kind):
             continue
-        if best.end.points(best.seat) + 1 >= best.start.rules.points:
-            weight *= 3  # any of them may be the last point
+        if kind is Kind.BUY_CARD and best.count(kind):
+            name = "another development card"
+        stake = ""
+        if best.end.points(best.seat) + 1 >= best.start.rules.points and (
+            kind is not Kind.BUY_CARD or best.end.unseen_cards[Card.POINT]
+        ):
+            weight, stake = 3 * weight, ", and one more point wins"
         if _roll_is_next(best) and _roll_is_next(other):
             ours, theirs = (_odds_of_paying(line, cost) for line in (best, other))
             if ours >= theirs + 0.05:
                 clause = (
                     f"leaves a hand that pays for {name} after the next roll {ours:.0%} of the "
-                    f"time instead of {theirs:.0%}"
+                    f"time instead of {theirs:.0%}{stake}"
                 )
                 facts.append(Fact("next roll", weight * (ours - theirs), clause))
                 continue
@@ -69,7 +90,9 @@ def spending(best: Line, other: Line) -> Iterator[Fact]:
             clause = f"leaves you {counted(shorter, 'card')} short of {name} instead of {short}"
             if not shorter:
                 clause = f"leaves a hand that pays for {name}, where the other is {short} short"
-            facts.append(Fact("saving", weight * (short - shorter) / (3 + 3 * shorter), clause))
+                weight *= 1 + best.turn_goes_on
+            weight *= (short - shorter) / (3 + 3 * shorter)
+            facts.append(Fact("saving", weight, clause + stake))
     yield from sorted(facts, key=lambda fact: -fact.weight)[:1]
 
 
@@ -133,7 +156,7 @@ def resources_kept(best: Line, other: Line) -> Iterator[Fact]:
         made = best.end.production(best.seat)
         scarce = min((kind for kind in Resource if kept[kind]), key=made.__getitem__)
         if sum(best.own.hand) > sum(other.own.hand):
-            yield Fact("cards kept", 0.3 * sum(kept), f"leaves {spell(kept)} more in your hand")
+            yield Fact("cards kept", 0.3 * sum(kept), f"leaves an extra {spell(kept)} in your hand")
         elif made[scarce] < sum(made) / len(made) and _is_scarcer(scarce, best, other):
             yield Fact(
                 "scarce card",

@@ -89,17 +89,21 @@ def blocking(best: Line, other: Line) -> Iterator[Fact]:
 
 
 def contested_site(best: Line, other: Line) -> Iterator[Fact]:
-    """The richest site near the opponent's roads that only the better line closes to them."""
+    """The richest site near the opponent's roads from which only the better line keeps them."""
     if best.start.phase is Phase.SETUP_SETTLEMENT or not _has_piece(best.end, 1 - best.seat):
         return
     ours, theirs = (_sites(line.end, 1 - best.seat) for line in (best, other))
     lost = [site for site in theirs if site not in ours]
     if lost:
         site = max(lost, key=lambda site: _worth(best.end, site, theirs[site]))
-        place = corner_words(best.end.board, site)
+        place, roads = _site_words(best.end, site), theirs[site]
         verb = "takes" if site in best.own.settlements + best.own.cities else "shuts off"
-        clause = f"{verb} the site on {place}, which is {_away(theirs[site])} for the opponent"
-        yield Fact("contested site", 0.6 * _worth(best.end, site, theirs[site]), clause)
+        clause = f"{verb} {place}, which is {_away(roads)} for the opponent"
+        worth = _worth(best.end, site, roads)
+        if detour := _sites(best.end, 1 - best.seat, MAX_ROADS).get(site):
+            clause = f"leaves the opponent {detour} roads from {place} instead of {roads}"
+            worth -= _worth(best.end, site, detour)
+        yield Fact("contested site", 0.6 * worth, clause, place)
 
 
 def next_site(best: Line, other: Line) -> Iterator[Fact]:
@@ -115,12 +119,12 @@ def next_site(best: Line, other: Line) -> Iterator[Fact]:
     }
     if gains:
         site = max(gains, key=gains.__getitem__)
-        place = corner_words(best.end.board, site)
+        place = _site_words(best.end, site)
         if ours[site]:
-            clause = f"brings you within {counted(ours[site], 'road')} of the site on {place}"
+            clause = f"brings you within {counted(ours[site], 'road')} of {place}"
         else:
-            clause = f"reaches the site on {place}"
-        yield Fact("next site", 0.6 * gains[site], clause)
+            clause = f"reaches {place}"
+        yield Fact("next site", 0.6 * gains[site], clause, place)
 
 
 def can_settle(state: State, seat: int) -> bool:
@@ -129,6 +133,10 @@ def can_settle(state: State, seat: int) -> bool:
 
 def _has_piece(state: State, seat: int) -> bool:
     return len(state.holdings(seat).settlements) < MAX_SETTLEMENTS
+
+
+def _site_words(state: State, site: int) -> str:
+    return f"the site on {corner_words(state.board, site)}"
 
 
 def _away(roads: int) -> str:
@@ -157,7 +165,7 @@ def _open_sites(state: State) -> set[int]:
     return set(range(NUM_CORNERS)) - built - {n for c in built for n in CORNER_NEIGHBOURS[c]}
 
 
-def _sites(state: State, seat: int) -> dict[int, int]:
+def _sites(state: State, seat: int, reach: int = _REACH) -> dict[int, int]:
     """The open sites within reach of a seat, each with the roads that it would take."""
     own, rival = state.holdings(seat), state.holdings(1 - seat)
     barred, taken = {*rival.settlements, *rival.cities}, {*own.roads, *rival.roads}
@@ -165,7 +173,7 @@ def _sites(state: State, seat: int) -> dict[int, int]:
     queue = deque(roads)
     while queue:
         corner = queue.popleft()
-        if corner in barred or roads[corner] == min(_REACH, MAX_ROADS - len(own.roads)):
+        if corner in barred or roads[corner] == min(reach, MAX_ROADS - len(own.roads)):
             continue
         for edge, beyond in zip(CORNER_EDGES[corner], CORNER_NEIGHBOURS[corner], strict=True):
             if edge not in taken and beyond not in roads:

@@ -14,6 +14,7 @@ class Fact(NamedTuple):
     kind: str
     weight: float  # roughly its worth in resource cards; it only orders the facts
     clause: str  # follows "It", as in "wins this turn"
+    site: str = ""  # the words in it that name a site, if any
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,12 @@ def victory(best: Line, other: Line) -> Iterator[Fact]:
         yield Fact("points", weight, f"takes you to {ours} points instead of {theirs}")
 
 
+def likely_win(odds: float) -> Fact:
+    """For odds that a search has reached. A longer one might find better, so they are a floor."""
+    clause = f"wins this turn at least {int(100 * odds + 1e-4)}% of the time"
+    return Fact("win" if odds > 0.9999 else "likely win", 100 * odds, clause)
+
+
 def shelter(best: Line, other: Line) -> Iterator[Fact]:
     ours, theirs = (line.end.visible_points(best.seat) for line in (best, other))
     if best.start.rules.friendly_robber and ours <= _SHELTERED < theirs:

@@ -12,6 +12,7 @@ def test_the_counts_are_those_of_the_moves():
     found, kinds = tally(record), [move.kind for move in record.events]
     assert sum(roll.rolled for roll in found.rolls) == record.rolls
     assert sum(roll.expected for roll in found.rolls) == pytest.approx(record.rolls)
+    assert found.rolls[0].expected == found.rolls[-1].expected == record.rolls / 36
     assert found.rolls[5].rolled == record.events.count(Move(Kind.DICE, 7)) > 0
     assert sum(cards.stolen for cards in found.cards) == kinds.count(Kind.STEAL) > 0
     for seat, cards in enumerate(found.cards):

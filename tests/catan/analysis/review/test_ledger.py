@@ -42,12 +42,17 @@ def test_the_steal_that_buys_the_last_card_is_paid_back_by_the_draw(third):
     assert steal.luck > 0.3 and draw.luck < -0.3
 
 
+def test_a_discard_that_gives_up_a_likely_win_says_so(third):
+    (discard,) = (error for error in third.errors if (error.turn, error.topic) == (90, "discard"))
+    assert discard.why.startswith("The best line wins this turn at least ")
+
+
 def test_a_missed_win_is_named_and_the_graph_shows_it(third):
     missed = [error for error in third.errors if error.topic == "missed win"]
     assert {error.turn for error in missed} == {87, 89}
     for error in missed:
-        assert third.win_chances[error.index] == pytest.approx(1)
-        assert error.why == "The best line wins this turn."
+        assert third.win_chances[error.index] == pytest.approx(1, abs=0.005)
+        assert error.why.startswith("The best line wins this turn")
 
 
 @pytest.mark.parametrize("name", ["ranked-1", "ranked-2", "ranked-3", "private-trades-forfeit"])

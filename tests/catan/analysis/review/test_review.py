@@ -117,7 +117,7 @@ def test_a_position_alone_has_nothing_to_grade():
     ],
 )
 def test_mistakes_have_kinds(played, plan, topic):
-    assert topic_of(State.from_position(middle()), played, plan, wins=False) == topic
+    assert topic_of(State.from_position(middle()), played, plan, facts=()) == topic
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,11 @@ import pytest
 from catan.analysis.records.words import card_words, corner_words
 from catan.engine import Card, Kind, Move, Phase, Resource, State
 from catan.engine.board import pips
-from catan.engine.terms import CARD_COST, CITY_COST, NOTHING, ROAD_COST, SETTLEMENT_COST, spell
+from catan.engine.terms import CARD_COST, CITY_COST, NOTHING, SETTLEMENT_COST, spell
 
 COSTS = {"city": CITY_COST, "settlement": SETTLEMENT_COST, "development card": CARD_COST}
 CARDS = {card_words(card): card for card in Card}
+WINNERS = (Kind.CITY, Kind.SETTLEMENT, Kind.MONOPOLY)
 CHECKS = {}
 
 
@@ -30,6 +31,8 @@ class Case:
 
 def recount(case, clause):
     """Fails unless the clause is one that is known here, and true."""
+    clause, stake = re.subn(", and one more point wins$", "", clause)
+    assert not stake or case.best.points(case.seat) + 1 == case.start.rules.points
     for pattern, check in CHECKS.items():
         if found := re.fullmatch(pattern, clause):
             check(case, *map(_read, found.groups()))
@@ -78,15 +81,19 @@ def blocked(state, seat):
     return sum(state.production(seat)) - paid
 
 
-def roads_to(state, seat, place):
-    """How many roads the engine needs before it allows a settlement there; None past two."""
+def roads_to(state, seat, place, most=2):
+    """How many roads the engine needs before it allows a settlement there; None past `most`."""
     (corner,) = (c for c in range(54) if corner_words(state.board, c) == place)
-    hand = tuple(a + 2 * b for a, b in zip(SETTLEMENT_COST, ROAD_COST, strict=True))
-    states = [staged(state, seat, Phase.MAIN, hand)]
-    for roads in range(3):
+    states, tried = [staged(state, seat, Phase.MAIN, SETTLEMENT_COST)], set()
+    for roads in range(most + 1):
         if any(Move(Kind.SETTLEMENT, corner) in s.legal_moves() for s in states):
             return roads
-        states = [s.after(m) for s in states for m in s.legal_moves() if m.kind is Kind.ROAD]
+        if roads == most:
+            break
+        steps = {m: s for s in states for m in s.legal_moves() if m.kind is Kind.ROAD}
+        fresh = [s.after(m) for m, s in steps.items() if m not in tried]
+        states = [staged(s, seat, Phase.MAIN, SETTLEMENT_COST) for s in fresh]
+        tried |= set(steps)
     return None
 
 
@@ -103,6 +110,29 @@ def short(state, seat, cost):
 def rolls(state):
     state = state if state.is_chance else state.after(Move(Kind.ROLL))
     return [(roll.value, odds, state.after(roll)) for roll, odds in state.outcomes()]
+
+
+def can_win(state, seat, turn, known):
+    """The odds of winning in this turn, by trying every move and every outcome."""
+    key = state.position()
+    if key not in known:
+        if state.winner is not None or state.turns_done != turn:
+            return float(state.winner == seat)
+        if state.is_chance:
+            after = ((state.after(move), odds) for move, odds in state.outcomes())
+            known[key] = sum(odds * can_win(s, seat, turn, known) for s, odds in after)
+            return known[key]
+        known[key] = 0.0
+        for move in sorted(state.legal_moves(), key=lambda m: m.kind not in WINNERS):
+            known[key] = max(known[key], can_win(state.after(move), seat, turn, known))
+            if known[key] > 0.9999:
+                break
+    return known[key]
+
+
+@says(r"wins this turn at least (\d+)% of the time")
+def _(c, odds):
+    assert 100 * can_win(c.best, c.seat, c.start.turns_done, {}) > odds - 0.01
 
 
 @says("wins this turn")
@@ -194,9 +224,20 @@ def _(c, number, *odds):
 @says(r"(takes|shuts off) the site on (.+), which is (\d|in reach).*")
 def _(c, verb, place, away):
     assert roads_to(c.other, c.rival, place) == (0 if away == "in reach" else away)
-    assert roads_to(c.best, c.rival, place) is None
+    assert roads_to(c.best, c.rival, place, 15 * (verb != "takes")) is None
     built = {corner_words(c.best.board, m.value) for m in c.lines[0] if m.kind is Kind.SETTLEMENT}
     assert (verb == "takes") == (place in built)
+
+
+@says(r"leaves the opponent (\d+) roads from the site on (.+) instead of (\d)")
+def _(c, detour, place, roads):
+    assert [detour, roads] == c.both(lambda end: roads_to(end, c.rival, place, detour))
+
+
+@says(r"takes the same two sites in the other order, to start with (.+) instead of (.+)")
+def _(c, *hands):
+    best, other = c.both(lambda end: sorted(end.holdings(c.seat).settlements))
+    assert best == other and [*hands] == c.both(lambda end: spell(end.hand(c.seat)))
 
 
 @says(r"(?:reaches|brings you within (\d) roads? of) the site on (.+)")
@@ -213,7 +254,7 @@ def _(c, ours, theirs, odds, cost):
     assert ours <= c.start.rules.discard_limit
 
 
-@says(r"leaves a hand that pays for a (.+) after the next roll (\d+)% of the time .* (\d+)%")
+@says(r"leaves a hand that pays for a(?:nother)? (.+) after the next roll (\d+)% .* (\d+)%")
 def _(c, good, *odds):
     def pays(state):
         return not (short(state, c.seat, COSTS[good]) or state.holdings(c.seat).discards_owed)
@@ -221,12 +262,12 @@ def _(c, good, *odds):
     assert [*odds] == c.both(lambda end: percent(sum(p for _, p, s in rolls(end) if pays(s))))
 
 
-@says(r"leaves you (\d) cards? short of a (.+) instead of (\d)")
+@says(r"leaves you (\d) cards? short of a(?:nother)? (.+) instead of (\d)")
 def _(c, ours, good, theirs):
     assert [ours, theirs] == c.both(lambda end: short(end, c.seat, COSTS[good]))
 
 
-@says(r"leaves a hand that pays for a (.+), where the other is (\d) short")
+@says(r"leaves a hand that pays for a(?:nother)? (.+), where the other is (\d) short")
 def _(c, good, theirs):
     assert [0, theirs] == c.both(lambda end: short(end, c.seat, COSTS[good]))
 
@@ -280,7 +321,7 @@ def _(c, *fees):
         assert fee == lost
 
 
-@says(r"leaves (.+) more in your hand")
+@says(r"leaves an extra (.+) in your hand")
 def _(c, cards):
     best, other = c.both(lambda end: end.hand(c.seat))
     assert cards == spell(tuple(max(a - b, 0) for a, b in zip(best, other, strict=True)))

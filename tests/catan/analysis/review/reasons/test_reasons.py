@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from catan.analysis.review import review_game
 from catan.analysis.review.judge import ready_for, run_goes_on
-from catan.analysis.review.reasons import best_line, explain
+from catan.analysis.review.reasons import best_line, explain, likely_win
 from catan.analysis.review.reasons.explanation import all_facts
-from catan.engine import Kind, Move, State
+from catan.engine import Kind, Move, Phase, State
 from catan.engine.terms import NOTHING
 from colonist_bridge import load_record
 from tests.catan.analysis.games import middle, missed_win, random_game
@@ -48,6 +48,13 @@ def cuts():
                 yield before, move
 
 
+def both_orders():
+    """The second seat's two placements, and the same two in the other order."""
+    record = random_game(0, 10)
+    first, second = record.events[2:4], record.events[4:6]
+    return record.states()[2], first + second, second + first
+
+
 def test_every_kind_of_fact_is_true_between_random_runs():
     rng, seen = random.Random(0), set()
     for seed in range(4):
@@ -62,6 +69,9 @@ def test_every_kind_of_fact_is_true_between_random_runs():
     for state, move in (next(cuts()), (won.states()[-2], won.events[-1])):
         case = Case(state, [move], [END])
         seen |= {recount(case, fact.clause) for fact in all_facts(state, [move], [END])}
+    seen |= {recount(Case(*both_orders()), f.clause) for f in all_facts(*both_orders())}
+    rolling = State.from_position(replace(won.start, phase=Phase.ROLL, rolled=False))
+    seen.add(recount(Case(rolling, [ROLL], [ROLL]), likely_win(1.0).clause))
     assert set(CHECKS) == seen
 
 
@@ -72,11 +82,12 @@ def test_nine_in_ten_real_errors_get_a_specific_reason_and_each_is_true(recordin
         states = record.states()
         for error in review_game(record, simulations=100).errors:
             specific.append(bool(error.facts))
-            case = Case(ready_for(states[error.index], error.seat), error.plan, error.played)
+            case = Case(ready_for(states[error.index], error.seat), *error.compared)
             clauses = re.findall(r"(?:The best line|It also) (.+?)\.(?: |$)", error.why)
             assert len(clauses) == max(len(error.facts), 1) <= 2
+            site = re.search(r"the site on .+?(?=\.|, which| instead)", error.why)
             for clause in clauses if error.facts else ():
-                recount(case, clause)
+                recount(case, clause.replace("that site", site[0]) if site else clause)
     assert len(specific) > 40 and sum(specific) >= 0.9 * len(specific)
 
 
