@@ -1,5 +1,6 @@
 """What each technique in OPTIMIZATIONS.md is worth: timings and counts."""
 
+import itertools
 import random
 import statistics
 from collections.abc import Iterator
@@ -10,22 +11,47 @@ from catan.agent.game import DEFAULT_PRUNING
 from catan.agent.players import SETTINGS
 from catan.benchmarks.speed import SIMULATIONS, Benchmark, cpu_time, search_figures
 from nn.inference.native import NativeEvaluator, available_kernels
-from search.evaluator import Uniform
+from search.evaluator import Evaluator, Uniform
 from search.game import CHANCE_TURN
 from search.mcts import Search
 from search.support import cli
 
+ROUNDS = 20
 
-def speeds(bench: Benchmark) -> Iterator[str]:
+
+def speed_ratio(faster: Evaluator, slower: Evaluator, roots: list[CatanGame]) -> float:
+    """The two take short turns, so that both meet the same conditions."""
+    return statistics.median(
+        search_figures(faster, roots[i::ROUNDS], SIMULATIONS)[0]
+        / search_figures(slower, roots[i::ROUNDS], SIMULATIONS)[0]
+        for i in range(ROUNDS)
+    )
+
+
+def net_figures(bench: Benchmark) -> Iterator[str]:
     net, roots = bench.net, bench.roots
-    for kernel in available_kernels():
-        evaluator = NativeEvaluator(net.weights, net.encoder, kernel)
-        yield f"{search_figures(evaluator, roots, SIMULATIONS)[0]:,.0f} simulations/s with {kernel}"
-    made = net.evaluations, net.multiply_adds
-    search_figures(net, roots, SIMULATIONS)
-    share = (net.multiply_adds - made[1]) / (net.evaluations - made[0])
-    yield f"{share:,.0f} of {net.weights.dense_multiply_adds:,} multiply-adds made in a search"
+    portable = NativeEvaluator(net.weights, net.encoder, "portable")
+    for kernel in available_kernels()[:-1]:
+        ratio = speed_ratio(NativeEvaluator(net.weights, net.encoder, kernel), portable, roots)
+        yield f"a search is {ratio:.2f} times as fast with {kernel} as with portable"
+    ratio = speed_ratio(net, NativeEvaluator(net.weights, net.encoder, batch=1), roots)
+    yield f"a search is {ratio:.2f} times as fast in batches"
 
+    before = net.evaluations, net.multiply_adds
+    search_figures(net, roots, SIMULATIONS)
+    made = (net.multiply_adds - before[1]) / (net.evaluations - before[0])
+    fresh = [net.clone(root) for root in roots]
+    for evaluator, root in zip(fresh, roots, strict=True):
+        evaluator.value(root, root.turn())
+    alone = statistics.fmean(evaluator.multiply_adds for evaluator in fresh)
+    yield (
+        f"of {net.weights.dense_multiply_adds:,} multiply-adds, {alone:,.0f} are made for a "
+        f"position alone, and {made:,.0f} for one in a search"
+    )
+
+
+def search_counts(bench: Benchmark) -> Iterator[str]:
+    net, roots = bench.net, bench.roots
     encoder, scattered = CatanEncoder(CatanGame()), random.Random(0).sample(bench.steps, 1000)
     for name, games in (("cached", [g for g in scattered for _ in range(50)]), ("new", scattered)):
         seconds = 0.0
@@ -66,7 +92,8 @@ def choices_below(search: Search, path: list[int]) -> int:
 
 def main() -> None:
     cli.Parser("benchmarks.techniques", __doc__).parse_args()
-    for line in speeds(Benchmark("nexus", 0)):
+    bench = Benchmark("nexus", 0)
+    for line in itertools.chain(net_figures(bench), search_counts(bench)):
         print(line, flush=True)
 
 

@@ -27,7 +27,7 @@ cdef enum:
 def available_kernels():
     """The kernels that this processor can run, fastest first."""
     cdef Kernels found
-    names = ["vnni", "avx512", "avx2", "neon", "portable"]
+    names = ["vnni", "avx512", "avx2", "ssse3", "neon", "portable"]
     return [name for name in names if find_kernels(name.encode(), &found)]
 
 
@@ -143,6 +143,7 @@ cdef class NativeEvaluator(Evaluator):
         weights: The net.
         encoder: Writes the features that the net was trained on.
         kernel: One of available_kernels(). The default is NEXUS_KERNEL, or else the fastest.
+        batch: The most positions that a search or a lookahead hands over at once.
     """
 
     cdef readonly Weights weights
@@ -159,13 +160,18 @@ cdef class NativeEvaluator(Evaluator):
     cdef float* move_features
     cdef int* move_slots
 
-    def __cinit__(self, Weights weights not None, Encoder encoder not None, kernel=None):
+    def __cinit__(
+        self, Weights weights not None, Encoder encoder not None, kernel=None,
+        int batch=MOST_BATCHED,
+    ):
+        if not 1 <= batch <= MOST_BATCHED:
+            raise ValueError(f"a batch holds 1 to {MOST_BATCHED} positions, not {batch}")
         weights.architecture.check(encoder)
         self.weights, self.encoder, self.embedding_size = weights, encoder, weights.embedding_size
         self.kernel = kernel or os.environ.get("NEXUS_KERNEL") or available_kernels()[0]
         if not find_kernels(self.kernel.encode(), &self.kernels):
             raise ValueError(f"kernel {self.kernel!r} is not one of {available_kernels()}")
-        self.actions, self.batch_size = weights.architecture.actions, MOST_BATCHED
+        self.actions, self.batch_size = weights.architecture.actions, batch
         self.storage = Storage()
         self.features = <float*>self.storage.zeros(MOST_BATCHED * weights.trunk.stem.inputs)
         self.outputs = <float*>self.storage.zeros(MOST_BATCHED * weights.trunk.head.width)
@@ -199,7 +205,8 @@ cdef class NativeEvaluator(Evaluator):
 
     def clone(self, Game game):
         """An evaluator of `game` for another thread: the same weights, and its own encoder."""
-        return NativeEvaluator(self.weights, self.weights.architecture.encoder(game), self.kernel)
+        encoder = self.weights.architecture.encoder(game)
+        return NativeEvaluator(self.weights, encoder, self.kernel, self.batch_size)
 
     cpdef prepare(self, Game game):
         self.encoder.check(game)

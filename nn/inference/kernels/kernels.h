@@ -38,6 +38,7 @@ DEFINE_KERNELS(neon, ANYWHERE, portable, neon, neon, neon)
 #elif defined(__x86_64__) || defined(_M_X64)
 #define KERNELS_X86
 #include "x86.h"
+DEFINE_KERNELS(ssse3, SSSE3, portable, portable, ssse3, ssse3)
 DEFINE_KERNELS(avx2, AVX2, avx2, avx2, avx2, avx2)
 DEFINE_KERNELS(avx512, AVX512, avx512, avx2, avx512, avx512)
 DEFINE_KERNELS(vnni, VNNI, avx512, vnni, avx512, vnni)
@@ -51,6 +52,7 @@ static int find_kernels(const char *name, Kernels *out) {
     OFFER(neon, 1)
 #endif
 #ifdef KERNELS_X86
+    OFFER(ssse3, has_ssse3())
     OFFER(avx2, has_avx2())
     OFFER(avx512, has_avx2() && has_avx512(0))
     OFFER(vnni, has_avx2() && has_avx512(1))

@@ -1,4 +1,4 @@
-/* The Steps for AVX2, and for AVX-512 with and without VNNI (and VBMI2, its usual companion). */
+/* The Steps for SSSE3, AVX2, and AVX-512 with and without VNNI (and VBMI2, its usual companion). */
 #ifndef NN_KERNELS_X86_H
 #define NN_KERNELS_X86_H
 
@@ -23,6 +23,11 @@ TARGET("xsave") static int has_features(unsigned registers, unsigned ebx, unsign
     __cpuidex(found, 7, 0);
     return (found[1] & ebx) == ebx && (found[2] & ecx) == ecx;
 }
+static int has_ssse3(void) {
+    int found[4];
+    __cpuid(found, 1);
+    return found[2] >> 9 & 1;
+}
 static int has_avx2(void) { return has_features(0x06, 1u << 5, 0); }
 static int has_avx512(int vnni) {
     return has_features(0xE6, 1u << 16 | 1u << 30, vnni ? 1u << 6 | 1u << 11 : 0);
@@ -30,6 +35,7 @@ static int has_avx512(int vnni) {
 #else
 #include <immintrin.h>
 #define TARGET(features) __attribute__((target(features)))
+static int has_ssse3(void) { return __builtin_cpu_supports("ssse3"); }
 static int has_avx2(void) { return __builtin_cpu_supports("avx2"); }
 static int has_avx512(int vnni) {
     if (vnni) return __builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512vbmi2");
@@ -37,6 +43,7 @@ static int has_avx512(int vnni) {
 }
 #endif
 
+#define SSSE3 TARGET("ssse3")
 #define AVX2 TARGET("popcnt,avx2")
 #define AVX512 TARGET("popcnt,avx2,avx512f,avx512bw")
 #define VNNI TARGET("popcnt,avx2,avx512f,avx512bw,avx512vnni,avx512vbmi2")
@@ -91,6 +98,14 @@ AVX2 static inline float to_floats_avx2(const Layer *layer, const int16_t *sums,
             totals[half] = _mm256_add_ps(totals[half], _mm256_max_ps(x, zero));
         }
     return total_avx2(totals[0], totals[1]);
+}
+
+static inline int distance_ssse3(const uint8_t *a, const uint8_t *b) {
+    __m128i same = _mm_setzero_si128();
+    for (int i = 0; i < DIGEST_SIZE / 16; i++)
+        same = _mm_sub_epi8(same, _mm_cmpeq_epi8(((const __m128i *)a)[i], ((const __m128i *)b)[i]));
+    same = _mm_sad_epu8(same, _mm_setzero_si128());
+    return DIGEST_SIZE - _mm_cvtsi128_si32(same) - _mm_extract_epi16(same, 4);
 }
 
 AVX2 static inline int distance_avx2(const uint8_t *a, const uint8_t *b) {
@@ -151,44 +166,50 @@ AVX512 static inline int distance_avx512(const uint8_t *a, const uint8_t *b) {
     return (int)_mm_popcnt_u64(_mm512_cmpneq_epi8_mask(_mm512_load_si512(a), _mm512_load_si512(b)));
 }
 
+/* The intrinsic of this name for vectors of so many bits. */
+#define MM(BITS, NAME) MM_##BITS(NAME)
+#define MM_128(NAME) _mm_##NAME
+#define MM_256(NAME) _mm256_##NAME
+#define MM_512(NAME) _mm512_##NAME
+
 /* In both kinds of sum, VECTORS vectors of outputs stay in registers while the rows stream past. */
-#define ROUNDED_PART(BITS, VECTORS)                                                           \
-    for (; at + VECTORS * BITS / 16 <= width; at += VECTORS * BITS / 16) {                    \
-        __m##BITS##i found[VECTORS];                                                          \
-        const int16_t *rows = layer->rows + at;                                               \
-        for (int v = 0; v < VECTORS; v++) found[v] = _mm##BITS##_setzero_si##BITS();          \
-        for (const uint16_t *i = index; i < index + count; i++) {                             \
-            const __m##BITS##i *row = (const void *)(rows + *i * width);                      \
-            __m##BITS##i x = _mm##BITS##_set1_epi16(levels[*i]);                              \
-            for (int v = 0; v < VECTORS; v++)                                                 \
-                found[v] = _mm##BITS##_add_epi16(                                             \
-                    found[v], _mm##BITS##_mulhrs_epi16(x, _mm##BITS##_loadu_si##BITS(row + v))); \
-        }                                                                                     \
-        for (int v = 0; v < VECTORS; v++)                                                     \
-            _mm##BITS##_storeu_si##BITS((__m##BITS##i *)(sums + at) + v, found[v]);           \
+#define ROUNDED_PART(BITS, VECTORS)                                                                \
+    for (; at + VECTORS * BITS / 16 <= width; at += VECTORS * BITS / 16) {                         \
+        __m##BITS##i found[VECTORS];                                                               \
+        const int16_t *rows = layer->rows + at;                                                    \
+        for (int v = 0; v < VECTORS; v++) found[v] = MM(BITS, setzero_si##BITS)();                 \
+        for (const uint16_t *i = index; i < index + count; i++) {                                  \
+            const __m##BITS##i *row = (const void *)(rows + *i * width);                           \
+            __m##BITS##i x = MM(BITS, set1_epi16)(levels[*i]);                                     \
+            for (int v = 0; v < VECTORS; v++)                                                      \
+                found[v] = MM(BITS, add_epi16)(                                                    \
+                    found[v], MM(BITS, mulhrs_epi16)(x, MM(BITS, loadu_si##BITS)(row + v)));       \
+        }                                                                                          \
+        for (int v = 0; v < VECTORS; v++)                                                          \
+            MM(BITS, storeu_si##BITS)((__m##BITS##i *)(sums + at) + v, found[v]);                  \
     }
 
 /* Rows go two at a time, interleaved, because the instruction multiplies pairs and adds them. */
-#define EXACT_PART(BITS, MULTIPLY_ADD, VECTORS)                                               \
-    for (; at + VECTORS * BITS / 16 <= width; at += VECTORS * BITS / 16) {                    \
-        __m##BITS##i low[VECTORS], high[VECTORS];                                             \
-        const int16_t *rows = layer->rows + at;                                               \
-        for (int v = 0; v < VECTORS; v++) low[v] = high[v] = _mm##BITS##_setzero_si##BITS();  \
-        for (const uint16_t *i = index; i < index + count; i += 2) {                          \
-            const __m##BITS##i *a = (const void *)(rows + i[0] * width);                      \
-            const __m##BITS##i *b = (const void *)(rows + i[1] * width);                      \
-            __m##BITS##i pair = _mm##BITS##_unpacklo_epi16(                                   \
-                _mm##BITS##_set1_epi16(levels[i[0]]), _mm##BITS##_set1_epi16(levels[i[1]]));  \
-            for (int v = 0; v < VECTORS; v++) {                                               \
-                __m##BITS##i x = _mm##BITS##_loadu_si##BITS(a + v);                           \
-                __m##BITS##i y = _mm##BITS##_loadu_si##BITS(b + v);                           \
-                IN_REGISTERS(x, y);                                                           \
-                low[v] = MULTIPLY_ADD(low[v], _mm##BITS##_unpacklo_epi16(x, y), pair);        \
-                high[v] = MULTIPLY_ADD(high[v], _mm##BITS##_unpackhi_epi16(x, y), pair);      \
-            }                                                                                 \
-        }                                                                                     \
-        for (size_t v = 0, to = at; v < VECTORS; v++, to += BITS / 16)                        \
-            add_out_##BITS(start + to, low[v], high[v], sums + to);                           \
+#define EXACT_PART(BITS, MULTIPLY_ADD, VECTORS)                                                    \
+    for (; at + VECTORS * BITS / 16 <= width; at += VECTORS * BITS / 16) {                         \
+        __m##BITS##i low[VECTORS], high[VECTORS];                                                  \
+        const int16_t *rows = layer->rows + at;                                                    \
+        for (int v = 0; v < VECTORS; v++) low[v] = high[v] = MM(BITS, setzero_si##BITS)();         \
+        for (const uint16_t *i = index; i < index + count; i += 2) {                               \
+            const __m##BITS##i *a = (const void *)(rows + i[0] * width);                           \
+            const __m##BITS##i *b = (const void *)(rows + i[1] * width);                           \
+            __m##BITS##i pair = MM(BITS, unpacklo_epi16)(                                          \
+                MM(BITS, set1_epi16)(levels[i[0]]), MM(BITS, set1_epi16)(levels[i[1]]));           \
+            for (int v = 0; v < VECTORS; v++) {                                                    \
+                __m##BITS##i x = MM(BITS, loadu_si##BITS)(a + v);                                  \
+                __m##BITS##i y = MM(BITS, loadu_si##BITS)(b + v);                                  \
+                IN_REGISTERS(x, y);                                                                \
+                low[v] = MULTIPLY_ADD(low[v], MM(BITS, unpacklo_epi16)(x, y), pair);               \
+                high[v] = MULTIPLY_ADD(high[v], MM(BITS, unpackhi_epi16)(x, y), pair);             \
+            }                                                                                      \
+        }                                                                                          \
+        for (size_t v = 0, to = at; v < VECTORS; v++, to += BITS / 16)                             \
+            add_out_##BITS(start + to, low[v], high[v], sums + to);                                \
     }
 
 /* Left alone, GCC loads each vector again for its second use. */
@@ -198,10 +219,16 @@ AVX512 static inline int distance_avx512(const uint8_t *a, const uint8_t *b) {
 #define IN_REGISTERS(x, y)
 #endif
 
+#define MULTIPLY_ADD_128(sums, x, y) _mm_add_epi32(sums, _mm_madd_epi16(x, y))
 #define MULTIPLY_ADD_256(sums, x, y) _mm256_add_epi32(sums, _mm256_madd_epi16(x, y))
 #define MULTIPLY_ADD_512(sums, x, y) _mm512_add_epi32(sums, _mm512_madd_epi16(x, y))
 
 /* Interleaving left four sums of every eight in `low`, and the next four in `high`. */
+static inline void add_out_128(const int32_t *start, __m128i low, __m128i high, int32_t *out) {
+    ((__m128i *)out)[0] = _mm_add_epi32(((const __m128i *)start)[0], low);
+    ((__m128i *)out)[1] = _mm_add_epi32(((const __m128i *)start)[1], high);
+}
+
 AVX2 static inline void add_out_256(const int32_t *start, __m256i low, __m256i high, int32_t *out) {
     const __m256i *from = (const __m256i *)start;
     ((__m256i *)out)[0] = _mm256_add_epi32(from[0], _mm256_permute2x128_si256(low, high, 0x20));
@@ -215,6 +242,14 @@ AVX512 static inline void add_out_512(const int32_t *start, __m512i low, __m512i
     __m512i second = _mm512_set_epi64(15, 14, 7, 6, 13, 12, 5, 4);
     ((__m512i *)out)[0] = _mm512_add_epi32(from[0], _mm512_permutex2var_epi64(low, first, high));
     ((__m512i *)out)[1] = _mm512_add_epi32(from[1], _mm512_permutex2var_epi64(low, second, high));
+}
+
+SSSE3 static void sum_rounded_ssse3(const Layer *layer, const int16_t *levels,
+                                    const uint16_t *index, int count, int16_t *sums) {
+    size_t at = 0, width = layer->width;
+    ROUNDED_PART(128, 12)
+    ROUNDED_PART(128, 8)
+    ROUNDED_PART(128, 2)
 }
 
 AVX2 static void sum_rounded_avx2(const Layer *layer, const int16_t *levels, const uint16_t *index,
@@ -237,6 +272,14 @@ AVX512 static void sum_rounded_avx512(const Layer *layer, const int16_t *levels,
     ROUNDED_PART(256, 1)
 }
 
+SSSE3 static void sum_exactly_ssse3(const Layer *layer, const int16_t *levels,
+                                    const uint16_t *index, int count, const int32_t *start,
+                                    int32_t *sums) {
+    size_t at = 0, width = layer->width;
+    EXACT_PART(128, MULTIPLY_ADD_128, 4)
+    EXACT_PART(128, MULTIPLY_ADD_128, 2)
+}
+
 AVX2 static void sum_exactly_avx2(const Layer *layer, const int16_t *levels, const uint16_t *index,
                                   int count, const int32_t *start, int32_t *sums) {
     size_t at = 0, width = layer->width;
@@ -246,14 +289,14 @@ AVX2 static void sum_exactly_avx2(const Layer *layer, const int16_t *levels, con
     EXACT_PART(256, MULTIPLY_ADD_256, 1)
 }
 
-#define SUM_EXACTLY_512(NAME, MULTIPLY_ADD)                                                   \
-    static void NAME(const Layer *layer, const int16_t *levels, const uint16_t *index,        \
-                     int count, const int32_t *start, int32_t *sums) {                        \
-        size_t at = 0, width = layer->width;                                                  \
-        EXACT_PART(512, MULTIPLY_ADD, 8)                                                      \
-        EXACT_PART(512, MULTIPLY_ADD, 4)                                                      \
-        EXACT_PART(512, MULTIPLY_ADD, 1)                                                      \
-        EXACT_PART(256, MULTIPLY_ADD_256, 1)                                                  \
+#define SUM_EXACTLY_512(NAME, MULTIPLY_ADD)                                                        \
+    static void NAME(const Layer *layer, const int16_t *levels, const uint16_t *index,             \
+                     int count, const int32_t *start, int32_t *sums) {                             \
+        size_t at = 0, width = layer->width;                                                       \
+        EXACT_PART(512, MULTIPLY_ADD, 8)                                                           \
+        EXACT_PART(512, MULTIPLY_ADD, 4)                                                           \
+        EXACT_PART(512, MULTIPLY_ADD, 1)                                                           \
+        EXACT_PART(256, MULTIPLY_ADD_256, 1)                                                       \
     }
 
 AVX512 SUM_EXACTLY_512(sum_exactly_avx512, MULTIPLY_ADD_512)

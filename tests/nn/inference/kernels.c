@@ -73,11 +73,11 @@ static void run_lanes(void) {
 }
 
 int main(void) {
-    const char *names[] = {"portable", "neon", "avx2", "avx512", "vnni", "lanes"};
-    for (int i = 0; i < 6; i++) {
+    const char *names[] = {"portable", "neon", "ssse3", "avx2", "avx512", "vnni", "lanes"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         Kernels kernels;
         state = hash = 1;
-        if (i == 5) run_lanes();
+        if (!strcmp(names[i], "lanes")) run_lanes();
         else if (find_kernels(names[i], &kernels)) run(kernels);
         else continue;
         printf("%s %llx\n", names[i], (unsigned long long)hash);

@@ -78,6 +78,13 @@ def test_every_kernel_searches_alike_to_the_bit(spec, overrides):
     assert all(branches(kernel) == branches("portable") for kernel in available_kernels())
 
 
+@pytest.mark.parametrize("batch", [0, 17])
+def test_a_batch_that_the_kernels_cannot_hold_is_refused(batch):
+    native = evaluator_of(lively_net(CATAN, *DEFAULT_SIZE).checkpoint(), games.load(CATAN))
+    with pytest.raises(ValueError, match=f"1 to 16 positions, not {batch}"):
+        NativeEvaluator(native.weights, native.encoder, batch=batch)
+
+
 def test_a_batch_gives_the_values_of_single_positions():
     game = games.load(CATAN)
     native = evaluator_of(lively_net(CATAN, *DEFAULT_SIZE).checkpoint(), game)
