@@ -50,7 +50,7 @@ def share_memory(vectors: Iterable[Tensor], net: Net) -> None:
 class Learner:
     """Fused AdamW and a moving average, both over two flat vectors.
 
-    Over the net's own tensors, torch's loops would add up to half to a small net's step.
+    Over the net's own tensors, the same update takes 1.5 to 2 times as long.
     """
 
     def __init__(self, net: Net, device: torch.device) -> None:
