@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from typing import final
 
 from nn.model.architecture import Architecture
 from nn.model.checkpoint import Checkpoint
@@ -8,6 +9,7 @@ from search.game import Game
 
 def available_kernels() -> list[str]: ...
 
+@final
 class Weights:
     def __init__(self, checkpoint: Checkpoint) -> None: ...
     @property
