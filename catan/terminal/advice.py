@@ -1,17 +1,18 @@
 """What a search thinks, as a table and as marks for the board."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from rich.table import Table
 from rich.text import Text
 
-from catan.agent import Report
+from catan.agent import Candidate, Report
 from catan.analysis.records.words import line_words, move_words
 from catan.analysis.review.advice import Option, options_of
 from catan.analysis.review.grades import PlayedOut
 from catan.analysis.review.reasons import best_line
 from catan.analysis.review.verdicts import played_out_rows, played_out_words
-from catan.engine import Board, Move, State
+from catan.engine import Board, Kind, Move, State
 
 
 def candidate_marks(report: Report, count: int = 5) -> dict[Move, str]:
@@ -32,6 +33,20 @@ def candidates_table(board: Board, report: Report, count: int = 5) -> Table:
         win = f"{c.win_chance:.1%}" if c.visits else ""
         table.add_row(str(rank), win, f"{c.visits / visits:.0%}", words)
     return table
+
+
+def hint_words(board: Board, candidates: Sequence[Candidate]) -> dict[Move, str]:
+    """The searched moves, in the search's order. One whose figure is out of that order says why."""
+    words, lowest = {}, 1.0
+    for candidate in [c for c in candidates if c.visits] or candidates[:1]:
+        # A trade says little without what it is for.
+        line = (candidate.move, *candidate.line)
+        trades = len(list(takewhile(lambda move: move.kind is Kind.TRADE, line)))
+        shown = round(candidate.win_chance, 3)
+        doubt = " (searched less)" if shown > lowest else ""
+        words[candidate.move] = f"{shown:.1%}{doubt} {line_words(board, line[: trades + 1])}"
+        lowest = min(lowest, shown)
+    return words
 
 
 def advice_reason(state: State, report: Report) -> Text:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import takewhile
 from pathlib import Path
 
 from rich.text import Text
@@ -12,10 +11,10 @@ from catan.agent import Player, Thinker
 from catan.analysis.dealer import Dealer
 from catan.analysis.records.record import actor
 from catan.analysis.records.recorder import Recorder
-from catan.analysis.records.words import line_words, result_words
+from catan.analysis.records.words import result_words
 from catan.engine import Kind, Move
 from catan.engine.position_text import format_position
-from catan.terminal.advice import advice_reason
+from catan.terminal.advice import advice_reason, hint_words
 from catan.terminal.menu import Menu, move_menu, numbered_menu
 from catan.terminal.prompt import ask
 from catan.terminal.screen import Screen
@@ -121,14 +120,7 @@ class Game:
         self._adviser.set_position(state, state.to_move or 0)
         self._adviser.run(HINT_SIMULATIONS)
         report = self._adviser.report()
-        words: dict[Move, str] = {}
-        for candidate in report.candidates[:5]:
-            # A trade says little without what it is for.
-            line = (candidate.move, *candidate.line)
-            trades = len(list(takewhile(lambda move: move.kind is Kind.TRADE, line)))
-            plan = line_words(state.board, line[: trades + 1])
-            if candidate.visits or not words:
-                words[candidate.move] = f"{candidate.win_chance:.1%} {plan}"
+        words = hint_words(state.board, report.candidates[:5])
         menu = numbered_menu("Nexus would choose, with your win chance:", words, words.__getitem__)
         return menu, advice_reason(state, report)
 
