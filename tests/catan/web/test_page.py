@@ -1,4 +1,4 @@
-"""The Catan board in Chromium, used as a person would."""
+"""The Catan board in a browser, used as a person would."""
 
 import re
 
@@ -28,7 +28,8 @@ def test_a_game_against_nexus_is_played_by_clicking_and_then_reviewed(visit):
     with serve() as server:
         page = visit(server)
         button(page, "New game").click()
-        page.get_by_label("Points to win").fill("4")
+        page.get_by_label("Points to win").press("ControlOrMeta+a")  # fill() appends in Firefox
+        page.keyboard.type("4")
         page.get_by_label("Pause between").uncheck()
         page.get_by_label("Show advice").uncheck()
         moved(page, button(page, "Start").click)
@@ -142,10 +143,11 @@ def test_a_position_is_copied_and_opened_as_text(visit):
         expect(page.locator(".problem")).to_contain_text("was all of it copied?")
         page.get_by_label("The position as text").fill(format_position(position))
         moved(page, page.locator("dialog .primary").click)
-        page.context.grant_permissions(["clipboard-read", "clipboard-write"])
         page.keyboard.press("c")
         expect(page.locator(".notice")).to_contain_text("clipboard")
-        assert page.evaluate("navigator.clipboard.readText()") == format_position(position)
+        press(page, "e")
+        press(page, "ControlOrMeta+v")
+        assert shown_position(page) == position
 
 
 def test_names_are_text_and_a_bad_file_loses_nothing(visit):

@@ -83,9 +83,9 @@ def test_a_game_that_was_saved_without_notes_goes_on_too():
     def opened(names):
         game = random_game(6, names)
         rules = replace(game.start.rules, balanced_dice=False)
-        with serve(replace(game, start=replace(game.start, rules=rules))) as server:
-            with connect(server) as tab:
-                position = tab.ready()
+        game = replace(game, start=replace(game.start, rules=rules))
+        with serve(game) as server, connect(server) as tab:
+            position = tab.ready()
         assert position["node"] == position["history"][-1]["node"]
         return position["engine"], position["pick_chance"]
 

@@ -5,11 +5,12 @@ It is Chromium, unless BOARD_FIREFOX names a Firefox executable.
 
 import os
 import shutil
+from contextlib import suppress
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.standin.browser import FLAGS
+from tests.standin.browser import FLAGS, wait_until
 
 PATIENCE_MS = 90_000
 FIREFOX = os.environ.get("BOARD_FIREFOX")
@@ -17,18 +18,23 @@ FIREFOX_PREFERENCES = {"network.dns.disabled": True, "ui.prefersReducedMotion": 
 
 
 @pytest.fixture(scope="module")
-def browser(request):
+def browser(request, tmp_path_factory):
     expect.set_options(timeout=PATIENCE_MS)
+    downloads = tmp_path_factory.mktemp("downloads")
     with sync_playwright() as playwright:
         if FIREFOX:  # this channel drives a stock Firefox, through WebDriver BiDi
             browser = playwright.firefox.launch(
                 channel="moz-firefox",
                 executable_path=shutil.which(FIREFOX) or FIREFOX,
                 firefox_user_prefs=FIREFOX_PREFERENCES,
+                downloads_path=downloads,
             )
         else:
             chromium = request.getfixturevalue("chromium")
-            browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+            browser = playwright.chromium.launch(
+                executable_path=chromium, args=FLAGS, downloads_path=downloads
+            )
+        browser.downloads = downloads
         yield browser
         browser.close()
 
@@ -76,10 +82,19 @@ def button(page, name):
 
 
 def downloaded(page):
-    """The file that Save gives."""
-    with page.expect_download() as download:
-        button(page, "Save").click()
-    return download.value.path().read_bytes()
+    """The file that Save gives. The folder is watched, since Firefox does not report it."""
+    folder = page.context.browser.downloads
+
+    def finished():
+        files = (f for f in folder.iterdir() if f.suffix not in (".part", ".crdownload"))
+        with suppress(FileNotFoundError):  # an empty file holds the name until it is replaced
+            return next((file for file in files if file.stat().st_size), None)
+
+    button(page, "Save").click()
+    file = wait_until(finished)
+    data = file.read_bytes()
+    file.unlink()
+    return data
 
 
 def drop(page, name, data):

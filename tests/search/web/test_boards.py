@@ -1,4 +1,4 @@
-"""The small games, played by clicking in Chromium."""
+"""The small games, played by clicking in a browser."""
 
 import random
 import subprocess
@@ -13,7 +13,7 @@ from search.players import Roster
 from search.web import Transcript
 from search.web.boards import view_of
 from search.web.server import Server
-from tests.search.web.browser import button, moved, press
+from tests.search.web.browser import button, downloaded, moved, press
 
 
 def serve(spec, opening=None):
@@ -31,9 +31,7 @@ def new_game(page, side):
 
 
 def saved(page):
-    with page.expect_download() as download:
-        button(page, "Save").click()
-    (entry,) = logs.read_log(download.value.path())
+    (entry,) = logs.parse_log(downloaded(page).decode())
     return entry
 
 
