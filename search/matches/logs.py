@@ -110,14 +110,14 @@ def _entry(row: Any) -> Entry:
         raise ValueError(f'not a game log, which has "format": "{FORMAT}"')
 
     def field(key: str, wanted: str, fits: Callable[[Any], bool]) -> Any:
-        if not fits(value := row.get(key) if key == "value" else _whole(row.get(key))):
+        if not fits(value := row.get(key) if key == "value" else json_text.whole(row.get(key))):
             raise ValueError(f'"{key}" must be {wanted}')
         return value
 
     def list_of(fits: Callable[[Any], bool]) -> Callable[[Any], bool]:
         return lambda items: isinstance(items, list) and all(map(fits, items))
 
-    versions.check_version("log", _whole(row.get("version")), VERSION)
+    versions.check_version("log", json_text.whole(row.get("version")), VERSION)
     return Entry(
         field("game", "a game's name", lambda name: isinstance(name, str)),
         field("players", "a list of names", list_of(lambda name: isinstance(name, str))),
@@ -129,10 +129,3 @@ def _entry(row: Any) -> Entry:
             lambda value: value is None or (type(value) in (int, float) and -1 <= value <= 1),
         ),
     )
-
-
-def _whole(value: Any) -> Any:
-    """Some tools write every number with a point."""
-    if isinstance(value, list):
-        return [_whole(item) for item in value]
-    return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -127,6 +127,15 @@ def json_values(text: str, max_depth: int = MAX_DEPTH, max_values: int = MAX_VAL
     return Values(values, places, entries.cut_off)
 
 
+def whole(value: Any) -> Any:
+    """With 2 for each 2.0, since some tools write every number with a point."""
+    if isinstance(value, list):
+        return [whole(item) for item in value]
+    if isinstance(value, dict):
+        return {key: whole(item) for key, item in value.items()}
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
 def _check_parts(text: str, start: int, line: int) -> None:
     """Refuse what would fill the memory once parsed. Only marks outside strings count."""
     most = max(MAX_PARTS, (len(text) - start) // CHARACTERS_PER_PART)

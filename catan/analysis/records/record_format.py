@@ -113,9 +113,9 @@ def read_record(data: bytes) -> Record:
         raise ValueError(f'a record has at most {MAX_RESYNCS:,} lines of "resync"')
     place, header = entries[0]
     try:
-        reader = _Reader(header)
+        reader = _Reader(json_text.whole(header))
         for place, entry in entries[1:]:  # noqa: B007
-            reader.take(entry)
+            reader.take(json_text.whole(entry))
     except ValueError as error:
         kind = IllegalMove if isinstance(error, IllegalMove) else ValueError
         raise kind(f"{place}: {str(error)[:400]}") from None

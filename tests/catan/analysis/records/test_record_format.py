@@ -62,8 +62,9 @@ def test_a_record_may_start_from_a_position_and_hold_unknown_cards_and_bundles()
         lines(entry | {"comment": "new"} for entry in ENTRIES),
         edited(1, rules=ENTRIES[0]["rules"] | {"clock": 30}),
         json.dumps(ENTRIES).encode(),
+        lines(json.loads(json.dumps(ENTRIES), parse_int=float)),
     ],
-    ids="bom utf-16 no-bom crlf gzip pretty sorted extra extra-rule array".split(),  # noqa: SIM905
+    ids="bom utf-16 no-bom crlf gzip pretty sorted extra extra-rule array 2.0".split(),  # noqa: SIM905
 )
 def test_files_as_people_have_them(data):
     assert read_record(data) == read_record(TEXT.encode())
