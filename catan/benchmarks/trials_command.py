@@ -10,7 +10,7 @@ from typing import Any
 from search.support import cli, reading, writing
 
 PURPOSE = "Measure, on fresh games, whether the review and the levels are what they claim."
-GAMES = {"calibration": 1200, "luck": 100, "weakened": 6, "planted": 20, "bands": 12, "levels": 200}
+GAMES = {"calibration": 1200, "luck": 100, "weakened": 6, "planted": 20, "bands": 20, "levels": 200}
 EXAMPLES = [
     ("", "every trial, as Markdown"),
     ("--update docs", "and put the figures into the manual"),

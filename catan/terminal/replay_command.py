@@ -219,7 +219,8 @@ def _many_games(
             outings.append(outing_of(file, records[file], review, seat))
             steps = {slip.step for slip in outings[-1].slips}
             errors += [(records[file], error) for error in review.errors if error.index in steps]
-    summary = summarise(player, outings)
+    spellings = (name for name in names if name.casefold() == player.casefold())
+    summary = summarise(next(spellings, player), outings)
     if args.html:
         _write_html(args.html, summary_html(summary))
     if args.quiz:

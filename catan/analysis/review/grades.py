@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from catan.engine import Move, Phase, State
+from catan.engine import Kind, Move, Phase, State
 
 SIMULATIONS = 2000  # for each search of a review, unless the caller chooses
 NOISE = 0.005  # a smaller gap between two searches counts as none
@@ -87,6 +87,12 @@ class Decision:
     @property
     def compared(self) -> tuple[tuple[Move, ...], tuple[Move, ...]]:
         """The two lines that `why` speaks of, the better first."""
+        if self.move.kind is Kind.DISCARD:  # the robber's move after it is a matter of its own
+            best, played = (
+                tuple(move for move in line if move.kind is Kind.DISCARD)
+                for line in (self.plan, self.played)
+            )
+            return best, played
         return self.plan + self.sequels[0], self.played + self.sequels[1]
 
     @property

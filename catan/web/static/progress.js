@@ -3,6 +3,7 @@
 import { button, capital, fill, html, notify, percent, svg } from "/shell/dom.js";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT] = [660, 130, 44, 66];
+const LINE = 11; // the height of a label
 const HABITS = 3;
 
 export function progressPanel(shell, practice, games) {
@@ -60,10 +61,11 @@ function chart({ games, bands }, phase, open) {
   const y = (rate) => HEIGHT - 8 - (HEIGHT - 12) * Math.sqrt(rate / most);
   const x = (i) => LEFT + ((WIDTH - LEFT - RIGHT) * (i + 0.5)) / points.length;
   const limits = Object.entries(bands);
+  const roomy = (i) => i === 0 || y(limits[i][1]) - y(limits[i - 1][1]) >= LINE;
   return svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Loss a decision, game by game" },
     limits.map(([name, least], i) => [
       svg("path", { class: "limit", d: `M${LEFT} ${y(least)}H${WIDTH}` }),
-      svg("text", { x: 0, y: y(least) + 4 }, percent(least, 2)),
+      roomy(i) && svg("text", { x: 0, y: y(least) + 4 }, percent(least, 2)),
       !phase && svg("text", { x: WIDTH, y: (y(least) + y(limits[i - 1]?.[1] ?? most)) / 2 + 4, "text-anchor": "end" }, capital(name)),
     ]),
     svg("polyline", { points: points.map(({ rate }, i) => `${x(i)},${y(rate)}`).join(" ") }),

@@ -149,14 +149,17 @@ def card_kept(best: Line, other: Line) -> Iterator[Fact]:
 def resources_kept(best: Line, other: Line) -> Iterator[Fact]:
     ours, theirs = (_bank_fee(line) for line in (best, other))
     if ours < theirs:
-        clause = f"loses {counted(ours, 'card') if ours else 'no cards'} in bank trades"
-        yield Fact("bank trades", 0.6 * (theirs - ours), f"{clause} instead of {theirs}")
+        clause = f"loses {counted(ours, 'card')} in bank trades instead of {theirs}"
+        if not ours:
+            clause = f"saves the {counted(theirs, 'card')} that trading with the bank costs"
+        yield Fact("bank trades", 0.6 * (theirs - ours), clause)
     kept = tuple(max(a - b, 0) for a, b in zip(best.own.hand, other.own.hand, strict=True))
     if any(kept) and (ours >= theirs):
         made = best.end.production(best.seat)
         scarce = min((kind for kind in Resource if kept[kind]), key=made.__getitem__)
         if sum(best.own.hand) > sum(other.own.hand):
-            yield Fact("cards kept", 0.3 * sum(kept), f"leaves an extra {spell(kept)} in your hand")
+            extra = " and ".join(spell(kept).rsplit(", ", 1))
+            yield Fact("cards kept", 0.3 * sum(kept), f"leaves an extra {extra} in your hand")
         elif made[scarce] < sum(made) / len(made) and _is_scarcer(scarce, best, other):
             yield Fact(
                 "scarce card",

@@ -63,7 +63,9 @@ def blocking(best: Line, other: Line) -> Iterator[Fact]:
         return
     ours, theirs = (_blocked(line.end, seat) for line in (best, other))
     if ours < theirs:
-        clause = f"leaves {ours or 'none'} of your cards in 36 rolls blocked instead of {theirs}"
+        clause = f"lets the robber block {ours} of your cards in 36 rolls instead of {theirs}"
+        if not ours:
+            clause = f"keeps the robber from blocking {theirs} of your cards in 36 rolls"
         yield Fact("unblocks", 0.5 * (theirs - ours), clause)
     ours, theirs = (_blocked(line.end, 1 - seat) for line in (best, other))
     kind, other_kind = (line.end.board.terrain[line.end.robber] for line in (best, other))
@@ -79,7 +81,7 @@ def blocking(best: Line, other: Line) -> Iterator[Fact]:
             weight = 0.5 * share + 2 * max(share - other_share, 0)
             yield Fact("starves", weight, f"shuts off {part} of the opponent's {name_of(kind)}")
         odds, other_odds = (_next_odds(line) for line in (best, other))
-        if best.start.rules.balanced_dice and ours <= theirs and odds > other_odds + 0.02:
+        if best.start.rules.balanced_dice and odds > other_odds + 0.02:
             yield Fact(
                 "due number",
                 15 * (odds - other_odds),

@@ -41,7 +41,7 @@ def recount(case, clause):
 
 
 def _read(word):
-    if word in (None, "no", "none"):
+    if word in (None, "", "none"):
         return 0
     if word.upper() in Resource.__members__:
         return Resource[word.upper()]
@@ -197,7 +197,8 @@ def _(c, kind, *rates):
     assert [*rates] == c.both(lambda end: end.trade_rates(c.seat)[kind])
 
 
-@says(r"leaves (\w+) of your cards in 36 rolls blocked instead of (\d+)")
+@says(r"keeps the robber from ()blocking (\d+) of your cards in 36 rolls")
+@says(r"lets the robber block (\d+) of your cards in 36 rolls instead of (\d+)")
 def _(c, *cards):
     assert [*cards] == c.both(lambda end: blocked(end, c.seat))
 
@@ -311,7 +312,8 @@ def _(c, kept, spent):
     assert c.other.holdings(c.seat).played[CARDS[spent]] and c.other.position().card_played
 
 
-@says(r"loses (\w+) cards? in bank trades instead of (\d+)")
+@says(r"saves the ()(\d+) cards? that trading with the bank costs")
+@says(r"loses (\d+) cards? in bank trades instead of (\d+)")
 def _(c, *fees):
     for line, fee in zip(c.lines, fees, strict=True):
         state, lost = c.start, 0
@@ -324,7 +326,9 @@ def _(c, *fees):
 @says(r"leaves an extra (.+) in your hand")
 def _(c, cards):
     best, other = c.both(lambda end: end.hand(c.seat))
-    assert cards == spell(tuple(max(a - b, 0) for a, b in zip(best, other, strict=True)))
+    assert cards.replace(" and", ",") == spell(
+        tuple(max(a - b, 0) for a, b in zip(best, other, strict=True))
+    )
 
 
 @says(r"leaves you more of a scarcer resource, (\w+), of which you produce (\w+).*")
