@@ -40,9 +40,9 @@ def capture_messages(lines: Iterable[tuple[str, object]]) -> Iterator[Placed]:
         yield place, message
 
 
-def read_capture(messages: Iterable[Placed], patience: Patience | None = None) -> Record:
+def read_capture(messages: Iterable[Placed], patience: Patience) -> Record:
     """The last game in the messages. A fault counts only if no later snapshot mends it."""
-    reader, count = _Reader(patience or Patience()), 0
+    reader, count = _Reader(patience), 0
     for place, message in messages:
         if (count := count + (message is not None)) > MAX_MESSAGES:
             raise SiteError(f"{place}: a capture has at most {MAX_MESSAGES:,} game messages")

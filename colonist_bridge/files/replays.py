@@ -25,14 +25,14 @@ def find_replay(value: object) -> Fields | None:
     return None
 
 
-def follow_replay(replay: Fields) -> Iterator[Mirror]:
+def follow_replay(replay: Fields, patience: Patience | None = None) -> Iterator[Mirror]:
     """The mirror at the start, and after each event."""
     history = replay["eventHistory"]
     if (version := history.number("version", VERSION)) > VERSION:
         raise SiteError(
             f"the replay has format version {version}, and this release reads version {VERSION}"
         )
-    patience = Patience()
+    patience = patience or Patience()
     site = SiteGame(replay, Fields(history["initialState"].raw, "state"))
     events = history.read("events", list)
     if len(events) > MAX_EVENTS:
@@ -48,8 +48,8 @@ def follow_replay(replay: Fields) -> Iterator[Mirror]:
         yield mirror
 
 
-def read_replay(replay: Fields) -> Record:
-    *_, mirror = follow_replay(replay)
+def read_replay(replay: Fields, patience: Patience) -> Record:
+    *_, mirror = follow_replay(replay, patience)
     history = replay["eventHistory"]
     with placed("the result"):
         mirror.conclude(history.optional("endGameState"))

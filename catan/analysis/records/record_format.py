@@ -94,7 +94,7 @@ def is_record(text: str) -> bool:
     return f'"{FORMAT}"' in text[:100_000] or is_position_text(text)
 
 
-def read_record(data: bytes) -> Record:
+def read_record(data: reading.Data) -> Record:
     """The game in `data`, the bytes of a record or of a position's text.
 
     A move that breaks the rules raises IllegalMove, and any other fault ValueError; both name the

@@ -13,7 +13,7 @@ from catan.engine import IllegalMove
 from catan.engine.position_text import is_position_text, parse_position
 from search.support import reading
 
-Loader = Callable[[bytes], Record]
+Loader = Callable[[reading.Data], Record]
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson", ".har", ".gz")
 
@@ -25,12 +25,11 @@ def open_game(source: str | Path, load: Loader) -> Record:
     name = "standard input" if source == "-" else safe_text(str(source), 200)
     try:
         with warnings.catch_warnings(record=True, action="always") as caught:
-            piped = source == "-"
-            record = load(
-                sys.stdin.buffer.read(reading.MAX_BYTES + 1)
-                if piped
-                else reading.read_bytes(source)
-            )
+            if source == "-":
+                record = load(sys.stdin.buffer)
+            else:
+                with reading.open_bytes(source) as file:
+                    record = load(file)
     except ValueError as error:
         kind = IllegalMove if isinstance(error, IllegalMove) else ValueError
         raise kind(f"{name}: {safe_text(str(error), 600)}") from None

@@ -36,6 +36,12 @@ def test_a_file_that_a_crash_cut_or_padded_keeps_its_text(encoding, name):
     assert reading.decode((text + "ë").encode(encoding)[:-1]) == text
 
 
+def test_gzip_data_that_was_appended_to_or_padded_is_read_whole():
+    members = [gzip.compress(line.encode()) for line in TEXT.splitlines(keepends=True)]
+    for padding in (b"", bytes(3), bytes(10_000)):
+        assert reading.decode(padding.join(members * 50) + padding) == TEXT * 50
+
+
 def test_gzip_data_that_no_game_could_be_is_refused():
     with pytest.raises(ValueError, match="more than 100 times its size"):
         reading.decode(gzip.compress(b" " * (reading.SMALL_BYTES + 2), 6))
@@ -60,10 +66,28 @@ def test_values_of_any_length_are_read_and_only_marks_outside_strings_count(monk
     rows = [*ROWS, 1234567.125e-3, {"script": '[{\\",:' * 200}, "\\" * 33, *ROWS]
     text = "\n".join(map(json.dumps, rows))
     for size in range(3, 40):
-        monkeypatch.setattr(json_text, "WINDOWS", (size, 2 * size))
-        assert [value for _, value in json_text.Entries(text)] == rows
+        monkeypatch.setattr(json_text, "WINDOWS", (size, 2 * size, 4000))
+        monkeypatch.setattr(json_text, "COUNTING_STEP", size)
+        assert [value for _, value in json_text.Entries(in_pieces(text, size))] == rows
     with pytest.raises(ValueError, match=r"line 2: .* more than 60 parts"):
-        list(json_text.Entries("{}\n" + json.dumps({"lists": [[]] * 40})))
+        list(json_text.Entries("{}\n" + json.dumps({"lists": [[]] * 80})))
+
+
+def in_pieces(text, size):
+    return (text[at : at + size] for at in range(0, len(text), size))
+
+
+@pytest.mark.parametrize("size", [1, 7, 5000])
+def test_a_fault_has_the_same_place_however_the_text_is_divided(monkeypatch, size):
+    monkeypatch.setattr(json_text, "WINDOWS", (size, 10_000))
+    with pytest.raises(ValueError, match="line 3, column 12006"):
+        list(json_text.Entries(in_pieces("\n\n[" + "{}, " * 3000 + '{"a"}]', size)))
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_a_character_or_a_line_end_may_lie_across_two_blocks(monkeypatch, encoding):
+    monkeypatch.setattr(reading, "BLOCK", 3)
+    assert reading.decode(TEXT.replace("\n", "\r\n").encode(encoding)) == TEXT
 
 
 def test_limits_hold_before_and_after_unpacking(tmp_path):
