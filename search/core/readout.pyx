@@ -6,6 +6,10 @@ from search.game cimport CHANCE
 
 from search.results import Branch
 
+cdef int LOSS_AT_ONCE = 256
+# A move below both of these is no escape from a proven loss: its own proof is only yet to come.
+cdef float UNLIKELY = 1e-4, HOPELESS = -0.9
+
 
 cdef int child_of(Tree tree, int node, int action) noexcept:
     cdef const Edge* edge
@@ -24,7 +28,7 @@ cdef int proof_rank(const Edge* edge, const Node* nodes, float sign) noexcept:
     if edge.child == NO_NODE or not nodes[edge.child].proof:
         return 0
     cdef float value = sign * nodes[edge.child].value
-    return (256 - nodes[edge.child].proof) * ((value <= -1) - (value >= 1))
+    return (LOSS_AT_ONCE - nodes[edge.child].proof) * ((value <= -1) - (value >= 1))
 
 
 cdef list branches_of(Descent descent, int index):
@@ -49,13 +53,19 @@ cdef list branches_of(Descent descent, int index):
         s = gather(node, edges, priors, &descent.constants, &bounds, descent.quads)
         summed = improved_policy(descent.quads, &descent.constants, &s, policy)
         sign, unvisited = s.sign, s.sign * s.v_mix
+    cdef bint refuted = False
+    for i in range(node.count):
+        refuted |= proof_rank(&edges[i], tree.nodes, sign) > 0
     ranked = []
     for i in range(node.count):
         if priors[i] > 0:
             visits, prior = edges[i].visits / <double>UNIT, priors[i] / odds
             value = edges[i].q if edges[i].visits else unvisited
+            proof = proof_rank(&edges[i], tree.nodes, sign)
+            if refuted and not proof and prior < UNLIKELY and sign * value < HOPELESS:
+                proof = LOSS_AT_ONCE
             ranked.append((
-                proof_rank(&edges[i], tree.nodes, sign), -visits, -sign * value, -prior, i,
+                proof, -visits, -sign * value, -prior, i,
                 Branch(edges[i].action, visits, prior, value, policy[i] / summed),
             ))
     return [rank[5] for rank in sorted(ranked)]
