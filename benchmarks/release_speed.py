@@ -29,7 +29,7 @@ def serve(checkpoint: str, positions: list[str]) -> None:
     from catan.agent.players import load_native
     from catan.analysis import parse_position
     from catan.engine import State
-    from search.evaluator import Uniform
+    from search.evaluator import Evaluator, Uniform
 
     if Path("catan/agent/benchmark.py").exists():  # the first release's layout
         from catan.agent import benchmark as speed
@@ -47,13 +47,10 @@ def serve(checkpoint: str, positions: list[str]) -> None:
             play.play()
         return GAMES / (time.process_time() - start)
 
-    rates: dict[str, Callable[[int], float]] = {
-        "net": lambda seed: speed.search_figures(player, roots[seed % PARTS :: PARTS], SIMULATIONS)[
-            0
-        ],
-        "selfplay": selfplay,
-        "tree": lambda seed: speed.search_figures(Uniform(), roots[seed % 2 :: 2], SIMULATIONS)[0],
-    }
+    def searching(evaluator: Evaluator, parts: int) -> Callable[[int], float]:
+        return lambda n: speed.search_figures(evaluator, roots[n % parts :: parts], SIMULATIONS)[0]
+
+    rates = {"net": searching(player, PARTS), "selfplay": selfplay, "tree": searching(Uniform(), 2)}
     for line in sys.stdin:
         work, seed = line.split()
         print(rates[work](int(seed)), flush=True)
@@ -81,6 +78,7 @@ def rate(side: "subprocess.Popen[str]", work: str, seed: int) -> float:
 def main() -> None:
     from catan.analysis import format_position
     from catan.benchmarks.speed import Benchmark
+    from search.support import cli
 
     examples = [("../release", "after `make build` in a checkout of the release there")]
     parser = cli.Parser("benchmarks.release_speed", __doc__, examples)
@@ -113,6 +111,6 @@ if __name__ == "__main__":
     if sys.argv[1:2] == ["--serve"]:
         serve(sys.argv[2], sys.argv[3:])
     else:
-        from search.support import cli
+        from search.support.cli import run  # which the other checkout may not have
 
-        cli.run(main)
+        run(main)

@@ -42,7 +42,8 @@ SHAPES = {
 
 
 @pytest.mark.parametrize("message", SHAPES)
-def test_each_shape_meets_its_limit(message):
+def test_each_shape_meets_its_limit(message, monkeypatch):
+    monkeypatch.setattr(patience, "RESERVE", 1000)  # or a slow machine would give up first
     with pytest.raises(ValueError, match=message):
         load_record(SHAPES[message]())
 
