@@ -78,7 +78,7 @@ def grade_run(
             played=played,
         )
         if found.loss:
-            decision = confirm_opening(judge, view, _explained(judge, view, decision, moves[i:]))
+            decision = confirm_opening(judge, view, _explained(judge, view, decision))
         decisions.append(decision)
     levels = [findings[-1].win_chance - findings[-1].loss]
     losses = {decision.index - start: decision.loss for decision in decisions}
@@ -88,8 +88,8 @@ def grade_run(
     return GradedRun(start, seat, tuple(levels), tuple(decisions))
 
 
-def _explained(judge: Judge, view: State, found: Decision, rest: Sequence[Move]) -> Decision:
-    """With the kind of mistake and its reason. `rest` is the run as it was played from `view`."""
+def _explained(judge: Judge, view: State, found: Decision) -> Decision:
+    """With the kind of mistake and its reason."""
     seat = found.seat
     ends = best, other = [reduce(State.after, line, view) for line in (found.plan, found.played)]
     if best.phase is Phase.SETUP_SETTLEMENT and best.to_move == seat:
@@ -101,5 +101,5 @@ def _explained(judge: Judge, view: State, found: Decision, rest: Sequence[Move])
         if odds >= _LIKELY and odds - judge.winning_odds(other, seat, view.turns_done) >= _COSTLY:
             searched.append(likely_win(odds))
     reason = explain(view, *found.compared, searched=searched)
-    topic = topic_of(view, rest, found.plan, reason.kinds)
+    topic = topic_of(view, found.played, found.plan, reason.kinds)
     return replace(found, topic=topic, why=reason.words("The best line"), facts=reason.kinds)

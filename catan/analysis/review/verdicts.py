@@ -57,7 +57,7 @@ _MISPLACED = {
 def topic_of(
     state: State, played: Sequence[Move], plan: Sequence[Move], facts: Sequence[str]
 ) -> str:
-    """The kind of mistake made by `played`, the rest of a run, where `plan` was best.
+    """The kind of mistake in `played`, a move and its best sequel, where `plan` was best.
 
     `facts` are the kinds of fact in its reason.
     """

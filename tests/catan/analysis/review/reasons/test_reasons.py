@@ -4,11 +4,12 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
+from catan.analysis import Record, parse_position
 from catan.analysis.review import review_game
 from catan.analysis.review.judge import ready_for, run_goes_on
 from catan.analysis.review.reasons import best_line, explain, likely_win
 from catan.analysis.review.reasons.explanation import all_facts
-from catan.engine import Kind, Move, Phase, State
+from catan.engine import Kind, Move, Phase, Resource, State
 from catan.engine.terms import NOTHING
 from colonist_bridge import load_record
 from tests.catan.analysis.games import middle, missed_win, random_game
@@ -113,3 +114,15 @@ def test_a_line_stops_at_the_next_roll_or_draw():
     assert best_line([ROLL, Move(Kind.DICE, 7), END]) == (ROLL,)
     setup = (road, Move(Kind.SETTLEMENT, 9), Move(Kind.ROAD, 2))
     assert best_line([*setup, ROLL, Move(Kind.DICE, 7)]) == setup
+
+
+def test_a_later_slip_in_the_turn_does_not_name_an_earlier_one():
+    start = parse_position(
+        "catan1/G5DO8O4W11W12B9G10B8L3B6O2W10G3G6L5L4L9W11/B3O3L33GW/win=15,limit=9,friendly,"
+        "balanced/s=11,c=14.18.26,r=12.16.17.21.22.26.27.30.31.37.38.43.66,h=1L1B1O,d=2V1M,p=3K1R/"
+        "s=2.40.44.49.51,c=30,r=40.44.45.49.53.57.58.60.61.63.65.67.68.70.71,h=4L2B1G,d=1K,"
+        "p=4K1M1Y/deck=12333544321,recent=5.6.8.6.7,sevens=6.6,streak=1/"
+        "done=80,seat=0,robber=18,road=1,army=1,rolled,phase=main"
+    )
+    moves = (Move(Kind.ROAD, 35), Move(Kind.MONOPOLY, Resource.LUMBER), Move(Kind.END_TURN))
+    assert review_game(Record(start, events=moves)).errors[0].topic == "needless road"
