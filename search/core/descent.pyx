@@ -22,7 +22,7 @@ from search.rng cimport next_bits
 cdef enum:
     GOLDEN_STEP = 40503  # 65536 / phi: samples this far apart cover the outcomes most evenly
     WEIGHT_RANGE = 4     # a playout weighs between a quarter and four
-    VISITS_PER_LEAF = 32  # a young root is searched a leaf at a time, and batches grow with it
+    VISITS_PER_LEAF = 128  # batches grow with the root: in a young tree they would cost strength
     GOES_ON = -1         # in place of an ending
 
 
