@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 
 # The loss a decision of each level, weakest first: `python -m benchmarks.skill_bands` writes it.
-LEVEL_RATES = {"beginner": 0.00536, "casual": 0.00295, "strong": 0.00256, "expert": 4e-05}
+LEVEL_RATES = {"beginner": 0.00577, "casual": 0.00487, "strong": 0.00188, "expert": 3e-05}
 FEWEST_DECISIONS = 20  # with fewer, one slip would decide the band
 
 
