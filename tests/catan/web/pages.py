@@ -5,9 +5,11 @@ from dataclasses import replace
 from catan.analysis import format_record, parse_position, read_record
 from catan.analysis.records.folders import games_folder
 from catan.analysis.records.sources import logged_games
-from tests.search.web.browser import button, downloaded
+from tests.search.web.browser import FIREFOX, button, downloaded
 
 AGAINST_BEGINNER = {"seat": "0", "opponent": "beginner", "advice": "off", "pause": "off"}
+SECOND_CLICK = """([x, y]) => document.elementFromPoint(x, y).dispatchEvent(
+    new MouseEvent("click", { detail: 2, bubbles: true, cancelable: true }))"""
 
 
 def saved(page):
@@ -59,9 +61,11 @@ def middle_of(locator):
 
 def slow_double_click(page, locator, between):
     """As a person makes one: the page has changed before the second click."""
-    page.mouse.move(*middle_of(locator))
-    for count in (1, 2):
-        page.mouse.down(click_count=count)
-        page.mouse.up(click_count=count)
-        if count == 1:
-            between()
+    place = middle_of(locator)
+    page.mouse.click(*place)
+    between()
+    if FIREFOX:  # its driver ignores click_count, and would make a second single click
+        page.evaluate(SECOND_CLICK, list(place))
+    else:
+        page.mouse.down(click_count=2)
+        page.mouse.up(click_count=2)
