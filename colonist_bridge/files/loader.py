@@ -20,7 +20,7 @@ HAR_START = re.compile(r'\s*\{\s*"log"\s*:\s*\{')
 KEYS_DEEP = 2  # how far down a list of messages is looked for
 FIRST_FEW = 10  # entries of a list, of which one must be a message
 
-Placed = Iterator[tuple[str, object]]
+Rest = Iterator[tuple[str, object]]  # the values after the first, each with its place
 
 
 def load(data: reading.Data) -> Record:
@@ -65,7 +65,7 @@ def _encoded(pieces: Iterable[str]) -> bytes:
     return bytes(data)
 
 
-def _read_document(place: str, value: object, rest: Placed, patience: Patience) -> Record:
+def _read_document(place: str, value: object, rest: Rest, patience: Patience) -> Record:
     if replay := find_replay(value):
         _check_end(rest)
         return read_replay(replay, patience)
@@ -112,7 +112,7 @@ def _read_lists(lists: json_text.Lists, patience: Patience) -> Record | None:
     return None
 
 
-def _check_end(rest: Placed) -> None:
+def _check_end(rest: Rest) -> None:
     if more := next(rest, None):
         raise SiteError(f"{more[0]}: more follows the game; keep one game in a file")
 

@@ -19,9 +19,8 @@ class Patience:
     """
 
     def __init__(self) -> None:
-        self._left, self._since = RESERVE, time.thread_time()
         self.in_har = False
-        self._credit = 0  # characters that the stored bytes so far can still earn for
+        self.renew()
 
     def renew(self) -> None:
         """Forgive the work so far, which other limits have bounded."""
@@ -29,12 +28,12 @@ class Patience:
 
     def through(self, text: reading.Text) -> Iterator[str]:
         """The pieces of a text, for as long as there is patience."""
-        stored = 0
+        stored = credit = 0  # credit: characters that the stored bytes so far can still earn for
         for piece in text:
             before, stored = stored, text.stored_bytes
-            self._credit += USUAL_PACKING * (stored - before)
-            characters = min(len(piece), self._credit)
-            self._credit -= characters
+            credit += USUAL_PACKING * (stored - before)
+            characters = min(len(piece), credit)
+            credit -= characters
             self.spend(characters=characters * self.in_har)
             yield piece
 
