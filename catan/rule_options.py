@@ -11,16 +11,28 @@ if TYPE_CHECKING:
 
 def add_rule_options(parser: argparse.ArgumentParser, title: str = "rules") -> None:
     add = parser.add_argument_group(title).add_argument
-    add("--points", type=cli.whole(3, 22), metavar="N", help="to win (default 15)")
-    add("--discard-limit", type=cli.whole(1, 95), metavar="N", help="safe from a 7 (default 9)")
-    add("--friendly-robber", action=argparse.BooleanOptionalAction, help="default: friendly")
-    add("--dice", choices=("balanced", "plain"), help="default: balanced")
+    add("--seats", type=cli.whole(2, 4), metavar="N", help="how many play (default 2)")
+    add(
+        "--points",
+        type=cli.whole(3, 22),
+        metavar="N",
+        help="to win (default 15; 10 with more seats)",
+    )
+    add(
+        "--discard-limit",
+        type=cli.whole(1, 95),
+        metavar="N",
+        help="safe from a 7 (default 9; 7 with more seats)",
+    )
+    add("--friendly-robber", action=argparse.BooleanOptionalAction, help="default: with two seats")
+    add("--dice", choices=("balanced", "plain"), help="default: balanced with two seats")
 
 
 def chosen_rules(args: argparse.Namespace) -> "Rules":
     from catan.engine import Rules
 
     chosen = {
+        "seats": args.seats,
         "points": args.points,
         "discard_limit": args.discard_limit,
         "friendly_robber": args.friendly_robber,

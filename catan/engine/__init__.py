@@ -1,4 +1,4 @@
-"""The rules of two-seat base Catan. Seats are 0 and 1, in order of play.
+"""The rules of base Catan for two to four seats, which count from 0 in order of play.
 
 It may import only `search.support` and the random numbers of `search.rng`.
 """

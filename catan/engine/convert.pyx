@@ -6,13 +6,14 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
 from catan.engine cimport core as native
-from catan.engine.bits cimport Bits, Tally, bit, count, one
-from catan.engine.core cimport NOBODY, UNKNOWN, Core, Seat
+from catan.engine.belief cimport Beliefs, surely_held
+from catan.engine.bits cimport Bits, Tally, bit, count, one, total
+from catan.engine.core cimport MOST_SEATS, NOBODY, UNKNOWN, Core, Seat
 from catan.engine.dice cimport MEMORY, Dice, nibble, start_dice
 from catan.engine.grid cimport CORNERS, EDGES, Layout, grid
 
 from catan.engine.position import DiceState, Holdings, Position
-from catan.engine.terms import MAX_CITIES, MAX_ROADS, MAX_SETTLEMENTS, Phase, Rules
+from catan.engine.terms import DECK, MAX_CITIES, MAX_ROADS, MAX_SETTLEMENTS, Phase, Rules
 
 cdef object make_rules = functools.cache(Rules)
 
@@ -40,21 +41,36 @@ cdef object rules_of(const Core* core):
         discard_limit=core.discard_limit,
         friendly_robber=core.friendly_robber != 0,
         balanced_dice=core.balanced_dice != 0,
+        seats=core.num_seats,
     )
 
 
 cdef object dice_state(const Dice* dice):
     recent = [nibble(dice.recent, i) for i in reversed(range(MEMORY))]
+    sevens = tuple([dice.sevens[i] for i in range(dice.seats)])
     return DiceState(
         deck=tuple([nibble(dice.deck, number) for number in range(2, 13)]),
         recent=tuple(filter(None, recent)),
-        sevens=(dice.sevens[0], dice.sevens[1]),
+        sevens=sevens if any(sevens) else (0, 0),
         streak=dice.streak,
+        streak_seat=dice.streak_seat,
     )
 
 
-cdef object holdings_of(const Seat* seat):
+cdef Tally known_hand(const Core* core, Beliefs beliefs, int seat) noexcept:
+    if beliefs is None or not beliefs.partial:
+        return core.seats[seat].hand
+    return surely_held(beliefs.of(0), seat)
+
+
+cdef object holdings_of(const Core* core, Beliefs beliefs, int index):
+    cdef const Seat* seat = &core.seats[index]
+    cdef Tally hand = known_hand(core, beliefs, index)
+    cdef bint talking = native.is_talking(core)
     cdef int edge
+    offer = None
+    if talking and core.talk.gives[index]:
+        offer = counts_of(core.talk.gives[index]), counts_of(core.talk.takes[index])
     return Holdings(
         settlements=corners_of(seat.settlements),
         cities=corners_of(seat.cities),
@@ -63,21 +79,28 @@ cdef object holdings_of(const Seat* seat):
             if grid.edge[edge].slanted & seat.roads.slanted
             or grid.edge[edge].upright & seat.roads.upright
         ]),
-        hand=counts_of(seat.hand),
+        hand=counts_of(hand),
         cards=counts_of(seat.cards),
         new_cards=counts_of(seat.new_cards),
         unknown_cards=count(seat.cards, UNKNOWN),
         new_unknown_cards=count(seat.new_cards, UNKNOWN),
         played=counts_of(seat.played),
         discards_owed=seat.owed,
+        unknown_resources=total(seat.hand - hand),
+        offer=offer,
+        declined=talking and core.talk.declined >> index & 1 != 0,
     )
 
 
-cdef object position_of(const Core* core, object board):
+cdef object position_of(const Core* core, Beliefs beliefs, object board):
+    cdef Tally unseen = 0
+    cdef int seat
+    for seat in range(core.num_seats):
+        unseen += core.seats[seat].hand - known_hand(core, beliefs, seat)
     return Position(
         board=board,
         rules=rules_of(core),
-        seats=(holdings_of(&core.seats[0]), holdings_of(&core.seats[1])),
+        seats=tuple([holdings_of(core, beliefs, seat) for seat in range(core.num_seats)]),
         phase=Phase(core.phase),
         turn=core.turn,
         turns_done=core.turns_done,
@@ -88,6 +111,8 @@ cdef object position_of(const Core* core, object board):
         longest_road=None if core.longest_road == NOBODY else core.longest_road,
         largest_army=None if core.largest_army == NOBODY else core.largest_army,
         dice=dice_state(&core.dice),
+        victim=core.victim if core.phase == native.STEALING and core.num_seats > 2 else None,
+        unseen_resources=counts_of(unseen),
     )
 
 
@@ -112,7 +137,12 @@ cdef int set_holdings(Core* core, int seat, object holdings) except -1:
     core.unseen -= owner.cards + owner.played
     owner.cards += <int>holdings.unknown_cards * one(UNKNOWN)
     owner.new_cards = tally_of(holdings.new_cards) + <int>holdings.new_unknown_cards * one(UNKNOWN)
+    core.deck -= total(owner.cards + owner.played)
     owner.owed = holdings.discards_owed
+    if holdings.offer is not None:
+        core.talk.gives[seat] = tally_of(holdings.offer[0])
+        core.talk.takes[seat] = tally_of(holdings.offer[1])
+    core.talk.declined |= <int>holdings.declined << seat
     owner.points += 2 * ((core.longest_road == seat) + (core.largest_army == seat))
     return 0
 
@@ -125,8 +155,10 @@ cdef int set_dice(Dice* dice, object state) except -1:
         dice.deck += <uint64_t>pairs << (4 * number)
     for number in state.recent:
         dice.recent = dice.recent << 4 | number
-    dice.sevens[0], dice.sevens[1] = state.sevens
+    for seat, sevens in enumerate(state.sevens):
+        dice.sevens[<int>seat] = sevens
     dice.streak = state.streak
+    dice.streak_seat = state.streak_seat if state.streak < 0 else 1
     return 0
 
 
@@ -138,27 +170,45 @@ cdef int set_position(Core* core, const Layout* layout, object position) except 
     core.discard_limit = position.rules.discard_limit
     core.friendly_robber = position.rules.friendly_robber
     core.balanced_dice = position.rules.balanced_dice
+    core.num_seats = position.rules.seats
     core.phase = position.phase
     core.turn = core.mover = position.turn
     core.turns_done = position.turns_done
-    if core.phase in (native.ROBBING, native.FREE_ROAD, native.STEALING, native.OVER):
+    core.victim = native.seat_after(core, core.turn) if position.victim is None else position.victim
+    if core.phase in (
+        native.ROBBING, native.PICKING_VICTIM, native.FREE_ROAD, native.STEALING, native.OVER
+    ):
         core.rolled = position.rolled
     else:
-        core.rolled = core.phase in (native.MAIN, native.DISCARDING, native.DRAWING)
+        core.rolled = core.phase >= native.MAIN and core.phase != native.ROLLING
     core.card_played = position.card_played
     core.free_roads = position.free_roads
     core.robber = position.board.desert if position.robber is None else position.robber
     core.longest_road = NOBODY if position.longest_road is None else position.longest_road
     core.largest_army = NOBODY if position.largest_army is None else position.largest_army
-    core.bank = native.FULL_BANK
-    core.unseen = native.FULL_DECK
-    for seat in range(2):
+    core.bank = native.FULL_BANK - tally_of(position.unseen_resources)
+    core.unseen, core.deck = native.FULL_DECK, sum(DECK)
+    for seat in range(core.num_seats):
         set_holdings(core, seat, position.seats[seat])
-    for seat in range(2):
+    for seat in range(core.num_seats):
         core.seats[seat].road_length = native.longest_road(core, seat)
-    if core.phase == native.DISCARDING and not core.seats[core.turn].owed:
-        core.mover = 1 - core.turn
-    start_dice(&core.dice)
+    while core.phase == native.DISCARDING and not core.seats[core.mover].owed:
+        core.mover = native.seat_after(core, core.mover)
+    if native.is_talking(core):
+        native.next_answer(core)
+    start_dice(&core.dice, core.num_seats)
     if core.balanced_dice:
         set_dice(&core.dice, position.dice)
     return 0
+
+
+cdef Beliefs beliefs_at(Core* core, object position):
+    if core.num_seats == 2:
+        return None
+    cdef Beliefs beliefs = Beliefs.__new__(Beliefs)
+    cdef int unknown[MOST_SEATS]
+    cdef int seat
+    for seat in range(MOST_SEATS):
+        unknown[seat] = position.seats[seat].unknown_resources if seat < core.num_seats else 0
+    beliefs.start(core, tally_of(position.unseen_resources), unknown)
+    return beliefs

@@ -2,10 +2,11 @@
 # or checks its input: an action must come from list_actions, an outcome from list_outcomes.
 
 from libc.stdint cimport int8_t, uint8_t, uint32_t
+from libc.string cimport memcpy
 
-from catan.engine.bits cimport Bits, Tally, count, total
+from catan.engine.bits cimport Bits, Tally, count, one
 from catan.engine.dice cimport Dice
-from catan.engine.grid cimport HEXES, Edges, Layout, grid, joined, step, touching, without
+from catan.engine.grid cimport HEXES, Edges, Layout, grid, step, touching, without
 
 
 cdef enum:  # as terms.Resource
@@ -17,10 +18,12 @@ cdef enum:  # as terms.Card, with one more lane for cards that are not known
 cdef enum:  # as terms.Phase
     SETUP_SETTLEMENT, SETUP_ROAD, PRE_ROLL, MAIN, DISCARDING, ROBBING, FREE_ROAD
     ROLLING, DRAWING, STEALING, OVER
+    PICKING_VICTIM, ANSWERING, PICKING_PARTNER  # only with more than two seats
 
 cdef enum:
     NOBODY = -1
-    SETUP_TURNS = 4
+    MOST_SEATS = 4
+    SETUP_TURNS = 4  # with two seats
     OUTCOMES = 13  # an outcome is a dice total, a card (or UNKNOWN) or a resource
 
 cdef enum:  # the first action of each kind
@@ -37,7 +40,15 @@ cdef enum:  # the first action of each kind
     DO_SETTLEMENT = 69       # + corner
     DO_CITY = 123            # + corner
     DO_ROAD = 177            # + edge
-    ACTIONS = 249
+    ACTIONS = 249            # with two seats, and more than list_actions ever lists
+    DO_VICTIM = 249          # + seat
+    DO_DECLINE = 253
+    DO_ACCEPT = 254
+    DO_WITHDRAW = 255
+    DO_PARTNER = 256         # + seat
+    DO_OFFER = 260           # + BUNDLES * given + taken. Offers are never listed.
+    BUNDLES = 55             # the ways to pick one, two or three cards
+    ALL_ACTIONS = DO_OFFER + BUNDLES * BUNDLES
 
 cdef extern from *:
     const Tally ROAD_COST "0x0000000101ULL"
@@ -70,16 +81,25 @@ cdef struct Seat:
     Tally income     # pips, whatever the robber blocks
 
 
+cdef struct Talk:  # an open offer and its answers; all 0 while there is none
+    Tally gives[MOST_SEATS]  # what each seat is ready to give, or 0
+    Tally takes[MOST_SEATS]  # and what it wants for that
+    uint8_t declined         # a bit for each seat
+
+
 cdef struct Core:
     const Layout* layout
-    Seat seats[2]
+    Bits built       # the buildings of all seats
+    Edges paved      # and their roads
     Tally bank
     Tally unseen     # the deck and every unknown card
     Dice dice
     uint32_t turns_done
     uint8_t phase
     uint8_t turn     # whose turn it is; the winner once it is over
-    uint8_t mover    # who decides: `turn`, except in a discard
+    uint8_t mover    # who decides: `turn`, except in a discard or an answer
+    uint8_t victim   # while STEALING
+    uint8_t deck     # the development cards that are left to buy
     uint8_t rolled
     uint8_t card_played
     uint8_t free_roads
@@ -90,6 +110,10 @@ cdef struct Core:
     uint8_t discard_limit
     uint8_t friendly_robber
     uint8_t balanced_dice
+    uint8_t num_seats
+    # These come last, so that copy_core() can leave out what two seats do not use.
+    Seat seats[MOST_SEATS]
+    Talk talk
 
 
 cdef int list_actions(const Core* core, int* out) noexcept nogil  # `out` holds ACTIONS
@@ -108,28 +132,67 @@ cdef int longest_road(const Core* core, int seat) noexcept nogil
 cdef int road_through(const Core* core, int seat, Edges edge) noexcept nogil
 cdef void hide_cards(Core* core, int seat) noexcept nogil
 cdef void check_win(Core* core) noexcept nogil
+# The mover offers, or counters with, terms that may_offer() allows.
+cdef void make_offer(Core* core, Tally give, Tally take) noexcept nogil
+# Go on to the first seat that has not answered, or else to the choice of a partner.
+cdef void next_answer(Core* core) noexcept nogil
+cdef bint may_offer(const Core* core, int seat, Tally give, Tally take) noexcept nogil
+cdef int victims(const Core* core) noexcept nogil  # a bit for each seat that could be robbed
+cdef Tally bundle(int number) noexcept nogil
+cdef int offer_action(Tally give, Tally take) noexcept nogil  # -1 if a side is not a bundle
+
+
+cdef inline void copy_core(Core* copy, const Core* core) noexcept nogil:
+    if core.num_seats == 2:
+        memcpy(copy, core, sizeof(Core) - sizeof(Talk) - (MOST_SEATS - 2) * sizeof(Seat))
+    else:
+        memcpy(copy, core, sizeof(Core))
+
+
+cdef inline int seat_after(const Core* core, int seat) noexcept nogil:
+    return 0 if seat + 1 == core.num_seats else seat + 1
+
+
+cdef inline bint is_decision(const Core* core) noexcept nogil:
+    return not ROLLING <= core.phase <= OVER
+
+
+cdef inline bint is_talking(const Core* core) noexcept nogil:
+    return core.phase >= ANSWERING
+
+
+cdef inline Tally offered(int action) noexcept nogil:
+    return bundle((action - DO_OFFER) // BUNDLES)
+
+
+cdef inline Tally asked(int action) noexcept nogil:
+    return bundle((action - DO_OFFER) % BUNDLES)
+
+
+cdef inline Tally lane(int resource) noexcept nogil:
+    return 255 * one(resource)
 
 
 cdef inline Bits buildings(const Seat* seat) noexcept nogil:
     return seat.settlements | seat.cities
 
 
+cdef inline Bits rival_buildings(const Core* core, int seat) noexcept nogil:
+    return core.built & ~buildings(&core.seats[seat])
+
+
 cdef inline Bits open_sites(const Core* core) noexcept nogil:
     """The corners that the distance rule allows."""
-    cdef Bits built = buildings(&core.seats[0]) | buildings(&core.seats[1])
-    return grid.corners & ~(built | step(built, grid.edges))
+    return grid.corners & ~(core.built | step(core.built, grid.edges))
 
 
 cdef inline Edges free_edges(const Core* core) noexcept nogil:
-    return without(grid.edges, joined(core.seats[0].roads, core.seats[1].roads))
+    return without(grid.edges, core.paved)
 
 
 cdef inline Bits network(const Core* core, int seat) noexcept nogil:
     """The corners from which `seat` may build a road."""
-    return (
-        (core.seats[seat].road_ends | buildings(&core.seats[seat]))
-        & ~buildings(&core.seats[1 - seat])
-    )
+    return core.seats[seat].road_ends & ~core.built | buildings(&core.seats[seat])
 
 
 cdef inline Edges road_sites(const Core* core, int seat) noexcept nogil:
@@ -137,7 +200,7 @@ cdef inline Edges road_sites(const Core* core, int seat) noexcept nogil:
 
 
 cdef inline int deck_size(const Core* core) noexcept nogil:
-    return total(core.unseen) - count(core.seats[0].cards + core.seats[1].cards, UNKNOWN)
+    return core.deck
 
 
 cdef inline int all_points(const Seat* seat) noexcept nogil:

@@ -1,8 +1,10 @@
 """The rules of the game. See core.pxd."""
 
+from libc.string cimport memset
+
 from catan.engine.bits cimport Bits, Tally, at_least, bit, count, covers, lowest, one, total
 from catan.engine.dice cimport dice_weights, full_deck, nibble, note_roll
-from catan.engine.grid cimport GENERIC, HEXES, ROW, Edges, ends, grid, touching
+from catan.engine.grid cimport GENERIC, HEXES, ROW, Edges, ends, grid, joined, touching
 
 cdef enum:
     AWARD_POINTS = 2
@@ -79,13 +81,36 @@ cdef inline int* list_purchases(const Core* core, const Seat* me, int* out) noex
 cdef inline int* list_robber_moves(const Core* core, int* out) noexcept nogil:
     cdef Bits spared = 0
     cdef int seat, hex
-    for seat in range(2):
-        if core.friendly_robber and core.seats[seat].points <= PROTECTED_POINTS:
+    for seat in range(core.num_seats if core.friendly_robber else 0):
+        if core.seats[seat].points <= PROTECTED_POINTS:
             spared |= buildings(&core.seats[seat])
     for hex in range(HEXES):
         out = list_if(
             (hex != core.robber) & (grid.hex_corners[hex] & spared == 0), DO_ROBBER + hex, out
         )
+    return out
+
+
+cdef int victims(const Core* core) noexcept nogil:
+    cdef int seat, found = 0
+    for seat in range(core.num_seats):
+        found |= (core.seats[seat].yields[core.robber] != 0 and core.seats[seat].hand != 0) << seat
+    return found & ~(1 << core.turn)
+
+
+cdef int* list_dealings(const Core* core, int* out) noexcept nogil:
+    """The moves that only more than two seats have."""
+    cdef Tally hand = core.seats[core.mover].hand
+    cdef int seat
+    if core.phase == ANSWERING:
+        out = list_if(True, DO_DECLINE, out)
+        return list_if(covers(hand, core.talk.takes[core.turn]), DO_ACCEPT, out)
+    out = list_if(core.phase == PICKING_PARTNER, DO_WITHDRAW, out)
+    for seat in range(core.num_seats):
+        if core.phase == PICKING_VICTIM:
+            out = list_if(victims(core) >> seat & 1, DO_VICTIM + seat, out)
+        elif seat != core.turn and core.talk.gives[seat]:
+            out = list_if(covers(hand, core.talk.takes[seat]), DO_PARTNER + seat, out)
     return out
 
 
@@ -109,6 +134,8 @@ cdef int list_actions(const Core* core, int* out) noexcept nogil:
         end = list_corners(open_sites(core), DO_SETTLEMENT, end)
     elif core.phase == SETUP_ROAD:
         end = list_roads(touching(me.settlements & ~me.road_ends, free_edges(core)), end)
+    elif core.phase > OVER:
+        end = list_dealings(core, end)
     return <int>(end - out)
 
 
@@ -136,7 +163,7 @@ cdef int extend(Edges roads, Bits barred, Bits at, Bits far_end) noexcept nogil:
 cdef int road_through(const Core* core, int seat, Edges edge) noexcept nogil:
     cdef Bits both = ends(edge), first = both & -both
     return 1 + extend(
-        without(core.seats[seat].roads, edge), buildings(&core.seats[1 - seat]), first, both ^ first
+        without(core.seats[seat].roads, edge), rival_buildings(core, seat), first, both ^ first
     )
 
 
@@ -157,17 +184,26 @@ cdef inline void hand_over(Core* core, int8_t* holder, int seat) noexcept nogil:
     holder[0] = seat
 
 
-cdef inline void claim_longest_road(Core* core) noexcept nogil:
-    cdef int length = core.seats[core.turn].road_length
-    if length >= SHORTEST_LONGEST_ROAD and length > core.seats[1 - core.turn].road_length:
-        hand_over(core, &core.longest_road, core.turn)
+cdef inline void claim_longest_road(Core* core, int seat) noexcept nogil:
+    cdef int other, length = core.seats[seat].road_length
+    if length < SHORTEST_LONGEST_ROAD:
+        return
+    for other in range(core.num_seats):
+        if other != seat and core.seats[other].road_length >= length:
+            return
+    hand_over(core, &core.longest_road, seat)
 
 
 cdef void cut_road(Core* core, int victim) noexcept nogil:
+    """A holder that falls behind loses the award, which goes to whoever then leads alone."""
+    cdef int seat, least = SHORTEST_LONGEST_ROAD
     core.seats[victim].road_length = longest_road(core, victim)
-    if core.longest_road == victim and core.seats[victim].road_length < SHORTEST_LONGEST_ROAD:
+    for seat in range(core.num_seats):
+        least = max(least, core.seats[seat].road_length)
+    if core.longest_road == victim and core.seats[victim].road_length < least:
         hand_over(core, &core.longest_road, NOBODY)
-    claim_longest_road(core)
+    for seat in range(core.num_seats):
+        claim_longest_road(core, seat)
 
 
 # Pieces
@@ -185,6 +221,7 @@ cdef void put_settlement(Core* core, int seat, int cell) noexcept nogil:
     cdef Seat* owner = &core.seats[seat]
     cdef int resource, rate
     owner.settlements |= bit(cell)
+    core.built |= bit(cell)
     owner.settlements_left -= 1
     add_yield(core, owner, cell)
     if core.layout.any_port & bit(cell):
@@ -208,9 +245,84 @@ cdef void put_city(Core* core, int seat, int cell) noexcept nogil:
 cdef void put_road(Core* core, int seat, int edge) noexcept nogil:
     cdef Seat* owner = &core.seats[seat]
     owner.roads = joined(owner.roads, grid.edge[edge])
+    core.paved = joined(core.paved, grid.edge[edge])
     owner.road_ends |= ends(grid.edge[edge])
     owner.roads_left -= 1
     owner.road_length = max(owner.road_length, road_through(core, seat, grid.edge[edge]))
+
+
+# Trades between seats
+
+cdef Tally bundles[BUNDLES]
+
+
+cdef void list_bundles() noexcept:
+    cdef int first, second, third, listed = 0
+    for first in range(RESOURCES):
+        for second in range(-1, first + 1):  # -1 is no card
+            for third in range(-1, second + 1):
+                bundles[listed] = one(first) + (
+                    (one(second) if second >= 0 else 0) + (one(third) if third >= 0 else 0)
+                )
+                listed += 1
+
+
+list_bundles()
+
+
+cdef Tally bundle(int number) noexcept nogil:
+    return bundles[number]
+
+
+cdef int offer_action(Tally give, Tally take) noexcept nogil:
+    cdef int i, given = -1, taken = -1
+    for i in range(BUNDLES):
+        given = i if bundles[i] == give else given
+        taken = i if bundles[i] == take else taken
+    return -1 if min(given, taken) < 0 else DO_OFFER + BUNDLES * given + taken
+
+
+cdef bint may_offer(const Core* core, int seat, Tally give, Tally take) noexcept nogil:
+    return (
+        core.num_seats > 2 and (core.phase == MAIN if seat == core.turn else is_talking(core))
+        and give != 0 and take != 0 and covers(core.seats[seat].hand, give)
+        and not at_least(give, ONE_OF_EACH) & at_least(take, ONE_OF_EACH) & ONE_OF_EACH << 7
+    )
+
+
+cdef void next_answer(Core* core) noexcept nogil:
+    cdef int seat = seat_after(core, core.turn)
+    while seat != core.turn and (core.talk.gives[seat] or core.talk.declined >> seat & 1):
+        seat = seat_after(core, seat)
+    core.mover = seat
+    core.phase = PICKING_PARTNER if seat == core.turn else ANSWERING
+
+
+cdef void make_offer(Core* core, Tally give, Tally take) noexcept nogil:
+    core.talk.gives[core.mover], core.talk.takes[core.mover] = give, take
+    core.talk.declined &= ~(1 << core.mover)
+    next_answer(core)
+
+
+cdef void deal_with(Core* core, int action) noexcept nogil:
+    cdef Talk* talk = &core.talk
+    cdef int partner = action - DO_PARTNER
+    if action >= DO_OFFER:
+        make_offer(core, offered(action), asked(action))
+    elif action >= DO_WITHDRAW:
+        if action != DO_WITHDRAW:
+            core.seats[core.turn].hand += talk.gives[partner] - talk.takes[partner]
+            core.seats[partner].hand += talk.takes[partner] - talk.gives[partner]
+        memset(talk, 0, sizeof(Talk))
+        core.phase, core.mover = MAIN, core.turn
+    elif action == DO_ACCEPT:
+        make_offer(core, talk.takes[core.turn], talk.gives[core.turn])
+    elif action == DO_DECLINE:
+        talk.gives[core.mover] = talk.takes[core.mover] = 0
+        talk.declined |= 1 << core.mover
+        next_answer(core)
+    else:
+        core.phase, core.victim = STEALING, action - DO_VICTIM
 
 
 # Decisions
@@ -226,10 +338,15 @@ cdef inline void receive(Core* core, Seat* seat, Tally cards) noexcept nogil:
 
 
 cdef void check_win(Core* core) noexcept nogil:
+    cdef int seat
     if all_points(&core.seats[core.turn]) >= core.target:
         core.phase = OVER
         core.mover = core.turn
-        core.free_roads = core.seats[0].owed = core.seats[1].owed = 0
+        core.free_roads = 0
+        for seat in range(core.num_seats):
+            core.seats[seat].owed = 0
+        if core.num_seats > 2:
+            memset(&core.talk, 0, sizeof(Talk))
 
 
 cdef inline void resume_turn(Core* core) noexcept nogil:
@@ -246,18 +363,30 @@ cdef inline void next_free_road(Core* core) noexcept nogil:
 
 
 cdef inline void next_discard(Core* core) noexcept nogil:
-    if not core.seats[core.mover].owed:
-        core.mover = 1 - core.mover
-    if core.seats[core.mover].owed:
-        core.phase = DISCARDING
+    for _ in range(core.num_seats):
+        if core.seats[core.mover].owed:
+            core.phase = DISCARDING
+            return
+        core.mover = seat_after(core, core.mover)
+    core.mover = core.turn
+    core.phase = ROBBING
+
+
+cdef inline void move_robber(Core* core, int hex) noexcept nogil:
+    core.robber = hex
+    cdef int found = victims(core)
+    if not found:
+        resume_turn(core)
+    elif found & (found - 1):
+        core.phase = PICKING_VICTIM
     else:
-        core.mover = core.turn
-        core.phase = ROBBING
+        core.phase, core.victim = STEALING, lowest(found)
 
 
 cdef inline void build_road(Core* core, Seat* me, int edge) noexcept nogil:
+    cdef int left
     put_road(core, core.turn, edge)
-    claim_longest_road(core)
+    claim_longest_road(core, core.turn)
     if core.phase == MAIN:
         pay(core, me, ROAD_COST)
     elif core.phase == FREE_ROAD:
@@ -265,23 +394,25 @@ cdef inline void build_road(Core* core, Seat* me, int edge) noexcept nogil:
         next_free_road(core)
     else:
         core.turns_done += 1
-        core.turn = core.mover = core.turns_done < 3  # A, B, B, A, and then A rolls
-        core.phase = SETUP_SETTLEMENT if core.turns_done < SETUP_TURNS else PRE_ROLL
+        left = 2 * core.num_seats - <int>core.turns_done  # there and back, and then seat 0 rolls
+        core.turn = core.mover = max(0, min(<int>core.turns_done, left - 1))
+        core.phase = SETUP_SETTLEMENT if left else PRE_ROLL
 
 
 cdef inline void build_settlement(Core* core, Seat* me, int cell) noexcept nogil:
-    cdef int i, hex
+    cdef int i, hex, seat
     put_settlement(core, core.turn, cell)
     if core.phase == MAIN:
         pay(core, me, SETTLEMENT_COST)
     else:
         core.phase = SETUP_ROAD
-        for i in range(3 if core.turns_done >= 2 else 0):
+        for i in range(3 if core.turns_done >= core.num_seats else 0):
             hex = grid.hexes[cell][i]
             if hex >= 0 and core.layout.pips[hex] and count(core.bank, core.layout.resource[hex]):
                 receive(core, me, one(core.layout.resource[hex]))
-    if core.seats[1 - core.turn].road_ends & bit(cell):
-        cut_road(core, 1 - core.turn)
+    for seat in range(core.num_seats):
+        if seat != core.turn and core.seats[seat].road_ends & bit(cell):
+            cut_road(core, seat)
 
 
 cdef inline void use_card(Core* core, Seat* me, int card) noexcept nogil:
@@ -294,11 +425,14 @@ cdef inline void use_card(Core* core, Seat* me, int card) noexcept nogil:
     core.card_played = True
 
 
-cdef inline void play_card(Core* core, Seat* me, Seat* other, int action) noexcept nogil:
-    cdef Tally taken
+cdef inline void play_card(Core* core, Seat* me, int action) noexcept nogil:
+    cdef Tally taken = 0
+    cdef int seat, to_beat = SMALLEST_LARGEST_ARMY - 1
     if action == DO_KNIGHT:
+        for seat in range(core.num_seats):
+            to_beat = max(to_beat, count(core.seats[seat].played, KNIGHT))
         use_card(core, me, KNIGHT)
-        if count(me.played, KNIGHT) > max(count(other.played, KNIGHT), SMALLEST_LARGEST_ARMY - 1):
+        if count(me.played, KNIGHT) > to_beat:
             hand_over(core, &core.largest_army, core.turn)
         core.phase = ROBBING
     elif action == DO_ROAD_BUILDING:
@@ -307,8 +441,9 @@ cdef inline void play_card(Core* core, Seat* me, Seat* other, int action) noexce
         next_free_road(core)
     elif action < DO_YEAR_OF_PLENTY:
         use_card(core, me, MONOPOLY)
-        taken = other.hand & (255 * one(action - DO_MONOPOLY))
-        other.hand -= taken
+        for seat in range(core.num_seats):
+            taken += core.seats[seat].hand & lane(action - DO_MONOPOLY)
+            core.seats[seat].hand &= ~lane(action - DO_MONOPOLY)
         me.hand += taken
     else:
         use_card(core, me, YEAR_OF_PLENTY)
@@ -317,29 +452,27 @@ cdef inline void play_card(Core* core, Seat* me, Seat* other, int action) noexce
 
 cdef void apply_action(Core* core, int action) noexcept nogil:
     cdef Seat* me = &core.seats[core.mover]
-    cdef Seat* other = &core.seats[1 - core.mover]
     if action == DO_ROLL:
         core.phase = ROLLING
         return
     if action == DO_END_TURN:
         me.new_cards = 0
-        core.turn = core.mover = 1 - core.turn
+        core.turn = core.mover = seat_after(core, core.turn)
         core.turns_done += 1
         core.rolled = core.card_played = False
         core.phase = PRE_ROLL
     elif action >= DO_ROAD:
-        build_road(core, me, action - DO_ROAD)
+        if action < ACTIONS:
+            build_road(core, me, action - DO_ROAD)
+        else:
+            deal_with(core, action)
     elif action >= DO_CITY:
         pay(core, me, CITY_COST)
         put_city(core, core.turn, grid.cell[action - DO_CITY])
     elif action >= DO_SETTLEMENT:
         build_settlement(core, me, grid.cell[action - DO_SETTLEMENT])
     elif action >= DO_ROBBER:
-        core.robber = action - DO_ROBBER
-        if other.yields[core.robber] and other.hand:
-            core.phase = STEALING
-        else:
-            resume_turn(core)
+        move_robber(core, action - DO_ROBBER)
     elif action >= DO_TRADE:
         pay(core, me, me.rates & (255 * one(trade_give(action))))
         receive(core, me, one(trade_take(action)))
@@ -351,7 +484,7 @@ cdef void apply_action(Core* core, int action) noexcept nogil:
         pay(core, me, CARD_COST)
         core.phase = DRAWING
     else:
-        play_card(core, me, other, action)
+        play_card(core, me, action)
     check_win(core)
 
 
@@ -377,7 +510,7 @@ cdef int dice_odds(const Core* core, int seat, int* outcomes, float* odds) noexc
 cdef int list_outcomes(const Core* core, int* outcomes, float* odds) noexcept nogil:
     if core.phase == ROLLING:
         return dice_odds(core, core.turn, outcomes, odds)
-    cdef Tally pile = core.unseen if core.phase == DRAWING else core.seats[1 - core.turn].hand
+    cdef Tally pile = core.unseen if core.phase == DRAWING else core.seats[core.victim].hand
     cdef float scale = <float>1 / total(pile)
     cdef int kind, listed = 0
     for kind in range(5):
@@ -387,25 +520,27 @@ cdef int list_outcomes(const Core* core, int* outcomes, float* odds) noexcept no
     return listed
 
 
-cdef inline void produce(Core* core, int number) noexcept nogil:
-    cdef Tally first = 0, second = 0, lane
-    cdef int i, hex
-    for i in range(2):
-        hex = core.layout.rolled[number][i]
-        if hex >= 0 and hex != core.robber:
-            first += core.seats[0].yields[hex] * one(core.layout.resource[hex])
-            second += core.seats[1].yields[hex] * one(core.layout.resource[hex])
-    if not covers(core.bank, first + second):
-        # A seat that alone is owed a scarce resource gets what is left; two seats get none.
+cdef inline void produce(Core* core, int number, int seats) noexcept nogil:
+    cdef Tally owed[MOST_SEATS]
+    cdef Tally summed = 0, scarce
+    cdef int i, hex, seat
+    for seat in range(seats):
+        owed[seat] = 0
+        for i in range(2):
+            hex = core.layout.rolled[number][i]
+            if hex >= 0 and hex != core.robber:
+                owed[seat] += core.seats[seat].yields[hex] * one(core.layout.resource[hex])
+        summed += owed[seat]
+    if not covers(core.bank, summed):
+        # A seat that alone is owed a scarce resource gets what is left; several seats get none.
         for i in range(RESOURCES):
-            lane = 255 * one(i)
-            if (first + second) & lane > core.bank & lane:
-                first, second = (
-                    first & ~lane | (0 if second & lane else core.bank & lane),
-                    second & ~lane | (0 if first & lane else core.bank & lane),
+            scarce = lane(i) if count(summed, i) > count(core.bank, i) else 0
+            for seat in range(seats):
+                owed[seat] = owed[seat] & ~scarce | (
+                    core.bank & scarce if owed[seat] & scarce == summed & scarce else 0
                 )
-    receive(core, &core.seats[0], first)
-    receive(core, &core.seats[1], second)
+    for seat in range(seats):
+        receive(core, &core.seats[seat], owed[seat])
 
 
 cdef void apply_outcome(Core* core, int outcome) noexcept nogil:
@@ -416,18 +551,22 @@ cdef void apply_outcome(Core* core, int outcome) noexcept nogil:
         if core.balanced_dice:
             note_roll(&core.dice, core.turn, outcome)
         if outcome == 7:
-            for seat in range(2):
+            for seat in range(core.num_seats):
                 held = total(core.seats[seat].hand)
                 core.seats[seat].owed = held // 2 if held > core.discard_limit else 0
             next_discard(core)
         else:
-            produce(core, outcome)
+            if core.num_seats == 2:  # a constant, for which the compiler unrolls the loops
+                produce(core, outcome, 2)
+            else:
+                produce(core, outcome, core.num_seats)
             core.phase = MAIN
     elif core.phase == STEALING:
-        core.seats[1 - core.turn].hand -= one(outcome)
+        core.seats[core.victim].hand -= one(outcome)
         me.hand += one(outcome)
         resume_turn(core)
     else:
+        core.deck -= 1
         me.cards += one(outcome)
         me.new_cards += one(outcome)
         if outcome != UNKNOWN:

@@ -1,7 +1,7 @@
 # Plain and balanced dice. Balanced dice draw from a deck of the 36 pairs, damp the totals of the
 # last five rolls, and even out 7s between the seats.
 
-from libc.stdint cimport int16_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 
 cdef enum:
@@ -12,9 +12,11 @@ cdef enum:
 cdef struct Dice:
     uint64_t deck        # four bits per total: the pairs left
     uint32_t recent      # four bits per roll, newest lowest; 0 is no roll
-    uint16_t sevens[2]
-    int16_t streak       # positive for seat 0
+    uint16_t sevens[4]
+    int16_t streak       # positive for seat 0, negative for `streak_seat`
     int16_t left
+    uint8_t streak_seat  # 1 while the streak is not negative
+    uint8_t seats
 
 
 cdef inline uint64_t full_deck() noexcept nogil:
@@ -25,16 +27,26 @@ cdef inline int nibble(uint64_t packed, int index) noexcept nogil:
     return <int>((packed >> (4 * index)) & 15)
 
 
-cdef inline void start_dice(Dice* dice) noexcept nogil:
+cdef inline void start_dice(Dice* dice, int seats) noexcept nogil:
     dice.deck = full_deck()
     dice.left = 36
-    dice.recent = dice.sevens[0] = dice.sevens[1] = dice.streak = 0
+    dice.recent = dice.streak = 0
+    dice.sevens[0] = dice.sevens[1] = dice.sevens[2] = dice.sevens[3] = 0
+    dice.seats, dice.streak_seat = seats, 1
+
+
+cdef inline int streak_of(const Dice* dice, int seat) noexcept nogil:
+    """The length of the run of 7s: positive if it is that seat's, and otherwise negative."""
+    if seat == 0:
+        return dice.streak
+    return -dice.streak if seat == dice.streak_seat or dice.streak > 0 else dice.streak
 
 
 cdef inline float seven_factor(const Dice* dice, int seat) noexcept nogil:
-    cdef int sevens = dice.sevens[0] + dice.sevens[1]
-    cdef float share = 1 if sevens < 2 else 2 - <float>(2 * dice.sevens[seat]) / sevens
-    cdef float factor = share + <float>0.4 * (dice.streak if seat else -dice.streak)
+    cdef int sevens = dice.sevens[0] + dice.sevens[1] + dice.sevens[2] + dice.sevens[3]
+    cdef int own = dice.seats * dice.sevens[seat]
+    cdef float share = 1 if sevens < dice.seats else 2 - <float>own / sevens
+    cdef float factor = share + <float>0.4 * -streak_of(dice, seat)
     return 0 if factor < <float>1e-6 else 2 if factor > 2 else factor
 
 
@@ -69,4 +81,5 @@ cdef inline void note_roll(Dice* dice, int seat, int number) noexcept nogil:
     dice.recent = (dice.recent << 4 | number) & 0xFFFFF
     if number == 7 and dice.sevens[seat] < 30000:
         dice.sevens[seat] += 1
-        dice.streak = min(dice.streak, 0) - 1 if seat else max(dice.streak, 0) + 1
+        dice.streak = (max(streak_of(dice, seat), 0) + 1) * (-1 if seat else 1)
+        dice.streak_seat = seat or 1

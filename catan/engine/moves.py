@@ -7,6 +7,7 @@ from typing import Self
 from catan.engine.geometry import NUM_CORNERS, NUM_EDGES, NUM_HEXES
 from catan.engine.terms import (
     CARDS_PER_RESOURCE,
+    MOST_SEATS,
     NOTHING,
     Card,
     Counts,
@@ -27,7 +28,7 @@ class Kind(StrEnum):
     BUY_CARD = "buy_card"
     KNIGHT = "knight"
     ROAD_BUILDING = "road_building"
-    MONOPOLY = "monopoly"  # value: the resource
+    MONOPOLY = "monopoly"  # value: the resource; take, if need be: how many each seat held, by seat
     YEAR_OF_PLENTY = "year_of_plenty"  # take
     DISCARD = "discard"  # seat, give: any part of what that seat owes
     TRADE = "trade"  # give, take: with the bank, one lot or several
@@ -37,9 +38,15 @@ class Kind(StrEnum):
     ROAD = "road"  # value: the edge
     DICE = "dice"  # chance; value: the total
     DRAW = "draw"  # chance; value: the card, or None if it was not seen
-    STEAL = "steal"  # chance; value: the resource
-    PLAYER_TRADE = "player_trade"  # give, take: as seen by the seat whose turn it is
+    STEAL = "steal"  # chance; value: the resource, or None if it was not seen
+    PLAYER_TRADE = "player_trade"  # give, take: as the seat on turn sees it; value: the partner
     REVEAL = "reveal"  # seat, take: counts by Card of some of that seat's unknown cards
+    # Only with more than two seats.
+    VICTIM = "victim"  # value: the seat to rob
+    OFFER = "offer"  # seat, give, take: as that seat sees it; out of turn it is a counter-offer
+    ACCEPT = "accept"  # seat
+    DECLINE = "decline"  # seat
+    WITHDRAW = "withdraw"  # the seat on turn closes its offer without a trade
 
 
 _VALUES = {
@@ -51,13 +58,20 @@ _VALUES = {
     Kind.DICE: ("the total of the dice", 2, 12),
     Kind.DRAW: ("the card", 0, 4),
     Kind.STEAL: ("the resource", 0, 4),
+    Kind.VICTIM: ("the victim", 0, MOST_SEATS - 1),
+    Kind.PLAYER_TRADE: ("the partner", 0, MOST_SEATS - 1),
 }
+_MAY_LACK_VALUE = (Kind.DRAW, Kind.STEAL, Kind.PLAYER_TRADE)
 _OTHER_FIELDS = {
     Kind.YEAR_OF_PLENTY: ("take",),
     Kind.DISCARD: ("seat", "give"),
     Kind.TRADE: ("give", "take"),
     Kind.PLAYER_TRADE: ("give", "take"),
     Kind.REVEAL: ("seat", "take"),
+    Kind.MONOPOLY: ("take",),
+    Kind.OFFER: ("seat", "give", "take"),
+    Kind.ACCEPT: ("seat",),
+    Kind.DECLINE: ("seat",),
 }
 
 
@@ -67,10 +81,10 @@ class Move:
 
     Args:
         kind: What happens. It decides which of the other fields are used.
-        value: The corner, edge, hex, resource, card or total of the dice.
+        value: The corner, edge, hex, resource, card, seat or total of the dice.
         give: The cards that a trade or discard gives up, as five counts by Resource.
         take: The cards that a trade or Year of Plenty takes, or by Card those that are revealed.
-        seat: Whose discard it is, or whose cards are revealed.
+        seat: Whose discard, offer or answer it is, or whose cards are revealed.
     """
 
     kind: Kind
@@ -81,15 +95,15 @@ class Move:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "kind", Kind(self.kind))
-        used = ("value",) if self.kind in _VALUES else _OTHER_FIELDS.get(self.kind, ())
+        used = ("value",) * (self.kind in _VALUES) + _OTHER_FIELDS.get(self.kind, ())
         for name, blank in (("value", None), ("give", NOTHING), ("take", NOTHING), ("seat", None)):
             if name not in used and getattr(self, name) != blank:
                 raise ValueError(f"a move of kind {self.kind} has no {name}")
-        if "value" in used and not (self.kind is Kind.DRAW and self.value is None):
+        if "value" in used and not (self.kind in _MAY_LACK_VALUE and self.value is None):
             what, low, high = _VALUES[self.kind]
             object.__setattr__(self, "value", check_int(what, self.value, low, high))
         if "seat" in used:
-            object.__setattr__(self, "seat", check_int("the seat", self.seat, 0, 1))
+            object.__setattr__(self, "seat", check_int("the seat", self.seat, 0, MOST_SEATS - 1))
         for name in ("give", "take"):
             if name in used:
                 counts = check_counts(name, getattr(self, name), CARDS_PER_RESOURCE)
@@ -117,7 +131,7 @@ class Move:
 
     def __str__(self) -> str:
         words = [self.kind.replace("_", " ")]
-        if self.value is not None:
+        if self.value is not None and self.kind is not Kind.PLAYER_TRADE:
             if self.kind is Kind.DRAW:
                 words.append(name_of(Card(self.value)))
             elif self.kind in (Kind.MONOPOLY, Kind.STEAL):
@@ -126,6 +140,7 @@ class Move:
                 words.append(str(self.value))
         elif self.kind is Kind.REVEAL:
             words.append(", ".join(f"{self.take[c]} {name_of(c)}" for c in Card if self.take[c]))
-        elif self.kind in _OTHER_FIELDS:
+        elif "give" in (used := _OTHER_FIELDS.get(self.kind, ())) or "take" in used:
             words.append(" for ".join(spell(c) for c in (self.give, self.take) if any(c)))
+            words += [] if self.value is None else [f"with seat {self.value}"]
         return " ".join(words)

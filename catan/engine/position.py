@@ -16,13 +16,15 @@ class DiceState:
         deck: The pairs of dice that are left for each total, from 2 to 12.
         recent: Up to five of the latest totals, oldest first.
         sevens: How many 7s each seat has rolled.
-        streak: The length of the current run of 7s: positive for seat 0, negative for seat 1.
+        streak: The length of the current run of 7s: positive for seat 0, negative for another.
+        streak_seat: Which other seat that is.
     """
 
     deck: tuple[int, ...] = FULL_DICE_DECK
     recent: tuple[int, ...] = ()
-    sevens: tuple[int, int] = (0, 0)
+    sevens: tuple[int, ...] = (0, 0)
     streak: int = 0
+    streak_seat: int = 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,13 +34,17 @@ class Holdings:
     Args:
         settlements, cities: The corners that they stand on.
         roads: The edges that they lie on.
-        hand: Resource cards, as five counts by Resource.
+        hand: Resource cards that it surely has, as five counts by Resource.
         cards: Development cards that are known and unplayed, as five counts by Card.
         new_cards: Those of `cards` that were bought this turn.
         unknown_cards: How many more it holds that have not been seen.
         new_unknown_cards: How many of those were bought this turn.
         played: The development cards that it has played, by Card.
         discards_owed: How many cards it must still discard after a 7.
+        unknown_resources: How many more resource cards it holds, after steals that were not seen.
+        offer: While an offer is open, the cards that it is ready to give and those that it would
+            take. A seat that has accepted has the offer's terms, turned round.
+        declined: Whether it has declined the open offer.
     """
 
     settlements: tuple[int, ...] = ()
@@ -51,6 +57,9 @@ class Holdings:
     new_unknown_cards: int = 0
     played: Counts = NOTHING
     discards_owed: int = 0
+    unknown_resources: int = 0
+    offer: tuple[Counts, Counts] | None = None
+    declined: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,11 +78,13 @@ class Position:
         robber: The robber's hex. None puts it on the desert.
         longest_road, largest_army: The seat that holds the award, or None.
         dice: The memory of balanced dice.
+        victim: The seat that is robbed, in Phase.STEAL with more than two seats.
+        unseen_resources: The unknown resource cards of all seats together, by Resource.
     """
 
     board: Board
     rules: Rules = field(default_factory=Rules)
-    seats: tuple[Holdings, Holdings] = (Holdings(), Holdings())
+    seats: tuple[Holdings, ...] = (Holdings(), Holdings())
     phase: Phase = Phase.SETUP_SETTLEMENT
     turn: int = 0
     turns_done: int = 0
@@ -84,3 +95,9 @@ class Position:
     longest_road: int | None = None
     largest_army: int | None = None
     dice: DiceState = field(default_factory=DiceState)
+    victim: int | None = None
+    unseen_resources: Counts = NOTHING
+
+    def __post_init__(self) -> None:
+        if self.seats is Position.seats and isinstance(self.rules, Rules):
+            object.__setattr__(self, "seats", (Holdings(),) * self.rules.seats)

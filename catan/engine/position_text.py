@@ -10,7 +10,7 @@ from catan.engine import Board, DiceState, Holdings, Phase, Position, Resource, 
 from catan.engine.terms import Counts
 from search.support.versions import check_version
 
-VERSION = 1
+VERSION = 2  # for more than two seats; a game of two is written as version 1
 MAX_LENGTH = 20_000  # with the text around it
 _RESOURCES = "LBWGO"
 _CARDS = "KVMRYU"  # by Card, then unknown
@@ -24,7 +24,8 @@ _END = re.compile(
     re.ASCII,
 )
 _JSON = re.compile(r'[\s\ufeff]*\[?\s*\{\s*"')
-_FIELDS = ("version", "hexes", "ports", "rules", "first seat", "second seat", "dice", "turn")
+_OTHER_FIELDS = 6  # the version, hexes, ports and rules before the seats, the dice and turn after
+_SEATS = ("first seat", "second seat", "third seat", "fourth seat")
 
 
 def is_position_text(text: str) -> bool:
@@ -38,10 +39,11 @@ def format_position(position: Position) -> str:
     p, board, rules, dice = position, position.board, position.rules, position.dice
     hexes = zip(board.terrain, board.numbers, strict=True)
     fields = [
-        f"catan{VERSION}",
+        f"catan{VERSION if rules.seats > 2 else 1}",
         "".join("D" if kind is None else f"{_RESOURCES[kind]}{number}" for kind, number in hexes),
         "".join("3" if kind is None else _RESOURCES[kind] for kind in board.ports),
         _join(
+            seats=rules.seats if rules.seats > 2 else None,
             win=rules.points,
             limit=rules.discard_limit,
             friendly=rules.friendly_robber,
@@ -55,6 +57,7 @@ def format_position(position: Position) -> str:
             recent=_dotted(dice.recent),
             sevens=_dotted(dice.sevens),
             streak=dice.streak or None,
+            by=dice.streak_seat if dice.streak_seat > 1 else None,
         ),
         _join(
             done=p.turns_done or None,
@@ -63,6 +66,8 @@ def format_position(position: Position) -> str:
             road=p.longest_road,
             army=p.largest_army,
             free=p.free_roads or None,
+            victim=p.victim,
+            unseen=_lettered(p.unseen_resources, _RESOURCES),
             rolled=p.rolled,
             played=p.card_played,
             phase=p.phase.name.lower(),
@@ -80,23 +85,29 @@ def parse_position(text: str) -> Position:
         raise ValueError(f"a position's text has at most {MAX_LENGTH:,} characters")
     found = _found_in(_as_typed(text))
     if not found:
-        raise ValueError(f"a position's text starts with catan{VERSION}/")
+        raise ValueError(
+            "a position's text starts with catan1/, or catan2/ for more than two seats"
+        )
     if len(found) > 1:
         raise ValueError(f"this text holds {len(found)} positions: copy only one of them")
     fields = found.pop().split("/")
-    if len(fields) != len(_FIELDS):
+    # A text that is cut short is first of all that, whatever else is wrong with its last field.
+    whole = len(fields) >= _OTHER_FIELDS + 2
+    rules = _parse_rules(fields[3], fields[0] != "catan1") if whole else Rules()
+    if len(fields) != _OTHER_FIELDS + rules.seats:
         raise ValueError(
-            f"a position's text has {len(_FIELDS)} fields divided by /, not {len(fields)}: "
-            "was all of it copied?"
+            f"a position's text has {_OTHER_FIELDS + rules.seats} fields divided by /, "
+            f"not {len(fields)}: was all of it copied?"
         )
-    _, hexes, ports, rules, first, second, dice, turn = fields
-    items = _Items("turn", turn, "done seat robber road army free phase", "rolled played")
+    _, hexes, ports, _, *seats, dice, turn = fields
+    keys = "done seat robber road army free victim unseen phase"
+    items = _Items("turn", turn, keys, "rolled played")
     if items.get("phase") not in _PHASES:
         raise ValueError(f"a position's text ends with phase= and one of {', '.join(_PHASES)}")
     position = Position(
         board=_parse_board(hexes.upper(), ports.upper()),
-        rules=_parse_rules(rules),
-        seats=(_parse_seat("first seat", first), _parse_seat("second seat", second)),
+        rules=rules,
+        seats=tuple(map(_parse_seat, _SEATS, seats)),
         dice=_parse_dice(dice),
         phase=_PHASES[items["phase"]],
         turn=items.number("seat") or 0,
@@ -107,6 +118,8 @@ def parse_position(text: str) -> Position:
         robber=items.number("robber"),
         longest_road=items.number("road"),
         largest_army=items.number("army"),
+        victim=items.number("victim"),
+        unseen_resources=items.counts("unseen", _RESOURCES),
     )
     State.from_position(position)
     return position
@@ -129,7 +142,7 @@ def _found_in(text: str) -> set[str]:
         check_version("position", int(tag[1]), VERSION)
         rest = text[tag.end() : following and following.start()]
         end = _END.search(rest)
-        found.add(re.sub(r"[\s>]", "", f"catan{VERSION}/{rest[: end and end.end()]}"))
+        found.add(re.sub(r"[\s>]", "", f"catan{int(tag[1])}/{rest[: end and end.end()]}"))
     return found
 
 
@@ -152,11 +165,14 @@ def _format_seat(seat: Holdings) -> str:
         s=_dotted(seat.settlements),
         c=_dotted(seat.cities),
         r=_dotted(seat.roads),
-        h=_lettered(seat.hand, _RESOURCES),
+        h=_lettered((*seat.hand, seat.unknown_resources), _RESOURCES + "U"),
         d=_lettered((*seat.cards, seat.unknown_cards), _CARDS),
         n=_lettered((*seat.new_cards, seat.new_unknown_cards), _CARDS),
         p=_lettered(seat.played, _CARDS),
         x=seat.discards_owed or None,
+        give=seat.offer and _lettered(seat.offer[0], _RESOURCES),
+        take=seat.offer and _lettered(seat.offer[1], _RESOURCES),
+        declined=seat.declined,
     )
 
 
@@ -204,12 +220,14 @@ def _parse_board(hexes: str, ports: str) -> Board:
     )
 
 
-def _parse_rules(text: str) -> Rules:
-    items = _Items("rules", text, "win limit", "friendly balanced")
+def _parse_rules(text: str, counts_seats: bool) -> Rules:
+    items = _Items("rules", text, "win limit" + " seats" * counts_seats, "friendly balanced")
     points, limit = items.number("win"), items.number("limit")
     if points is None or limit is None:
         raise ValueError("the position's rules need win= and limit=")
+    seats = items.number("seats")
     return Rules(
+        seats=2 if seats is None else seats,
         points=points,
         discard_limit=limit,
         friendly_robber="friendly" in items,
@@ -218,29 +236,35 @@ def _parse_rules(text: str) -> Rules:
 
 
 def _parse_seat(field: str, text: str) -> Holdings:
-    items = _Items(field, text, "s c r h d n p x")
+    items = _Items(field, text, "s c r h d n p x give take", "declined")
+    *hand, unknown_resources = items.counts("h", _RESOURCES + "U")
+    offer = items.counts("give", _RESOURCES), items.counts("take", _RESOURCES)
     *cards, unknown = items.counts("d", _CARDS)
     *new_cards, new_unknown = items.counts("n", _CARDS)
     return Holdings(
         settlements=items.numbers("s"),
         cities=items.numbers("c"),
         roads=items.numbers("r"),
-        hand=items.counts("h", _RESOURCES),
+        hand=tuple(hand),
         cards=tuple(cards),
         new_cards=tuple(new_cards),
         unknown_cards=unknown,
         new_unknown_cards=new_unknown,
         played=items.counts("p", _CARDS[:-1]),
         discards_owed=items.number("x") or 0,
+        unknown_resources=unknown_resources,
+        offer=offer if any(map(any, offer)) else None,
+        declined="declined" in items,
     )
 
 
 def _parse_dice(text: str) -> DiceState:
-    items = _Items("dice", text, "deck recent sevens streak")
-    first, second = map(int, (items.matching("sevens", r"\d{1,12}\.\d{1,12}") or "0.0").split("."))
+    items = _Items("dice", text, "deck recent sevens streak by")
+    sevens = items.matching("sevens", r"\d{1,12}(\.\d{1,12}){1,3}") or "0.0"
     return DiceState(
         deck=tuple(map(int, items.matching("deck", r"\d{11}"))) or DiceState().deck,
         recent=items.numbers("recent"),
-        sevens=(first, second),
+        sevens=tuple(map(int, sevens.split("."))),
         streak=items.number("streak") or 0,
+        streak_seat=items.number("by") or 1,
     )

@@ -4,20 +4,23 @@
 import warnings
 
 from catan.engine cimport core as native
+from catan.engine.belief cimport (
+    Belief, Beliefs, expected_hand, get_hands, list_for_any_hand, surely_held, typical_haul
+)
 from catan.engine.bits cimport Tally, count, covers, one, total
 from catan.engine.convert cimport (
-    counts_of, dice_state, holdings_of, position_of, rules_of, set_position, tally_of
+    beliefs_at, counts_of, dice_state, holdings_of, position_of, rules_of, set_position, tally_of
 )
-from catan.engine.core cimport ACTIONS, OUTCOMES, UNKNOWN, Core, Seat
+from catan.engine.core cimport ACTIONS, MOST_SEATS, NOBODY, OUTCOMES, UNKNOWN, Core, Seat
 from catan.engine.dice cimport Dice, note_roll, start_dice
 from catan.engine.grid cimport fill_layout
 
 from catan.engine.board import Board
 from catan.engine.moves import Kind, Move
 from catan.engine.position import Position
-from catan.engine.refusals import bank_takes, why_illegal
+from catan.engine.refusals import bank_takes, cards_shown, why_illegal
 from catan.engine.terms import DiceWarning, IllegalMove, Phase, Rules, check_int
-from catan.engine.validate import check_position
+from catan.engine.validate import check_position, fault_in_terms
 
 cdef tuple PHASES = tuple(Phase)
 cdef dict FIRST_ACTION = {
@@ -34,6 +37,11 @@ cdef dict FIRST_ACTION = {
     Kind.SETTLEMENT: native.DO_SETTLEMENT,
     Kind.CITY: native.DO_CITY,
     Kind.ROAD: native.DO_ROAD,
+    Kind.VICTIM: native.DO_VICTIM,
+    Kind.DECLINE: native.DO_DECLINE,
+    Kind.ACCEPT: native.DO_ACCEPT,
+    Kind.WITHDRAW: native.DO_WITHDRAW,
+    Kind.PLAYER_TRADE: native.DO_PARTNER,
 }
 cdef dict CHANCE_KIND = {
     native.ROLLING: Kind.DICE, native.DRAWING: Kind.DRAW, native.STEALING: Kind.STEAL
@@ -43,7 +51,7 @@ cdef dict known_moves = {}  # a few hundred at most; building a Move validates i
 
 cdef object build_move(int phase, int step, int detail):
     if phase:
-        unseen = phase == native.DRAWING and step == UNKNOWN
+        unseen = phase != native.ROLLING and step == UNKNOWN
         return Move(CHANCE_KIND[phase], None if unseen else step)
     first, kind = max([(first, kind) for kind, first in FIRST_ACTION.items() if first <= step])
     if kind is Kind.TRADE:
@@ -55,7 +63,24 @@ cdef object build_move(int phase, int step, int detail):
     return Move(kind, step - first if step >= native.DO_MONOPOLY else None)
 
 
+cdef object dealing_of(const Core* core, int action):
+    cdef int partner = action - native.DO_PARTNER
+    if action >= native.DO_OFFER:
+        give, take = counts_of(native.offered(action)), counts_of(native.asked(action))
+        return Move(Kind.OFFER, None, give, take, core.mover)
+    if action >= native.DO_PARTNER:
+        give, take = counts_of(core.talk.takes[partner]), counts_of(core.talk.gives[partner])
+        return Move(Kind.PLAYER_TRADE, partner, give, take)
+    if action == native.DO_WITHDRAW:
+        return Move(Kind.WITHDRAW)
+    if action < native.DO_DECLINE:
+        return Move(Kind.VICTIM, action - native.DO_VICTIM)
+    return Move(Kind.ACCEPT if action == native.DO_ACCEPT else Kind.DECLINE, seat=core.mover)
+
+
 cdef object move_of(const Core* core, int step):
+    if step >= ACTIONS:
+        return dealing_of(core, step)
     cdef int detail = 0, phase = core.phase if native.is_chance(core) else 0
     if not phase and native.DO_DISCARD <= step < native.DO_TRADE:
         detail = core.mover
@@ -69,7 +94,12 @@ cdef object move_of(const Core* core, int step):
 
 cdef int action_of(const Core* core, object move) except -2:
     cdef int actions[ACTIONS]
-    cdef int i, wanted = FIRST_ACTION.get(move.kind, ACTIONS) + (move.value or 0)
+    cdef Tally give, take
+    if move.kind is Kind.OFFER:
+        give, take = tally_of(move.give), tally_of(move.take)
+        allowed = move.seat == core.mover and native.may_offer(core, core.mover, give, take)
+        return native.offer_action(give, take) if allowed else -1
+    cdef int i, wanted = FIRST_ACTION.get(move.kind, native.DO_OFFER) + (move.value or 0)
     cdef int span = 20 if any(move.give) or any(move.take) else 1
     for i in range(native.list_actions(core, actions)):
         if wanted <= actions[i] < wanted + span and move_of(core, actions[i]) == move:
@@ -77,9 +107,8 @@ cdef int action_of(const Core* core, object move) except -2:
     return -1
 
 
-cdef int seat_index(object seat) except -1:
-    check_int("the seat", seat, 0, 1)
-    return seat
+cdef int list_all(const Core* core, int unused, int* out) noexcept nogil:
+    return native.list_actions(core, out)
 
 
 cdef class SharedBoard:
@@ -96,16 +125,27 @@ cdef class State:
 
     def __cinit__(self, board, rules=None):
         if type(board) is State:  # from copy()
-            self.core = (<State>board).core
+            native.copy_core(&self.core, &(<State>board).core)
             self.shared = (<State>board).shared
+            if self.core.num_seats > 2:
+                self.beliefs = Beliefs.__new__(Beliefs)
+                self.beliefs.copy_from((<State>board).beliefs)
             return
-        position = Position(board=board, rules=Rules() if rules is None else rules)
-        if not isinstance(board, Board) or not isinstance(position.rules, Rules):
+        rules = Rules() if rules is None else rules
+        if not isinstance(board, Board) or not isinstance(rules, Rules):
             raise TypeError("a State is made from a Board and Rules")
+        position = Position(board=board, rules=rules)
         self.shared = SharedBoard()
         self.shared.board = board
         fill_layout(&self.shared.layout, board)
         set_position(&self.core, &self.shared.layout, position)
+        self.beliefs = beliefs_at(&self.core, position)
+
+    cdef bint is_partial(self) noexcept:
+        return self.beliefs is not None and self.beliefs.partial
+
+    cdef int seat_index(self, object seat) except -1:
+        return check_int("the seat", seat, 0, self.core.num_seats - 1)
 
     @staticmethod
     def from_position(position):
@@ -113,6 +153,7 @@ cdef class State:
         check_position(position)
         cdef State state = State(position.board, position.rules)
         set_position(&state.core, &state.shared.layout, position)
+        state.beliefs = beliefs_at(&state.core, position)
         cdef int seat = state.core.turn
         if state.core.phase != native.OVER and state.points(seat) >= state.core.target:
             raise ValueError(f"seat {seat} has the points to win, but the game is not over")
@@ -122,30 +163,47 @@ cdef class State:
 
     def position(self):
         """The game as a Position: plain values that can be stored, edited and compared."""
-        return position_of(&self.core, self.shared.board)
+        return position_of(&self.core, self.beliefs, self.shared.board)
 
     cpdef State copy(self):
         """An independent copy."""
         return State.__new__(State, self)
 
     def view(self, seat):
-        """A copy for `seat`, in which the other seat's development cards are unknown."""
+        """A copy with only what `seat` knows.
+
+        The other seats' development cards are unknown in it, and so are the cards that one of
+        them has stolen from another.
+        """
         cdef State view = self.copy()
-        native.hide_cards(&view.core, 1 - seat_index(seat))
+        cdef int other, viewer = self.seat_index(seat)
+        for other in range(self.core.num_seats):
+            if other != viewer:
+                native.hide_cards(&view.core, other)
+        if view.beliefs is not None:
+            view.beliefs.narrow(&view.core, viewer)
         return view
 
     def with_discarder(self, seat):
         """A copy in which `seat`, which owes a discard, is the one to move."""
         cdef State state = self.copy()
-        if not self.core.seats[seat_index(seat)].owed:
+        if not self.core.seats[self.seat_index(seat)].owed:
             raise ValueError(f"seat {seat} owes no discard")
         state.core.mover = seat
         return state
 
     def legal_moves(self):
-        """The decisions open to `to_move`: trades by the lot, and discards by the card."""
+        """The decisions open to `to_move`: trades by the lot, and discards by the card.
+
+        Offers to other seats are too many to list. If the mover's hand is not known, these are
+        the moves that any of its possible hands allows.
+        """
         cdef int actions[ACTIONS]
-        cdef int listed = native.list_actions(&self.core, actions)
+        cdef int listed
+        if self.is_partial():
+            listed = list_for_any_hand(&self.core, self.beliefs.of(0), list_all, 0, actions)
+        else:
+            listed = native.list_actions(&self.core, actions)
         return [move_of(&self.core, actions[i]) for i in range(listed)]
 
     def outcomes(self):
@@ -154,6 +212,10 @@ cdef class State:
         cdef float odds[OUTCOMES]
         if not native.is_chance(&self.core):
             return []
+        if self.core.phase == native.STEALING and self.is_partial():
+            expected_hand(self.beliefs.of(0), self.core.victim, odds)
+            size = total(self.core.seats[self.core.victim].hand)
+            return [(move_of(&self.core, i), odds[i] / size) for i in range(5) if odds[i]]
         cdef int listed = native.list_outcomes(&self.core, outcomes, odds)
         return [(move_of(&self.core, outcomes[i]), odds[i]) for i in range(listed)]
 
@@ -165,7 +227,9 @@ cdef class State:
 
     def apply(self, move):
         """Make `move`, a decision or an outcome. IllegalMove says why not, and changes nothing."""
-        self.core = (<State>self.after(move)).core
+        cdef State after = self.after(move)
+        native.copy_core(&self.core, &after.core)
+        self.beliefs = after.beliefs
 
     def after(self, move):
         """A copy in which `move` has been made. IllegalMove says why it cannot be."""
@@ -181,17 +245,25 @@ cdef class State:
         cdef int action
         if move.kind is Kind.REVEAL:
             return reveal(&self.core, move)
+        if self.beliefs is not None:
+            move = prepared(self, move)
+            if move is None:
+                return False
         if native.is_chance(&self.core):
-            return move.kind is CHANCE_KIND[self.core.phase] and take_outcome(&self.core, move)
+            return move.kind is CHANCE_KIND[self.core.phase] and take_outcome(self, move)
         if move.kind is Kind.DISCARD:
-            return discard(&self.core, move)
-        if move.kind is Kind.TRADE or move.kind is Kind.PLAYER_TRADE:
+            return discard(self, move)
+        if move.kind in (Kind.OFFER, Kind.ACCEPT, Kind.DECLINE):
+            return speak(self, move)
+        if native.is_talking(&self.core):  # the seat on turn need not wait for every answer
+            self.core.phase, self.core.mover = native.PICKING_PARTNER, self.core.turn
+        elif move.kind is Kind.TRADE or move.kind is Kind.PLAYER_TRADE:
             if move.kind is Kind.TRADE and not bank_takes(self, move):
                 return False
-            return self.core.phase == native.MAIN and exchange(&self.core, move)
+            return self.core.phase == native.MAIN and exchange(self, move)
         action = action_of(&self.core, move)
         if action >= 0:
-            native.apply_action(&self.core, action)
+            advance(self, action)
         return action >= 0
 
     @property
@@ -211,13 +283,13 @@ cdef class State:
 
     @property
     def turn(self):
-        """The seat whose turn it is, even while the other seat discards."""
+        """The seat whose turn it is, even while another seat discards or answers an offer."""
         return self.core.turn
 
     @property
     def to_move(self):
         """The seat that decides now. None while chance acts, and after the end."""
-        return self.core.mover if self.core.phase < native.ROLLING else None
+        return self.core.mover if native.is_decision(&self.core) else None
 
     @property
     def is_chance(self):
@@ -231,7 +303,7 @@ cdef class State:
 
     @property
     def turns_done(self):
-        """How many turns are over, the four of the setup included."""
+        """How many turns are over, those of the setup included."""
         return self.core.turns_done
 
     @property
@@ -251,7 +323,7 @@ cdef class State:
 
     @property
     def unseen_cards(self):
-        """By Card: the deck and both seats' unknown cards together."""
+        """By Card: the deck and all seats' unknown cards together."""
         return counts_of(self.core.unseen)
 
     @property
@@ -266,40 +338,58 @@ cdef class State:
 
     def holdings(self, seat):
         """The pieces and cards of `seat`, as Holdings."""
-        return holdings_of(&self.core.seats[seat_index(seat)])
+        return holdings_of(&self.core, self.beliefs, self.seat_index(seat))
 
     def hand(self, seat):
-        """The cards that `seat` holds, by Resource."""
-        return counts_of(self.core.seats[seat_index(seat)].hand)
+        """The cards that `seat` surely holds, by Resource. hand_odds() tells of any others."""
+        if self.is_partial():
+            return counts_of(surely_held(self.beliefs.of(0), self.seat_index(seat)))
+        return counts_of(self.core.seats[self.seat_index(seat)].hand)
+
+    def hand_odds(self, seat):
+        """The odds of each hand that `seat` may hold, the likeliest first.
+
+        There are several only after a steal that this state has not seen, as in a view().
+        """
+        if not self.is_partial():
+            return {self.hand(seat): 1.0}
+        cdef const Belief* belief = self.beliefs.of(0)
+        cdef int i, index = self.seat_index(seat)
+        weights = {}
+        for i in range(belief.size):
+            hand = counts_of(belief.worlds[i].hands[index])
+            weights[hand] = weights.get(hand, 0) + belief.worlds[i].weight
+        summed, ranked = sum(weights.values()), sorted(weights, key=weights.get, reverse=True)
+        return {hand: weights[hand] / summed for hand in ranked}
 
     def points(self, seat):
         """The points of `seat`, with the point cards that this state knows of."""
-        return native.all_points(&self.core.seats[seat_index(seat)])
+        return native.all_points(&self.core.seats[self.seat_index(seat)])
 
     def visible_points(self, seat):
         """The points of `seat` without its point cards."""
-        return self.core.seats[seat_index(seat)].points
+        return self.core.seats[self.seat_index(seat)].points
 
     def road_length(self, seat):
         """The length of the longest road of `seat`."""
-        return self.core.seats[seat_index(seat)].road_length
+        return self.core.seats[self.seat_index(seat)].road_length
 
     def trade_rates(self, seat):
         """By Resource, how many cards `seat` must give the bank for one."""
-        return counts_of(self.core.seats[seat_index(seat)].rates)
+        return counts_of(self.core.seats[self.seat_index(seat)].rates)
 
     def production(self, seat):
         """By Resource, the cards that `seat` gets in 36 rolls if the robber blocks nothing."""
-        return counts_of(self.core.seats[seat_index(seat)].income)
+        return counts_of(self.core.seats[self.seat_index(seat)].income)
 
     def dice_odds(self, seat=None):
         """The odds of each total if `seat` rolled now. The default is the next seat to roll."""
         cdef int totals[OUTCOMES]
         cdef float odds[OUTCOMES]
         if seat is None:
-            in_setup = self.core.turns_done < native.SETUP_TURNS
-            seat = 0 if in_setup else self.core.turn ^ self.core.rolled
-        cdef int listed = native.dice_odds(&self.core, seat_index(seat), totals, odds)
+            in_setup = self.core.turns_done < 2 * self.core.num_seats
+            seat = 0 if in_setup else (self.core.turn + self.core.rolled) % self.core.num_seats
+        cdef int listed = native.dice_odds(&self.core, self.seat_index(seat), totals, odds)
         return dict.fromkeys(range(2, 13), 0.0) | {totals[i]: odds[i] for i in range(listed)}
 
     def __eq__(self, other):
@@ -308,52 +398,130 @@ cdef class State:
         return self.position() == other.position()
 
     def __reduce__(self):
-        return restore, (self.position(), self.core.mover)
+        return restore, (self.position(), self.core.mover, self.beliefs)
 
     def __repr__(self):
-        score = f"{self.points(0)} to {self.points(1)}"
+        score = " to ".join([str(self.points(seat)) for seat in range(self.core.num_seats)])
         return f"<State: {score}, seat {self.turn}'s turn, {self.phase.name}>"
 
 
-def restore(position, mover):
-    state = State.from_position(position)
+def restore(position, mover, Beliefs beliefs=None):
+    cdef State state = State.from_position(position)
+    if beliefs is not None:
+        state.beliefs.copy_from(beliefs)
+        if beliefs.partial:
+            state.beliefs.narrow(&state.core, NOBODY)
     return state.with_discarder(mover) if position.phase == Phase.DISCARD else state
 
 
-cdef bint take_outcome(Core* core, object move) except -1:
+cdef int advance(State state, int step) except -1:
+    if state.beliefs is not None:
+        state.beliefs.apply(&state.core, step)
+    elif native.is_chance(&state.core):
+        native.apply_outcome(&state.core, step)
+    else:
+        native.apply_action(&state.core, step)
+    return 0
+
+
+cdef object prepared(State state, object move):
+    """With more than two seats: take in the cards that `move` shows, and return its plain form.
+
+    Returns None if they cannot be so.
+    """
+    cdef Core* core = &state.core
+    cdef const Tally* hands
+    cdef Tally counts = 0
+    cdef int seat
+    if move.kind is Kind.STEAL and move.value is None:
+        state.beliefs.narrow(core, NOBODY)
+    for holder, cards in cards_shown(state, move):
+        if holder >= core.num_seats or not state.beliefs.show(core, holder, tally_of(cards)):
+            return None
+    if move.kind is not Kind.MONOPOLY:
+        return move
+    counts = tally_of(move.take)
+    if not counts and state.beliefs.partial:
+        hands = typical_haul(state.beliefs.of(0), core.mover, move.value).hands
+        for seat in range(core.num_seats):
+            counts += count(hands[seat], move.value) * one(seat)
+    if counts or state.beliefs.partial:
+        if not state.beliefs.count_out(core, move.value, counts):
+            return None
+    return Move(Kind.MONOPOLY, move.value)
+
+
+cdef bint take_outcome(State state, object move) except -1:
     cdef int outcomes[OUTCOMES]
     cdef float odds[OUTCOMES]
     cdef int outcome = UNKNOWN if move.value is None else move.value
-    cdef int listed = native.list_outcomes(core, outcomes, odds)
-    if move.value is not None and outcome not in [outcomes[i] for i in range(listed)]:
-        if core.phase != native.ROLLING:
+    cdef int listed = native.list_outcomes(&state.core, outcomes, odds)
+    if move.value is None:
+        if move.kind is Kind.STEAL and state.beliefs is None:
+            return False
+    elif outcome not in [outcomes[i] for i in range(listed)]:
+        if state.core.phase != native.ROLLING:
             return False
         warnings.warn(f"the model of balanced dice calls this {outcome} impossible", DiceWarning)
-    native.apply_outcome(core, outcome)
+    advance(state, outcome)
     return True
 
 
-cdef bint discard(Core* core, object move) except -1:
-    cdef Seat* owner = &core.seats[<int>move.seat]
+cdef bint discard(State state, object move) except -1:
+    cdef Seat* owner = &state.core.seats[<int>move.seat]
     cdef Tally cards = tally_of(move.give)
     cdef int resource
+    if move.seat >= state.core.num_seats:
+        return False
     if not (0 < total(cards) <= owner.owed and covers(owner.hand, cards)):
         return False
-    core.mover = move.seat
+    state.core.mover = move.seat
     for resource in range(native.RESOURCES):
         for _ in range(count(cards, resource)):
-            native.apply_action(core, native.DO_DISCARD + resource)
+            advance(state, native.DO_DISCARD + resource)
     return True
 
 
-cdef bint exchange(Core* core, object move) except -1:
-    cdef Tally* mine = &core.seats[core.turn].hand
-    cdef Tally* theirs = &core.bank if move.kind is Kind.TRADE else &core.seats[1 - core.turn].hand
+cdef bint speak(State state, object move) except -1:
+    """Seats may answer in any order, and change their answers."""
+    cdef Core* core = &state.core
     cdef Tally give = tally_of(move.give), take = tally_of(move.take)
+    cdef int seat = move.seat
+    if seat >= core.num_seats:
+        return False
+    if move.kind is Kind.OFFER:
+        if not native.may_offer(core, seat, give, take):
+            return False
+        core.mover = seat
+        native.make_offer(core, give, take)
+        return True
+    if seat == core.turn or not native.is_talking(core):
+        return False
+    core.mover = seat
+    advance(state, FIRST_ACTION[move.kind])
+    return True
+
+
+cdef bint exchange(State state, object move) except -1:
+    cdef Core* core = &state.core
+    cdef Tally* mine = &core.seats[core.turn].hand
+    cdef Tally* theirs = &core.bank
+    cdef Tally give = tally_of(move.give), take = tally_of(move.take)
+    cdef Tally before[MOST_SEATS]
+    if move.kind is Kind.PLAYER_TRADE:
+        if core.num_seats > 2 and (move.value is None or fault_in_terms(move.give, move.take)):
+            return False
+        partner = 1 - core.turn if move.value is None else move.value
+        if partner == core.turn or partner >= core.num_seats:
+            return False
+        theirs = &core.seats[<int>partner].hand
     if not (give | take and covers(mine[0], give) and covers(theirs[0], take)):
         return False
+    get_hands(core, before)
     mine[0] += take - give
     theirs[0] += give - take
+    if state.beliefs is not None:
+        state.beliefs.follow(core, before)
     return True
 
 
@@ -361,6 +529,8 @@ cdef bint reveal(Core* core, object move) except -1:
     cdef Seat* owner = &core.seats[<int>move.seat]
     cdef Tally cards = tally_of(move.take)
     cdef int card
+    if move.seat >= core.num_seats:
+        return False
     if not (0 < total(cards) <= count(owner.cards, UNKNOWN) and covers(core.unseen, cards)):
         return False
     core.unseen -= cards
@@ -379,10 +549,10 @@ cdef bint reveal(Core* core, object move) except -1:
 def dice_after(rolls):
     """The DiceState of balanced dice after `rolls`, which are pairs of a seat and a total."""
     cdef Dice dice
-    start_dice(&dice)
+    start_dice(&dice, 2)
     for seat, number in rolls:
         check_int("the total of the dice", number, 2, 12)
-        note_roll(&dice, seat_index(seat), number)
+        note_roll(&dice, check_int("the seat", seat, 0, 1), number)
     return dice_state(&dice)
 
 
@@ -398,7 +568,7 @@ cdef long long count_paths(const Core* core, int depth) noexcept nogil:
     for i in range(
         native.list_outcomes(core, steps, odds) if chance else native.list_actions(core, steps)
     ):
-        child = core[0]
+        native.copy_core(&child, core)
         if chance:
             native.apply_outcome(&child, steps[i])
         else:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 from numbers import Integral
+from typing import Any
 
 Counts = tuple[int, ...]  # five counts, indexed by Resource or by Card
 NOTHING: Counts = (0, 0, 0, 0, 0)
@@ -42,10 +43,15 @@ class Phase(IntEnum):
     DRAW = 8  # chance
     STEAL = 9  # chance
     OVER = 10
+    # Only with more than two seats.
+    VICTIM = 11  # choose whom to rob
+    ANSWER = 12  # accept, decline or counter an offer
+    PARTNER = 13  # trade with a seat that is willing, or withdraw the offer
 
 
 DECK: Counts = (14, 5, 2, 2, 2)
 CARDS_PER_RESOURCE = 19
+MOST_SEATS = 4
 MAX_SETTLEMENTS, MAX_CITIES, MAX_ROADS = 5, 4, 15
 ROAD_COST: Counts = (1, 1, 0, 0, 0)
 SETTLEMENT_COST: Counts = (1, 1, 1, 1, 0)
@@ -61,29 +67,70 @@ class DiceWarning(UserWarning):
     """A roll that the model of balanced dice calls impossible. The roll is accepted."""
 
 
+class _BySeats:
+    def __repr__(self) -> str:
+        return "<by seats>"
+
+
+_BY_SEATS: Any = _BySeats()
+_DEFAULTS = {  # with two seats, and with more
+    "points": (15, 10),
+    "discard_limit": (9, 7),
+    "friendly_robber": (True, False),
+    "balanced_dice": (True, False),
+}
+
+
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """The rules that vary from game to game. The defaults are colonist.io's ranked 1v1.
+    """The rules that vary from game to game. The defaults are those of colonist.io's ranked games.
+
+    Two seats play to 15 points and discard above 9, with the friendly robber and balanced dice.
+    More play to 10 points and discard above 7, with neither.
 
     Args:
         points: The points that win, from 3 to 22.
         discard_limit: The largest hand that is safe from a 7.
         friendly_robber: Whether the robber must spare a seat with two visible points or fewer.
         balanced_dice: Whether rolls come from colonist.io's deck of dice, and not from plain ones.
+        seats: How many play: 2, 3 or 4.
     """
 
-    points: int = 15
-    discard_limit: int = 9
-    friendly_robber: bool = True
-    balanced_dice: bool = True
+    points: int = _BY_SEATS
+    discard_limit: int = _BY_SEATS
+    friendly_robber: bool = _BY_SEATS
+    balanced_dice: bool = _BY_SEATS
+    seats: int = 2
 
     def __post_init__(self) -> None:
+        seats = check_int("the number of seats", self.seats, 2, MOST_SEATS)
+        object.__setattr__(self, "seats", seats)
+        for name, defaults in _DEFAULTS.items():
+            if getattr(self, name) is _BY_SEATS:
+                object.__setattr__(self, name, defaults[seats > 2])
         object.__setattr__(self, "points", check_int("points to win", self.points, 3, 22))
         limit = check_int("the discard limit", self.discard_limit, 1, 95)
         object.__setattr__(self, "discard_limit", limit)
         for name in ("friendly_robber", "balanced_dice"):
             if not isinstance(getattr(self, name), bool):
                 raise ValueError(f"{name} must be true or false, not {getattr(self, name)!r}")
+
+
+for _name, _defaults in _DEFAULTS.items():  # Rules.points and its like read as for two seats
+    setattr(Rules, _name, _defaults[0])
+
+
+def rule_fields(rules: Rules) -> dict[str, Any]:
+    """The rules as files store them: without the seats, which are counted beside them."""
+    return {name: getattr(rules, name) for name in _DEFAULTS}
+
+
+def require_two_seats(rules: Rules) -> None:
+    if rules.seats != 2:
+        raise ValueError(
+            f"this game has {rules.seats} players, and the terminal, the board and the review take "
+            "only two. catan.arena, catan.replay --check and the Python API take up to four"
+        )
 
 
 def check_int(what: str, value: object, low: int, high: int) -> int:

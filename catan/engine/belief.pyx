@@ -1,0 +1,422 @@
+"""The hands that are possible, and their odds. See belief.pxd."""
+
+cimport cython
+from libc.math cimport fabs
+from libc.stdlib cimport free, qsort, realloc
+from libc.string cimport memcmp, memcpy, memset
+
+from catan.engine cimport core as native
+from catan.engine.bits cimport count, covers, excess, one, total
+from catan.engine.core cimport ACTIONS, DO_OFFER, NOBODY, RESOURCES, UNKNOWN, lane
+from search.rng cimport mix
+
+cdef enum:
+    REMEMBERED_HANDS = 32
+
+
+# One observer's belief
+
+cdef int reserve(Belief* belief, int size) except -1 nogil:
+    cdef World* moved
+    if size > belief.room:
+        moved = <World*>realloc(belief.worlds, size * sizeof(World))
+        if moved == NULL:
+            with gil:
+                raise MemoryError
+        belief.worlds, belief.room = moved, size
+    return 0
+
+
+cdef int copy_belief(Belief* copy, const Belief* belief) except -1 nogil:
+    if copy != belief:
+        reserve(copy, belief.size)
+        memcpy(copy.worlds, belief.worlds, belief.size * sizeof(World))
+        copy.size, copy.owner, copy.cut = belief.size, belief.owner, belief.cut
+    return 0
+
+
+cdef int be_certain(Belief* belief, const Core* core, int owner) except -1 nogil:
+    reserve(belief, 1)
+    get_hands(core, belief.worlds.hands)
+    belief.worlds.weight, belief.size, belief.owner, belief.cut = 1, 1, owner, False
+    return 0
+
+
+cdef int by_hands(const void* first, const void* second) noexcept nogil:
+    cdef const World* a = <const World*>first
+    cdef const World* b = <const World*>second
+    cdef int seat
+    for seat in range(MOST_SEATS):
+        if a.hands[seat] != b.hands[seat]:
+            return -1 if a.hands[seat] < b.hands[seat] else 1
+    return (a.weight > b.weight) - (a.weight < b.weight)  # so that any qsort adds up alike
+
+
+cdef int by_weight(const void* first, const void* second) noexcept nogil:
+    cdef double a = (<const World*>first).weight, b = (<const World*>second).weight
+    return (a < b) - (a > b) if a != b else by_hands(first, second)
+
+
+cdef double total_weight(const Belief* belief) noexcept nogil:
+    cdef double summed = 0
+    cdef int i
+    for i in range(belief.size):
+        summed += belief.worlds[i].weight
+    return summed
+
+
+cdef int split(Belief* belief, int thief, int victim) except -1 nogil:
+    """One card of the victim's, any as likely as the next, goes to the thief."""
+    reserve(belief, (1 + RESOURCES) * belief.size)
+    cdef World* worlds = belief.worlds
+    cdef World* new = worlds + belief.size
+    cdef double scale = 1 / (total_weight(belief) * total(worlds.hands[victim]))
+    cdef int i, resource, made = 0
+    for i in range(belief.size):
+        for resource in range(RESOURCES):
+            if count(worlds[i].hands[victim], resource):
+                new[made] = worlds[i]
+                new[made].weight *= scale * count(worlds[i].hands[victim], resource)
+                new[made].hands[victim] -= one(resource)
+                new[made].hands[thief] += one(resource)
+                made += 1
+    qsort(new, made, sizeof(World), by_hands)
+    belief.size = 0
+    for i in range(made):
+        if i and not memcmp(new[i].hands, worlds[belief.size - 1].hands, sizeof(worlds.hands)):
+            worlds[belief.size - 1].weight += new[i].weight
+        else:
+            worlds[belief.size] = new[i]
+            belief.size += 1
+    if belief.size > MOST_WORLDS:
+        qsort(worlds, belief.size, sizeof(World), by_weight)
+        belief.size, belief.cut = MOST_WORLDS, True
+    return 0
+
+
+cdef inline void add_to_hand(Belief* belief, int seat, Tally change) noexcept nogil:
+    cdef int i
+    for i in range(belief.size if change else 0):
+        belief.worlds[i].hands[seat] += change
+
+
+cdef int scatter(Belief* belief, Tally pool, const int* unknown) except -1 nogil:
+    """Deal `pool` at random on top of the first world, `unknown[seat]` cards to each seat."""
+    cdef int seat, holder = 0
+    for seat in range(MOST_SEATS):
+        holder = seat if unknown[seat] > unknown[holder] else holder
+    cdef Tally kept = belief.worlds.hands[holder]
+    belief.size, belief.worlds.hands[holder] = 1, pool
+    for seat in range(MOST_SEATS):
+        for _ in range(0 if seat == holder else unknown[seat]):
+            split(belief, seat, holder)
+    add_to_hand(belief, holder, kept)
+    return 0
+
+
+cdef bint start_over(Belief* belief, int holder, Tally cards) except -1 nogil:
+    """Forget all but the owner's hand, the sizes, the sums, and that `holder` has `cards`."""
+    cdef World world = belief.worlds[0]
+    cdef int unknown[MOST_SEATS]
+    cdef Tally pool = 0
+    cdef int seat
+    for seat in range(MOST_SEATS):
+        unknown[seat] = 0
+        if seat != belief.owner:
+            unknown[seat], pool = total(world.hands[seat]), pool + world.hands[seat]
+            world.hands[seat] = 0
+    if unknown[holder] < total(cards) or not covers(pool, cards):
+        return False
+    unknown[holder] -= total(cards)
+    world.hands[holder], world.weight = cards, 1
+    belief.worlds[0] = world
+    scatter(belief, pool - cards, unknown)
+    return True
+
+
+cdef bint require(Belief* belief, int seat, Tally cards) except -1 nogil:
+    cdef int i, kept = 0
+    for i in range(belief.size):
+        if covers(belief.worlds[i].hands[seat], cards):
+            if kept != i:
+                belief.worlds[kept] = belief.worlds[i]
+            kept += 1
+    if not kept:
+        return belief.cut and start_over(belief, seat, cards)
+    belief.size = kept
+    if kept == 1:
+        belief.worlds.weight = 1
+    return True
+
+
+cdef int must_hold(Belief* belief, int seat, Tally cards) except -1 nogil:
+    if not require(belief, seat, cards):
+        with gil:
+            raise ValueError("the move does not fit what is known of the hands")
+    return 0
+
+
+# What a belief says
+
+cdef const World* likeliest(const Belief* belief) noexcept nogil:
+    cdef int i, best = 0
+    for i in range(1, belief.size):
+        best = i if belief.worlds[i].weight > belief.worlds[best].weight else best
+    return &belief.worlds[best]
+
+
+cdef const World* typical_haul(const Belief* belief, int seat, int resource) noexcept nogil:
+    cdef float own[RESOURCES]  # the sum is exact, so the haul is all that the seat does not hold
+    cdef double miss, least = 99
+    cdef int i, best = 0
+    expected_hand(belief, seat, own)
+    for i in range(belief.size):
+        miss = fabs(count(belief.worlds[i].hands[seat], resource) - own[resource])
+        if miss < least or miss == least and belief.worlds[i].weight > belief.worlds[best].weight:
+            best, least = i, miss
+    return &belief.worlds[best]
+
+
+cdef void set_hands(Core* core, const World* world) noexcept nogil:
+    cdef int seat
+    for seat in range(core.num_seats):
+        core.seats[seat].hand = world.hands[seat]
+
+
+cdef void get_hands(const Core* core, Tally* hands) noexcept nogil:
+    cdef int seat
+    for seat in range(MOST_SEATS):
+        hands[seat] = core.seats[seat].hand if seat < core.num_seats else 0
+
+
+cdef Tally surely_held(const Belief* belief, int seat) noexcept nogil:
+    cdef Tally sure = belief.worlds.hands[seat]
+    cdef int i
+    for i in range(1, belief.size):
+        sure -= excess(sure, belief.worlds[i].hands[seat])
+    return sure
+
+
+cdef Tally most_held(const Belief* belief, int seat) noexcept nogil:
+    cdef Tally most = 0
+    cdef int i
+    for i in range(belief.size):
+        most += excess(belief.worlds[i].hands[seat], most)
+    return most
+
+
+cdef bint is_known(const Belief* belief, int seat) noexcept nogil:
+    cdef int i
+    for i in range(1, belief.size):
+        if belief.worlds[i].hands[seat] != belief.worlds.hands[seat]:
+            return False
+    return True
+
+
+cdef double odds_of_holding(const Belief* belief, int seat, Tally cards) noexcept nogil:
+    cdef double summed = 0
+    cdef int i
+    for i in range(belief.size):
+        summed += belief.worlds[i].weight * covers(belief.worlds[i].hands[seat], cards)
+    return summed / total_weight(belief)
+
+
+cdef void expected_hand(const Belief* belief, int seat, float* counts) noexcept nogil:
+    cdef double summed, scale = 1 / total_weight(belief)
+    cdef int i, resource
+    for resource in range(RESOURCES):
+        summed = 0
+        for i in range(belief.size):
+            summed += belief.worlds[i].weight * count(belief.worlds[i].hands[seat], resource)
+        counts[resource] = <float>(summed * scale)
+
+
+cdef uint64_t belief_key(const Belief* belief) noexcept nogil:
+    cdef uint64_t weight = 0, key = 0
+    cdef const Tally* hands
+    cdef int i
+    for i in range(belief.size):
+        hands = belief.worlds[i].hands
+        memcpy(&weight, &belief.worlds[i].weight, sizeof(weight))
+        key += mix(mix(mix(hands[0] | hands[3] << 40) + hands[1]) + hands[2] + weight)
+    return key
+
+
+cdef int list_for_any_hand(
+    const Core* core, const Belief* belief, Lister lister, int setting, int* out
+) noexcept nogil:
+    cdef Core supposed = core[0]
+    cdef Tally tried[REMEMBERED_HANDS]
+    cdef char found[DO_OFFER]
+    cdef int actions[ACTIONS]
+    cdef int i, j, hands = 0, listed = 0
+    cdef Tally hand
+    memset(found, 0, sizeof(found))
+    for i in range(belief.size):
+        hand = supposed.seats[core.mover].hand = belief.worlds[i].hands[core.mover]
+        for j in range(min(hands, <int>REMEMBERED_HANDS)):
+            if tried[j] == hand:
+                break
+        else:
+            tried[hands % REMEMBERED_HANDS] = hand
+            hands += 1
+            for j in range(lister(&supposed, setting, actions)):
+                found[actions[j]] = True
+    for i in range(DO_OFFER):
+        if found[i]:
+            out[listed] = i
+            listed += 1
+    return listed
+
+
+@cython.final
+@cython.auto_pickle(False)
+cdef class Beliefs:
+    def __dealloc__(self):
+        for seat in range(MOST_SEATS):
+            free(self.by_seat[seat].worlds)
+
+    def __reduce__(self):
+        cdef const Belief* belief
+        stored = []
+        for seat in range(self.size):
+            belief = &self.by_seat[seat]
+            stored.append((belief.owner, belief.cut, [world for world in belief.worlds[:belief.size]]))
+        return restore, (self.partial, stored)
+
+    cdef int start(self, Core* core, Tally pool, const int* unknown) except -1 nogil:
+        cdef int seat
+        self.partial, self.size = False, core.num_seats
+        for seat in range(self.size):
+            be_certain(&self.by_seat[seat], core, seat)
+        if pool:
+            self.narrow(core, NOBODY)
+            scatter(self.by_seat, pool, unknown)
+            set_hands(core, likeliest(self.by_seat))
+        return 0
+
+    cdef int copy_from(self, Beliefs other) except -1 nogil:
+        cdef int i
+        self.partial, self.size = other.partial, other.size
+        for i in range(self.size):
+            copy_belief(&self.by_seat[i], &other.by_seat[i])
+        return 0
+
+    cdef Belief* of(self, int viewer) noexcept nogil:
+        return &self.by_seat[0 if self.partial else viewer]
+
+    cdef int narrow(self, Core* core, int viewer) except -1 nogil:
+        if viewer != NOBODY:
+            copy_belief(self.by_seat, self.of(viewer))
+        elif not self.partial:
+            be_certain(self.by_seat, core, NOBODY)
+        self.partial, self.size = True, 1
+        set_hands(core, likeliest(self.by_seat))
+        return 0
+
+    cdef int deal(self, Core* core, int viewer, double point) except -1 nogil:
+        cdef Belief* belief = &self.by_seat[viewer]
+        cdef int i = 0
+        copy_belief(belief, self.of(viewer))
+        self.partial, self.size = False, core.num_seats
+        point *= total_weight(belief)
+        while i < belief.size - 1 and point >= belief.worlds[i].weight:
+            point -= belief.worlds[i].weight
+            i += 1
+        return self.adopt(core, viewer, &belief.worlds[i])
+
+    cdef int adopt(self, Core* core, int viewer, const World* world) except -1 nogil:
+        cdef int seat
+        set_hands(core, world)
+        for seat in range(self.size):
+            if seat != viewer:
+                be_certain(&self.by_seat[seat], core, seat)
+        return 0
+
+    cdef int apply(self, Core* core, int step) except -1 nogil:
+        cdef Tally before[MOST_SEATS]
+        cdef int mover = core.mover
+        if core.phase == native.STEALING:
+            return self.follow_steal(core, step)
+        get_hands(core, before)
+        if native.is_chance(core):
+            native.apply_outcome(core, step)
+            return self.follow(core, before)
+        native.apply_action(core, step)
+        self.follow(core, before)
+        if native.DO_MONOPOLY <= step < native.DO_YEAR_OF_PLENTY:
+            self.show(core, mover, core.seats[mover].hand & lane(step - native.DO_MONOPOLY))
+        elif step == native.DO_ACCEPT or step >= DO_OFFER:
+            self.show(core, mover, core.talk.gives[mover])
+        return 0
+
+    cdef bint show(self, Core* core, int seat, Tally cards) except -1 nogil:
+        cdef int i
+        if self.partial:
+            if not require(self.by_seat, seat, cards):
+                return False
+            set_hands(core, likeliest(self.by_seat))
+        elif not covers(core.seats[seat].hand, cards):
+            return False
+        else:
+            for i in range(self.size):
+                must_hold(&self.by_seat[i], seat, cards)
+        return True
+
+    cdef int follow(self, const Core* core, const Tally* before) except -1 nogil:
+        cdef Tally paid
+        cdef int i, seat
+        for seat in range(core.num_seats):
+            paid = excess(before[seat], core.seats[seat].hand)
+            for i in range(self.size if paid else 0):
+                must_hold(&self.by_seat[i], seat, paid)
+                add_to_hand(&self.by_seat[i], seat, -paid)
+        for seat in range(core.num_seats):
+            for i in range(self.size):
+                add_to_hand(&self.by_seat[i], seat, excess(core.seats[seat].hand, before[seat]))
+        return 0
+
+    cdef bint count_out(self, Core* core, int resource, Tally counts) except -1 nogil:
+        cdef int seat, left = count(native.FULL_BANK - core.bank, resource) - total(counts)
+        if left < 0 or left and count(counts, core.mover) or counts >> 8 * core.num_seats:
+            return False
+        counts += left * one(core.mover)
+        for seat in range(core.num_seats):  # each has at least its count, and the sum is exact
+            if not self.show(core, seat, count(counts, seat) * one(resource)):
+                return False
+        return True
+
+    cdef int follow_steal(self, Core* core, int resource) except -1 nogil:
+        cdef int i, j, thief = core.turn, victim = core.victim
+        cdef Belief* belief
+        cdef double scale
+        for i in range(self.size):
+            belief = &self.by_seat[i]
+            if resource == UNKNOWN if self.partial else i != thief and i != victim:
+                split(belief, thief, victim)
+                continue
+            must_hold(belief, victim, one(resource))
+            scale = 1 / total_weight(belief)
+            for j in range(belief.size if belief.size > 1 else 0):
+                # The more of them a hand has, the likelier it is that one was drawn.
+                belief.worlds[j].weight *= scale * count(belief.worlds[j].hands[victim], resource)
+            add_to_hand(belief, victim, -one(resource))
+            add_to_hand(belief, thief, one(resource))
+        native.apply_outcome(core, 0 if self.partial else resource)
+        if self.partial:
+            set_hands(core, likeliest(self.by_seat))
+        return 0
+
+
+def restore(partial, stored):
+    cdef Beliefs beliefs = Beliefs.__new__(Beliefs)
+    cdef Belief* belief
+    beliefs.partial = partial
+    for owner, cut, worlds in stored[:MOST_SEATS]:
+        belief = &beliefs.by_seat[beliefs.size]
+        beliefs.size += 1
+        reserve(belief, len(worlds))
+        belief.owner, belief.cut, belief.size = owner, cut, len(worlds)
+        for i, world in enumerate(worlds):
+            belief.worlds[<int>i] = world
+    return beliefs
