@@ -65,6 +65,8 @@ def export(options: argparse.Namespace) -> None:
     ]
     config = plan_for(options, options.game).first
     game = games.load(config.game)
+    if game.num_seats > 2:
+        raise ValueError("a shard holds one value for each row, so it takes at most two seats")
     path = ROSTER.checkpoint(options.net, game) if options.net else None
     weights = Checkpoint.load(path) if path else None
     if weights is None:

@@ -96,6 +96,8 @@ def train(
     if options.shards:
         if options.ray:
             raise ValueError("--shards needs no workers, so it does not go with --ray")
+        if sample.num_seats > 2:
+            raise ValueError("a shard holds one value for each row, so it takes at most two seats")
         from nn.workers.shard_feed import ShardFeed
 
         feed = ShardFeed(options.shards, seed)

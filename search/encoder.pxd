@@ -18,7 +18,13 @@ cdef class Encoder:
 
     # Write all `size` floats, at a decision or a chance node. Returns the seat from whose side
     # they are written, which is the seat whose value the net gives: usually the mover.
+    # With more than two seats, override encode_sides() in its place.
     cdef int encode(self, Game game, int viewer, float* out) except -1 nogil
+    # With more than two seats, a net values one side at a time. For each seat with a bit in
+    # `sides`, in order, write the features from its side, `stride` floats apart. Returns 0.
+    cdef int encode_sides(
+        self, Game game, int viewer, int sides, float* out, int stride
+    ) except -1 nogil
     # Write `count` slots and [count, move_size] floats for the given moves. Returns 0.
     cdef int encode_moves(
         self, Game game, int viewer, const int* actions, int count, int* slots, float* out

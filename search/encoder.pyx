@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from search.game cimport Game, checked_seat
+from search.game cimport CHANCE, Game, checked_seat
 
 
 cdef class Encoder:
@@ -36,7 +36,16 @@ cdef class Encoder:
             raise ValueError(f"feature blocks {self.blocks} do not fill the shape {self.shape}")
 
     cdef int encode(self, Game game, int viewer, float* out) except -1 nogil:
-        raise NotImplementedError("an encoder must define encode")
+        if game.num_seats <= 2:
+            raise NotImplementedError("an encoder must define encode")
+        cdef int side = game.status() if game.status() < CHANCE else viewer
+        self.encode_sides(game, viewer, 1 << side, out, self.size)
+        return side
+
+    cdef int encode_sides(
+        self, Game game, int viewer, int sides, float* out, int stride
+    ) except -1 nogil:
+        raise NotImplementedError("an encoder for more than two seats must define encode_sides")
 
     cdef int encode_moves(
         self, Game game, int viewer, const int* actions, int count, int* slots, float* out
@@ -61,6 +70,15 @@ cdef class Encoder:
         cdef float[::1] out = features
         cdef int seat = self.encode(game, checked_seat(game, viewer), &out[0])
         return features.reshape(self.shape), seat
+
+    def sides(self, Game game, viewer):
+        """With more than two seats: what `viewer` knows, from each seat's side [seats, *shape]."""
+        self.check(game)
+        features = np.empty((game.num_seats, self.size), np.float32)
+        cdef float[:, ::1] out = features
+        cdef int every_seat = (1 << game.num_seats) - 1
+        self.encode_sides(game, checked_seat(game, viewer), every_seat, &out[0, 0], self.size)
+        return features.reshape(game.num_seats, *self.shape)
 
     def moves(self, Game game, viewer, actions):
         """The slots [n] and features [n, move_size] of `actions` in `game`, for `viewer`."""

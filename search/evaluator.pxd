@@ -29,6 +29,16 @@ cdef class Evaluator:
     cdef int evaluate_many(
         self, PyObject** games, int count, int viewer, Estimate* out, float** embeddings
     ) except -1 nogil
+    # With more than two seats, this takes the place of evaluate(). For each seat with a bit in
+    # `seats`, write its chance of winning; others may be written too. They need not add up to 1.
+    # The embedding is written if the mover is among them. Returns 0.
+    cdef int rate_seats(
+        self, Game game, int viewer, int seats, float* ratings, float* embedding
+    ) except -1 nogil
+    # All the ratings, scaled to add up to 1; after the end, the shares. Unused seats get 0.
+    cdef int seat_chances(
+        self, Game game, int viewer, float* chances, float* embedding
+    ) except -1 nogil
     # Write one policy logit per action. `embedding` is what evaluate() wrote for this position.
     cdef int score_moves(
         self, Game game, int viewer, const float* embedding, const int* actions, int count,
@@ -43,3 +53,5 @@ cdef class Rollout(Evaluator):
     cdef Game scratch
     cdef int[::1] actions
     cdef Rng rng
+
+    cdef int play_out(self, Game game) except -1 nogil

@@ -2,7 +2,7 @@
 
 from array import array
 
-from search.game cimport CHANCE, TERMINAL, Game, checked_seat, seeded
+from search.game cimport CHANCE, MOST_SEATS, TERMINAL, Game, checked_seat, seeded
 from search.rng cimport below
 
 
@@ -12,7 +12,31 @@ cdef class Evaluator:
     noisy = False  # whether a value is one sample of the result rather than its expectation
 
     cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil:
+        cdef float chances[MOST_SEATS]
         out[0] = Estimate(0, 0)
+        if game.num_seats > 2:
+            self.seat_chances(game, viewer, chances, embedding)
+            out.value = 2 * chances[0] - 1
+        return 0
+
+    cdef int rate_seats(
+        self, Game game, int viewer, int seats, float* ratings, float* embedding
+    ) except -1 nogil:
+        raise NotImplementedError("an evaluator for more than two seats must define rate_seats")
+
+    cdef int seat_chances(
+        self, Game game, int viewer, float* chances, float* embedding
+    ) except -1 nogil:
+        cdef float summed = 0
+        cdef int seat
+        if game.status() == TERMINAL:
+            game.share_out(chances)
+        else:
+            self.rate_seats(game, viewer, (1 << game.num_seats) - 1, chances, embedding)
+        for seat in range(game.num_seats):
+            summed += chances[seat]
+        for seat in range(MOST_SEATS):
+            chances[seat] = chances[seat] / summed if seat < game.num_seats else 0
         return 0
 
     cdef int evaluate_many(
@@ -45,6 +69,17 @@ cdef class Evaluator:
         self.evaluate(game, checked_seat(game, viewer), &estimate, &embedding[0])
         return estimate.value
 
+    def chances(self, Game game not None, viewer):
+        """Each seat's chance of winning, as `viewer` would judge it."""
+        if game.num_seats <= 2:
+            first = (1 + self.value(game, viewer)) / 2
+            return [first, 1 - first][:game.num_seats]
+        cdef float chances[MOST_SEATS]
+        cdef float[::1] embedding = array("f", [0]) * (self.embedding_size + 1)
+        self.prepare(game)
+        self.seat_chances(game, checked_seat(game, viewer), chances, &embedding[0])
+        return [chances[seat] for seat in range(game.num_seats)]
+
     def logits(self, Game game not None, viewer, actions):
         """The policy's logit for each of the given moves."""
         cdef Estimate estimate
@@ -68,6 +103,14 @@ cdef class Uniform(Evaluator):
     def __cinit__(self):
         self.batch_size = MOST_BATCHED
 
+    cdef int rate_seats(
+        self, Game game, int viewer, int seats, float* ratings, float* embedding
+    ) except -1 nogil:
+        cdef int seat
+        for seat in range(game.num_seats):
+            ratings[seat] = <float>1 / game.num_seats
+        return 0
+
 
 cdef class Rollout(Evaluator):
     """Values a position by one game of random moves from it."""
@@ -82,6 +125,17 @@ cdef class Rollout(Evaluator):
         self.actions = array("i", [0]) * game.num_actions
 
     cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil:
+        self.play_out(game)
+        out[0] = Estimate(self.scratch.result(), 0)
+        return 0
+
+    cdef int rate_seats(
+        self, Game game, int viewer, int seats, float* ratings, float* embedding
+    ) except -1 nogil:
+        self.play_out(game)
+        return self.scratch.share_out(ratings)
+
+    cdef int play_out(self, Game game) except -1 nogil:
         cdef int* actions = &self.actions[0]
         cdef int status, moves = 0
         self.scratch.copy_from(game)
@@ -94,5 +148,4 @@ cdef class Rollout(Evaluator):
             else:
                 self.scratch.apply(actions[below(&self.rng, self.scratch.legal(actions))])
                 moves += 1
-        out[0] = Estimate(self.scratch.result(), 0)
         return 0

@@ -2,7 +2,8 @@
 #
 # A Game object is one mutable position. Moves are numbered 0 <= action < num_actions and chance
 # outcomes 0 <= outcome < num_outcomes. Values are always seat 0's, in [-1, 1]; seat 1 gets the
-# negative. Any method may raise. Native callers pass only actions that the game itself listed.
+# negative. With more than two seats there is one win to share, and each seat has its own chance.
+# Any method may raise. Native callers pass only actions that the game itself listed.
 
 from libc.stdint cimport uint64_t
 
@@ -10,9 +11,10 @@ from search.rng cimport Rng
 
 
 cdef enum:
-    # status() is the seat to move, 0 or 1, or one of these.
-    CHANCE = 2
-    TERMINAL = 3
+    MOST_SEATS = 4
+    # status() is the seat to move, or one of these.
+    CHANCE = 4
+    TERMINAL = 5
 
 cdef enum:
     NO_SECRETS = 1  # what determinize() returns in a game that never hides anything
@@ -20,7 +22,7 @@ cdef enum:
 
 
 cdef class Game:
-    cdef readonly int num_seats     # 1 or 2
+    cdef readonly int num_seats     # 1 to MOST_SEATS
     cdef readonly int num_actions   # at most 65,535
     cdef readonly int num_outcomes  # at most 65,535; 0 without chance
     cdef readonly int max_moves     # self-play and matches stop after this many decisions
@@ -35,6 +37,9 @@ cdef class Game:
     cdef int copy_from(self, Game other) except -1 nogil
     # The result at TERMINAL; elsewhere the value of stopping at max_moves (0 for a draw).
     cdef float result(self) except? -2 nogil
+    # With more than two seats, override this in place of result(). Write each seat's share of the
+    # win, which add up to 1. Returns 0.
+    cdef int share_out(self, float* shares) except -1 nogil
 
     # Chance: override odds(), or sample() when the odds cannot be listed.
     # Write the outcomes of positive probability and return how many; 0 means "not known".

@@ -18,7 +18,7 @@ cdef class Game:
     """One position of a game. See game.pxd for the methods that a game overrides.
 
     Args:
-        num_seats: 1 or 2.
+        num_seats: From 1 to 4.
         num_actions: Moves are numbered from 0 up to this.
         num_outcomes: So are the outcomes of chance. It is 0 in a game without chance.
         max_moves: Matches and self-play stop a game after so many decisions.
@@ -27,8 +27,8 @@ cdef class Game:
     name = "game"
 
     def __init__(self, int num_seats, int num_actions, int num_outcomes=0, int max_moves=10000):
-        if num_seats not in (1, 2):
-            raise ValueError(f"a game has one or two seats, not {num_seats}")
+        if not 1 <= num_seats <= MOST_SEATS:
+            raise ValueError(f"a game has one to four seats, not {num_seats}")
         if not (0 < num_actions < 65536 and 0 <= num_outcomes < 65536):
             raise ValueError("a game has 1 to 65,535 actions and at most 65,535 chance outcomes")
         self.num_seats = num_seats
@@ -49,7 +49,18 @@ cdef class Game:
         raise NotImplementedError("a game must define copy_from")
 
     cdef float result(self) except? -2 nogil:
-        raise NotImplementedError("a game must define result")
+        cdef float shares[MOST_SEATS]
+        if self.num_seats <= 2:
+            raise NotImplementedError("a game must define result")
+        self.share_out(shares)
+        return 2 * shares[0] - 1
+
+    cdef int share_out(self, float* shares) except -1 nogil:
+        if self.num_seats > 2:
+            raise NotImplementedError("a game of more than two seats must define share_out")
+        shares[0] = (1 + self.result()) / 2
+        shares[1] = 1 - shares[0]
+        return 0
 
     cdef int odds(self, int* outcomes, float* odds) except -1 nogil:
         return 0
@@ -119,6 +130,13 @@ cdef class Game:
         """The Encoder that shows this game to a net, with the named feature `blocks` or all."""
         raise NotImplementedError(f"{self.name} has no encoder, so no net can play it")
 
+    def negotiator(self, evaluator):
+        """The Negotiator that deals with other seats for one player, or None in a game without.
+
+        It judges with `evaluator`. Given None, it agrees to nothing.
+        """
+        return None
+
     def action_name(self, int action):
         """How a person would name `action`, which at a chance node is an outcome."""
         return str(action)
@@ -172,6 +190,12 @@ cdef class Game:
     def value(self):
         """Seat 0's result in [-1, 1], if the game stopped here."""
         return self.result()
+
+    def shares(self):
+        """Each seat's share of the win, if the game stopped here. A draw divides it."""
+        cdef float shares[MOST_SEATS]
+        self.share_out(shares)
+        return [shares[seat] for seat in range(self.num_seats)]
 
     def position_key(self, viewer):
         """A hash of all that `viewer` knows, or 0 if the game has no keys."""

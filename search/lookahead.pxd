@@ -39,6 +39,21 @@ cdef class Lookahead:
     # Seat 0's value of any position: the result, or the evaluator's.
     cdef float judge(self, Game game, int viewer) except? -2 nogil
 
+    # With more than two seats, a value is MOST_SEATS floats: each seat's chance of winning. These
+    # four are as move_values(), expectation(), luck() and judge(). Each returns 0.
+    cdef int move_chances(
+        self, Game game, const int* actions, int count, float* chances
+    ) except -1 nogil
+    cdef int expected_chances(self, Game game, int viewer, float* chances) except -1 nogil
+    cdef int seat_luck(
+        self, Game game, int viewer, int outcome, float* chances, float* luck
+    ) except -1 nogil
+    cdef int judge_seats(self, Game game, int viewer, float* chances) except -1 nogil
+
+    cdef int chances_after(self, Game game, int step, int viewer, float* chances) except -1 nogil
+    cdef int mean_chances(
+        self, Game game, int viewer, int taken, float* chances, float* mean
+    ) except -1 nogil
     cdef int value_outcomes(self, Game game, int viewer) except -1 nogil
     cdef int ask(self, Game game, int step, int viewer, float* value) except -1 nogil
     cdef int answer(self, int viewer) except -1 nogil

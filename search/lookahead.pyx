@@ -3,7 +3,7 @@
 from array import array
 
 from search.evaluator cimport Estimate
-from search.game cimport CHANCE, TERMINAL, seeded
+from search.game cimport CHANCE, MOST_SEATS, TERMINAL, seeded
 
 
 cdef class Lookahead:
@@ -91,7 +91,11 @@ cdef class Lookahead:
     ) except -1 nogil:
         cdef int i, j, best, mover = game.status()
         cdef Estimate estimate
-        self.evaluator.evaluate(game, mover, &estimate, &self.embedding[0])
+        cdef float ratings[MOST_SEATS]
+        if game.num_seats > 2:
+            self.evaluator.rate_seats(game, mover, 1 << mover, ratings, &self.embedding[0])
+        else:
+            self.evaluator.evaluate(game, mover, &estimate, &self.embedding[0])
         self.evaluator.score_moves(game, mover, &self.embedding[0], actions, count, logits)
         for i in range(kept):
             best = i
@@ -117,6 +121,75 @@ cdef class Lookahead:
                     continue
             self.ask(self.dealt, actions[i], mover, &values[i])
         return self.answer(mover)
+
+    cdef int judge_seats(self, Game game, int viewer, float* chances) except -1 nogil:
+        self.evaluations += game.num_seats
+        return self.evaluator.seat_chances(game, viewer, chances, &self.embedding[0])
+
+    cdef int chances_after(self, Game game, int step, int viewer, float* chances) except -1 nogil:
+        (<Game>self.batch[0]).copy_from(game)
+        (<Game>self.batch[0]).apply(step)
+        return self.judge_seats(<Game>self.batch[0], viewer, chances)
+
+    cdef int mean_chances(
+        self, Game game, int viewer, int taken, float* chances, float* mean
+    ) except -1 nogil:
+        """Returns how many outcomes there are. `chances` are those after the one that is `taken`."""
+        cdef float other[MOST_SEATS]
+        cdef float* after
+        cdef int i, seat, count = game.odds(&self.outcomes[0], &self.odds[0])
+        for seat in range(MOST_SEATS):
+            mean[seat] = 0
+        for i in range(count):
+            after = chances if self.outcomes[i] == taken else other
+            self.chances_after(game, self.outcomes[i], viewer, after)
+            for seat in range(MOST_SEATS):
+                mean[seat] += self.odds[i] * after[seat]
+        return count
+
+    cdef int expected_chances(self, Game game, int viewer, float* chances) except -1 nogil:
+        if not self.mean_chances(game, viewer, -1, NULL, chances):
+            self.judge_seats(game, viewer, chances)
+        return 0
+
+    cdef int seat_luck(
+        self, Game game, int viewer, int outcome, float* chances, float* luck
+    ) except -1 nogil:
+        cdef int seat
+        chances[0] = -1
+        cdef int count = self.mean_chances(game, viewer, outcome, chances, luck)
+        if chances[0] < 0:
+            self.chances_after(game, outcome, viewer, chances)
+        for seat in range(MOST_SEATS):
+            luck[seat] = chances[seat] - luck[seat] if count else 0
+        return 0
+
+    cdef int move_chances(
+        self, Game game, const int* actions, int count, float* chances
+    ) except -1 nogil:
+        cdef int i, mover = game.status()
+        self.dealt.copy_from(game)
+        self.dealt.determinize(mover, &self.rng)
+        for i in range(count):
+            self.moved.copy_from(self.dealt)
+            self.moved.apply(actions[i])
+            if self.expand_chance and self.moved.status() == CHANCE:
+                self.expected_chances(self.moved, mover, chances + i * MOST_SEATS)
+            else:
+                self.judge_seats(self.moved, mover, chances + i * MOST_SEATS)
+        return 0
+
+    def own_chances(self, Game game not None):
+        """With more than two seats: the mover's chance of winning after each legal move."""
+        legal = game.actions()
+        if not legal:
+            return {}
+        cdef int[::1] actions = array("i", legal)
+        chances = array("f", [0]) * (len(legal) * MOST_SEATS)
+        cdef float[::1] out = chances
+        self.prepare(game)
+        self.move_chances(game, &actions[0], len(legal), &out[0])
+        return dict(zip(legal, chances[game.status()::MOST_SEATS]))
 
     def values(self, Game game not None):
         """Seat 0's value after each legal move, judged from the mover's view."""

@@ -26,3 +26,22 @@ def luck_of(evaluator: Evaluator | BatchEvaluator, game: Game, viewer: int, outc
     else:
         values = list(evaluator.evaluate_batch(leaves)[0]) if leaves else []
     return luck + sum(weight * value for weight, value in zip(weights, values, strict=True))
+
+
+def seat_luck(
+    evaluator: Evaluator | BatchEvaluator, game: Game, viewer: int, outcome: int
+) -> list[float]:
+    """As luck_of() with more than two seats: what `outcome` adds to each seat's win chance."""
+    luck = [0.0] * game.num_seats
+    for other, odds in game.outcomes():
+        after = game.copy()
+        after.play(other)
+        if after.turn() == GAME_OVER:
+            chances = after.shares()
+        elif isinstance(evaluator, Evaluator):
+            chances = evaluator.chances(after, viewer)
+        else:
+            (chances,) = evaluator.evaluate_batch([Leaf(after, viewer, [])])[0]
+        for seat, chance in enumerate(chances):
+            luck[seat] += ((other == outcome) - odds) * chance
+    return luck

@@ -10,10 +10,11 @@ from libc.stdint cimport uint64_t
 from search.core.descent cimport COLLIDED, NEW_LEAF, Descent, Path
 from search.core.parallel cimport Team
 from search.core.readout cimport branches_of, child_of
+from search.core.seat_backup cimport counts
 from search.core.selection cimport Constants
 from search.core.tree cimport NO_NODE, Edge, Node, Tree
 from search.evaluator cimport Estimate, Evaluator
-from search.game cimport CHANCE, TERMINAL, Game, checked_seat, seeded
+from search.game cimport CHANCE, MOST_SEATS, TERMINAL, Game, checked_seat, seeded
 from search.rng cimport next_bits
 
 from search.core.noise import with_noise
@@ -106,6 +107,7 @@ cdef class Search:
         cdef uint64_t key = game.key(seat) if self.descent.transpositions else 0
         if type(game) is type(self.game) and seat == self.descent.viewer and key and (
             game.num_actions == self.game.num_actions and status != TERMINAL
+            and game.num_seats == self.game.num_seats
         ):
             node = self.tree.find(key)
         self.game = None
@@ -149,7 +151,7 @@ cdef class Search:
             if node != self.descent.root:
                 self.descent.root = self.tree.keep(node, self.tree.num_nodes)
             return
-        self.tree.clear()
+        self.tree.start(self.game.num_seats)
         self.earlier_simulations = 0
         self.descent.root = node = self.tree.add_node(
             self.game.key(viewer) if self.descent.transpositions else 0, status,
@@ -312,10 +314,15 @@ cdef class Search:
         return [Leaf(slot.game, viewer, slot.actions.copy()) for slot in self.waiting]
 
     def backup(self, values, logits, errors=None):
-        """Give each selected leaf seat 0's value and one logit per action, in order."""
+        """Give each selected leaf seat 0's value and one logit per action, in order.
+
+        With more than two seats, a leaf's value is a list of each seat's chance of winning.
+        """
         cdef Waiting slot
+        cdef float chances[MOST_SEATS]
         cdef int i
-        values = [float(value) for value in values]
+        cdef bint by_seat = self.tree.seats != NULL
+        values = [self.checked_chances(value) if by_seat else float(value) for value in values]
         logits = [row.tolist() if hasattr(row, "tolist") else list(row) for row in logits]
         errors = [0.0] * len(values) if errors is None else [float(error) for error in errors]
         if not len(values) == len(logits) == len(errors) == len(self.waiting):
@@ -323,7 +330,7 @@ cdef class Search:
         for slot, value, row in zip(self.waiting, values, logits):
             if len(row) != len(slot.actions):
                 raise ValueError(f"a leaf with {len(slot.actions)} actions got {len(row)} logits")
-            if not (abs(value) <= 1.001 and abs(sum(row)) < 1e30):
+            if not ((by_seat or abs(value) <= 1.001) and abs(sum(row)) < 1e30):
                 raise ValueError("values must be within [-1, 1], and logits finite")
         for slot, value, row, error in zip(self.waiting, values, logits, errors):
             for i in range(len(row)):
@@ -331,10 +338,22 @@ cdef class Search:
                 self.descent.numbers[i] = row[i]
             if row:
                 self.descent.add_moves(slot.path.leaf, len(row))
-            self.descent.set_estimate(slot.path.leaf, Estimate(value, error))
+            if by_seat:
+                chances = value
+                self.descent.set_chances(slot.path.leaf, slot.game.status(), chances)
+            else:
+                self.descent.set_estimate(slot.path.leaf, Estimate(value, error))
             self.descent.back_up(&slot.path, True)
         self.spare += self.waiting
         self.waiting = []
+
+    cdef list checked_chances(self, object value):
+        chances = [float(chance) for chance in value] if hasattr(value, "__iter__") else []
+        if len(chances) != self.game.num_seats or not (
+            min(chances) >= 0 and abs(sum(chances) - 1) < 0.001
+        ):
+            raise ValueError("a leaf needs a chance for each seat, and they must add up to 1")
+        return chances + [0] * (MOST_SEATS - len(chances))
 
     # Results
 
@@ -352,6 +371,26 @@ cdef class Search:
         That is by visits, except that proven wins come first and proven losses last.
         """
         return branches_of(self.descent, self.node_at(path))
+
+    def chances(self, path=()):
+        """Each seat's chance of winning after a path of actions, as far as it has been searched."""
+        cdef int i, node = self.node_at(())
+        cdef const Edge* edge
+        if self.game.status() == TERMINAL:
+            return self.game.shares()
+        for action in tuple(path):
+            for i in range(self.tree.nodes[node].count):
+                edge = &self.tree.edges[self.tree.nodes[node].first + i]
+                if edge.action == action and counts(edge):
+                    node = edge.child
+                    break
+            else:
+                break
+        if self.tree.seats == NULL:
+            values = [self.tree.nodes[node].value, -self.tree.nodes[node].value]
+        else:
+            values = self.tree.seats[node].value
+        return [(1 + value) / 2 for value in values[:self.game.num_seats]]
 
     def best_action(self):
         """The best move; before any simulation, the policy's favourite."""

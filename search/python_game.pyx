@@ -1,7 +1,8 @@
 """Makes a Game of a plain Python class, and checks every answer before native code uses it.
 
 The class has `num_actions` and the methods turn(), actions(), play(action) and value(), named as
-on Game's Python face. docs/new-game.md lists those that it may add.
+on Game's Python face. With more than two seats, shares() takes the place of value().
+docs/new-game.md lists those that it may add.
 """
 
 import copy
@@ -14,10 +15,10 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
 from search.encoder cimport Encoder
-from search.game cimport CHANCE, TERMINAL, Game
+from search.game cimport CHANCE, MOST_SEATS, TERMINAL, Game
 from search.rng cimport Rng, mix, next_bits
 
-REQUIRED = ("num_actions", "turn", "actions", "play", "value")
+REQUIRED = ("num_actions", "turn", "actions", "play")
 
 
 class GameError(ValueError):
@@ -43,10 +44,12 @@ cdef class PythonGame(Game):
         self.name = str(getattr(position, "name", type(position).__name__.lower()))
         self.defined = frozenset(dir(position))
         self.last_mover = 0
-        if lacking := [name for name in REQUIRED if name not in self.defined]:
+        seats = self.whole("num_seats", getattr(position, "num_seats", 2), 1, MOST_SEATS + 1)
+        required = (*REQUIRED, "shares" if seats > 2 else "value")
+        if lacking := [name for name in required if name not in self.defined]:
             raise GameError(f"{type(position).__name__} is not a game: no {', '.join(lacking)}")
         super().__init__(
-            self.whole("num_seats", getattr(position, "num_seats", 2), 1, 3),
+            seats,
             self.whole("num_actions", position.num_actions, 1, 65536),
             self.whole("num_outcomes", getattr(position, "num_outcomes", 0), 0, 65536),
             self.whole("max_moves", getattr(position, "max_moves", 10000), 1, 2**31 - 1),
@@ -106,8 +109,10 @@ cdef class PythonGame(Game):
 
     cdef int status(self) except -1 with gil:
         turn = self.whole("turn()", self.position.turn(), 0, TERMINAL + 1)
-        if turn == 1 and self.num_seats == 1:
-            raise self.fault("turn()", turn, "a seat of this one-seat game")
+        if self.num_seats <= turn < CHANCE:
+            size = ("one", "two", "three")[self.num_seats - 1]
+            wanted = f"a seat of this {size}-seat game, CHANCE_TURN or GAME_OVER"
+            raise self.fault("turn()", turn, wanted)
         if turn == CHANCE and self.num_outcomes == 0:
             raise GameError(f"{self.name}: a game with chance must set num_outcomes")
         return turn
@@ -128,9 +133,25 @@ cdef class PythonGame(Game):
         return 0
 
     cdef float result(self) except? -2 with gil:
+        if self.num_seats > 2:
+            return Game.result(self)
         if self.num_seats == 2 and self.status() != TERMINAL:
             return 0
         return self.real("value()", self.position.value(), -1)
+
+    cdef int share_out(self, float* shares) except -1 with gil:
+        if self.num_seats <= 2:
+            return Game.share_out(self, shares)
+        found = [1.0 / self.num_seats] * self.num_seats
+        if self.status() == TERMINAL:
+            found = self.items("shares()", self.position.shares(), self.num_seats)
+            found = [self.real("shares()", share, 0) for share in found]
+        if len(found) != self.num_seats or abs(sum(found) - 1) > 1e-4:
+            raise self.fault("shares()", found, "a share for each seat, with a sum of 1")
+        cdef int seat
+        for seat in range(self.num_seats):
+            shares[seat] = found[seat]
+        return 0
 
     cdef int odds(self, int* outcomes, float* odds) except -1 with gil:
         cdef int count = 0, i
@@ -265,16 +286,26 @@ cdef class PythonEncoder(Encoder):
 
     cdef int encode(self, Game game, int viewer, float* out) except -1 with gil:
         cdef int seat = game.status()
-        cdef const float[::1] flat
-        plain = <PythonGame?>game
         if seat >= CHANCE:
-            seat = plain.last_mover
-        features = plain.features(seat, viewer)
-        if features.shape != self.shape:
-            raise plain.fault("observation()", features.shape, f"the shape {self.shape}")
-        flat = features.ravel()
-        memcpy(out, &flat[0], self.size * sizeof(float))
+            seat = (<PythonGame?>game).last_mover
+        self.encode_sides(game, viewer, 1 << seat, out, self.size)
         return seat
+
+    cdef int encode_sides(
+        self, Game game, int viewer, int sides, float* out, int stride
+    ) except -1 with gil:
+        cdef const float[::1] flat
+        cdef int seat
+        plain = <PythonGame?>game
+        for seat in range(game.num_seats):
+            if sides >> seat & 1:
+                features = plain.features(seat, viewer)
+                if features.shape != self.shape:
+                    raise plain.fault("observation()", features.shape, f"the shape {self.shape}")
+                flat = features.ravel()
+                memcpy(out, &flat[0], self.size * sizeof(float))
+                out += stride
+        return 0
 
     def symmetries(self):
         if "symmetries" not in self.start.defined:

@@ -26,3 +26,8 @@ class Leaf(NamedTuple):
 def chance_of(value: float, seat: int = 0) -> float:
     """A value for seat 0 as a seat's expected score, in which a draw counts half."""
     return (1 - value if seat else 1 + value) / 2
+
+
+def result_for(game: Game, seat: int) -> float:
+    """The result of `seat` if the game stopped here: 1 for a win and -1 for a loss."""
+    return 2 * game.shares()[seat] - 1 if game.num_seats > 2 else game.value() * (1 - 2 * seat)

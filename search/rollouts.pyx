@@ -49,6 +49,8 @@ cdef class Rollouts:
                 the same outcomes. Use the same seeds for positions that are to be compared.
             horizon: Stop after so many chance outcomes, and take the evaluator's value there.
         """
+        if game.num_seats > 2:
+            raise ValueError("these rollouts play only games of one or two seats")
         if horizon is not None and horizon < 0:
             raise ValueError("a rollout's horizon cannot be negative")
         cdef int seat = checked_seat(game, viewer), most = -1 if horizon is None else horizon

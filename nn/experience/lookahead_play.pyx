@@ -9,7 +9,7 @@ from search.encoder cimport Encoder
 from search.evaluator cimport Evaluator
 from search.game cimport CHANCE, TERMINAL, Game, checked_seat, seeded
 from search.lookahead cimport Lookahead
-from search.rng cimport Rng, below, next_bits, pick, uniform
+from search.rng cimport below, next_bits, pick, uniform
 
 
 cdef void softmax(const float* values, int count, int best, float scale, float* out) noexcept nogil:
@@ -25,23 +25,11 @@ cdef void softmax(const float* values, int count, int best, float scale, float* 
 cdef class LookaheadPlay:
     """Plays games like `game`, and follows one seat's view of each. The GIL is released."""
 
-    cdef Game game
-    cdef Lookahead lookahead
-    cdef Trajectory trajectory
-    cdef list trajectories
-    cdef Rng rng
-    cdef int[::1] actions
-    cdef float[::1] values, shares
-    cdef object targets
-    cdef float record, temperature, epsilon, opening_epsilon, policy_temperature
-    cdef float luck_weight, exploration_weight, sharpen, decided, give_up
-    cdef int opening_moves, top_moves, extra_moves
-
     def __cinit__(
         self, Game game not None, Encoder encoder, Evaluator evaluator not None, config, seed
     ):
         self.game, self.rng = game.copy(), seeded(seed)
-        self.trajectories = [Trajectory(game, encoder, seat) for seat in range(game.num_seats)]
+        self.trajectories = self.trajectories_for(game, encoder)
         self.lookahead = Lookahead(evaluator, seed=next_bits(&self.rng))
         self.actions = np.zeros(game.num_actions, np.int32)
         self.values = np.zeros(game.num_actions, np.float32)
@@ -55,6 +43,9 @@ cdef class LookaheadPlay:
         self.sharpen, self.decided, self.give_up = play.sharpen, play.decided, play.give_up
         self.policy_temperature = self.targets.policy_temperature
         self.luck_weight, self.exploration_weight = self.targets.luck, self.targets.exploration
+
+    def trajectories_for(self, game, encoder):
+        return [Trajectory(game, encoder, seat) for seat in range(game.num_seats)]
 
     @property
     def evaluations(self):
@@ -96,7 +87,7 @@ cdef class LookaheadPlay:
         cdef int viewer = self.trajectory.viewer, outcome = self.game.sample(&self.rng)
         cdef float value, luck = 0
         if uniform(&self.rng) < self.record:
-            self.trajectory.add_row(self.game, NULL, NULL, 0)
+            self.add_row(NULL, NULL, 0)
         if self.luck_weight:
             luck = self.lookahead.luck(self.game, viewer, outcome, &value)
         self.game.apply(outcome)
@@ -122,18 +113,17 @@ cdef class LookaheadPlay:
         cdef float* values = &self.values[0]
         cdef float* shares = &self.shares[0]
         cdef int i, chosen, best = 0, count = self.game.legal(actions), valued = count
-        cdef float value, sign = 1 - 2 * mover
         cdef bint recorded = uniform(&self.rng) < self.record
         if count == 1:
             shares[0] = 1  # news to a waiting seat that thought other moves possible
             if recorded:
-                self.trajectory.add_row(self.game, actions, shares, 1)
+                self.add_row(actions, shares, 1)
             self.game.apply(actions[0])
             return False
 
         if self.top_moves and count > self.top_moves + self.extra_moves:
             valued = self.shortlist(count)
-        self.lookahead.move_values(self.game, actions, valued, values)
+        cdef float sign = self.value_moves(mover, valued)
         for i in range(valued):
             if sign * values[i] > sign * values[best]:
                 best = i
@@ -142,7 +132,7 @@ cdef class LookaheadPlay:
             softmax(values, valued, best, scale / self.policy_temperature, shares)
             for i in range(valued, count):
                 shares[i] = -1
-            self.trajectory.add_row(self.game, actions, shares, count)
+            self.add_row(actions, shares, count)
 
         if uniform(&self.rng) < (self.opening_epsilon if opening else self.epsilon):
             chosen = below(&self.rng, valued)
@@ -150,13 +140,23 @@ cdef class LookaheadPlay:
             softmax(values, valued, best, scale / self.temperature, shares)
             chosen = pick(shares, valued, uniform(&self.rng))
         self.game.apply(actions[chosen])
-        value = values[chosen]
+        self.add_move(mover, chosen, best)
+        return True
+
+    cdef int add_row(self, const int* actions, const float* shares, int count) except -1 nogil:
+        return self.trajectory.add_row(self.game, actions, shares, count)
+
+    cdef float value_moves(self, int mover, int count) except? -2 nogil:
+        self.lookahead.move_values(self.game, &self.actions[0], count, &self.values[0])
+        return 1 - 2 * mover
+
+    cdef int add_move(self, int mover, int chosen, int best) except -1 nogil:
+        cdef float value = self.values[chosen]
         if mover != self.trajectory.viewer:
             value = self.lookahead.judge(self.game, self.trajectory.viewer)
-        self.trajectory.add_step(
-            value, self.exploration_weight * (values[best] - values[chosen]), True
+        return self.trajectory.add_step(
+            value, self.exploration_weight * (self.values[best] - self.values[chosen]), True
         )
-        return True
 
     cdef int shortlist(self, int count) except -1 nogil:
         """Bring the policy's favourite moves and a few others to the front; return how many."""

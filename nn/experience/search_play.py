@@ -13,8 +13,10 @@ from search.batch import BatchEvaluator, run_batched
 from search.encoder import Encoder
 from search.evaluator import Evaluator
 from search.game import CHANCE_TURN, GAME_OVER, Game
-from search.luck import luck_of
+from search.luck import luck_of, seat_luck
 from search.mcts import Search
+from search.negotiator import Negotiator
+from search.players.thinking import negotiator_for
 from search.results import Branch
 
 
@@ -23,13 +25,18 @@ class GameInPlay:
 
     def __init__(self, game: Game, encoder: Encoder, seed: int) -> None:
         self.game = game.copy()
-        self.views = [Trajectory(game, encoder, seat) for seat in range(game.num_seats)]
+        seats = range(game.num_seats)
+        sides = seats if game.num_seats > 2 else [None]
+        self.views = [Trajectory(game, encoder, seat, side) for seat in seats for side in sides]
+        self.negotiator: Negotiator | None = None
         self.searches: dict[tuple[int, bool], Search] = {}  # by seat, and whether it is a full one
         self.restart(seed)
 
     def restart(self, seed: int) -> None:
         self.game.reset(seed)
         self.moves = self.choices = 0
+        if self.negotiator:
+            self.negotiator.restart()
         for search in self.searches.values():
             search.clear()
 
@@ -54,7 +61,7 @@ class SearchPlay:
         self.evaluations = 0  # nearly: simulations, a measure of the work done since
         self.native = evaluator if isinstance(evaluator, Evaluator) else None
         self.judge = None
-        if self.native:
+        if self.native and self.game.num_seats <= 2:
             self.judge = LookaheadPlay(self.game, self.encoder, self.native, config, 0)
         count = 1 if self.native else config.selfplay.parallel_games
         del self.playing[count:]
@@ -63,6 +70,7 @@ class SearchPlay:
             self.playing.append(GameInPlay(self.game, self.encoder, self.new_seed()))
         for current in self.playing:
             current.searches.clear()  # their trees hold the old net's values
+            current.negotiator = negotiator_for(self.game, evaluator)
 
     def new_seed(self) -> int:
         return self.rng.getrandbits(63)
@@ -120,9 +128,12 @@ class SearchPlay:
                 outcome = game.sample_outcome(self.new_seed())
                 self.record(current)
                 if weight := self.config.targets.luck:
+                    lucks = [self.luck(game, viewer, outcome) for viewer in range(game.num_seats)]
                     for view in current.views:
-                        view.step(None, -weight * self.luck(game, view.viewer, outcome))
+                        view.step(None, -weight * lucks[view.viewer][view.side])
                 game.play(outcome)
+            elif current.negotiator and (deal := current.negotiator.choose(game)) is not None:
+                current.play(deal)
             elif len(actions := game.actions()) == 1:
                 self.record(current, actions, [1.0])
                 current.play(actions[0])
@@ -140,10 +151,13 @@ class SearchPlay:
             if view.viewer == always or self.rng.random() < self.config.selfplay.record:
                 view.record(current.game, actions, shares)
 
-    def luck(self, game: Game, viewer: int, outcome: int) -> float:
+    def luck(self, game: Game, viewer: int, outcome: int) -> list[float]:
+        """By a trajectory's side. With one or two seats there is one, and it is seat 0's."""
+        if game.num_seats > 2:
+            return [2 * luck for luck in seat_luck(self.evaluator, game, viewer, outcome)]
         if self.judge is not None:
-            return self.judge.luck(game, viewer, outcome)
-        return luck_of(self.evaluator, game, viewer, outcome)
+            return [self.judge.luck(game, viewer, outcome)]
+        return [luck_of(self.evaluator, game, viewer, outcome)]
 
     def choose(self, current: GameInPlay, search: Search, full: bool) -> None:
         play, targets = self.config.selfplay, self.config.targets
@@ -158,8 +172,14 @@ class SearchPlay:
         temperature = play.opening_temperature if opening else play.visit_temperature
         chosen = by_visits(branches, temperature, self.rng) or best
         for view in current.views:
-            shift = targets.exploration * (best.value - chosen.value)
-            view.step(chosen.value if view.viewer == mover else None, shift)
+            ideal, value = (
+                branch.value
+                if view.side < 0
+                else 2 * search.chances([branch.action])[view.side] - 1
+                for branch in (best, chosen)
+            )
+            shift = targets.exploration * (ideal - value)
+            view.step(value if view.viewer == mover else None, shift)
         current.choices += 1
         current.play(chosen.action)
 

@@ -1,4 +1,7 @@
 # One game as one seat saw it: the positions recorded, and the steps that make their returns.
+#
+# With more than two seats a trajectory is about one `side`, whose values take the place of seat
+# 0's. A viewer then has a trajectory for each side.
 
 from search.encoder cimport Encoder
 from search.game cimport Game
@@ -12,6 +15,7 @@ cdef struct Tape:  # a growing array
 
 cdef class Trajectory:
     cdef readonly int viewer
+    cdef readonly int side  # -1 with one or two seats, where the encoder chooses
     cdef Encoder encoder
     cdef int num_actions
     cdef Tape steps, rows, obs, actions, slots, features, policy

@@ -10,6 +10,7 @@ from search.encoder cimport Encoder
 from search.game cimport CHANCE, Game, checked_seat
 
 from nn.experience.rows import Rows
+from search.results import result_for
 
 
 cdef struct Step:
@@ -46,9 +47,12 @@ cdef drain(Tape* tape, dtype):
 cdef class Trajectory:
     """See trajectory.pxd. finish() leaves it empty, ready for the next game."""
 
-    def __cinit__(self, Game game not None, Encoder encoder not None, int viewer):
+    def __cinit__(self, Game game not None, Encoder encoder not None, int viewer, side=None):
         encoder.check(game)
         self.encoder, self.viewer = encoder, checked_seat(game, viewer)
+        if (side is None) != (game.num_seats <= 2):
+            raise ValueError("a trajectory has a side with more than two seats, and only then")
+        self.side = -1 if side is None else checked_seat(game, side)
         self.num_actions = game.num_actions
         self.listed = np.zeros(game.num_actions, np.int32)
         self.share_of = np.zeros(game.num_actions, np.float32)
@@ -68,7 +72,11 @@ cdef class Trajectory:
         cdef float* obs = <float*>extend(&self.obs, self.encoder.size * sizeof(float))
         cdef Row row
         row.step = self.steps.size // sizeof(Step)
-        row.side = self.encoder.encode(game, self.viewer, obs)
+        if self.side < 0:
+            row.side = self.encoder.encode(game, self.viewer, obs)
+        else:
+            self.encoder.encode_sides(game, self.viewer, 1 << self.side, obs, 0)
+            row.side, count = self.side, count if game.status() == self.side else 0
         row.count = self.add_policy(game, actions, shares, count) if count else 0
         (<Row*>extend(&self.rows, sizeof(Row)))[0] = row
         return 0
@@ -143,9 +151,9 @@ cdef class Trajectory:
 
         `blend` is the weight of the lambda = 0 return.
         """
-        cdef float result = game.result() if estimate is None else estimate
+        cdef float result = result_for(game, max(self.side, 0)) if estimate is None else estimate
         at, sides, counts = drain(&self.rows, np.int32).reshape(-1, 3).T
-        signs = (1 - 2 * sides).astype(np.float32)
+        signs = (1 - 2 * sides * (self.side < 0)).astype(np.float32)
         value = self.returns(result, td_lambda)[at]
         if blend:
             value += blend * (self.returns(result, 0)[at] - value)

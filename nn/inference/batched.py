@@ -2,7 +2,7 @@
 
 import abc
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,10 +34,16 @@ class BatchedNet(abc.ABC):
 
     def evaluate_batch(
         self, leaves: Sequence[Leaf]
-    ) -> tuple[list[float], list[list[float]], list[float] | None]:
+    ) -> tuple[list[Any], list[list[float]], list[float] | None]:
         if not leaves:
             return [], [], None
-        seen = [self.encoder.observation(leaf.game, leaf.viewer) for leaf in leaves]
+        seats = leaves[0].game.num_seats
+        if seats > 2:  # a row for each side, and the moves go with the mover's
+            obs = np.concatenate([self.encoder.sides(leaf.game, leaf.viewer) for leaf in leaves])
+            rows = [i * seats + leaf.game.turn() for i, leaf in enumerate(leaves)]
+        else:
+            seen = [self.encoder.observation(leaf.game, leaf.viewer) for leaf in leaves]
+            obs, rows = np.stack([features for features, _ in seen]), list(range(len(leaves)))
         moves = [self.encoder.moves(leaf.game, leaf.viewer, leaf.actions) for leaf in leaves]
         counts = [len(leaf.actions) for leaf in leaves]
         slots = np.concatenate([slots for slots, _ in moves]).astype(np.int64)
@@ -45,15 +51,19 @@ class BatchedNet(abc.ABC):
             raise ValueError("the encoder gave a move a slot that is out of range")
         values, logits, errors = self.forward(
             Inputs(
-                np.stack([obs for obs, _ in seen]),
-                np.repeat(np.arange(len(leaves), dtype=np.int64), counts),
+                obs,
+                np.repeat(np.array(rows, np.int64), counts),
                 slots,
                 np.concatenate([features for _, features in moves]),
             )
         )
+        policies = [p.tolist() for p in np.split(logits, np.cumsum(counts[:-1], dtype=np.intp))]
+        if seats > 2:
+            ratings = (values.reshape(-1, seats) + 1).clip(1e-6)
+            return (ratings / ratings.sum(1, keepdims=True)).tolist(), policies, None
         signs = np.array([1 - 2 * side for _, side in seen])
         return (
             (values * signs).tolist(),
-            [part.tolist() for part in np.split(logits, np.cumsum(counts[:-1], dtype=np.intp))],
+            policies,
             errors.tolist() if self.architecture.error else None,
         )

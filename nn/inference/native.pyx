@@ -224,6 +224,10 @@ cdef class NativeEvaluator(Evaluator):
         cdef const float* found
         cdef int sides[MOST_BATCHED]
         cdef int i
+        if count and (<Game>games[0]).num_seats > 2:
+            for i in range(count):
+                Evaluator.evaluate(self, <Game>games[i], viewer, out + i, embeddings[i])
+            return 0
         for i in range(count):
             sides[i] = self.encoder.encode(
                 <Game>games[i], viewer, self.features + i * trunk.stem.inputs
@@ -236,6 +240,25 @@ cdef class NativeEvaluator(Evaluator):
             found += self.embedding_size
             out[i].value = 2 / (1 + expf(found[0] if sides[i] else -found[0])) - 1  # tanh(x / 2)
             out[i].error = 0.5 * log1pf(expf(min(found[1], 20))) if self.weights.has_error else 0
+        return 0
+
+    cdef int rate_seats(
+        self, Game game, int viewer, int seats, float* ratings, float* embedding
+    ) except -1 nogil:
+        cdef const Trunk* trunk = &self.weights.trunk
+        cdef const float* found = self.outputs
+        cdef int seat, count = 0, mover = game.status()
+        for seat in range(game.num_seats):
+            count += seats >> seat & 1
+        self.encoder.encode_sides(game, viewer, seats, self.features, trunk.stem.inputs)
+        self.kernels.forward(trunk, &self.work, self.features, count, self.outputs)
+        self.evaluations += count
+        for seat in range(game.num_seats):
+            if seats >> seat & 1:
+                if seat == mover:
+                    memcpy(embedding, found, self.embedding_size * sizeof(float))
+                ratings[seat] = 1 / (1 + expf(min(-found[self.embedding_size], 20)))
+                found += trunk.head.width
         return 0
 
     cdef int score_moves(

@@ -294,7 +294,8 @@ class Training:
             self.match_seconds += result.cpu_seconds + time.process_time() - began  # and the plot
             return
         newer = task.weights.training["steps"] > self.champion.training.get("steps", 0)
-        passed = newer and result.score[0] >= task.config.gate.threshold
+        even = 2 / max(2, self.game.num_seats)  # the threshold is for two seats
+        passed = newer and result.score[0] >= task.config.gate.threshold * even
         verdict = "promoted" if passed else "turned away"
         self.status.say(f"      gatekeeper: {result.score[0]:.1%} against the best, {verdict}")
         if passed:

@@ -27,6 +27,8 @@ def check_results(start: Game, rng: random.Random) -> int:
     """Raises Fault, or returns the number of endings that were compared."""
     if start.num_seats == 1:
         return 0
+    if start.num_seats > 2:
+        return _check_shares(start, rng)
     firsts, groups = [], []
     for _ in range(GAMES):
         game = start.copy()
@@ -42,6 +44,28 @@ def check_results(start: Game, rng: random.Random) -> int:
     _check_both_seats_win(firsts, set().union(*groups))
     _check_a_lead_holds(groups)
     return len(firsts)
+
+
+def _check_shares(start: Game, rng: random.Random) -> int:
+    """With more seats, the fault is shares that are counted from the mover."""
+    favoured, lasts = Counter[int](), Counter[int]()
+    for _ in range(GAMES):
+        game, last = start.copy(), 0
+        game.reset(rng.getrandbits(32))
+        for _ in range(10 * game.max_moves):
+            if (turn := game.turn()) == GAME_OVER:
+                break
+            last = last if turn == CHANCE_TURN else turn
+            game.play(random_step(game, rng))
+        if 1 in (shares := game.shares()):
+            favoured[shares.index(1)] += 1
+            lasts[last] += 1
+    if len(favoured) == 1 and sum(count >= ENOUGH for count in lasts.values()) > 1:
+        raise Fault(
+            f"seat {min(favoured)} won all {favoured.total()} random games that had a winner, "
+            "whoever moved last: shares() must list the seats from seat 0"
+        )
+    return favoured.total()
 
 
 def _play_out(game: Game, rng: random.Random, steps: list[int]) -> Ending | None:

@@ -118,6 +118,8 @@ class _Suite:
             facts["odds"] = tuple(sorted(game.outcomes()))
         if self.encoder and "encoder" not in self.findings.faults:
             facts["observation"] = self.encoder.observation(game, viewer)[0].tobytes()
+            if game.num_seats > 2:
+                facts["observations of all sides"] = self.encoder.sides(game, viewer).tobytes()
             facts["move features"] = self.encoder.moves(game, viewer, possible)[1].tobytes()
         return facts
 
@@ -162,6 +164,10 @@ class _Suite:
         game, turn = self.game, self.game.turn()
         _require(turn in (*range(game.num_seats), CHANCE_TURN, GAME_OVER), f"the turn is {turn}")
         _require(-1 <= game.value() <= 1, f"the value {game.value()} is not within [-1, 1]")
+        if game.num_seats > 2:
+            shares = game.shares()
+            whole = min(shares) >= 0 and abs(sum(shares) - 1) < 1e-4
+            _require(whole, f"the shares {shares} do not divide one win")
         if turn < CHANCE_TURN:
             _distinct(game.actions(), game.num_actions, "actions")
             for seat in range(game.num_seats):
@@ -244,6 +250,9 @@ class _Suite:
             return False
         for viewer in range(game.num_seats):
             features, side = self.encoder.observation(game, viewer)
+            if game.num_seats > 2:
+                own, features = features, self.encoder.sides(game, viewer)
+                _require(np.array_equal(own, features[side]), "a side's features vary")
             slots, moves = self.encoder.moves(game, viewer, game.possible_actions(viewer))
             finite = np.isfinite(features).all() and np.isfinite(moves).all()
             _require(bool(finite), "a feature is not finite")

@@ -79,6 +79,7 @@ cdef class Descent:
     # Give the root its value and its edges, with the evaluator.
     cdef int open_root(self, Game root) except -1 nogil
     cdef void set_estimate(self, int leaf, Estimate estimate) noexcept nogil
+    cdef void set_chances(self, int leaf, int status, const float* chances) noexcept nogil
     cdef void back_up(self, const Path* path, bint visited, bint more=*) noexcept nogil
     cdef int expand(self, Game game, int node) except -1 nogil
     # Give a node the first `count` of `actions`, with the logits in `numbers`.
@@ -100,4 +101,7 @@ cdef class Descent:
     cdef int choose_outcome(self, Game game, int node, int* outcome) except -1 nogil
     cdef int fork(self, uint32_t edge) except -1 nogil
     cdef int weight_of(self, float error) noexcept nogil
+    cdef int evaluate_seats(self, Game game, int leaf) except -1 nogil
+    cdef int end_for_seats(self, Game game, int node) except -1 nogil
+    cdef void back_up_seats(self, const Path* path, bint visited) noexcept nogil
     cdef void revalue(self, Node* at, bint child_proven) noexcept nogil

@@ -10,13 +10,16 @@ from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
 from search.core.backup cimport Mean, focused_mean, mean_by_odds, mean_by_visits, prove
-from search.core.lanes cimport each, exp_negative, greater, load, store, sub
+from search.core.lanes cimport Lanes, add, each, exp_negative, greater, load, mul, store, sub
 from search.core.locks cimport acquire, release
+from search.core.seat_backup cimport seats_by_odds, seats_by_visits, set_values, values_of
 from search.core.selection cimport (
     MOST_RANKED, first_choice, follow_policy, follow_puct, follow_ranking, gather, is_proven_loss
 )
-from search.core.tree cimport FORCED, FORK, NO_NODE, NODE_LOCKS, UNIT, Edge, Node, is_full
-from search.game cimport CANNOT_TELL, CHANCE, TERMINAL
+from search.core.tree cimport (
+    FORCED, FORK, NO_NODE, NODE_LOCKS, UNIT, Edge, Node, SeatValues, is_full
+)
+from search.game cimport CANNOT_TELL, CHANCE, MOST_SEATS, TERMINAL
 from search.rng cimport next_bits
 
 cdef enum:
@@ -45,6 +48,8 @@ cdef class Descent:
         if self.evaluator is not None:
             self.evaluator.prepare(root)
             self.leaves = max(1, min(self.evaluator.batch_size, <int>MOST_LEAVES))
+            if root.num_seats > 2:  # the sides of one position make a batch
+                self.leaves = 1
         self.owned = [<Game?>root.copy() for _ in range(self.leaves)]
         for i, game in enumerate(self.owned):
             self.games[i] = <PyObject*>game
@@ -86,6 +91,10 @@ cdef class Descent:
                     break
             made += 1
         self.batch = 0
+        if waiting and root.num_seats > 2:
+            self.evaluate_seats(<Game>self.games[0], self.paths.leaf)
+            self.back_up(self.paths, True)
+            return made
         for i in range(waiting):
             embeddings[i] = self.tree.embeddings + self.paths[i].leaf * self.tree.embedding_size
         self.evaluator.evaluate_many(self.games, waiting, self.viewer, estimates, embeddings)
@@ -149,6 +158,8 @@ cdef class Descent:
         cdef Node* at = &self.tree.nodes[node]
         cdef int i
         if at.kind == TERMINAL:
+            if self.tree.seats != NULL:
+                return self.end_for_seats(game, node)
             # Who wins may depend on the deal, so the result is a running mean.
             at.own = self.weight_of(0)
             at.visits += at.own
@@ -220,6 +231,8 @@ cdef class Descent:
         below.child, below.visits, below.q = above.child, above.visits, above.q
         self.tree.nodes[node].visits = above.visits
         self.tree.nodes[node].value = above.q
+        if self.tree.seats != NULL:
+            self.tree.seats[node] = self.tree.seats[above.child]
         above.child = node
         return node
 
@@ -386,7 +399,9 @@ cdef class Descent:
         cdef float* embedding = self.tree.embeddings + self.root * self.tree.embedding_size
         (<Game>self.games[0]).copy_from(root)
         (<Game>self.games[0]).determinize(self.viewer, &self.rng)
-        if self.tree.nodes[self.root].visits == 0:
+        if self.tree.nodes[self.root].visits == 0 and root.num_seats > 2:
+            self.evaluate_seats(<Game>self.games[0], self.root)
+        elif self.tree.nodes[self.root].visits == 0:
             self.evaluator.evaluate(<Game>self.games[0], self.viewer, &estimate, embedding)
             self.set_estimate(self.root, estimate)
         return self.expand(<Game>self.games[0], self.root)
@@ -410,6 +425,9 @@ cdef class Descent:
         cdef int i, node, child = path.leaf
         cdef int weight = nodes[child].own if visited and nodes[child].own else <int>UNIT
         cdef Edge* edge
+        if self.tree.seats != NULL:
+            self.back_up_seats(path, visited)
+            return
         for i in range(path.depth - 1, -1, -1):
             node, edge = path.steps[i].node, &self.tree.edges[path.steps[i].edge]
             self.lock(node)
@@ -446,3 +464,62 @@ cdef class Descent:
             if self.constants.focus and at.kind < CHANCE and not at.private:
                 mean.value = focused_mean(at, edges, &self.constants, mean)
             at.value = mean.value
+
+    # More than two seats
+
+    cdef int evaluate_seats(self, Game game, int leaf) except -1 nogil:
+        cdef float chances[MOST_SEATS]
+        cdef float* embedding = self.tree.embeddings + leaf * self.tree.embedding_size
+        self.evaluator.seat_chances(game, self.viewer, chances, embedding)
+        self.set_chances(leaf, game.status(), chances)
+        return 0
+
+    cdef void set_chances(self, int leaf, int status, const float* chances) noexcept nogil:
+        cdef Node* node = &self.tree.nodes[leaf]
+        self.lock(leaf)
+        self.tree.seats[leaf].mover = status if status < CHANCE else 0
+        set_values(node, &self.tree.seats[leaf], values_of(chances))
+        node.visits = node.own = UNIT
+        self.unlock()
+        self.evaluations += 1
+
+    cdef int end_for_seats(self, Game game, int node) except -1 nogil:
+        cdef Node* at = &self.tree.nodes[node]
+        cdef SeatValues* own = &self.tree.seats[node]
+        cdef float shares[MOST_SEATS]
+        store(shares, each(0))
+        game.share_out(shares)
+        at.own = UNIT
+        at.visits += <int>UNIT
+        set_values(at, own, add(load(own.value), mul(
+            sub(values_of(shares), load(own.value)), each(<float>UNIT / at.visits)
+        )))
+        return KNOWN
+
+    cdef void back_up_seats(self, const Path* path, bint visited) noexcept nogil:
+        cdef SeatValues* seats = self.tree.seats
+        cdef Node* at
+        cdef Edge* edges
+        cdef Edge* taken
+        cdef Lanes values
+        cdef int i, node
+        for i in range(path.depth - 1, -1, -1):
+            node = path.steps[i].node
+            self.lock(node)
+            taken = &self.tree.edges[path.steps[i].edge]
+            taken.pending -= 1
+            if visited:
+                at = &self.tree.nodes[node]
+                edges = self.tree.edges + at.first
+                taken.visits += UNIT
+                at.visits += UNIT
+                if at.kind == CHANCE and not self.noisy:
+                    values = seats_by_odds(at, &seats[node], edges, seats)
+                else:
+                    values = seats_by_visits(
+                        at, &seats[node], edges, seats, &self.constants,
+                        at.kind < CHANCE and not at.private,
+                    )
+                set_values(at, &seats[node], values)
+            self.unlock()
+        self.simulations += visited and path.depth > 0

@@ -41,9 +41,9 @@ cdef list branches_of(Descent descent, int index):
     cdef float* policy = descent.numbers
     cdef Bounds bounds = Bounds(2, -2)
     cdef NodeStats s
-    cdef float odds = 0, summed, unvisited = node.value, sign = 0, value
+    cdef float odds = 0, summed, unvisited = node.value, sign = 0, value, own
     cdef bint limited = index == descent.root and descent.steered
-    cdef int i
+    cdef int i, child
     for i in range(node.count):
         priors[i] = 0 if limited and descent.root_priors[i] == 0 else edges[i].prior
         policy[i] = priors[i]
@@ -61,11 +61,15 @@ cdef list branches_of(Descent descent, int index):
         if priors[i] > 0:
             visits, prior = edges[i].visits / <double>UNIT, priors[i] / odds
             value = edges[i].q if edges[i].visits else unvisited
+            own = sign * value
+            if tree.seats != NULL:  # where q is the mover's
+                child = edges[i].child if edges[i].visits else NO_NODE
+                value = tree.nodes[index if child == NO_NODE else child].value
             proof = proof_rank(&edges[i], tree.nodes, sign)
-            if refuted and not proof and prior < UNLIKELY and sign * value < HOPELESS:
+            if refuted and not proof and prior < UNLIKELY and own < HOPELESS:
                 proof = LOSS_AT_ONCE
             ranked.append((
-                proof, -visits, -sign * value, -prior, i,
+                proof, -visits, -own, -prior, i,
                 Branch(edges[i].action, visits, prior, value, policy[i] / summed),
             ))
     return [rank[5] for rank in sorted(ranked)]

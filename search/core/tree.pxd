@@ -8,6 +8,7 @@
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from search.core.locks cimport Lock
+from search.game cimport MOST_SEATS
 
 
 cdef enum:
@@ -16,8 +17,8 @@ cdef enum:
     NODE_LOCKS = 256  # nodes share them, by index
 
 cdef enum:  # A node's kind is one of these, or a status of game.pxd.
-    FORCED = 4  # one move or outcome: passed through without an evaluation
-    FORK = 5    # a step that ends the game in some deals only; edge 0 goes on, edge 1 ends
+    FORCED = 6  # one move or outcome: passed through without an evaluation
+    FORK = 7    # a step that ends the game in some deals only; edge 0 goes on, edge 1 ends
 
 
 cdef struct Node:
@@ -32,6 +33,15 @@ cdef struct Node:
     uint8_t kind
     uint8_t private   # its moves, odds or result depend on the deal
     uint8_t proof     # 0, or once the value is proven, 1 + the steps to the end of the game
+
+
+# With more than two seats each node has these beside it. Its kind is then 0 whoever moves, and its
+# `raw` and the `q` of its edges are the mover's. So the formulas of selection need no change.
+cdef struct SeatValues:  # each seat's, in [-1, 1]
+    float value[MOST_SEATS]
+    float raw[MOST_SEATS]  # the evaluator's, or for a node that has none, its first value
+    int mover
+    bint valued
 
 
 cdef union History:
@@ -58,6 +68,7 @@ cdef class Tree:
     cdef Node* nodes
     cdef Edge* edges
     cdef float* embeddings  # [nodes, embedding_size]
+    cdef SeatValues* seats  # [nodes] with more than two seats, and otherwise NULL
     cdef Slot* table        # open addressing, never more than half full
     cdef size_t embedding_size, node_room, edge_room, table_size
     cdef bint shared
@@ -67,6 +78,7 @@ cdef class Tree:
     cdef size_t num_nodes, num_edges
 
     cdef int clear(self) except -1 nogil
+    cdef int start(self, int num_seats) except -1 nogil  # as clear(), for a game of so many seats
     cdef int find(self, uint64_t key) noexcept nogil  # or NO_NODE
     # The node with this key, which is added if there is none. A FORCED one gets `action` as its
     # edge, and a FORK its two edges.

@@ -36,7 +36,16 @@ cdef class Tree:
         free(self.nodes)
         free(self.edges)
         free(self.embeddings)
+        free(self.seats)
         free(self.table)
+
+    cdef int start(self, int num_seats) except -1 nogil:
+        if num_seats <= 2:
+            free(self.seats)
+            self.seats = NULL
+        elif self.seats == NULL:
+            self.seats = <SeatValues*>resized(NULL, self.node_room * sizeof(SeatValues))
+        return self.clear()
 
     cdef int clear(self) except -1 nogil:
         self.num_nodes = self.num_edges = 0
@@ -74,6 +83,8 @@ cdef class Tree:
             self.embeddings = <float*>resized(
                 self.embeddings, room * self.embedding_size * sizeof(float)
             )
+            if self.seats != NULL:
+                self.seats = <SeatValues*>resized(self.seats, room * sizeof(SeatValues))
             self.node_room = room
         if 2 * nodes > self.table_size:
             self.index_nodes(nodes - 1)
@@ -105,6 +116,9 @@ cdef class Tree:
             node = <int>self.num_nodes
             self.num_nodes += 1
             memset(&self.nodes[node], 0, sizeof(Node))
+            if self.seats != NULL:
+                memset(&self.seats[node], 0, sizeof(SeatValues))
+                kind = 0 if kind < MOST_SEATS else kind
             self.nodes[node].key = key
             self.nodes[node].kind = kind
             self.nodes[node].private = private
@@ -142,6 +156,7 @@ cdef class Tree:
     cdef size_t used_bytes(self) noexcept nogil:
         return (
             self.num_nodes * (sizeof(Node) + self.embedding_size * sizeof(float))
+            + self.num_nodes * sizeof(SeatValues) * (self.seats != NULL)
             + self.num_edges * sizeof(Edge)
             + self.table_size * sizeof(Slot)
         )
@@ -188,6 +203,8 @@ cdef class Tree:
                 moved[old] = <int32_t>new
                 node = &self.nodes[new]
                 node[0] = self.nodes[old]
+                if self.seats != NULL:
+                    self.seats[new] = self.seats[old]
                 if node.count:
                     memcpy(edges + self.num_edges, self.edges + node.first,
                            node.count * sizeof(Edge))

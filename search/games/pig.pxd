@@ -1,4 +1,4 @@
-from search.game cimport Game
+from search.game cimport MOST_SEATS, Game
 
 
 cdef enum:
@@ -8,7 +8,7 @@ cdef enum:
 
 
 cdef struct PigState:
-    int scores[2]
+    int scores[MOST_SEATS]
     int total  # at stake in this turn
     int mover
     bint rolling  # the die is in the air

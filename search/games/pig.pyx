@@ -6,13 +6,14 @@ Roll a die as often as you dare, then hold to bank the total. A one loses the to
 from libc.stdint cimport uint64_t
 
 from search.encoder cimport Encoder
-from search.game cimport CHANCE, TERMINAL, Game
+from search.game cimport CHANCE, MOST_SEATS, TERMINAL, Game
 from search.rng cimport Rng, below, mix
 
 cdef enum:
     KNOTS = 11
     NUMBERS = 4  # own score, the other's, the turn's total, and own score on holding
     FEATURES = 1 + NUMBERS * (1 + KNOTS)
+    SIDE_FEATURES = 1 + MOST_SEATS + (MOST_SEATS + 2) * (1 + KNOTS)
 
 
 cdef class Pig(Game):
@@ -21,10 +22,12 @@ cdef class Pig(Game):
     name = "pig"
     how_to_win = "Be the first to reach the target. A 1 loses the points of the turn."
 
-    def __init__(self, int target=100):
+    def __init__(self, int target=100, int seats=2):
         if not 2 <= target <= 10000:
             raise ValueError(f"the target of Pig must be from 2 to 10,000, not {target}")
-        super().__init__(2, 2, FACES, max_moves=1000 + 20 * target)
+        if not 2 <= seats <= MOST_SEATS:
+            raise ValueError(f"Pig has 2 to 4 seats, not {seats}")
+        super().__init__(seats, 2, FACES, max_moves=(500 + 10 * target) * seats)
         self.target = target
         self.reset(0)
 
@@ -50,7 +53,7 @@ cdef class Pig(Game):
         else:
             table.scores[table.mover] += table.total
         table.total = 0
-        table.mover ^= 1
+        table.mover = 0 if table.mover + 1 == self.num_seats else table.mover + 1
         return 0
 
     cdef int copy_from(self, Game other) except -1 nogil:
@@ -58,7 +61,18 @@ cdef class Pig(Game):
         return 0
 
     cdef float result(self) except? -2 nogil:
+        if self.num_seats > 2:
+            return Game.result(self)
         return 1 - 2 * self.table.mover if self.status() == TERMINAL else 0
+
+    cdef int share_out(self, float* shares) except -1 nogil:
+        cdef int seat
+        for seat in range(self.num_seats):
+            if self.status() == TERMINAL:
+                shares[seat] = seat == self.table.mover
+            else:
+                shares[seat] = <float>1 / self.num_seats
+        return 0
 
     cdef int odds(self, int* outcomes, float* odds) except -1 nogil:
         cdef int face
@@ -73,12 +87,14 @@ cdef class Pig(Game):
         cdef PigState* table = &self.table
         cdef uint64_t bits = <uint64_t>self.target << 16 | table.scores[0]
         bits = (bits << 16 | table.scores[1]) << 16 | table.total
+        if self.num_seats > 2:
+            bits = mix(mix(bits) + (table.scores[2] << 16 | table.scores[3])) << 1
         return mix(bits << 2 | table.mover << 1 | table.rolling)
 
     @property
     def scores(self):
         """What each seat has banked."""
-        return self.table.scores[0], self.table.scores[1]
+        return tuple([self.table.scores[seat] for seat in range(self.num_seats)])
 
     @property
     def total(self):
@@ -86,15 +102,18 @@ cdef class Pig(Game):
         return self.table.total
 
     def copy(self):
-        cdef Pig other = Pig(self.target)
+        cdef Pig other = Pig(self.target, self.num_seats)
         other.copy_from(self)
         return other
 
     def reset(self, seed):
-        self.table.scores[0] = self.table.scores[1] = self.table.total = self.table.mover = 0
+        self.table.scores = [0, 0, 0, 0]
+        self.table.total = self.table.mover = 0
         self.table.rolling = False
 
     def encoder(self, blocks=None):
+        if self.num_seats > 2:
+            return SidesEncoder(self, (SIDE_FEATURES,))
         return PigEncoder(self, (FEATURES,))
 
     def action_name(self, int action):
@@ -108,6 +127,12 @@ cdef class Pig(Game):
         return "\n".join(lines)
 
 
+cdef inline void spread(float share, float* out) noexcept nogil:
+    cdef int knot
+    for knot in range(KNOTS):
+        out[knot] = max(0, 1 - abs(share * (KNOTS - 1) - knot))
+
+
 cdef class PigEncoder(Encoder):
     """Each number as a share of the target, and again spread over its two nearest knots."""
 
@@ -116,11 +141,37 @@ cdef class PigEncoder(Encoder):
         cdef int own = table.scores[table.mover], other = table.scores[1 - table.mover]
         cdef int[NUMBERS] numbers = [own, other, table.total, own + table.total]
         cdef float share
-        cdef int i, knot
+        cdef int i
         out[0] = table.rolling
         for i in range(NUMBERS):
             share = numbers[i] / <float>(<Pig>game).target
             out[1 + i] = share
-            for knot in range(KNOTS):
-                out[1 + NUMBERS + i * KNOTS + knot] = max(0, 1 - abs(share * (KNOTS - 1) - knot))
+            spread(share, out + 1 + NUMBERS + i * KNOTS)
         return table.mover
+
+
+cdef class SidesEncoder(Encoder):
+    """For more than two seats: who moves, and the scores in order of play from each side."""
+
+    cdef int encode_sides(
+        self, Game game, int viewer, int sides, float* out, int stride
+    ) except -1 nogil:
+        cdef PigState* table = &(<Pig>game).table
+        cdef int numbers[MOST_SEATS + 2]
+        cdef int i, side, seats = game.num_seats
+        cdef float* number
+        numbers[MOST_SEATS] = table.total
+        numbers[MOST_SEATS + 1] = table.total + table.scores[table.mover]
+        for side in range(seats):
+            if not sides >> side & 1:
+                continue
+            out[0] = table.rolling
+            for i in range(MOST_SEATS):
+                out[1 + i] = i < seats and (side + i) % seats == table.mover
+                numbers[i] = table.scores[(side + i) % seats] if i < seats else -(<Pig>game).target
+            for i in range(MOST_SEATS + 2):
+                number = out + 1 + MOST_SEATS + i * (1 + KNOTS)
+                number[0] = numbers[i] / <float>(<Pig>game).target
+                spread(number[0], number + 1)
+            out += stride
+        return 0

@@ -51,6 +51,8 @@ cdef class Optimal(Evaluator):
     cpdef prepare(self, Game game):
         if not isinstance(game, Pig) or (<Pig>game).target != self.target:
             raise ValueError(f"this player knows only Pig to {self.target}")
+        if game.num_seats != 2:
+            raise ValueError("optimal play is known only for Pig with two seats")
 
     cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil:
         cdef PigState* table = &(<Pig>game).table

@@ -19,7 +19,8 @@ After a colon a player takes a budget and search settings, separated by commas:
 800 (simulations per move), 50ms or 2s, 0 (the bare policy) or lookahead (the best value
 after one move); then c_puct=2, threads=2 or any other field of search.settings.Settings.
 A player may also be module:Class, a class of yours with a method choose(view, moves).
-Three or more players make a round-robin."""
+Three or more players make a round-robin. With more than two seats, one of the first
+player meets a table of the second, and trades=false keeps a player from trading."""
 
 
 def add_options(parser: cli.Parser) -> None:

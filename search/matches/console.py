@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from search.game import CHANCE_TURN, GAME_OVER, Game
 from search.players import Player, SearchPlayer
-from search.results import chance_of
+from search.results import Branch, chance_of
 
 SHORT_LIST = 24  # longer lists of moves are shown on request
 HINTED_MOVES = 3
@@ -40,9 +40,16 @@ class Person(Player):
         if not isinstance(self.adviser, SearchPlayer):
             return f"hint: {names[best]}"
         tried = [b for b in self.adviser.search.branches() if b.visits or b.action == best]
-        figure = "{:.0%} to win" if view.num_seats == 2 else "rated {:.0%}"
+        figure = "{:.0%} to win" if view.num_seats > 1 else "rated {:.0%}"
+        search, seat = self.adviser.search, view.turn()
+
+        def chance(branch: Branch) -> float:
+            if view.num_seats > 2:
+                return search.chances([branch.action])[seat]
+            return chance_of(branch.value, seat)
+
         return "hint: " + ", then ".join(
-            f"{names[branch.action]} ({figure.format(chance_of(branch.value, view.turn()))})"
+            f"{names[branch.action]} ({figure.format(chance(branch))})"
             for branch in sorted(tried, key=lambda branch: branch.action != best)[:HINTED_MOVES]
         )
 
@@ -111,6 +118,9 @@ def result_words(game: Game, value: float | None, names: Sequence[str]) -> str:
     limit = "" if game.turn() == GAME_OVER else " at the move limit"
     if game.num_seats == 1:
         return f"game over{limit}: {figures(game, value)}"
+    if game.num_seats > 2:
+        winners = [_who(seat, names) for seat, share in enumerate(game.shares()) if share > 0.999]
+        return f"{winners[0]} wins{limit}" if winners else f"a draw{limit}"
     return f"{_who(int(value < 0), names)} wins{limit}" if value else f"a draw{limit}"
 
 

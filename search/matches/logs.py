@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from search import games
-from search.game import GAME_OVER, Game
+from search.game import CHANCE_TURN, GAME_OVER, Game
 from search.support import json_text, reading, versions
 
 FORMAT = "nexus-game-log"
@@ -56,7 +56,7 @@ class Entry(NamedTuple):
             except ValueError as error:
                 raise BrokenRules(f"step {number}: {error}") from None
         if self.value is not None:
-            last, moves = positions[-1], sum(game.turn() < 2 for game in positions[:-1])
+            last, moves = positions[-1], sum(game.turn() < CHANCE_TURN for game in positions[:-1])
             if last.turn() != GAME_OVER and moves < last.max_moves:
                 raise BrokenRules("the log gives a result, but the game is not over")
             if not math.isclose(self.value, last.value(), abs_tol=1e-4):

@@ -23,6 +23,7 @@ class Played(NamedTuple):
     decisions: list[int]  # moves that had an alternative, by seat
     summary: dict[str, float]  # from the game's summary(), if it has one
     luck: float = 0.0  # the part of `value` that chance gave, if there was a judge
+    shares: Sequence[float] = ()  # of the win, by seat, if there are more than two
 
 
 def play_game(
@@ -45,6 +46,8 @@ def play_game(
     """
     if len(players) != game.num_seats:
         raise ValueError(f"{game.name} takes {game.num_seats} players, not {len(players)}")
+    if judge is not None and game.num_seats > 2:
+        raise ValueError("luck is measured only in a game of one or two seats")
     seed = operator.index(seed)
     rng = random.Random(seed)
     game.reset(seed)
@@ -60,7 +63,7 @@ def play_game(
     luck = 0.0
     while (turn := game.turn()) != GAME_OVER and moves < game.max_moves:
         if turn == CHANCE_TURN:
-            stream = 2 * chance_kind() + seat
+            stream = max(2, len(players)) * chance_kind() + seat
             drawn[stream] += 1
             step = game.sample_outcome(dice + (stream << 32) + drawn[stream])
             if len(steps) > 1000 * (moves + 1000):
@@ -72,16 +75,17 @@ def play_game(
             moves += 1
             if moves <= opening:
                 step = rng.choice(actions) if len(actions) > 1 else actions[0]
-            elif len(actions) == 1:
+            elif len(actions) == 1 and not players[seat].negotiator:
                 step = players[seat].choose(game)  # a bot may make a move that pruning hides
             else:
                 began = time.process_time()
                 step = players[seat].choose(game)
                 seconds[seat] += time.process_time() - began
-                decisions[seat] += 1
+                decisions[seat] += actions != [step]
         if watch:
             watch(game, step)
         game.play(step)
         steps.append(step)
     summary = {str(name): float(x) for name, x in getattr(game, "summary", dict)().items()}
-    return Played(seed, steps, game.value(), turn != GAME_OVER, seconds, decisions, summary, luck)
+    capped, shares = turn != GAME_OVER, game.shares() if len(players) > 2 else ()
+    return Played(seed, steps, game.value(), capped, seconds, decisions, summary, luck, shares)

@@ -18,6 +18,8 @@ def as_json(event: Tournament) -> dict[str, Any]:
         "cpu_seconds": event.seconds,
         "decisions": event.decisions,
     }
+    if event.game.num_seats > 2:
+        report["seats"] = event.game.num_seats
     if event.judge:
         report["judge"] = event.judge
     if not event.tallies:
@@ -109,6 +111,8 @@ def _match_line(match: dict[str, Any]) -> str:
     if "raw_score" in match:
         raw = f"{match['raw_score']:.1%}{_span(match['raw_score_interval'], '.1%')}"
         score = f"{raw}; with luck subtracted, {score}"
+    if seats := match.get("seats"):
+        other, score = f"{seats - 1} of {other}", f"{score}, where {1 / seats:.0%} is even"
     return f"{one} against {other}: {result}, {score}"
 
 

@@ -16,10 +16,10 @@ DOUBT = 2.0  # squared error added to what was seen, so that a short, uniform ru
 Interval = tuple[float, float]
 
 
-def elo_of(score: float) -> float:
+def elo_of(score: float, rivals: int = 1) -> float:
     if not 0 < score < 1:
         return math.copysign(ELO_LIMIT, score - 0.5)
-    return max(-ELO_LIMIT, min(ELO_LIMIT, ELO_PER_LOGIT * math.log(score / (1 - score))))
+    return max(-ELO_LIMIT, min(ELO_LIMIT, ELO_PER_LOGIT * math.log(rivals * score / (1 - score))))
 
 
 def score_of(elo: float) -> float:
@@ -50,9 +50,13 @@ class Tally:
 
     `wins`, `losses` and `draws` count games. `score` and `elo` each have a 95% interval, in
     `score_interval` and `elo_interval`, and leave out whatever luck was given to add().
+
+    Args:
+        rivals: How many seats the other player fills. Against three, an equal player scores 0.25.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, rivals: int = 1) -> None:
+        self.rivals = rivals
         self.pairs = Counter[tuple[int, float]]()  # (games, their summed score): how many
         self.wins = self.losses = self.draws = 0
         self.total, self.adjusted = 0.0, False
@@ -65,7 +69,7 @@ class Tally:
         self.adjusted |= luck != 0
         self.wins += scores.count(1)
         self.losses += scores.count(0)
-        self.draws += scores.count(0.5)
+        self.draws += sum(0 < score < 1 for score in scores)
 
     @property
     def games(self) -> int:
@@ -74,7 +78,7 @@ class Tally:
     @property
     def mean(self) -> float:
         """With luck subtracted, this can stray outside the range of a score."""
-        return self.total / self.games if self.games else 0.5
+        return self.total / self.games if self.games else 1 / (1 + self.rivals)
 
     @property
     def score(self) -> float:
@@ -102,12 +106,12 @@ class Tally:
     def elo(self) -> float:
         """A clean sweep is rated as if one more game had been drawn."""
         margin = 0.5 / (self.games + 1)
-        return elo_of(max(margin, min(1 - margin, self.score)))
+        return elo_of(max(margin, min(1 - margin, self.score)), self.rivals)
 
     @property
     def elo_interval(self) -> Interval:
         low, high = self.score_interval
-        return elo_of(low), elo_of(high)
+        return elo_of(low, self.rivals), elo_of(high, self.rivals)
 
 
 @dataclass(frozen=True)

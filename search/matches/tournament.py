@@ -1,4 +1,4 @@
-"""Every player against every other, in pairs of games with the seats swapped."""
+"""Every player against every other with the seats swapped, or one against a table of another."""
 
 import contextlib
 import functools
@@ -22,10 +22,19 @@ RANDOM_OPENING = 2  # moves; without chance, two players might repeat one game f
 
 
 class Round(NamedTuple):
-    """Games on one seed: a seat-swapped pair, or in a one-seat game one for each entrant."""
+    """Games on one seed: one with the first player in each seat, or alone one for each entrant."""
 
     seed: int
     seatings: list[Seating]
+
+
+def one_against_the_rest(seats: int) -> list[Seating]:
+    return [tuple(int(seat != own) for seat in range(seats)) for own in range(seats)]
+
+
+def seated(players: Sequence[Player], seating: Seating) -> list[Player]:
+    """The players by seat. An entrant's further seats go to the players after its own."""
+    return [players[i + seating[:seat].count(i)] for seat, i in enumerate(seating)]
 
 
 @dataclass
@@ -44,7 +53,9 @@ class RoundPlayer:
     @functools.cached_property
     def loaded(self) -> tuple[Game, list[Player], AnyEvaluator | None]:
         game = self.start()
-        players = [self.roster.player(spec, game) for spec in self.specs]
+        # With more than two seats, each seat of the second entrant has a player of its own.
+        specs = [*self.specs, *self.specs[-1:] * (game.num_seats - 2)]
+        players = [self.roster.player(spec, game) for spec in specs]
         return game, players, self.load_judge(self.judge, game) if self.judge else None
 
     def load_judge(self, name: str, game: Game) -> AnyEvaluator:
@@ -63,13 +74,15 @@ class RoundPlayer:
         if opening is None:
             opening = 0 if game.num_outcomes else RANDOM_OPENING
         return [
-            (seats, play_game(game, [players[i] for i in seats], games.seed, opening, judge=judge))
+            (seats, play_game(game, seated(players, seats), games.seed, opening, judge=judge))
             for seats in games.seatings
         ]
 
 
 class Tournament:
     """A match if there are two players. In a one-seat game all play the same seeds alone.
+
+    With more than two seats, the first player takes each seat in turn, and the second the rest.
 
     After run(), `tallies[i, j]` holds the results of player `i` against player `j`, for i < j.
 
@@ -100,13 +113,19 @@ class Tournament:
         self.sprt, self.judge = sprt, judge
         self.play_round = RoundPlayer(start, self.players, roster or Roster(), opening, judge)
         self.game = self.play_round.loaded[0]  # a bad player is refused before any worker starts
-        if len(players) < self.game.num_seats:
-            raise ValueError(f"{self.game.name} needs at least {self.game.num_seats} players")
-        if sprt and (len(players), self.game.num_seats) != (2, 2):
+        seats = self.game.num_seats
+        if seats > 2 and len(players) != 2:
+            raise ValueError(
+                f"with {seats} seats, name two players: one of the first plays against "
+                f"{seats - 1} of the second"
+            )
+        if len(players) < min(seats, 2):
+            raise ValueError(f"{self.game.name} needs at least {seats} players")
+        if sprt and (len(players), seats) != (2, 2):
             raise ValueError("an SPRT needs exactly two players, and a game with two seats")
         pairings = itertools.combinations(range(len(players)), 2)
-        self.tallies = {pairing: Tally() for pairing in pairings if self.game.num_seats == 2}
-        self.raw_tallies = {pairing: Tally() for pairing in self.tallies}
+        self.tallies = {pairing: Tally(seats - 1) for pairing in pairings if seats > 1}
+        self.raw_tallies = {pairing: Tally(seats - 1) for pairing in self.tallies}
         self.figures = [defaultdict[str, list[float]](list) for _ in players]  # for one seat
         self.seconds = [0.0] * len(players)
         self.decisions = [0] * len(players)
@@ -129,7 +148,7 @@ class Tournament:
         if games < 1 or (workers is not None and workers < 1):
             raise ValueError("a tournament needs at least one game and one worker")
         threads = max(PlayerSpec.parse(spec).threads for spec in self.players)
-        rounds = len(self.tallies) * ((games + 1) // 2) or games
+        rounds = len(self.tallies) * -(-games // self.game.num_seats) or games
         workers = min(workers or max(1, usable_cores() // threads), rounds)
         results = in_order(self.play_round, self._rounds(games), workers)
         with contextlib.closing(results):
@@ -146,7 +165,10 @@ class Tournament:
             if self.game.num_seats == 1:
                 yield Round(self.seeds.getrandbits(48), [(i,) for i in range(len(self.players))])
             for pairing in self.tallies:
-                seatings: list[Seating] = [pairing, pairing[::-1]]
+                seatings = [
+                    tuple(pairing[i] for i in seating)
+                    for seating in one_against_the_rest(self.game.num_seats)
+                ]
                 yield Round(self.seeds.getrandbits(48), seatings[: games - done])
 
     def _count(self, played: list[tuple[Seating, Played]]) -> None:
@@ -159,7 +181,10 @@ class Tournament:
             if len(seating) == 1:
                 for name, figure in (game.summary or {"value": game.value}).items():
                     self.figures[seating[0]][name].append(figure)
-        if self.tallies:
+        if self.game.num_seats > 2:
+            for tallies in (self.tallies, self.raw_tallies):
+                tallies[0, 1].add(*(game.shares[seating.index(0)] for seating, game in played))
+        elif self.tallies:
             first, second = played[0][0]
             ends = [(1 if seats[0] == first else -1, game) for seats, game in played]
             scores = [(1 + sign * ((g.value > 0) - (g.value < 0))) / 2 for sign, g in ends]

@@ -8,10 +8,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 
 from search.game import Game
+from search.negotiator import Negotiator
 
 
 class Player(ABC):
     """Plays one game at a time, on one thread. The same seed and positions give the same moves."""
+
+    negotiator: Negotiator | None = None  # makes its offers and answers, in a game that has them
 
     def __init__(self) -> None:
         self.rng = random.Random(0)
@@ -19,6 +22,8 @@ class Player(ABC):
     def start(self, seed: int) -> None:
         """Begin a new game and forget the last. `seed` decides every random choice in it."""
         self.rng.seed(operator.index(seed))
+        if self.negotiator:
+            self.negotiator.restart()
 
     def choose(self, game: Game) -> int:
         """The action of the seat that is to move in `game`.
@@ -26,6 +31,10 @@ class Player(ABC):
         What that seat cannot see is dealt again before any thinking. Raises RuntimeError if
         another thread is in this method.
         """
+        if self.negotiator:
+            with self.exclusive():
+                if (deal := self.negotiator.choose(game)) is not None:
+                    return deal
         actions = game.actions()
         if len(actions) == 1:
             return actions[0]

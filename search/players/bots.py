@@ -53,7 +53,7 @@ class Bot(Player):
                 chosen = self.bot.choose(view.copy())
             return self._checked(view, chosen, Bot.action_of(self, view, chosen))
         shown, moves = self.offer(view)
-        if len(moves) == 1:
+        if len(moves) == 1 and not self.may_deal(view):
             return actions[0]
         with self._blamed(view):
             chosen = self.bot.choose(shown, moves)
@@ -62,6 +62,10 @@ class Bot(Player):
     def offer(self, view: Game) -> tuple[Any, list[Any]]:
         """The two arguments of the class's `choose`. It may change them as it likes."""
         return view.copy(), view.actions()
+
+    def may_deal(self, view: Game) -> bool:
+        """Whether the mover has legal moves beside the listed ones, such as offers."""
+        return False
 
     def action_of(self, view: Game, chosen: Any) -> int | None:
         """The action for what the class returned, or None if that is not a legal move."""

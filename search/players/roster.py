@@ -10,7 +10,14 @@ from search.game import Game
 from search.players.base import Player, RandomPlayer
 from search.players.bots import Bot
 from search.players.spec import PlayerSpec
-from search.players.thinking import AnyEvaluator, LookaheadPlayer, PolicyPlayer, SearchPlayer
+from search.players.thinking import (
+    AnyEvaluator,
+    LookaheadPlayer,
+    PolicyPlayer,
+    SearchPlayer,
+    Thinking,
+    negotiator_for,
+)
 from search.settings import Settings
 
 SHIPPED = "nexus"
@@ -87,12 +94,17 @@ class Roster:
 
     def _built_in(self, spec: PlayerSpec, game: Game) -> Player:
         if spec.name != "random" and spec.name not in self.named:
-            return self._thinking(spec, game)
-        if spec != PlayerSpec(spec.name):
+            player = self._thinking(spec, game)
+            player.negotiator = negotiator_for(game, player.evaluators[0] if spec.trades else None)
+            return player
+        if spec != PlayerSpec(spec.name, trades=spec.trades):
             raise ValueError(f"the player {spec.name} takes no budget and no settings")
-        return RandomPlayer() if spec.name == "random" else self.named[spec.name](self, game)
+        plain = RandomPlayer() if spec.name == "random" else self.named[spec.name](self, game)
+        if not spec.trades:
+            plain.negotiator = game.negotiator(None)
+        return plain
 
-    def _thinking(self, spec: PlayerSpec, game: Game) -> Player:
+    def _thinking(self, spec: PlayerSpec, game: Game) -> Thinking:
         evaluators = [self._evaluator(spec.name, game) for _ in range(spec.threads)]
         if not isinstance(evaluators[0], Evaluator) and (spec.lookahead or spec.threads > 1):
             raise ValueError(f"{spec.name} runs in batches, so it has no lookahead and no threads")

@@ -29,6 +29,7 @@ class PlayerSpec:
     settings: dict[str, Any] = field(default_factory=dict)  # changes to the search's Settings
     is_class: bool = False
     options: dict[str, Any] = field(default_factory=dict)  # the keyword arguments of a class
+    trades: bool = True  # whether it deals with other seats, in a game that has that
 
     @staticmethod
     def parse(text: str) -> "PlayerSpec":
@@ -48,7 +49,7 @@ class PlayerSpec:
                 if key in found:
                     raise ValueError(f"{key} is given twice")
                 found[key] = value
-            if "lookahead" in found and len(found) > 1:
+            if "lookahead" in found and found.keys() - {"lookahead", "trades"}:
                 raise ValueError("lookahead takes no budget and no settings")
             settings = {key: found.pop(key) for key in list(found) if hasattr(Settings, key)}
             Settings(**settings)
@@ -78,7 +79,7 @@ def _budget(word: str) -> tuple[str, object]:
 
 def _setting(word: str) -> tuple[str, object]:
     key, _, text = (part.strip() for part in word.partition("="))
-    defaults = dataclasses.asdict(Settings())
+    defaults = dataclasses.asdict(Settings()) | {"trades": True}
     if key in MOST:
         if not text.isdecimal() or not 1 <= int(text) <= MOST[key]:
             raise ValueError(f"{key} must be a whole number from 1 to {MOST[key]}, not {text!r}")

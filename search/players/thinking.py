@@ -9,12 +9,20 @@ from search.evaluator import Evaluator, Rollout
 from search.game import Game
 from search.lookahead import Lookahead
 from search.mcts import Search
+from search.negotiator import Negotiator
 from search.players.base import Player
 from search.players.spec import PlayerSpec
 from search.results import Leaf
 from search.settings import Settings
 
 AnyEvaluator = Evaluator | BatchEvaluator
+
+
+def negotiator_for(game: Game, evaluator: AnyEvaluator | None) -> Negotiator | None:
+    """Deals hang on small differences, so with a noisy or batched evaluator none is made."""
+    return game.negotiator(
+        evaluator if isinstance(evaluator, Evaluator) and not evaluator.noisy else None
+    )
 
 
 class Thinking(Player):
@@ -52,6 +60,9 @@ class LookaheadPlayer(Thinking):
         self.lookahead = Lookahead(self.evaluators[0], self.rng.getrandbits(64))
 
     def decide(self, view: Game, actions: list[int]) -> int:
+        if view.num_seats > 2:
+            chances = self.lookahead.own_chances(view)
+            return self.best(chances, chances.values())
         values, sign = self.lookahead.values(view), 1 - 2 * view.turn()
         return self.best(values, [sign * value for value in values.values()])
 

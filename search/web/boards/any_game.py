@@ -28,6 +28,8 @@ class BoardView(View[Position, int]):
     def __init__(self, spec: str, roster: Roster, evaluator: str) -> None:
         self._spec, self._roster, self._evaluator = spec, roster, evaluator
         self._game = game = games.load(spec)
+        if game.num_seats > 2:
+            raise ValueError(f"the board shows games of one or two seats, not {game.num_seats}")
         self.title = game.name.capitalize()
         self.constants = {"how_to_win": console.how_to_win(game)}
         plain = game.position if isinstance(game, PythonGame) else None

@@ -1,0 +1,32 @@
+# Self-play without search, for one or two seats. seats_play.pyx extends it to more.
+
+from nn.experience.trajectory cimport Trajectory
+from search.game cimport Game
+from search.lookahead cimport Lookahead
+from search.rng cimport Rng
+
+
+cdef class LookaheadPlay:
+    cdef Game game
+    cdef Lookahead lookahead
+    cdef Trajectory trajectory
+    cdef list trajectories
+    cdef Rng rng
+    cdef int[::1] actions
+    cdef float[::1] values, shares
+    cdef object targets
+    cdef float record, temperature, epsilon, opening_epsilon, policy_temperature
+    cdef float luck_weight, exploration_weight, sharpen, decided, give_up
+    cdef int opening_moves, top_moves, extra_moves
+
+    cdef float play_out(self) except? -2 nogil
+    cdef float roll(self) except? -2 nogil
+    cdef int decide(self, int mover, bint opening) except -1 nogil
+    cdef int shortlist(self, int count) except -1 nogil
+
+    # The steps of play_out() that depend on how many seats there are.
+    cdef int add_row(self, const int* actions, const float* shares, int count) except -1 nogil
+    # Write `values` for the first `count` actions. Returns the sign that makes them the mover's.
+    cdef float value_moves(self, int mover, int count) except? -2 nogil
+    # Follow the move at `chosen`, which has just been made in place of that at `best`.
+    cdef int add_move(self, int mover, int chosen, int best) except -1 nogil
