@@ -12,6 +12,7 @@ from catan.agent import ROSTER, CatanGame
 from catan.agent.game import DEFAULT_PRUNING
 from catan.benchmarks.speed import native_net
 from catan.engine import Rules
+from catan.engine.terms import require_two_seats
 from catan.rule_options import add_rule_options, chosen_rules
 from search.evaluator import Evaluator
 from search.game import Game
@@ -94,6 +95,7 @@ def main() -> None:
     add_rule_options(parser)
     options = parser.parse_args()
     rules = chosen_rules(options)
+    require_two_seats(rules)
     for spec in options.challengers:
         score = duel(spec, options.holder, options.games, options.seed, rules, options.pruning)
         print(f"{spec}: {score}", flush=True)

@@ -13,6 +13,7 @@ from search.support import cli
 
 EXAMPLES = [
     ("value --games 1000", "against ValueFunctionPlayer"),
+    ("value --seats 4 --games 1000", "against three of them, by the rules for four"),
     ("alphabeta --games 600", "against AlphaBetaPlayer at depth 2, repaired"),
 ]
 
@@ -36,27 +37,36 @@ def repair_alphabeta() -> None:
     Game.execute = repaired
 
 
-def play(bot: str, sims: int, checkpoint: str | None, seed: int) -> float:
+def play(bot: str, seats: int, sims: int, checkpoint: str | None, seed: int) -> float:
     """Nexus's score in one game. Catanatron draws the seats, the board and the dice."""
     from catanatron import Color, Game
     from catanatron.players.minimax import AlphaBetaPlayer
     from catanatron.players.value import ValueFunctionPlayer
 
     from catan.catanatron import NexusPlayer
+    from catan.engine import Rules
 
     if bot == "alphabeta":
         repair_alphabeta()
-    rival = (
-        AlphaBetaPlayer(Color.BLUE, 2) if bot == "alphabeta" else ValueFunctionPlayer(Color.BLUE)
+    rivals = [
+        AlphaBetaPlayer(colour, 2) if bot == "alphabeta" else ValueFunctionPlayer(colour)
+        for colour in (Color.BLUE, Color.WHITE, Color.ORANGE)[: seats - 1]
+    ]
+    rules = Rules(seats=seats)
+    game = Game(
+        [NexusPlayer(Color.RED, sims, checkpoint, seed=seed), *rivals],
+        seed=seed,
+        discard_limit=rules.discard_limit,
+        friendly_robber=rules.friendly_robber,
+        vps_to_win=rules.points,
     )
-    players = [NexusPlayer(Color.RED, sims, checkpoint, seed=seed), rival]
-    game = Game(players, seed=seed, discard_limit=9, friendly_robber=True, vps_to_win=15)
-    return {Color.RED: 1.0, Color.BLUE: 0.0, None: 0.5}[game.play()]
+    return {Color.RED: 1.0, None: 1 / seats}.get(game.play(), 0.0)
 
 
 def main() -> None:
     parser = cli.Parser("benchmarks.versus_catanatron", __doc__, EXAMPLES)
     parser.add_argument("bot", choices=["value", "alphabeta"])
+    parser.add_argument("--seats", type=cli.whole(2, 4), default=2)
     parser.add_argument("--games", type=cli.whole(1), default=400)
     parser.add_argument("--sims", type=cli.whole(0), default=2000)
     parser.add_argument("--checkpoint", help="default: the shipped one")
@@ -65,8 +75,8 @@ def main() -> None:
     options = parser.parse_args()
     from search.matches import Tally
 
-    tally = Tally()
-    one_game = functools.partial(play, options.bot, options.sims, options.checkpoint)
+    tally = Tally(options.seats - 1)
+    one_game = functools.partial(play, options.bot, options.seats, options.sims, options.checkpoint)
     seeds = range(options.seed, options.seed + options.games)
     with multiprocessing.get_context("spawn").Pool(options.workers) as pool:
         for played, score in enumerate(pool.imap_unordered(one_game, seeds), 1):

@@ -1,6 +1,5 @@
 """python -m catan.arena A B: paired matches of Catan."""
 
-import dataclasses
 import itertools
 from collections.abc import Sequence
 from functools import partial
@@ -12,7 +11,8 @@ from search.support import cli
 
 DESCRIPTION = f"""\
 Play pairs of games on the same board and dice with the seats swapped, and report Elo with
-its interval. The rules default to colonist.io's ranked 1v1.
+its interval. The rules default to colonist.io's ranked 1v1. With --seats 3 or 4, A takes
+each seat in turn on the same board, and B fills the others.
 
 A player is nexus, heuristic, rollout, random, a level such as casual, a checkpoint or a
 run's folder.
@@ -22,6 +22,7 @@ EXAMPLES = [
     ("runs/a:10ms nexus:10ms --sprt 0 15", "is a new net stronger at equal time?"),
     ("mybot:MyBot casual --subtract-luck", "your own class against a level, in fewer games"),
     ("nexus:400 nexus:0 --points 10 --dice plain", "what does search add, under other rules?"),
+    ("nexus:200 heuristic:200 --seats 4", "one against three, with trading"),
     ("nexus random --games 4 --save games", "keep the games for catan.replay"),
 ]
 
@@ -35,6 +36,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     from catan.agent import ROSTER, CatanGame
     from catan.analysis.records.recorder import Recorder
+    from catan.engine.terms import rule_fields
     from search.matches import Played
 
     rules = chosen_rules(args)
@@ -44,12 +46,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         game = CatanGame(rules=rules)
         game.reset(played.seed)
         path = next(path for path in paths if not path.exists())
-        with Recorder(game.state.position(), (players[0], players[1]), path) as recorder:
+        with Recorder(game.state.position(), tuple(players), path) as recorder:
             for step in played.steps:
                 recorder.add(game.move(step))
                 game.play(step)
 
-    start, extra = partial(CatanGame, rules=rules), {"rules": dataclasses.asdict(rules)}
+    start, extra = partial(CatanGame, rules=rules), {"rules": rule_fields(rules)}
     return match_command.run(args, start, ROSTER, save if args.save else None, extra)
 
 

@@ -17,7 +17,7 @@ EXAMPLES = [
     ("--colonist --record-only", "play on colonist.io yourself, and review each game afterwards"),
     ("--colonist --web", "let nexus play in Chrome, and follow it on the web board"),
 ]
-_RULES = ("points", "discard_limit", "friendly_robber", "dice")
+_RULES = ("seats", "points", "discard_limit", "friendly_robber", "dice")
 _PERSON = ("level", "opponent", "seat", "name")
 _HERE = (*_RULES, *_PERSON, "watch", "resume", "position", "turn", "record")
 

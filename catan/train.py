@@ -12,6 +12,7 @@ EXAMPLES = [
     ("--run runs/first --minutes 10", "train from random weights; again to resume"),
     ("--run runs/more --minutes 60 --from nexus --preset long", "go on from the shipped net"),
     ("--run runs/wide --minutes 10 --set net.width=192", "change one config key"),
+    ("--run runs/four --seats 4 --minutes 60 --from nexus", "go on with three and four seats"),
     ("--show-config", "list every key with its value"),
 ]
 
@@ -19,10 +20,20 @@ EXAMPLES = [
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = cli.Parser("catan.train", DESCRIPTION, EXAMPLES)
     add_options(parser)
+    parser.add_argument(
+        "--seats",
+        type=cli.whole(2, 4),
+        default=2,
+        metavar="N",
+        help="default 2; a net for 3 or 4 plays with both, and a fifth of its games have the other",
+    )
     options = parser.parse_args(arguments)
     from catan.agent import ROSTER
 
-    train(options, GAME, ROSTER, [PRESETS])
+    game = GAME
+    if options.seats > 2:
+        game, options.preset = f"{GAME},seats={options.seats}", options.preset or "seats"
+    train(options, game, ROSTER, [PRESETS])
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from typing import Any
 
 from catan.engine import Board, Holdings, Kind, Move, Phase, Position, Resource, Rules, State
 from catan.engine.geometry import CORNER_POINTS, EDGE_CORNERS, HEX_POINTS, PORT_CORNERS, Point
-from catan.engine.terms import count_up
+from catan.engine.terms import CARDS_PER_RESOURCE, NOTHING, count_up
 
 RESOURCES = ("WOOD", "BRICK", "SHEEP", "WHEAT", "ORE")
 CARDS = ("KNIGHT", "VICTORY_POINT", "MONOPOLY", "ROAD_BUILDING", "YEAR_OF_PLENTY")
@@ -95,46 +95,57 @@ class Island:
         if kind == "PLAY_MONOPOLY":
             return Move(Kind.MONOPOLY, RESOURCES.index(value))
         if kind == "PLAY_YEAR_OF_PLENTY":
-            return Move(Kind.YEAR_OF_PLENTY, take=_counts(value))
+            return Move(Kind.YEAR_OF_PLENTY, take=counts_of(value))
         if kind == "DISCARD_RESOURCE":
-            return Move(Kind.DISCARD, give=_counts([value]), seat=seat)
+            return Move(Kind.DISCARD, give=counts_of([value]), seat=seat)
         if kind == "MARITIME_TRADE":
-            return Move(Kind.TRADE, give=_counts(value[:-1]), take=_counts(value[-1:]))
+            return Move(Kind.TRADE, give=counts_of(value[:-1]), take=counts_of(value[-1:]))
         return None
 
-    def view(self, game: Any, seat: int, friendly_robber: bool) -> State:
-        """What `seat`, which is to move, may know. The referee's word on the awards stands."""
+    def position(self, game: Any, seat: int, friendly_robber: bool) -> Position:
+        """What `seat`, which is to move, may know. The referee's word on the awards stands.
+
+        With more than two seats it has only the sizes of the other hands. A Mirror knows more.
+        """
         state = game.state
-        if len(state.colors) != 2:
-            raise ValueError(f"nexus plays games of two seats, not {len(state.colors)}")
-        facts, turn = state.player_state, state.current_turn_index
+        facts, turn, everyone = (
+            state.player_state,
+            state.current_turn_index,
+            range(len(state.colors)),
+        )
         rolled = bool(facts[f"P{turn}_HAS_ROLLED"])
         in_turn = (
             Phase.FREE_ROAD if state.is_road_building else Phase.MAIN if rolled else Phase.ROLL
         )
         phase = PROMPTS.get(state.current_prompt.name, in_turn)
-        seats = (self._holdings(state, 0, seat), self._holdings(state, 1, seat))
-        position = Position(
+        seats = tuple(self._holdings(state, other, seat) for other in everyone)
+        bank = zip(state.resource_freqdeck, seats[seat].hand, strict=True)
+        unseen = tuple(CARDS_PER_RESOURCE - left - own for left, own in bank)
+        return Position(
             board=self.board,
             rules=Rules(
                 points=game.vps_to_win,
                 discard_limit=state.discard_limit,
                 friendly_robber=friendly_robber,
                 balanced_dice=False,
+                seats=len(seats),
             ),
             seats=seats,
             phase=phase,
             turn=turn,
-            turns_done=min(4, sum(len(held.roads) for held in seats)),
+            turns_done=min(2 * len(seats), sum(len(held.roads) for held in seats)),
             rolled=rolled,
             card_played=bool(facts[f"P{turn}_HAS_PLAYED_DEVELOPMENT_CARD_IN_TURN"]),
             free_roads=state.free_roads_available if phase is Phase.FREE_ROAD else 0,
             robber=self.hexes[state.board.robber_coordinate],
-            longest_road=next((i for i in range(2) if facts[f"P{i}_HAS_ROAD"]), None),
-            largest_army=next((i for i in range(2) if facts[f"P{i}_HAS_ARMY"]), None),
+            longest_road=next((i for i in everyone if facts[f"P{i}_HAS_ROAD"]), None),
+            largest_army=next((i for i in everyone if facts[f"P{i}_HAS_ARMY"]), None),
+            unseen_resources=unseen if len(seats) > 2 else NOTHING,
         )
-        view = State.from_position(position)
-        return view.with_discarder(seat) if phase is Phase.DISCARD else view
+
+    def view(self, game: Any, seat: int, friendly_robber: bool) -> State:
+        """The same as a State."""
+        return ready(State.from_position(self.position(game, seat, friendly_robber)), seat)
 
     def _holdings(self, state: Any, seat: int, viewer: int) -> Holdings:
         facts, colour, prefix = state.player_state, state.colors[seat], f"P{seat}_"
@@ -147,9 +158,11 @@ class Island:
             # With two seats every resource card that changes hands is seen by both.
             hand=tuple(facts[f"{prefix}{resource}_IN_HAND"] for resource in RESOURCES),
             played=tuple(facts[f"{prefix}PLAYED_{card}"] for card in CARDS),
-            discards_owed=getattr(state, "discard_counts", (0, 0))[seat],
+            discards_owed=getattr(state, "discard_counts", NOTHING)[seat],
         )
         if seat != viewer:
+            if len(state.colors) > 2:
+                public = replace(public, hand=NOTHING, unknown_resources=sum(public.hand))
             return replace(public, unknown_cards=sum(cards))
         in_turn = seat == state.current_turn_index
         new = tuple(
@@ -159,5 +172,9 @@ class Island:
         return replace(public, cards=cards, new_cards=new)
 
 
-def _counts(names: Any) -> tuple[int, ...]:
+def ready(view: State, seat: int) -> State:
+    return view.with_discarder(seat) if view.phase is Phase.DISCARD else view
+
+
+def counts_of(names: Any) -> tuple[int, ...]:
     return count_up(*(RESOURCES.index(name) for name in names if name is not None))

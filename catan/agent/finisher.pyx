@@ -9,7 +9,7 @@ from libc.math cimport copysignf, fabsf, sqrtf
 
 from catan.agent.game cimport CatanGame
 from catan.agent.heuristic cimport standing
-from catan.engine.core cimport Core, apply_action, hide_cards
+from catan.engine.core cimport Core, apply_action, copy_core, hide_cards
 from search.evaluator cimport MOST_BATCHED, Estimate, Evaluator
 from search.game cimport Game
 
@@ -47,6 +47,8 @@ cdef class Finisher(Evaluator):
     cpdef prepare(self, Game game):
         if not isinstance(game, CatanGame):
             raise TypeError("this evaluates only Catan")
+        if game.num_seats != 2:
+            raise ValueError("this net plays only games of two seats")
         self.net.prepare(game)
 
     cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil:
@@ -73,11 +75,12 @@ cdef class Finisher(Evaluator):
         self.net.score_moves(game, viewer, embedding + 1, actions, size, logits)
         if not embedding[0]:
             return 0
-        cdef Core after, view = (<CatanGame>game).core
+        cdef Core after, view
         cdef int i
+        copy_core(&view, &(<CatanGame>game).core)
         hide_cards(&view, 1 - viewer)
         for i in range(size):
-            after = view
+            copy_core(&after, &view)
             apply_action(&after, actions[i])
             logits[i] += embedding[0] * progress(&after, view.mover, viewer) / POINTS_PER_LOGIT
         return 0

@@ -1,5 +1,6 @@
 from libc.stdint cimport uint64_t
 
+from catan.engine.belief cimport Beliefs, likeliest, most_held, set_hands
 from catan.engine.core cimport Core
 from catan.engine.state cimport State
 from search.game cimport Game
@@ -7,6 +8,8 @@ from search.game cimport Game
 
 cdef class CatanGame(Game):
     cdef Core core
+    cdef Beliefs beliefs   # None with two seats
+    cdef int dealt_for     # with more: the viewer for whom the hands were made up, or NOBODY
     cdef State origin      # keeps the board alive
     cdef uint64_t setting  # a hash of the board and the rules
     cdef int pruning
@@ -15,6 +18,19 @@ cdef class CatanGame(Game):
     cdef double variety
 
     cdef take(self, State state)
+    cdef int apply_for_seats(self, int step) except -1 nogil
+
+
+cdef inline void guess_hands(CatanGame game, int viewer, Core* guess) noexcept nogil:
+    """With more than two seats: a copy of the core with the hands that `viewer` finds likeliest."""
+    guess[0] = game.core
+    set_hands(guess, likeliest(game.beliefs.of(viewer)))
+
+
+cdef inline void guess_for_moves(CatanGame game, int viewer, Core* guess) noexcept nogil:
+    """The same, but the mover can pay for each move that it may have."""
+    guess_hands(game, viewer, guess)
+    guess.seats[guess.mover].hand = most_held(game.beliefs.of(viewer), guess.mover)
 
 
 cdef inline uint64_t fold(uint64_t hashed, uint64_t word) noexcept nogil:

@@ -1,20 +1,24 @@
 """Catan as a Game for the search."""
 
+import dataclasses
 import random
 
 cimport cython
 from libc.stdint cimport uint64_t
-from libc.string cimport memmove
 
 from catan.agent.pruning cimport IDLE_CARDS, IDLE_ROBBER, IDLE_TRADES, ORDERED_DISCARDS, list_pruned
+from catan.agent.secrets cimport (
+    depends_on_deal, hide_rivals, knowledge_key, list_possible, sees_steal
+)
 from catan.engine cimport core as native
+from catan.engine.belief cimport Beliefs, typical_haul
 from catan.engine.bits cimport Tally, count, one, total
-from catan.engine.core cimport ACTIONS, OUTCOMES, POINT, UNKNOWN, Core, Seat
+from catan.engine.core cimport ACTIONS, ALL_ACTIONS, NOBODY, OUTCOMES, POINT, UNKNOWN, Core, Seat
 from catan.engine.grid cimport GENERIC, HEXES, Layout
 from catan.engine.playout cimport MAX_MOVES, sample_outcome
 from catan.engine.state cimport State, action_of, move_of
-from search.game cimport CHANCE, TERMINAL, Game
-from search.rng cimport Rng, below, mix
+from search.game cimport CANNOT_TELL, CHANCE, TERMINAL, Game
+from search.rng cimport Rng, below, mix, uniform
 
 from catan.engine import Board, IllegalMove, Rules
 
@@ -25,6 +29,7 @@ cdef dict PRUNING = {
 
 cdef enum:
     DEAL_TRIES = 200
+    MAX_MOVES_WITH_OFFERS = 10000
 
 
 cdef inline int card_played_by(int action) noexcept nogil:
@@ -77,22 +82,31 @@ cdef class CatanGame(Game):
         pruning: The sorts of dominated moves that actions() leaves out.
         variety: The share of games for which reset() also draws other rules, so that one net
             learns to play by all of them.
+        seats: How many play, by the default rules for that number, if no state or rules are given.
     """
 
     name = "catan"
 
-    def __cinit__(self, state=None, rules=None, *, pruning=DEFAULT_PRUNING, variety=0.0):
-        self.num_seats, self.num_actions, self.num_outcomes = 2, ACTIONS, OUTCOMES
-        self.max_moves = MAX_MOVES
+    def __cinit__(
+        self, state=None, rules=None, *, pruning=DEFAULT_PRUNING, variety=0.0, seats=None
+    ):
+        self.num_outcomes = OUTCOMES
         cdef CatanGame other
         if type(state) is CatanGame:  # from copy()
             other = state
             self.origin, self.rules, self.variety = other.origin, other.rules, other.variety
             self.setting, self.pruning = other.setting, other.pruning
+            self.num_seats, self.num_actions = other.num_seats, other.num_actions
+            self.max_moves = other.max_moves
+            self.beliefs = None if other.beliefs is None else Beliefs.__new__(Beliefs)
             self.copy_from(other)
             return
         if state is not None and rules is not None:
             raise ValueError("a state has its own rules: give one or the other")
+        if seats is not None:
+            if state is not None or rules is not None:
+                raise ValueError("the rules say how many seats there are: give one or the other")
+            rules = Rules(seats=seats)
         for sort in pruning:
             if sort not in PRUNING:
                 raise ValueError(f"cannot prune {sort!r}: the sorts are {', '.join(PRUNING)}")
@@ -108,6 +122,12 @@ cdef class CatanGame(Game):
         if state is None:
             raise TypeError("expected a State")
         self.origin, self.core, self.discard_floor = state, state.core, 0
+        self.num_seats, self.num_actions, self.max_moves = state.core.num_seats, ACTIONS, MAX_MOVES
+        if self.num_seats > 2:
+            self.num_actions, self.max_moves = ALL_ACTIONS, MAX_MOVES_WITH_OFFERS
+            self.pruning &= ~ORDERED_DISCARDS  # the order would give a hidden hand away
+            self.beliefs, self.dealt_for = Beliefs.__new__(Beliefs), NOBODY
+            self.beliefs.copy_from(state.beliefs)
         cdef const Layout* layout = self.core.layout
         cdef int i
         self.setting = (
@@ -128,7 +148,16 @@ cdef class CatanGame(Game):
         rules = self.rules
         if self.variety:
             rng = random.Random(f"rules {seed}")
-            if rng.random() < self.variety:
+            varied = rng.random() < self.variety
+            if varied and rules.seats > 2:
+                rules = Rules(
+                    points=rng.choice((8, 10, 10, 12, 13, 15)),
+                    discard_limit=rng.choice((7, 7, 7, 9)),
+                    friendly_robber=rng.random() < 0.5,
+                    balanced_dice=rng.random() < 0.25,
+                    seats=rules.seats,
+                )
+            elif varied:
                 rules = Rules(
                     points=rng.choice((10, 10, 12, 13, 15, 15, 15, 15, 15, 18)),
                     discard_limit=rng.choice((7, 7, 7, 9, 9, 9, 9, 9, 9, 13)),
@@ -136,6 +165,20 @@ cdef class CatanGame(Game):
                     balanced_dice=rng.random() < 0.25,
                 )
         self.take(State(Board.generate(seed), rules))
+
+    def variant(self, seed):
+        """The game for one batch of self-play. With `variety`, three and four seats swap at times."""
+        if self.num_seats == 2 or random.Random(f"seats {seed}").random() >= self.variety:
+            return self
+        sorts = [sort for sort, flag in PRUNING.items() if self.pruning & flag]
+        rules = dataclasses.replace(self.rules, seats=7 - self.num_seats)
+        return CatanGame(rules=rules, pruning=sorts, variety=self.variety)
+
+    def negotiator(self, evaluator):
+        """With more than two seats, a Trader that judges with `evaluator`."""
+        from catan.agent.trading import Trader
+
+        return Trader(evaluator) if self.num_seats > 2 else None
 
     def encoder(self, blocks=None):
         """The Encoder that shows this game to a net.
@@ -146,7 +189,10 @@ cdef class CatanGame(Game):
         """
         from catan.agent.features.encoder import CatanEncoder
         from catan.agent.features.places import PlacesEncoder
+        from catan.agent.features.seats_encoder import SeatsEncoder
 
+        if self.num_seats > 2:
+            return SeatsEncoder(self, blocks)
         if blocks is not None and list(blocks) == ["places"]:
             return PlacesEncoder(self)
         return CatanEncoder(self, blocks)
@@ -160,6 +206,11 @@ cdef class CatanGame(Game):
     def play(self, int action):
         """Make `action`, which is an outcome of chance or any legal move, even a pruned one."""
         cdef int pruning = self.pruning
+        cdef State state
+        if self.beliefs is not None and (self.beliefs.partial or action >= native.DO_OFFER):
+            state = self.state.after(self.move(action))
+            self.core, self.beliefs = state.core, state.beliefs
+            return
         self.pruning &= ORDERED_DISCARDS
         try:
             Game.play(self, action)
@@ -170,12 +221,14 @@ cdef class CatanGame(Game):
     def state(self):
         """A copy of the position."""
         cdef State state = self.origin.copy()
-        state.core = self.core
+        native.copy_core(&state.core, &self.core)
+        if self.beliefs is not None:
+            state.beliefs.copy_from(self.beliefs)
         return state
 
     def move(self, int action):
         """The Move that `action`, or at a chance node the outcome, stands for here."""
-        if not 0 <= action < (OUTCOMES if self.status() == CHANCE else ACTIONS):
+        if not 0 <= action < (OUTCOMES if self.status() == CHANCE else self.num_actions):
             raise ValueError(f"there is no action {action}")
         return move_of(&self.core, action)
 
@@ -193,7 +246,7 @@ cdef class CatanGame(Game):
         cdef State state = self.state
         moves = []
         for action in actions:
-            if not 0 <= action < ACTIONS:
+            if not 0 <= action < self.num_actions:
                 break
             try:
                 move = move_of(&state.core, action)
@@ -216,7 +269,7 @@ cdef class CatanGame(Game):
         return restore, (self.state, sorts, self.variety, self.rules)
 
     cdef int status(self) except -1 nogil:
-        if self.core.phase < native.ROLLING:
+        if native.is_decision(&self.core):
             return self.core.mover
         return TERMINAL if self.core.phase == native.OVER else CHANCE
 
@@ -225,6 +278,8 @@ cdef class CatanGame(Game):
 
     cdef int apply(self, int action) except -1 nogil:
         cdef bint more_to_discard
+        if self.num_seats > 2:
+            return self.apply_for_seats(action)
         if native.is_chance(&self.core):
             native.apply_outcome(&self.core, action)
             return 0
@@ -234,13 +289,38 @@ cdef class CatanGame(Game):
         native.apply_action(&self.core, action)
         return 0
 
+    cdef int apply_for_seats(self, int step) except -1 nogil:
+        cdef int viewer = self.dealt_for, resource = step - native.DO_MONOPOLY
+        if viewer != NOBODY and native.is_decision(&self.core) and 0 <= resource < native.RESOURCES:
+            # In the tree a move has one child, so an imagined Monopoly always has its typical haul.
+            self.beliefs.adopt(
+                &self.core, viewer, typical_haul(self.beliefs.of(viewer), self.core.mover, resource)
+            )
+        return self.beliefs.apply(&self.core, step)
+
     cdef int copy_from(self, Game other) except -1 nogil:
-        memmove(&self.core, &(<CatanGame>other).core, sizeof(Core))  # assignment is slower
+        if other is self:
+            return 0
+        native.copy_core(&self.core, &(<CatanGame>other).core)
         self.discard_floor = (<CatanGame>other).discard_floor
+        if self.num_seats > 2:
+            self.dealt_for = (<CatanGame>other).dealt_for
+            self.beliefs.copy_from((<CatanGame>other).beliefs)
         return 0
 
     cdef float result(self) except? -2 nogil:
+        if self.num_seats > 2:
+            return Game.result(self)
         return 1 - 2 * self.core.turn if self.core.phase == native.OVER else 0
+
+    cdef int share_out(self, float* shares) except -1 nogil:
+        cdef int seat
+        for seat in range(self.num_seats):
+            if self.core.phase == native.OVER:
+                shares[seat] = seat == self.core.turn
+            else:
+                shares[seat] = <float>1 / self.num_seats
+        return 0
 
     cdef int odds(self, int* outcomes, float* odds) except -1 nogil:
         return native.list_outcomes(&self.core, outcomes, odds)
@@ -249,10 +329,14 @@ cdef class CatanGame(Game):
         return sample_outcome(&self.core, rng)
 
     cdef int chance_stream(self) except -1 nogil:
-        return 2 * self.core.phase + self.core.turn
+        return self.num_seats * self.core.phase + self.core.turn
 
     cdef uint64_t key(self, int viewer) except? 0 nogil:
         cdef const Core* core = &self.core
+        if self.num_seats > 2:
+            return knowledge_key(
+                core, self.beliefs.of(viewer), viewer, fold(self.setting, self.pruning)
+            )
         cdef const Seat* me = &core.seats[viewer]
         cdef const Seat* other = &core.seats[1 - viewer]
         # Tallies leave their top lanes free, and small numbers ride there.
@@ -277,12 +361,23 @@ cdef class CatanGame(Game):
         return mix(fold(fold(pieces_key(core, self.setting), first), second)) | <uint64_t>1 << 31
 
     cdef int determinize(self, int viewer, Rng* rng) except -1 nogil:
-        if self.core.seats[1 - viewer].cards and self.core.phase != native.OVER:
+        cdef int seat
+        if self.num_seats > 2:
+            self.beliefs.deal(&self.core, viewer, uniform(rng))
+            self.dealt_for = viewer
+            if self.core.phase != native.OVER:
+                hide_rivals(&self.core, viewer)
+                for seat in range(self.num_seats):
+                    if seat != viewer and self.core.seats[seat].cards:
+                        deal_cards(&self.core, seat, rng)
+        elif self.core.seats[1 - viewer].cards and self.core.phase != native.OVER:
             native.hide_cards(&self.core, 1 - viewer)
             deal_cards(&self.core, 1 - viewer, rng)
         return 0
 
     cdef bint is_private(self, int viewer) except -1 nogil:
+        if self.num_seats > 2:
+            return depends_on_deal(&self.core, self.beliefs.of(viewer), viewer)
         cdef const Seat* other = &self.core.seats[1 - viewer]
         if self.core.phase == native.DRAWING:
             return self.core.turn != viewer or other.cards != 0
@@ -296,11 +391,16 @@ cdef class CatanGame(Game):
     cdef int possible(self, int viewer, int* out) except -1 nogil:
         if not self.is_private(viewer):
             return self.legal(out)
-        cdef Core view = self.core
+        if self.num_seats > 2:
+            return list_possible(&self.core, self.beliefs.of(viewer), viewer, self.pruning, out)
+        cdef Core view
+        native.copy_core(&view, &self.core)
         native.hide_cards(&view, 1 - viewer)
         return list_pruned(&view, self.pruning, 0, out)
 
     cdef int allows(self, int action) except -1 nogil:
+        if self.num_seats > 2:
+            return CANNOT_TELL
         if not native.DO_KNIGHT <= action < native.DO_DISCARD:
             return True
         cdef const Seat* mover = &self.core.seats[self.core.mover]
@@ -308,6 +408,8 @@ cdef class CatanGame(Game):
 
     cdef int observe(self, int outcome, int viewer) except -1 nogil:
         if self.core.phase == native.DRAWING and self.core.turn != viewer:
+            return UNKNOWN
+        if self.core.phase == native.STEALING and not sees_steal(&self.core, viewer):
             return UNKNOWN
         return outcome
 

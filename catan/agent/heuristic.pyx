@@ -1,11 +1,12 @@
 """A baseline that needs no training: points, production, cards and room to grow."""
 
-from libc.math cimport sqrtf
+from libc.math cimport expf, sqrtf
 
-from catan.agent.game cimport CatanGame
+from catan.agent.game cimport CatanGame, guess_for_moves, guess_hands
+from catan.agent.secrets cimport hide_rivals
 from catan.engine.bits cimport Bits, count, popcount, total
 from catan.engine.core cimport (
-    DRAWING, KNIGHT, POINT, RESOURCES, Core, Seat, apply_action, free_edges, hide_cards, network,
+    DRAWING, KNIGHT, POINT, RESOURCES, Core, Seat, apply_action, copy_core, free_edges, network,
     open_sites
 )
 from catan.engine.grid cimport step
@@ -13,6 +14,7 @@ from search.evaluator cimport Estimate, Evaluator
 from search.game cimport Game
 
 cdef float POINTS_PER_LOGIT = 0.25
+cdef float POINTS_PER_RATING = 2  # with more than two seats, so many make a seat e times as likely
 cdef double CARD = 0.55
 
 
@@ -38,7 +40,12 @@ cdef float standing(const Core* core, int seat, int viewer, double card) noexcep
 
 
 cdef inline float lead(const Core* core, int seat, int viewer) noexcept nogil:
-    return standing(core, seat, viewer, CARD) - standing(core, 1 - seat, viewer, CARD)
+    cdef float rivals = 0
+    cdef int other
+    for other in range(core.num_seats):
+        if other != seat:
+            rivals += standing(core, other, viewer, CARD)
+    return standing(core, seat, viewer, CARD) - rivals / (core.num_seats - 1)
 
 
 cdef class Heuristic(Evaluator):
@@ -49,19 +56,37 @@ cdef class Heuristic(Evaluator):
             raise TypeError("the heuristic evaluates only Catan")
 
     cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil:
+        if game.num_seats > 2:
+            return Evaluator.evaluate(self, game, viewer, out, embedding)
         cdef float x = lead(&(<CatanGame>game).core, 0, viewer) / 8
         out[0] = Estimate(x / sqrtf(1 + x * x), 0)
+        return 0
+
+    cdef int rate_seats(
+        self, Game game, int viewer, int seats, float* ratings, float* embedding
+    ) except -1 nogil:
+        cdef Core guess
+        cdef int seat
+        guess_hands(<CatanGame>game, viewer, &guess)
+        for seat in range(game.num_seats):
+            ratings[seat] = 1 / (
+                1 + (game.num_seats - 1) * expf(-lead(&guess, seat, viewer) / POINTS_PER_RATING)
+            )
         return 0
 
     cdef int score_moves(
         self, Game game, int viewer, const float* embedding, const int* actions, int size,
         float* logits,
     ) except -1 nogil:
-        cdef Core after, view = (<CatanGame>game).core
+        cdef Core after, view
         cdef int i
-        hide_cards(&view, 1 - viewer)
+        if game.num_seats > 2:
+            guess_for_moves(<CatanGame>game, viewer, &view)
+        else:
+            copy_core(&view, &(<CatanGame>game).core)
+        hide_rivals(&view, viewer)
         for i in range(size):
-            after = view
+            copy_core(&after, &view)
             apply_action(&after, actions[i])
             logits[i] = lead(&after, view.mover, viewer) / POINTS_PER_LOGIT
         return 0

@@ -40,7 +40,7 @@ class LevelPlayer(Player):
         breadth = f",c_puct={BREADTH}" if level.misjudgement else ""
         nexus = roster.player(f"nexus:{level.simulations}{breadth}", game)
         assert isinstance(nexus, SearchPlayer)
-        self.level, self.nexus = level, nexus
+        self.level, self.nexus, self.negotiator = level, nexus, nexus.negotiator
 
     def start(self, seed: int) -> None:
         super().start(seed)
@@ -51,10 +51,15 @@ class LevelPlayer(Player):
         if not spread:
             return best
         branches = self.nexus.search.branches()
-        worth = {b.action: _log_odds(b, view.turn()) for b in branches if b.visits}
+        worth = {b.action: _log_odds(self._chance(view, b)) for b in branches if b.visits}
         least = worth[best] - min(2 * spread, WORST)
         close = [a for a in worth if a == best or (worth[a] >= least and self._tempts(view, a))]
         return max(close, key=lambda action: self.rng.gauss(worth[action], spread))
+
+    def _chance(self, view: Game, branch: Branch) -> float:
+        if view.num_seats > 2:
+            return self.nexus.search.chances([branch.action])[view.turn()]
+        return chance_of(branch.value, view.turn())
 
     def _tempts(self, view: Game, action: int) -> bool:
         """A weak player spends badly, but does not forget to spend, or trade for nothing."""
@@ -66,8 +71,8 @@ class LevelPlayer(Player):
         return next((m.kind for m in line if m.kind is not Kind.TRADE), None) in _PURCHASES
 
 
-def _log_odds(branch: Branch, seat: int) -> float:
-    chance = min(max(chance_of(branch.value, seat), 1e-6), 1 - 1e-6)
+def _log_odds(chance: float) -> float:
+    chance = min(max(chance, 1e-6), 1 - 1e-6)
     return math.log(chance / (1 - chance))
 
 

@@ -1,55 +1,60 @@
 """Catan's players by name: nexus, the levels, the heuristic, a checkpoint, and a user's class."""
 
+import contextlib
 import dataclasses
+import functools
 import os
 import random
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from catan.agent.finisher import Finisher
 from catan.agent.game import CatanGame
 from catan.agent.heuristic import Heuristic
 from catan.agent.levels import LEVEL_PLAYERS
-from catan.engine import Move, State
+from catan.engine import IllegalMove, Move, Phase, State
 from catan.engine.position_text import format_position
 from nn.inference.evaluators import load_evaluator
+from search import players
 from search.evaluator import Evaluator
 from search.game import Game
 from search.players import AnyEvaluator, Bot, Roster
 from search.settings import Settings
 
+T = TypeVar("T")
+
 # See docs/methods.md.
 SETTINGS = Settings(c_puct=2.0, c_visit=500, explore=0.3, focus=25, sharpen=0.9)
 
 
-def default_checkpoint() -> Path:
-    """The file behind the player `nexus`."""
+def default_checkpoint(seats: int = 2) -> Path:
+    """The file behind the player `nexus` in a game of so many `seats`."""
     package = Path(__file__).resolve().parents[1]
     installed = package / "checkpoints"
-    return (
-        installed if installed.is_dir() else package.parent / "checkpoints"
-    ) / "nexus.safetensors"
+    folder = installed if installed.is_dir() else package.parent / "checkpoints"
+    return folder / ("nexus.safetensors" if seats == 2 else "nexus-3-4.safetensors")
 
 
 def load(name: str, game: Game) -> AnyEvaluator:
     if name == "heuristic":
         return Heuristic()
-    path = str(default_checkpoint()) if name == "nexus" else os.path.expanduser(name)
+    path = str(_shipped(game)) if name == "nexus" else os.path.expanduser(name)
     if name != "nexus" and not os.path.exists(path):
         raise ValueError(
             f"unknown player {name!r}: use nexus, heuristic, rollout, random, a level "
             f"({', '.join(LEVEL_PLAYERS)}), a checkpoint, a run's folder or module:Class"
         )
     net = load_evaluator(path, game)
-    return Finisher(net) if isinstance(net, Evaluator) else net
+    return Finisher(net) if isinstance(net, Evaluator) and game.num_seats == 2 else net
 
 
-def load_native(checkpoint: str | os.PathLike[str] | None = None) -> Evaluator:
+def load_native(checkpoint: str | os.PathLike[str] | None = None, seats: int = 2) -> Evaluator:
     """An evaluator that a search can run by itself; by default nexus."""
     name = "nexus" if checkpoint is None else os.fspath(checkpoint)
     if name not in ("nexus", "heuristic"):
         os.stat(os.path.expanduser(name))  # so that a missing one is called a file, not a player
-    evaluator = load(name, CatanGame())
+    evaluator = load(name, CatanGame(seats=seats))
     if not isinstance(evaluator, Evaluator):
         raise ValueError(f"{name} is not a checkpoint that runs natively")
     return evaluator
@@ -62,10 +67,17 @@ class CatanBot(Bot):
         state = _seen(view)
         return state, state.legal_moves()
 
+    def may_deal(self, view: Game) -> bool:
+        return view.num_seats > 2 and _seen(view).phase in (Phase.MAIN, Phase.ANSWER)
+
     def action_of(self, view: Game, chosen: Any) -> int | None:
         assert isinstance(view, CatanGame)
-        legal = isinstance(chosen, Move) and chosen in view.state.legal_moves()
-        return view.action(chosen) if legal else None
+        if not isinstance(chosen, Move) or chosen.is_chance:
+            return None
+        try:
+            return view.action(chosen)
+        except IllegalMove:
+            return None
 
     def position(self, view: Game) -> str:
         return f" {format_position(_seen(view).position())}"
@@ -77,12 +89,26 @@ def _seen(game: Game) -> State:
 
 
 def _shipped(game: Game) -> Path:
-    return default_checkpoint()
+    return default_checkpoint(game.num_seats)
 
 
 ROSTER = Roster(
     load, simulations=2000, settings=SETTINGS, shipped=_shipped, named=LEVEL_PLAYERS, bot=CatanBot
 )
+
+
+def _new_player(roster: Roster, spec: str, seed: int, seats: int) -> players.Player:
+    return roster.player(spec, CatanGame(seats=seats), seed)
+
+
+def for_any_seats(make: Callable[[int], T]) -> tuple[int, T]:
+    """`make(seats)` for two seats or, if that is refused as a net for more is, for four."""
+    try:
+        return 2, make(2)
+    except ValueError:
+        with contextlib.suppress(ValueError):
+            return 4, make(4)
+        raise
 
 
 class Player:
@@ -105,14 +131,20 @@ class Player:
         roster = ROSTER
         if checkpoint is not None:
             roster = dataclasses.replace(ROSTER, shipped=lambda _: Path(checkpoint))
-        self._player = roster.player(spec, CatanGame(), seed)
+        self._make = functools.partial(_new_player, roster, spec, seed)
+        self._players = dict([for_any_seats(self._make)])
 
     def choose(self, state: State) -> Move:
-        """A move for `state.to_move`, chosen from that seat's view.
+        """A move for `state.to_move`, chosen from that seat's view. It may be an offer.
 
         Raises RuntimeError if this player is already choosing on another thread.
         """
         if state.to_move is None:
             raise ValueError("nobody has a move to choose here")
-        game = CatanGame(state.view(state.to_move))
-        return game.move(self._player.choose(game))
+        view, seats = state.view(state.to_move), state.rules.seats
+        if len(view.hand_odds(state.to_move)) > 1:
+            raise ValueError(f"seat {state.to_move} is to move, and this state lacks its hand")
+        if seats not in self._players:
+            self._players.setdefault(seats, self._make(seats))
+        game = CatanGame(view)
+        return game.move(self._players[seats].choose(game))

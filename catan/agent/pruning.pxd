@@ -2,7 +2,7 @@
 
 from catan.agent.shopping cimport PURCHASES, ROAD, has_room, price, shortfall
 from catan.engine cimport core as native
-from catan.engine.bits cimport Tally, at_least, count, excess, total
+from catan.engine.bits cimport Bits, Tally, at_least, count, excess, total
 from catan.engine.core cimport RESOURCES, Core, Seat
 from catan.engine.grid cimport grid
 
@@ -36,6 +36,10 @@ cdef inline int useful_trades(const Core* core) noexcept nogil:
     return useful
 
 
+cdef inline Tally held_by_others(const Core* core) noexcept nogil:
+    return native.FULL_BANK - core.bank - core.seats[core.turn].hand
+
+
 cdef inline int prune_turn(const Core* core, int rules, int* actions, int listed) noexcept nogil:
     cdef int i, action, kept = 0, trades = -1
     cdef bint keep
@@ -52,27 +56,29 @@ cdef inline int prune_turn(const Core* core, int rules, int* actions, int listed
             elif action == native.DO_ROAD_BUILDING:
                 keep = has_room(core, core.turn, ROAD)
             elif action < native.DO_YEAR_OF_PLENTY:
-                keep = count(core.seats[1 - core.turn].hand, action - native.DO_MONOPOLY) != 0
+                keep = count(held_by_others(core), action - native.DO_MONOPOLY) != 0
         actions[kept] = action
         kept += keep
     return kept
 
 
 cdef inline int prune_robber(const Core* core, int* actions, int listed) noexcept nogil:
-    """The opponent's hexes; and the best of the others, if each of those costs the mover too."""
+    """The opponents' hexes; and the best of the others, if each of those costs the mover too."""
     cdef const Seat* me = &core.seats[core.turn]
-    cdef const Seat* other = &core.seats[1 - core.turn]
+    cdef Bits theirs = native.rival_buildings(core, core.turn), their_roads = 0
     cdef int i, hex, score, kept = 0, harmless = -1, best = -1000
     cdef bint clean_hit = False
+    for i in range(core.num_seats):
+        their_roads |= core.seats[i].road_ends if i != core.turn else 0
     for i in range(listed):
         hex = actions[i] - native.DO_ROBBER
-        if other.yields[hex]:
+        if grid.hex_corners[hex] & theirs:
             clean_hit |= not me.yields[hex] or not core.layout.pips[hex]
             actions[kept] = actions[i]
             kept += 1
             continue
         score = core.layout.pips[hex] * (
-            (grid.hex_corners[hex] & other.road_ends != 0)
+            (grid.hex_corners[hex] & their_roads != 0)
             - (grid.hex_corners[hex] & me.road_ends != 0) - 8 * me.yields[hex]
         )
         if score > best:

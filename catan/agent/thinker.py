@@ -1,5 +1,6 @@
 """The search, in Catan's terms: states in, moves and win chances out."""
 
+import functools
 import operator
 import os
 import random
@@ -7,10 +8,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from catan.agent.game import CatanGame
-from catan.agent.players import SETTINGS, load_native
+from catan.agent.players import SETTINGS, for_any_seats, load_native
 from catan.engine import Kind, Move, State
+from search.evaluator import Evaluator
 from search.mcts import Search
-from search.results import chance_of
+from search.results import Branch, chance_of
 from search.settings import Settings
 from search.support.pool import usable_cores
 
@@ -51,8 +53,22 @@ class Report:
     candidates: tuple[Candidate, ...]
 
 
+def _equip(
+    checkpoint: str | os.PathLike[str] | None,
+    settings: Settings,
+    seed: int,
+    threads: int,
+    seats: int,
+) -> tuple[Evaluator, Search]:
+    # One more than the search's, so that win_chance() can be called while it runs.
+    judge, first, *helpers = (load_native(checkpoint, seats) for _ in range(threads + 1))
+    return judge, Search(first, settings, seed, helpers)
+
+
 class Thinker:
     """Analyses one position at a time, and shows what it finds.
+
+    It makes no offers to other seats. A Player does.
 
     Args:
         checkpoint: The net's file, or a training run's folder. The default is nexus.
@@ -75,9 +91,15 @@ class Thinker:
             raise ValueError(f"a search needs at least one thread, not {threads}")
         seed = random.getrandbits(64) if seed is None else operator.index(seed)
         self._game, self._seat = CatanGame(), 0
-        # One more than the search's, so that win_chance() can be called while it runs.
-        self._judge, first, *helpers = (load_native(checkpoint) for _ in range(threads + 1))
-        self._search = Search(first, settings or SETTINGS, seed, helpers)
+        self._equip = functools.partial(_equip, checkpoint, settings or SETTINGS, seed, threads)
+        seats, (self._judge, self._search) = for_any_seats(self._equip)
+        self._equipped = {seats: (self._judge, self._search)}
+
+    def _for(self, state: State) -> tuple[Evaluator, Search]:
+        """The net and the search for so many seats as `state` has."""
+        if (seats := _checked(state).rules.seats) not in self._equipped:
+            self._equipped.setdefault(seats, self._equip(seats))
+        return self._equipped[seats]
 
     def set_position(self, state: State, seat: int, only: Collection[Move] | None = None) -> None:
         """Think about `state` as `seat` sees it, keeping what is known from earlier positions.
@@ -90,8 +112,9 @@ class Thinker:
             actions = {game.action(move) for move in only}
             if actions.isdisjoint(game.actions()):
                 game = CatanGame(view, pruning=())
-        self._search.set_root(game, seat, actions)
-        self._game, self._seat = game, seat
+        judge, search = self._for(state)
+        search.set_root(game, seat, actions)
+        self._game, self._seat, self._judge, self._search = game, seat, judge, search
 
     def run(self, simulations: int | None = None, seconds: float | None = None) -> int:
         """Search for so many `simulations` or `seconds`, whichever ends first, or until stop().
@@ -111,12 +134,14 @@ class Thinker:
     def report(self, path: Sequence[Move] = ()) -> Report:
         """The search's view of the position, or of the one that `path` leads to."""
         state, actions = self._game.state, list[int]()
-        value = self._search.value
+        chance = self._search.chances()[self._seat]
         for move in path:
             action = CatanGame(state).action(self._as_seen(state, move))
             known = [b for b in self._search.branches(actions) if b.action == action and b.visits]
             state.apply(self._as_seen(state, move))
-            value = known[0].value if known else self._judge.value(CatanGame(state), self._seat)
+            chance = (
+                self._chance(actions, known[0]) if known else self.win_chance(state, self._seat)
+            )
             actions.append(action)
         game = CatanGame(state)
         candidates = tuple(
@@ -124,19 +149,27 @@ class Thinker:
                 game.move(branch.action),
                 round(branch.visits),
                 branch.prior,
-                chance_of(branch.value, self._seat),
+                self._chance(actions, branch),
                 self._line(game, [*actions, branch.action]) if branch.visits else (),
             )
             for branch in self._search.branches(actions)
         )
-        return Report(chance_of(value, self._seat), sum(c.visits for c in candidates), candidates)
+        return Report(chance, sum(c.visits for c in candidates), candidates)
 
     def win_chance(self, state: State, seat: int) -> float:
         """The chance that `seat` wins from `state`, as the net sees it without any search."""
-        return chance_of(self._judge.value(CatanGame(_checked(state)), seat), seat)
+        return self._for(state)[0].chances(CatanGame(state), seat)[seat]
+
+    def _chance(self, actions: list[int], branch: Branch) -> float:
+        if self._game.num_seats > 2:
+            return self._search.chances([*actions, branch.action])[self._seat]
+        return chance_of(branch.value, self._seat)
 
     def _as_seen(self, state: State, move: Move) -> Move:
-        return Move(Kind.DRAW) if move.kind is Kind.DRAW and state.turn != self._seat else move
+        if state.turn == self._seat or move.kind not in (Kind.DRAW, Kind.STEAL):
+            return move
+        is_robbed = move.kind is Kind.STEAL and state.position().victim in (None, self._seat)
+        return move if is_robbed else Move(move.kind)
 
     def _line(self, game: CatanGame, actions: list[int]) -> tuple[Move, ...]:
         return tuple(game.moves_along([actions[-1], *self._search.line(actions)])[1:])

@@ -20,6 +20,7 @@ from catan.analysis.records.words import result_words, safe_text
 from catan.analysis.reports.json_report import record_json
 from catan.engine import Board, State
 from catan.engine.position_text import parse_position
+from catan.engine.terms import require_two_seats
 from catan.rule_options import chosen_rules
 from catan.terminal.playing import Game
 from catan.terminal.screen import Screen, print_plain
@@ -37,6 +38,7 @@ def run(args: Namespace, load: Loader) -> int:
     own_file = GameFile(Path(source)) if source and is_logged(source) else None
     if source is None:
         past = Record(State(Board.generate(seed), chosen_rules(args)).position())
+        require_two_seats(past.start.rules)
     else:
         past = _old_game(args, source, load)
     players: list[Player | None]

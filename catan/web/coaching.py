@@ -19,6 +19,7 @@ from catan.analysis.review.practice import fresh_opening, mark_run
 from catan.analysis.review.reasons import own_run
 from catan.analysis.review.skill import band_limits
 from catan.engine import Board, Move, State
+from catan.engine.terms import require_two_seats
 from catan.web.progress import Digests
 from search.web.view import Json, Mistake, Progress, Question, Review, Verdict, View
 
@@ -179,7 +180,9 @@ def position_in(details: Json) -> State:
     text, seat = details.get("position"), details.get("seat")
     if not isinstance(text, str) or seat not in (0, 1):
         raise ValueError("a place to study is a position's text and a seat")
-    return ready_for(State.from_position(parse_position(text)), seat)
+    position = parse_position(text)
+    require_two_seats(position.rules)
+    return ready_for(State.from_position(position), seat)
 
 
 def _place(state: State, seat: int) -> Json:

@@ -9,6 +9,7 @@ from catan.analysis import Ending, Reason, Record, RecordWarning
 from catan.analysis.records.record import Event, state_after
 from catan.analysis.records.words import safe_names, safe_text
 from catan.engine import Kind, Move, State
+from catan.engine.terms import require_two_seats
 from search.web.view import Setup, Transcript
 from search.web.workspace import ENGINE, PERSON
 
@@ -21,6 +22,7 @@ _SETUP_NOTES = ("opponent", "mode", "view", "advice", "rolls", "pause", "at")
 
 def transcript_of(record: Record, seat: int | None = None) -> Game:
     """`seat` is the only one whose cards may be shown, as in a live game."""
+    require_two_seats(record.start.rules)
     names, ending = safe_names(record.names), ""
     if record.ending is not None and record.ending.winner is not None:
         how = " by forfeit" if record.ending.reason is Reason.FORFEIT else ""

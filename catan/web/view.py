@@ -16,6 +16,7 @@ from catan.analysis.records.sources import Loader
 from catan.analysis.review.coach import Coach
 from catan.analysis.review.grades import SIMULATIONS
 from catan.engine import Board, Kind, Move, Rules, State
+from catan.engine.terms import require_two_seats
 from catan.web.analyst import CatanAnalyst
 from catan.web.coaching import Coaching, position_in
 from catan.web.library import GamesLibrary
@@ -55,6 +56,7 @@ class CatanView(View[State, Event]):
         if "position" in options:
             return position_in(options)
         rules = Rules(**{f.name: options[f.name] for f in fields(Rules) if f.name in options})
+        require_two_seats(rules)
         if "board" not in options:
             return State(Board.generate(rng.getrandbits(64)), rules)
         try:

@@ -17,20 +17,6 @@ from catan.engine.core cimport DO_ROBBER, KNIGHT, SETUP_ROAD, Core, Seat, all_po
 from search.encoder cimport Encoder
 from search.game cimport Game
 
-cdef enum:
-    BLOCKS = 14
-    CACHED = 256         # arrangements of the pieces
-    MOST_SETTLED = 160   # floats per seat in the settled blocks
-    MOST_FEATURES = 1024
-    AUX_SIZE = 12
-
-
-cdef struct Block:
-    const char* name
-    float* (*write)(const Scene* scene, int seat, float* out) noexcept nogil
-    bint per_seat  # otherwise it is written once, for the scene's side
-    bint settled   # it is one of piece_blocks
-
 
 cdef Block[BLOCKS] ALL_BLOCKS = [
     Block(b"economy", piece_blocks.economy, True, True),
@@ -49,6 +35,36 @@ cdef Block[BLOCKS] ALL_BLOCKS = [
     Block(b"table", turn_blocks.table, False, False),
 ]
 BLOCK_NAMES = tuple([ALL_BLOCKS[i].name.decode() for i in range(BLOCKS)])
+
+
+cdef Block block_at(int index) noexcept:
+    return ALL_BLOCKS[index]
+
+
+cdef tuple checked_names(object blocks, tuple known):
+    names = known if blocks is None else tuple(blocks)
+    if not names or len(set(names)) < len(names):
+        raise ValueError("name at least one feature block, and each only once")
+    for name in names:
+        if name not in known:
+            raise ValueError(f"this version has no feature block {name!r}; it has {', '.join(known)}")
+    return names
+
+
+cdef list slot_scorers():
+    on_board = {options.ROBBER_SLOT: 1, options.ROAD_SLOT: 3, options.SETUP_ROAD_SLOT: 3,
+                options.FREE_ROAD_SLOT: 3}
+    return [0 if i < DO_ROBBER else on_board.get(i, 2) for i in range(options.SLOTS)]
+
+
+cdef float* put_ending(const Core* core, int seat, float* out) noexcept nogil:
+    cdef const Seat* owner = &core.seats[seat]
+    out = put(out, all_points(owner) - core.target + 3, 5)
+    out = put(out, 2 - owner.cities_left, 2)
+    out = put(out, total(owner.income) - 55, 30)
+    out = put(out, count(owner.played, KNIGHT) - 3, 4)
+    out = put(out, 1 if core.longest_road == seat else -1, 1.5)
+    return put(out, 1 if core.largest_army == seat else -1, 1.5)
 
 
 cdef struct Entry:
@@ -87,16 +103,13 @@ cdef class CatanEncoder(Encoder):
         free(self.cache)
 
     def __init__(self, CatanGame game not None, blocks=None):
-        names = BLOCK_NAMES if blocks is None else tuple(blocks)
         if self.num_blocks:
             raise TypeError("an encoder is set up once")
-        if not names or len(set(names)) < len(names):
-            raise ValueError("name at least one feature block, and each only once")
-        for name in names:
-            if name not in BLOCK_NAMES:
-                raise ValueError(
-                    f"this version has no feature block {name!r}; it has {', '.join(BLOCK_NAMES)}"
-                )
+        if game.num_seats != 2:
+            raise ValueError("this encoder reads only games of two seats")
+        if blocks is not None and "rivals" in (blocks := tuple(blocks)):
+            raise ValueError("a net with the block 'rivals' plays only with three or four seats")
+        names = checked_names(blocks, BLOCK_NAMES)
         cdef float room[MOST_FEATURES]
         cdef Entry entry
         cdef Scene scene = scene_of(&game.core, &entry)
@@ -108,12 +121,14 @@ cdef class CatanEncoder(Encoder):
             self.widths[i] = <int>(self.chosen[i].write(&scene, 0, room) - room)
         self.num_blocks = len(names)
         widths = [self.widths[i] * (1 + self.chosen[i].per_seat) for i in range(len(names))]
-        on_board = {options.ROBBER_SLOT: 1, options.ROAD_SLOT: 3, options.SETUP_ROAD_SLOT: 3,
-                    options.FREE_ROAD_SLOT: 3}
-        scorers = [0 if i < DO_ROBBER else on_board.get(i, 2) for i in range(options.SLOTS)]
         Encoder.__init__(
-            self, game, [sum(widths)], list(zip(names, widths)), scorers, MOVE_SIZE, AUX_SIZE
+            self, game, [sum(widths)], list(zip(names, widths)), slot_scorers(), MOVE_SIZE, AUX_SIZE
         )
+
+    cpdef check(self, Game game):
+        Encoder.check(self, game)
+        if game.num_seats != 2:
+            raise ValueError(f"this net plays games of two seats, not {game.num_seats}")
 
     cdef const Entry* look_up(self, CatanGame game) noexcept nogil:
         cdef const Core* core = &game.core
@@ -164,16 +179,7 @@ cdef class CatanEncoder(Encoder):
 
     cdef int encode_outcome(self, Game game, int seat, float* out) except -1 nogil:
         cdef const Core* core = &(<CatanGame>game).core
-        cdef const Seat* owner
-        cdef int i
-        for i in range(2):
-            owner = &core.seats[seat ^ i]
-            out = put(out, all_points(owner) - core.target + 3, 5)
-            out = put(out, 2 - owner.cities_left, 2)
-            out = put(out, total(owner.income) - 55, 30)
-            out = put(out, count(owner.played, KNIGHT) - 3, 4)
-            out = put(out, 1 if core.longest_road == seat ^ i else -1, 1.5)
-            out = put(out, 1 if core.largest_army == seat ^ i else -1, 1.5)
+        put_ending(core, 1 - seat, put_ending(core, seat, out))
         return 0
 
 

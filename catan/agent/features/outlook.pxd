@@ -47,5 +47,7 @@ cdef struct Outlook:
 
 
 cdef void fill_outlook(const Core* core, Outlook* out) noexcept nogil
+# Seat 0's prospects, and of seat 1's only where it can reach.
+cdef void fill_first_outlook(const Core* core, Outlook* out) noexcept nogil
 cdef Site judge_site(const Core* core, const Prospects* mine, int seat, int cell) noexcept nogil
 cdef int distance_to(const Prospects* prospects, Bits corners) noexcept nogil  # or FAR

@@ -205,3 +205,12 @@ cdef void fill_outlook(const Core* core, Outlook* out) noexcept nogil:
         plan_sites(core, seat, &out.seats[seat], &out.seats[1 - seat])
         race_roads(core, seat, &out.seats[seat])
         weigh_buildings(core, seat, &out.seats[seat])
+
+
+cdef void fill_first_outlook(const Core* core, Outlook* out) noexcept nogil:
+    memset(out, 0, sizeof(Outlook))
+    spread(core, 0, &out.seats[0])
+    spread(core, 1, &out.seats[1])
+    plan_sites(core, 0, &out.seats[0], &out.seats[1])
+    race_roads(core, 0, &out.seats[0])
+    weigh_buildings(core, 0, &out.seats[0])

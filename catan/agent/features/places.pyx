@@ -120,6 +120,11 @@ cdef class PlacesEncoder(Encoder):
     def __init__(self, CatanGame game not None):
         super().__init__(game, (SIZE,), [("places", SIZE)])
 
+    cpdef check(self, Game game):
+        Encoder.check(self, game)
+        if game.num_seats != 2:
+            raise ValueError(f"this encoder reads games of two seats, not {game.num_seats}")
+
     cdef int encode(self, Game game, int viewer, float* out) except -1 nogil:
         cdef const Core* core = &(<CatanGame>game).core
         memset(out, 0, SIZE * sizeof(float))

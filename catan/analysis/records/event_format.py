@@ -6,11 +6,10 @@ from typing import Any, TypeVar
 
 from catan.analysis.records.record import Event, Resync, actor, state_after
 from catan.analysis.records.words import move_words
-from catan.engine import Card, IllegalMove, Kind, Move, Resource, State
+from catan.engine import Card, IllegalMove, Kind, Move, Phase, Resource, State
 from catan.engine.position_text import format_position, parse_position
 from catan.engine.terms import CARDS_PER_RESOURCE, NOTHING, Counts, check_counts, check_int
 
-SEATS = 2  # that the engine plays; the format holds up to four
 _VALUE_KEYS = {
     Kind.MONOPOLY: "resource",
     Kind.STEAL: "resource",
@@ -20,6 +19,7 @@ _VALUE_KEYS = {
     Kind.CITY: "corner",
     Kind.ROAD: "edge",
     Kind.DICE: "total",
+    Kind.VICTIM: "victim",
 }
 _COUNT_KEYS = {
     Kind.YEAR_OF_PLENTY: ("take",),
@@ -27,7 +27,10 @@ _COUNT_KEYS = {
     Kind.TRADE: ("give", "take"),
     Kind.PLAYER_TRADE: ("give", "take"),
     Kind.REVEAL: ("take",),
+    Kind.OFFER: ("give", "take"),
 }
+_ANSWERS = (Kind.ACCEPT, Kind.DECLINE)  # both are written as "answer"
+_MOVES = {kind.value: kind for kind in Kind if kind not in _ANSWERS}
 _OTHER_SEAT_KEYS = {Kind.STEAL: "victim", Kind.PLAYER_TRADE: "partner"}
 RESOURCES = {kind.name.lower(): kind for kind in Resource}
 _CARDS = {card.name.lower(): card for card in Card}
@@ -57,7 +60,33 @@ def event_line(state: State, event: Event) -> str:
         )
     for key in _COUNT_KEYS.get(event.kind, ()):
         entry[key] = {name: n for name, n in zip(names, getattr(event, key), strict=True) if n}
-    return json_line(entry)
+    return json_line(entry | _other_seats(state, event) if state.rules.seats > 2 else entry)
+
+
+def _other_seats(state: State, move: Move) -> Json:
+    """What a line says of the other seats, in a game of more than two."""
+    if move.kind in _ANSWERS:
+        return {"move": "answer", "to": state.turn, "accept": move.kind is Kind.ACCEPT}
+    if move.kind is Kind.OFFER and move.seat != state.turn:
+        return {"to": state.turn}
+    if move.kind is Kind.PLAYER_TRADE:
+        return {"partner": move.value}
+    if move.kind is Kind.STEAL:
+        return {"victim": state.position().victim}
+    if move.kind is Kind.MONOPOLY and _is_haul_hidden(state, move.value or 0):
+        after = state.after(move)
+        lost = [_size(state, seat) - _size(after, seat) for seat in range(state.rules.seats)]
+        return {"from": [max(0, cards) for cards in lost]}
+    return {}
+
+
+def _size(state: State, seat: int) -> int:
+    return sum(next(iter(state.hand_odds(seat))))
+
+
+def _is_haul_hidden(state: State, resource: int) -> bool:
+    hands = map(state.hand_odds, range(state.rules.seats))
+    return any(len({hand[resource] for hand in odds}) > 1 for odds in hands)
 
 
 def json_line(entry: Json) -> str:
@@ -80,23 +109,74 @@ def choice(what: str, word: object, choices: Mapping[str, T]) -> T:
     return choices[word]
 
 
-def _read_move(entry: Json) -> Move:
-    kind = choice("a move", entry["move"], {kind.value: kind for kind in Kind})
+def _read_move(state: State, entry: Json) -> Move:
+    if entry["move"] == "answer" and state.rules.seats > 2:
+        return _read_answer(state, entry)
+    kind = choice("a move", entry["move"], _MOVES)
     what = "a card" if kind in (Kind.DRAW, Kind.REVEAL) else "a resource"
     names: dict[str, int] = {**_CARDS} if what == "a card" else {**RESOURCES}
     key, value = _VALUE_KEYS.get(kind), None
     if key in ("resource", "card"):
         word = field(entry, key, str)
-        if (kind, word) == (Kind.STEAL, _UNKNOWN):
+        if (kind, word, state.rules.seats) == (Kind.STEAL, _UNKNOWN, 2):
             raise ValueError("in a game of two, both players see the stolen card: name it")
-        value = None if (key, word) == ("card", _UNKNOWN) else choice(what, word, names)
+        value = (
+            None if word == _UNKNOWN and kind is not Kind.MONOPOLY else choice(what, word, names)
+        )
     elif key:
         value = field(entry, key, int)
+    elif kind is Kind.PLAYER_TRADE and state.rules.seats > 2:
+        value = field(entry, "partner", int)
     counts: dict[str, Counts] = {"give": NOTHING, "take": NOTHING}
     for key in _COUNT_KEYS.get(kind, ()):
         counts[key] = _read_counts(entry, key, what, names)
-    seat = field(entry, "seat", int) if kind in (Kind.DISCARD, Kind.REVEAL) else None
+    if kind is Kind.MONOPOLY and state.rules.seats > 2:
+        counts["take"] = _read_haul(state, entry, value or 0)
+    seat = field(entry, "seat", int) if kind in (Kind.DISCARD, Kind.REVEAL, Kind.OFFER) else None
     return Move(kind, value, counts["give"], counts["take"], seat)
+
+
+def _read_answer(state: State, entry: Json) -> Move:
+    seat, to = field(entry, "seat", int), field(entry, "to", int)
+    if to == state.turn:
+        return Move(Kind.ACCEPT if entry["accept"] else Kind.DECLINE, seat=seat)
+    offer = state.holdings(to).offer
+    if offer is None or seat == state.turn:
+        raise IllegalMove(f"seat {to} has no open offer for seat {seat} to answer")
+    return Move(Kind.OFFER, None, *offer, seat)  # a yes to a counter-offer joins in it
+
+
+def _read_haul(state: State, entry: Json, resource: int) -> Counts:
+    """How many of a Monopoly's resource each seat held."""
+    if "from" not in entry:
+        if _is_haul_hidden(state, resource):
+            raise ValueError(
+                'after a steal that was not seen, a monopoly needs "from": how many cards each '
+                "seat gave"
+            )
+        return NOTHING
+    counts = [check_int('each count in "from"', n, 0, 19) for n in field(entry, "from", list)]
+    if len(counts) != state.rules.seats or counts[state.turn]:
+        raise ValueError('"from" must have a count for each seat, and 0 for the one that plays')
+    counts[state.turn] = max(0, CARDS_PER_RESOURCE - state.bank[resource] - sum(counts))
+    return (*counts, *NOTHING[len(counts) :])
+
+
+def implied(state: State, entry: Json) -> Move | None:
+    """The move that goes without saying before `entry`, in a game of more than two."""
+    kind = entry.get("move")
+    if state.phase is Phase.VICTIM and kind == "steal":
+        return Move(Kind.VICTIM, field(entry, "victim", int))
+    if state.phase not in (Phase.ANSWER, Phase.PARTNER) or kind in (None, "withdraw", "reveal"):
+        return None
+    if kind == "answer" or (kind == "offer" and entry.get("seat") != state.turn):
+        return None
+    if kind == "player_trade":
+        trade = _read_move(state, entry)
+        _check_other_seat(state, entry, "partner", state.turn)
+        if state.holdings(entry["partner"]).offer == (trade.take, trade.give):
+            return None
+    return Move(Kind.WITHDRAW)
 
 
 def play(state: State, entry: Json) -> tuple[Event, State]:
@@ -104,11 +184,13 @@ def play(state: State, entry: Json) -> tuple[Event, State]:
     if "move" not in entry:
         resync = Resync(parse_position(field(entry, "resync", str)))
         return resync, state_after(state, resync)
-    move = _read_move(entry)
+    move = _read_move(state, entry)
     seat = entry.get("seat", actor(state, move))
-    check_int("the seat", seat, 0, SEATS - 1)
+    check_int("the seat", seat, 0, state.rules.seats - 1)
     if (other := _OTHER_SEAT_KEYS.get(move.kind, "")) and other in entry:
-        _check_other_seat(entry, other, seat)
+        _check_other_seat(state, entry, other, seat)
+        if other == "victim" and (victim := state.position().victim) not in (None, entry[other]):
+            raise IllegalMove(f"it is seat {victim} that is robbed, not seat {entry[other]}")
     try:
         after = state_after(state, move)
         if seat != actor(state, move):
@@ -118,20 +200,26 @@ def play(state: State, entry: Json) -> tuple[Event, State]:
     return move, after
 
 
-def is_talk(entry: Json) -> bool:
-    """Whether `entry` is an offer or an answer, which moves no card. A malformed one raises."""
+def is_idle_talk(state: State, entry: Json) -> bool:
+    """Whether `entry` is an offer or an answer that changes nothing. A malformed one raises.
+
+    With two seats all are. With more, only the replies to a counter-offer that commit nobody.
+    """
     if entry.get("move") not in ("offer", "answer"):
         return False
     seat = field(entry, "seat", int)
-    check_int("the seat", seat, 0, SEATS - 1)
+    check_int("the seat", seat, 0, state.rules.seats - 1)
     if entry["move"] == "answer" or "to" in entry:
-        _check_other_seat(entry, "to", seat)
+        _check_other_seat(state, entry, "to", seat)
     if entry["move"] == "answer":
         field(entry, "accept", bool)
     else:
         for key in ("give", "take"):
             check_counts(key, _read_counts(entry, key, "a resource", RESOURCES), CARDS_PER_RESOURCE)
-    return True
+    if state.rules.seats == 2:
+        return True
+    to_counter = entry["move"] == "answer" and entry["to"] != state.turn
+    return to_counter and (seat == state.turn or not entry["accept"])
 
 
 def _read_counts(entry: Json, key: str, what: str, names: Mapping[str, int]) -> Counts:
@@ -139,7 +227,7 @@ def _read_counts(entry: Json, key: str, what: str, names: Mapping[str, int]) -> 
     return tuple(given.get(item, 0) for item in names.values())
 
 
-def _check_other_seat(entry: Json, key: str, seat: int) -> None:
-    check_int(f'"{key}"', field(entry, key, int), 0, SEATS - 1)
+def _check_other_seat(state: State, entry: Json, key: str, seat: int) -> None:
+    check_int(f'"{key}"', field(entry, key, int), 0, state.rules.seats - 1)
     if entry[key] == seat:
         raise ValueError(f'"{key}" must be a seat other than {seat}')

@@ -7,9 +7,10 @@ from datetime import datetime
 from enum import StrEnum
 
 from catan.engine import DiceWarning, IllegalMove, Kind, Move, Position, State
-from catan.engine.terms import check_int
+from catan.engine.terms import MOST_SEATS, check_int
 
 DEFAULT_NAMES = ("First", "Second")
+SEAT_NAMES = (*DEFAULT_NAMES, "Third", "Fourth")
 
 
 class RecordWarning(UserWarning):
@@ -41,7 +42,7 @@ class Ending:
     def __post_init__(self) -> None:
         object.__setattr__(self, "reason", Reason(self.reason))
         if self.reason is not Reason.INTERRUPTION:
-            check_int("the winner", self.winner, 0, 1)
+            check_int("the winner", self.winner, 0, MOST_SEATS - 1)
         elif self.winner is not None:
             raise ValueError("an interrupted game has no winner")
 
@@ -55,11 +56,18 @@ class Record:
     """
 
     start: Position
-    names: tuple[str, str] = DEFAULT_NAMES  # by seat, as given: show them through safe_text
+    names: tuple[str, ...] = DEFAULT_NAMES  # by seat, as given: show them through safe_text
     events: tuple[Event, ...] = ()
     ending: Ending | None = None
     info: Mapping[str, str] = field(default_factory=dict)  # free notes, such as "started"
     variations: tuple[Line, ...] = ()
+
+    def __post_init__(self) -> None:
+        seats = self.start.rules.seats
+        if self.names is DEFAULT_NAMES:
+            object.__setattr__(self, "names", SEAT_NAMES[:seats])
+        if len(self.names) != seats:
+            raise ValueError(f"a game of {seats} seats needs {seats} names, not {len(self.names)}")
 
     def states(self) -> list[State]:
         """The state before each event, and the one after the last."""
@@ -79,7 +87,7 @@ class Record:
     @property
     def own_seat(self) -> int | None:
         """The seat of the person who played or recorded the game, if the notes say."""
-        return {"0": 0, "1": 1}.get(self.info.get("seat", ""))
+        return {str(seat): seat for seat in range(len(self.names))}.get(self.info.get("seat", ""))
 
     @property
     def winner(self) -> int | None:
@@ -96,6 +104,8 @@ def now() -> str:
 
 def state_after(state: State, event: Event) -> State:
     if isinstance(event, Resync):
+        if (seats := event.position.rules.seats) != state.rules.seats:
+            raise IllegalMove(f"a game of {state.rules.seats} seats cannot jump to one of {seats}")
         return State.from_position(event.position)
     if event.kind is not Kind.DICE or state.dice_odds().get(event.value or 0):
         return state.after(event)
@@ -111,7 +121,7 @@ def actor(state: State, move: Move) -> int:
 
 def turn_number(state: State) -> int:
     """Turns count from 1 after the setup, which is turn 0."""
-    return max(state.turns_done - 3, 0)
+    return max(state.turns_done + 1 - 2 * state.rules.seats, 0)
 
 
 def first_of_turn(states: Sequence[State], turn: int) -> int:

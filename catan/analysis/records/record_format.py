@@ -3,22 +3,21 @@
 import json
 import warnings
 from collections.abc import Iterator
-from dataclasses import asdict, fields
 from typing import Any
 
 from catan.analysis.records.event_format import (
     RESOURCES,
-    SEATS,
     Json,
     choice,
     event_line,
     field,
-    is_talk,
+    implied,
+    is_idle_talk,
     json_line,
     play,
 )
 from catan.analysis.records.record import (
-    DEFAULT_NAMES,
+    SEAT_NAMES,
     Ending,
     Event,
     Reason,
@@ -28,7 +27,7 @@ from catan.analysis.records.record import (
 )
 from catan.engine import Board, IllegalMove, Position, Resource, Rules, State
 from catan.engine.position_text import format_position, is_position_text, parse_position
-from catan.engine.terms import check_int
+from catan.engine.terms import MOST_SEATS, check_int, rule_fields
 from search.support import json_text, reading, versions
 
 FORMAT = "catan-nexus-record"
@@ -48,7 +47,7 @@ def _header_line(record: Record, version: int) -> str:
     header["players"] = record.names
     board, rules = record.start.board, record.start.rules
     if State.from_position(record.start) == State(board, rules):
-        header["rules"] = asdict(rules)
+        header["rules"] = rule_fields(rules)
         header["board"] = {
             "hexes": [
                 _DESERT if kind is None else f"{number} {kind.name.lower()}"
@@ -66,12 +65,13 @@ def ending_line(ending: Ending) -> str:
 
 
 def format_record(record: Record) -> str:
-    """The text of `record`: version 2 if it has variations, and else version 1."""
+    """The text of `record`: version 2 if it has variations or more than two seats, and else version 1."""
     states = record.states()
     game = "".join(map(event_line, states, record.events))
     ending = ending_line(record.ending) if record.ending else ""
     variations = "".join(_variation_lines(record, states)) if record.variations else ""
-    return _header_line(record, VERSION if variations else 1) + game + ending + variations
+    version = VERSION if variations or len(record.names) > 2 else 1
+    return _header_line(record, version) + game + ending + variations
 
 
 def _variation_lines(record: Record, states: list[State]) -> Iterator[str]:
@@ -171,7 +171,10 @@ class _Reader:
 
     def _play(self, entry: Json) -> None:
         line = self._lines[-1]
-        if self._is_version_1 or not is_talk(entry):
+        if self._is_version_1 or not is_idle_talk(self._state, entry):
+            if move := implied(self._state, entry):
+                self._state = self._state.after(move)
+                line.append(move)
             event, self._state = play(self._state, entry)
             line.append(event)
         if not self._is_version_1:
@@ -191,28 +194,35 @@ class _Reader:
             self._ending = Ending(Reason.WIN, self._state.winner)
 
 
-def _read_header(header: object) -> tuple[Position, tuple[str, str], dict[str, str]]:
+def _read_header(header: object) -> tuple[Position, tuple[str, ...], dict[str, str]]:
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise ValueError(f'this is not a game record: it lacks "format": "{FORMAT}"')
     versions.check_version("record", field(header, "version", int), VERSION)
-    names = field(header, "players", list) if "players" in header else DEFAULT_NAMES
-    seats = field(header, "seats", int) if header["version"] > 1 else len(names)
-    if "players" in header and seats != len(names):
+    names = field(header, "players", list) if "players" in header else None
+    seats = 2 if names is None else len(names)
+    if header["version"] > 1:
+        seats = field(header, "seats", int)
+    if names is not None and seats != len(names):
         raise ValueError(f'"seats" is {seats!r:.20}, but "players" has {len(names)} names')
-    if seats != SEATS:
-        raise ValueError(f"this game has {seats!r:.20} players, and only two are supported")
-    if not all(isinstance(name, str) for name in names):
-        raise ValueError('"players" must be two names')
+    if not 2 <= seats <= MOST_SEATS:
+        raise ValueError(f"this game has {seats!r:.20} players, and only two to four are supported")
+    if seats > 2 and header["version"] == 1:
+        raise ValueError(f"this game has {seats} players, and version 1 holds only two")
+    if not all(isinstance(name, str) for name in names or ()):
+        raise ValueError('"players" must be names')
     if "position" in header:
         start = parse_position(field(header, "position", str))
+        if start.rules.seats != seats:
+            raise ValueError(f"the game has {seats} seats, but its position {start.rules.seats}")
     else:
-        rules = field(header, "rules", dict)
-        if missing := [f.name for f in fields(Rules) if f.name not in rules]:
+        rules, keys = field(header, "rules", dict), rule_fields(Rules())
+        if missing := [key for key in keys if key not in rules]:
             raise ValueError(f'the rules lack "{missing[0]}"')
-        known = Rules(**{f.name: rules[f.name] for f in fields(Rules)})
+        known = Rules(seats=seats, **{key: rules[key] for key in keys})
         start = State(_read_board(field(header, "board", dict)), known).position()
     info = field(header, "info", dict) if "info" in header else {}
-    return start, (names[0], names[1]), {k: v for k, v in info.items() if isinstance(v, str)}
+    notes = {key: note for key, note in info.items() if isinstance(note, str)}
+    return start, tuple(names or SEAT_NAMES[:seats]), notes
 
 
 def _read_board(board: Json) -> Board:
@@ -231,6 +241,7 @@ def _read_board(board: Json) -> Board:
 def _read_ending(state: State, entry: Json) -> Ending:
     reason = choice("an ending", entry["end"], {reason.value: reason for reason in Reason})
     ending = Ending(reason, entry.get("winner"))
+    check_int("the winner", ending.winner or 0, 0, state.rules.seats - 1)
     if state.winner is not None and ending.winner not in (None, state.winner):
         raise IllegalMove(f"the record gives the win to seat {ending.winner}, which lost")
     if state.winner is not None:

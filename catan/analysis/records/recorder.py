@@ -32,7 +32,7 @@ class Recorder:
     def __init__(
         self,
         start: Position,
-        names: tuple[str, str] = DEFAULT_NAMES,
+        names: tuple[str, ...] = DEFAULT_NAMES,
         path: Path | None = None,
         info: Mapping[str, str] | None = None,
     ) -> None:

@@ -33,6 +33,9 @@ _PLAIN = {
     Kind.BUY_CARD: "buy a development card",
     Kind.KNIGHT: "play a knight",
     Kind.ROAD_BUILDING: "play road building",
+    Kind.ACCEPT: "accept the offer",
+    Kind.DECLINE: "decline the offer",
+    Kind.WITHDRAW: "withdraw the offer",
 }
 
 
@@ -50,10 +53,10 @@ def safe_text(text: str, limit: int = NAME_LIMIT) -> str:
     return (kept if len(kept) <= limit else kept[: limit - 1] + "…") or "?"
 
 
-def safe_names(names: tuple[str, str]) -> tuple[str, str]:
-    """Both names made safe, and told apart if they are the same."""
-    first, second = map(safe_text, names)
-    return (f"{first} 1", f"{second} 2") if first == second else (first, second)
+def safe_names(names: Sequence[str]) -> tuple[str, ...]:
+    """The names made safe, and told apart if some are the same."""
+    safe = [*map(safe_text, names)]
+    return tuple(f"{n} {seat}" if safe.count(n) > 1 else n for seat, n in enumerate(safe, 1))
 
 
 def card_words(card: int) -> str:
@@ -103,13 +106,18 @@ def move_words(board: Board, move: Move) -> str:
         case Kind.TRADE:
             return f"trade {spell(move.give)} for {spell(move.take)}"
         case Kind.PLAYER_TRADE:
-            return f"give the opponent {spell(move.give)} for {spell(move.take)}"
+            partner = "the opponent" if move.value is None else f"seat {value}"
+            return f"give {partner} {spell(move.give)} for {spell(move.take)}"
+        case Kind.OFFER:
+            return f"offer {spell(move.give)} for {spell(move.take)}"
+        case Kind.VICTIM:
+            return f"rob seat {value}"
         case Kind.DICE:
             return f"rolled {value}"
         case Kind.DRAW:
             return "drew a card" if move.value is None else f"drew {card_words(value)}"
         case Kind.STEAL:
-            return f"stole {name_of(Resource(value))}"
+            return "stole a card" if move.value is None else f"stole {name_of(Resource(value))}"
         case Kind.REVEAL:
             return f"showed {cards_words(move.take)}"
     return _PLAIN[move.kind]
@@ -143,11 +151,18 @@ def result_words(record: Record) -> str:
     """For example "Nexus beat You 15 to 12, in 95 rolls"."""
     names, end, winner = safe_names(record.names), record.states()[-1], record.winner
     if winner is None:
-        score = f"{names[0]} {end.points(0)}, {names[1]} {end.points(1)}"
+        score = ", ".join(f"{name} {end.points(seat)}" for seat, name in enumerate(names))
         return f"Unfinished ({turn_words(turn_number(end))}): {score}."
     forfeit = record.ending is not None and record.ending.reason is Reason.FORFEIT
-    score = f"{'by forfeit at ' * forfeit}{end.points(winner)} to {end.points(1 - winner)}"
-    return f"{names[winner]} beat {names[1 - winner]} {score}, in {record.rolls} rolls."
+    losers = [seat for seat in range(len(names)) if seat != winner]
+    beaten, theirs = _listed([names[s] for s in losers]), _listed([end.points(s) for s in losers])
+    score = f"{'by forfeit at ' * forfeit}{end.points(winner)} to {theirs}"
+    return f"{names[winner]} beat {beaten} {score}, in {record.rolls} rolls."
+
+
+def _listed(items: Sequence[object]) -> str:
+    *first, last = map(str, items)
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def _tile(board: Board, hex: int) -> str:

@@ -20,7 +20,7 @@ def record_json(record: Record) -> dict[str, Any]:
     return {
         "names": record.names,
         "rolls": record.rolls,
-        "points": [end.points(0), end.points(1)],
+        "points": [end.points(seat) for seat in range(len(record.names))],
         "winner": record.winner,
         "ending": record.ending.reason if record.ending else None,
         "events": len(record.events),

@@ -11,6 +11,7 @@ from catan.analysis.records.words import line_words
 from catan.analysis.review.grades import NOISE, SIMULATIONS
 from catan.analysis.review.reasons import best_line, explain, own_run
 from catan.engine import Move, Phase, State
+from catan.engine.terms import require_two_seats
 
 SHOWN = 5
 _COMPARED = 8
@@ -41,6 +42,7 @@ def advise(
     """
     if state.to_move is None:
         raise ValueError("nobody has a move to choose in this position")
+    require_two_seats(state.rules)
     thinker = Thinker(checkpoint, seed=seed, settings=ADVICE_SETTINGS)
     thinker.set_position(state, state.to_move)
     thinker.run(_EFFORT * simulations)

@@ -20,6 +20,7 @@ from catan.analysis.review.panel import Panel, Progress
 from catan.analysis.review.runs import GradedRun, grade_run, runs
 from catan.analysis.review.verdicts import verdict
 from catan.engine import Move
+from catan.engine.terms import require_two_seats
 
 WORST = 5
 
@@ -43,6 +44,7 @@ def review_game(
         progress: Called with (done, total) as the work goes on. It may raise to cancel it.
         threads: How many to work on; by default one for each core. It changes no result.
     """
+    require_two_seats(record.start.rules)
     states = record.states()
     tasks: dict[int, Callable[[Judge], GradedRun | Fork]] = {}
     for start, moves in runs(record.events, states):

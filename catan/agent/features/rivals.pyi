@@ -1,0 +1,1 @@
+"""Move features. Its interface is native: see options.pxd."""

@@ -1,0 +1,218 @@
+"""Catan's encoder for three and four seats.
+
+Each seat is described once, as rivals.pxd tells. A side's observation has that seat where a game of
+two has the side, and the weighted mean of its rivals where that has the opponent. So all seats share
+the net's weights, one net serves three and four, and it can be grown from a net for two.
+"""
+
+cimport cython
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy, memset
+
+from catan.agent.features cimport options
+from catan.agent.features.encoder cimport (
+    AUX_SIZE, BLOCKS, CACHED, MOST_FEATURES, MOST_SETTLED, Block, block_at, checked_names,
+    put_ending, slot_scorers,
+)
+from catan.agent.features.forecast cimport Forecast, foresee
+from catan.agent.features.options cimport MOVE_SIZE, describe
+from catan.agent.features.outlook cimport HORIZON, PLANNED, Outlook, Prospects, fill_first_outlook
+from catan.agent.features.rivals cimport (
+    MOVE_EXTRAS, Table, describe_targets, make_duel, rivals_block, seat_block, set_scene, set_table,
+    strongest_rival,
+)
+from catan.agent.features.scene cimport Scene
+from catan.agent.game cimport CatanGame, guess_for_moves, guess_hands
+from catan.agent.secrets cimport all_pieces_key
+from catan.engine.core cimport DO_DECLINE, DO_VICTIM, MOST_SEATS, SETUP_ROAD, Core, seat_after
+from search.encoder cimport Encoder
+from search.game cimport Game
+
+from catan.agent.features.encoder import BLOCK_NAMES as DUEL_BLOCKS
+
+cdef enum:
+    SEAT_BLOCK = BLOCKS  # these two follow the blocks of a duel
+    RIVALS_BLOCK
+    ALL_BLOCKS
+
+cdef enum:
+    VICTIM_SLOT = options.SLOTS
+    TALK_SLOT  # for answers and partners, which a Trader chooses without the policy
+    VICTIM_SCORER = 4
+
+BLOCK_NAMES = (*DUEL_BLOCKS, "seat", "rivals")
+
+
+cdef struct Entry:  # what follows from the pieces alone, by seat
+    uint64_t key
+    Outlook outlooks[MOST_SEATS]
+    Forecast forecasts[MOST_SEATS]
+    float settled[MOST_SEATS][MOST_SETTLED]
+
+
+cdef void study(const Core* core, const Core* duels, Entry* entry) noexcept nogil:
+    cdef Prospects* field
+    cdef const Prospects* rival
+    cdef int i, seat, other, rivals
+    for seat in range(core.num_seats):
+        fill_first_outlook(&duels[seat], &entry.outlooks[seat])
+        foresee(&duels[seat], &entry.outlooks[seat], 0, &entry.forecasts[seat])
+    for seat in range(core.num_seats):  # the field plans each rival's best site
+        field, other = &entry.outlooks[seat].seats[1], seat
+        field.plan[PLANNED - 1].cell = -1
+        for rivals in range(core.num_seats - 1):
+            other = seat_after(core, other)
+            rival = &entry.outlooks[other].seats[0]
+            field.plan[rivals] = rival.plan[0]
+            for i in range(HORIZON):
+                field.road_reach[i] = max(field.road_reach[i], rival.road_reach[i])
+
+
+@cython.final
+@cython.auto_pickle(False)
+cdef class SeatsEncoder(Encoder):
+    cdef int kinds[ALL_BLOCKS]  # of the chosen blocks
+    cdef Block chosen[ALL_BLOCKS]
+    cdef int widths[ALL_BLOCKS]  # per seat
+    cdef int num_blocks
+    cdef Entry* cache
+    # The position that is being encoded.
+    cdef Table table
+    cdef Core duels[MOST_SEATS]
+    cdef Scene scenes[MOST_SEATS]
+    cdef float rows[MOST_SEATS][MOST_FEATURES]  # each seat's own blocks
+
+    def __cinit__(self):
+        self.cache = <Entry*>calloc(CACHED, sizeof(Entry))
+        if self.cache == NULL:
+            raise MemoryError
+
+    def __dealloc__(self):
+        free(self.cache)
+
+    def __init__(self, CatanGame game not None, blocks=None):
+        if self.num_blocks:
+            raise TypeError("an encoder is set up once")
+        names = checked_names(blocks, BLOCK_NAMES)
+        if game.num_seats == 2 or "rivals" not in names:
+            raise ValueError("a net plays with three or four seats only if it has the block 'rivals'")
+        cdef int i
+        guess_hands(game, 0, &self.table.core)
+        self.look_up(game, 0).key = 0  # which has no blocks yet
+        for i, name in enumerate(names):
+            self.kinds[i] = BLOCK_NAMES.index(name)
+            if self.kinds[i] < BLOCKS:
+                self.chosen[i] = block_at(self.kinds[i])
+            else:
+                self.chosen[i] = Block(NULL, NULL, self.kinds[i] == SEAT_BLOCK, False)
+            self.widths[i] = <int>(self.write(i, 0, self.rows[0]) - self.rows[0])
+        self.num_blocks = len(names)
+        widths = [self.widths[i] * (1 + self.chosen[i].per_seat) for i in range(len(names))]
+        Encoder.__init__(
+            self, game, [sum(widths)], list(zip(names, widths)), [*slot_scorers(), VICTIM_SCORER, 0],
+            MOVE_SIZE + MOVE_EXTRAS, AUX_SIZE,
+        )
+
+    cpdef check(self, Game game):
+        Encoder.check(self, game)
+        if game.num_seats == 2:
+            raise ValueError("this net plays games of three or four seats, not 2")
+
+    cdef inline float* write(self, int block, int seat, float* out) noexcept nogil:
+        if self.kinds[block] < BLOCKS:
+            return self.chosen[block].write(&self.scenes[seat], 0, out)
+        if self.kinds[block] == SEAT_BLOCK:
+            return seat_block(&self.table, seat, out)
+        return rivals_block(&self.table, seat, out)
+
+    cdef Entry* look_up(self, CatanGame game, int viewer) noexcept nogil:
+        """Set the table, whose core is filled in, and each seat's scene."""
+        cdef const Core* core = &self.table.core
+        cdef uint64_t key = all_pieces_key(core, game.setting + (core.phase <= SETUP_ROAD))
+        cdef Entry* entry = &self.cache[key % CACHED]
+        cdef Scene* scene
+        cdef float* out
+        cdef int i, seat
+        self.table.belief, self.table.viewer = game.beliefs.of(viewer), viewer
+        set_table(&self.table)
+        for seat in range(core.num_seats):
+            make_duel(core, seat, False, &self.duels[seat])
+            scene = &self.scenes[seat]
+            scene.core, scene.outlook = &self.duels[seat], &entry.outlooks[seat]
+            scene.forecasts = &entry.forecasts[seat]
+            set_scene(&self.table, seat, scene)
+        if entry.key != key:
+            study(core, self.duels, entry)
+            entry.key = key
+            for seat in range(core.num_seats):
+                out = entry.settled[seat]
+                for i in range(self.num_blocks):
+                    if self.chosen[i].settled:
+                        out = self.write(i, seat, out)
+        return entry
+
+    cdef int encode_sides(
+        self, Game game, int viewer, int sides, float* out, int stride
+    ) except -1 nogil:
+        guess_hands(<CatanGame>game, viewer, &self.table.core)
+        cdef const Entry* entry = self.look_up(<CatanGame>game, viewer)
+        cdef const float* settled
+        cdef float* row
+        cdef int i, seat
+        for seat in range(game.num_seats):
+            row, settled = self.rows[seat], entry.settled[seat]
+            for i in range(self.num_blocks):
+                if self.chosen[i].settled:
+                    memcpy(row, settled, self.widths[i] * sizeof(float))
+                    row, settled = row + self.widths[i], settled + self.widths[i]
+                elif self.chosen[i].per_seat:
+                    row = self.write(i, seat, row)
+        for seat in range(game.num_seats):
+            if sides >> seat & 1:
+                self.assemble(seat, out)
+                out += stride
+        return 0
+
+    cdef void assemble(self, int side, float* out) noexcept nogil:
+        cdef const Core* core = &self.table.core
+        cdef int first = seat_after(core, side), second = seat_after(core, first)
+        cdef int third = seat_after(core, second)  # with three seats this is the side, and weighs 0
+        cdef float a = self.table.weights[first], b = self.table.weights[second]
+        cdef float c = self.table.weights[third] * (third != side), scale = 1 / (a + b + c)
+        cdef int i, j, width, at = 0
+        a, b, c = a * scale, b * scale, c * scale
+        for i in range(self.num_blocks):
+            if not self.chosen[i].per_seat:
+                out = self.write(i, side, out)
+                continue
+            width = self.widths[i]
+            memcpy(out, &self.rows[side][at], width * sizeof(float))
+            for j in range(at, at + width):
+                out[width + j - at] = (
+                    a * self.rows[first][j] + b * self.rows[second][j] + c * self.rows[third][j]
+                )
+            out, at = out + 2 * width, at + width
+
+    cdef int encode_moves(
+        self, Game game, int viewer, const int* actions, int listed, int* slots, float* out
+    ) except -1 nogil:
+        guess_for_moves(<CatanGame>game, viewer, &self.table.core)
+        cdef const Entry* entry = self.look_up(<CatanGame>game, viewer)
+        cdef int i, mover = self.table.core.mover
+        cdef Core duel
+        make_duel(&self.table.core, mover, True, &duel)
+        for i in range(listed):
+            if actions[i] < DO_VICTIM:
+                slots[i] = describe(&duel, &entry.outlooks[mover], actions[i], out)
+            else:
+                slots[i] = VICTIM_SLOT if actions[i] < DO_DECLINE else TALK_SLOT
+                memset(out, 0, MOVE_SIZE * sizeof(float))
+            describe_targets(&self.table, actions[i], out + MOVE_SIZE)
+            out += MOVE_SIZE + MOVE_EXTRAS
+        return 0
+
+    cdef int encode_outcome(self, Game game, int seat, float* out) except -1 nogil:
+        cdef const Core* core = &(<CatanGame>game).core
+        put_ending(core, strongest_rival(core, seat), put_ending(core, seat, out))
+        return 0

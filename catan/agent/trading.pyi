@@ -1,0 +1,8 @@
+from typing import final
+
+from search.evaluator import Evaluator
+from search.negotiator import Negotiator
+
+@final
+class Trader(Negotiator):
+    def __init__(self, evaluator: Evaluator | None) -> None: ...

@@ -1,0 +1,352 @@
+"""Offers, answers and the choice of a partner, each judged by the win chances after the trade.
+
+Gains are in log-odds of winning, so that they mean the same to a seat that is far behind.
+"""
+
+from array import array
+
+cimport cython
+from libc.math cimport expf, logf
+from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memset
+
+from catan.agent.game cimport CatanGame, fold
+from catan.agent.secrets cimport all_pieces_key, hide_rivals
+from catan.engine cimport core as native
+from catan.engine.belief cimport get_hands, odds_of_holding
+from catan.engine.bits cimport Tally, count, covers, one, total
+from catan.engine.core cimport BUNDLES, MOST_SEATS, NOBODY, RESOURCES, Core, Talk, bundle
+from search.evaluator cimport Evaluator
+from search.game cimport Game
+from search.negotiator cimport NO_DEAL, Negotiator
+
+cdef enum:
+    MOST_OFFERS = 3  # in one turn, counter-offers included
+    IDEAS = 6        # offers that get a real look
+
+# The cards given and taken in each of them.
+cdef int[IDEAS] GIVEN = [1, 1, 1, 2, 2, 1]
+cdef int[IDEAS] TAKEN = [1, 1, 1, 1, 1, 2]
+
+cdef float MARGIN = 0.02       # a smaller gain may well be the net's error
+cdef float DOUBT = 0.03        # how far off our estimate of another seat's gain may be
+cdef float LEAST_HOPE = 0.2    # the odds of a yes below which an offer is not worth making
+cdef float LEAST_HOLDING = 0.3  # the odds that a seat can pay, below which it is not asked
+cdef float NEAR_MISS = -0.08   # an offer that costs more than this is not countered
+cdef float LEAD = 1.5          # the favourite leads once its chance is so many times an even one
+
+
+cdef struct Deal:  # as the seat on turn sees it
+    int partner  # NOBODY is the bank
+    Tally give, take
+
+
+cdef struct Chances:  # each seat's, before a deal and after it
+    float before[MOST_SEATS]
+    float after[MOST_SEATS]
+
+
+cdef struct Idea:
+    Deal deal     # with the partner that is likeliest to agree
+    float gain
+    float worth   # the gain times the odds of a yes; 0 once it is used or ruled out
+
+
+cdef struct Said:  # a seat's offers in one turn
+    uint32_t turn
+    int size
+    int offers[MOST_OFFERS]
+
+
+cdef inline float log_odds(float chance) noexcept nogil:
+    return logf((chance + <float>1e-4) / (<float>1.0001 - chance))
+
+
+cdef inline float gain_of(const Chances* chances, int seat) noexcept nogil:
+    return log_odds(chances.after[seat]) - log_odds(chances.before[seat])
+
+
+cdef bint feeds_leader(const Chances* chances, int me, int other, int seats) noexcept nogil:
+    cdef int seat
+    for seat in range(seats):
+        if chances.before[seat] > chances.before[other]:
+            return False
+    return chances.before[other] * seats > LEAD and (
+        chances.after[other] - chances.before[other] > chances.after[me] - chances.before[me]
+    )
+
+
+cdef inline float sum_over(const float* worth, Tally cards) noexcept nogil:
+    cdef float summed = 0
+    cdef int i
+    for i in range(RESOURCES):
+        summed += worth[i] * count(cards, i)
+    return summed
+
+
+@cython.final
+@cython.auto_pickle(False)
+cdef class Trader(Negotiator):
+    """Trades for whichever seat is to move, from that seat's view.
+
+    Args:
+        evaluator: Judges the trades. With None it makes no offer and declines every one.
+    """
+
+    cdef Evaluator evaluator
+    cdef float[::1] embedding
+    cdef CatanGame seen, supposed  # the mover's view with no offer open, and a copy to change
+    cdef int me
+    cdef float now[MOST_SEATS]  # the chances in `seen`; now[0] is below 0 until they are needed
+    cdef Said said[MOST_SEATS]
+    cdef Idea ideas[IDEAS]
+    cdef uint64_t ideas_for  # a hash of the position in which they were found
+
+    def __cinit__(self, Evaluator evaluator):
+        self.evaluator = evaluator
+        self.embedding = array("f", [0]) * (1 + (evaluator.embedding_size if evaluator else 0))
+
+    cpdef restart(self):
+        memset(self.said, 0, sizeof(self.said))
+        self.ideas_for = 0
+
+    cpdef prepare(self, Game game):
+        if not isinstance(game, CatanGame) or game.num_seats == 2:
+            raise TypeError("a Trader plays only Catan for three or four seats")
+        if self.evaluator is not None:
+            self.evaluator.prepare(game)
+            self.seen, self.supposed = game.copy(), game.copy()
+
+    cdef int negotiate(self, Game game) except -2 nogil:
+        cdef const Core* core = &(<CatanGame>game).core
+        if core.phase != native.MAIN and not native.is_talking(core):
+            return NO_DEAL
+        self.me = core.mover
+        if self.said[self.me].turn != core.turns_done:
+            self.said[self.me].turn, self.said[self.me].size = core.turns_done, 0
+        if core.phase == native.MAIN:
+            if self.evaluator is None or not core.seats[self.me].hand or not self.may_speak():
+                return NO_DEAL
+            self.look(game)
+            return self.propose()
+        if self.evaluator is None:
+            return native.DO_DECLINE if core.phase == native.ANSWERING else native.DO_WITHDRAW
+        self.look(game)
+        return self.answer(&core.talk) if core.phase == native.ANSWERING else self.close(&core.talk)
+
+    cdef int look(self, Game game) except -1 nogil:
+        self.seen.copy_from(game)
+        self.seen.beliefs.narrow(&self.seen.core, self.me)
+        hide_rivals(&self.seen.core, self.me)
+        native.apply_action(&self.seen.core, native.DO_WITHDRAW)
+        self.now[0] = -1
+        return 0
+
+    # What has been said
+
+    cdef inline bint may_speak(self) noexcept nogil:
+        return self.said[self.me].size < MOST_OFFERS
+
+    cdef bint is_new(self, int offer) noexcept nogil:
+        cdef int i
+        for i in range(self.said[self.me].size):
+            if self.said[self.me].offers[i] == offer:
+                return False
+        return offer >= 0
+
+    cdef int say(self, int offer) noexcept nogil:
+        self.said[self.me].offers[self.said[self.me].size] = offer
+        self.said[self.me].size += 1
+        return offer
+
+    # Supposing a deal
+
+    cdef inline double holding(self, int seat, Tally cards) noexcept nogil:
+        return odds_of_holding(self.seen.beliefs.of(self.me), seat, cards)
+
+    cdef bint suppose(self, Deal deal) except -1 nogil:
+        """Take it that both sides can pay. Returns whether that is news."""
+        cdef int turn = self.seen.core.turn
+        self.supposed.copy_from(self.seen)
+        self.supposed.beliefs.show(&self.supposed.core, turn, deal.give)
+        if deal.partner != NOBODY:
+            self.supposed.beliefs.show(&self.supposed.core, deal.partner, deal.take)
+        return self.supposed.beliefs.of(self.me).size != self.seen.beliefs.of(self.me).size
+
+    cdef int exchange(self, Deal deal) except -1 nogil:
+        cdef Core* core = &self.supposed.core
+        cdef Tally* theirs = &core.bank if deal.partner == NOBODY else &core.seats[deal.partner].hand
+        cdef Tally before[MOST_SEATS]
+        if covers(core.seats[core.turn].hand, deal.give) and covers(theirs[0], deal.take):
+            get_hands(core, before)
+            core.seats[core.turn].hand += deal.take - deal.give
+            theirs[0] += deal.give - deal.take
+            self.supposed.beliefs.follow(core, before)
+        return 0
+
+    cdef float rating(self, CatanGame game, int seat) except? -99 nogil:
+        """One seat's log-odds, which costs a part of what all the chances do."""
+        cdef float ratings[MOST_SEATS]
+        self.evaluator.rate_seats(game, self.me, 1 << seat, ratings, &self.embedding[0])
+        self.evaluations += 1
+        return log_odds(ratings[seat])
+
+    cdef float rating_after(self, Deal deal, int seat) except? -99 nogil:
+        self.suppose(deal)
+        self.exchange(deal)
+        return self.rating(self.supposed, seat)
+
+    cdef int judge(self, CatanGame game, float* chances) except -1 nogil:
+        self.evaluations += game.num_seats
+        return self.evaluator.seat_chances(game, self.me, chances, &self.embedding[0])
+
+    cdef int weigh(self, Deal deal, Chances* chances) except -1 nogil:
+        if self.suppose(deal):
+            self.judge(self.supposed, chances.before)
+        else:
+            if self.now[0] < 0:
+                self.judge(self.seen, self.now)
+            chances.before = self.now
+        self.exchange(deal)
+        return self.judge(self.supposed, chances.after)
+
+    cdef float own_gain(self, Deal deal, Chances* chances) except? -99 nogil:
+        """What the deal is worth to us: nothing, if a leader would gain more by it."""
+        cdef int other = self.seen.core.turn if deal.partner == self.me else deal.partner
+        self.weigh(deal, chances)
+        cdef float gain = gain_of(chances, self.me)
+        return min(gain, 0) if feeds_leader(chances, self.me, other, self.seen.num_seats) else gain
+
+    # The three decisions
+
+    cdef int propose(self) except -2 nogil:
+        cdef const Core* core = &self.seen.core
+        cdef uint64_t key = fold(all_pieces_key(core, core.turns_done), core.seats[self.me].hand)
+        cdef Chances chances
+        cdef Idea* best
+        cdef int i, offer
+        if key != self.ideas_for:
+            self.find_ideas()
+            self.find_partners()
+            self.ideas_for = key
+        while True:
+            best = self.ideas
+            for i in range(IDEAS):
+                best = &self.ideas[i] if self.ideas[i].worth > best.worth else best
+            if best.worth <= 0:
+                return NO_DEAL
+            best.worth, offer = 0, native.offer_action(best.deal.give, best.deal.take)
+            if self.is_new(offer) and self.own_gain(best.deal, &chances) > MARGIN:
+                return self.say(offer)
+
+    cdef int find_ideas(self) except -1 nogil:
+        """The offers of each size that look best by the worth of one card more or less."""
+        cdef const Core* core = &self.seen.core
+        cdef Tally give, take, hand = core.seats[self.me].hand
+        cdef Tally theirs = native.FULL_BANK - core.bank - hand
+        cdef float more[RESOURCES]
+        cdef float less[RESOURCES]
+        cdef float now = self.rating(self.seen, self.me)
+        cdef Idea idea
+        cdef int i, j, k, lender
+        for i in range(RESOURCES):
+            more[i] = less[i] = 0
+            if count(hand, i):
+                less[i] = self.rating_after(Deal(NOBODY, one(i), 0), self.me) - now
+            if count(theirs, i):
+                lender = NOBODY if count(core.bank, i) else self.likeliest_holder(one(i))
+                more[i] = self.rating_after(Deal(lender, 0, one(i)), self.me) - now
+        memset(self.ideas, 0, sizeof(self.ideas))
+        for i in range(BUNDLES):
+            give = bundle(i)
+            for j in range(BUNDLES if total(give) <= 2 and covers(hand, give) else 0):
+                take = bundle(j)
+                if total(give + take) > 3 or not covers(theirs, take):
+                    continue
+                if not native.may_offer(core, self.me, give, take):
+                    continue
+                idea = Idea(Deal(NOBODY, give, take), sum_over(less, give) + sum_over(more, take), 0)
+                for k in range(IDEAS):  # keep the best of its size in order
+                    if total(give) == GIVEN[k] and total(take) == TAKEN[k]:
+                        if idea.gain > max(MARGIN, self.ideas[k].gain):
+                            idea, self.ideas[k] = self.ideas[k], idea
+        return 0
+
+    cdef int likeliest_holder(self, Tally cards) noexcept nogil:
+        cdef int seat, best = native.seat_after(&self.seen.core, self.me)
+        for seat in range(self.seen.num_seats):
+            if seat != self.me and self.holding(seat, cards) > self.holding(best, cards):
+                best = seat
+        return best
+
+    cdef int find_partners(self) except -1 nogil:
+        """Give each idea its worth, from the odds that some seat can pay and would gain."""
+        cdef float holds, before, hope, best, refused
+        cdef float now[MOST_SEATS]
+        cdef Idea* idea
+        cdef Deal deal
+        cdef int i, seat
+        self.evaluator.rate_seats(
+            self.seen, self.me, (1 << self.seen.num_seats) - 1, now, &self.embedding[0]
+        )
+        self.evaluations += self.seen.num_seats
+        for i in range(IDEAS):
+            idea, best, refused = &self.ideas[i], 0, 1
+            for seat in range(self.seen.num_seats if idea.gain else 0):
+                holds = 0 if seat == self.me else self.holding(seat, idea.deal.take)
+                if holds < LEAST_HOLDING:
+                    continue
+                deal = Deal(seat, idea.deal.give, idea.deal.take)
+                before = self.rating(self.supposed, seat) if self.suppose(deal) else log_odds(now[seat])
+                hope = holds / (1 + expf((MARGIN + before - self.rating_after(deal, seat)) / DOUBT))
+                refused *= 1 - hope
+                if hope > best:
+                    best, idea.deal.partner = hope, seat
+            idea.worth = idea.gain * (1 - refused) if 1 - refused >= LEAST_HOPE else 0
+        return 0
+
+    cdef int answer(self, const Talk* talk) except -2 nogil:
+        cdef int seat, turn = self.seen.core.turn
+        cdef Deal deal = Deal(self.me, talk.gives[turn], talk.takes[turn])
+        cdef Chances ours, theirs
+        cdef float otherwise = 0  # if a rival that has said yes gets the trade
+        if not covers(self.seen.core.seats[self.me].hand, deal.take):
+            return native.DO_DECLINE
+        cdef float gain = self.own_gain(deal, &ours)
+        for seat in range(self.seen.num_seats):
+            if talk.gives[seat] == deal.take and talk.takes[seat] == deal.give:
+                self.weigh(Deal(seat, deal.give, deal.take), &theirs)
+                otherwise = min(otherwise, gain_of(&theirs, self.me))
+        if gain > otherwise + MARGIN and not feeds_leader(&ours, self.me, turn, self.seen.num_seats):
+            return native.DO_ACCEPT
+        return self.counter(deal) if gain > NEAR_MISS and self.may_speak() else native.DO_DECLINE
+
+    cdef int counter(self, Deal deal) except -2 nogil:
+        """Ask for one card more, if the seat on turn would still gain."""
+        cdef int resource, offer, best = native.DO_DECLINE, turn = self.seen.core.turn
+        cdef float gain, top = MARGIN
+        cdef Chances chances
+        cdef Tally more
+        for resource in range(RESOURCES):
+            more = deal.give + one(resource)
+            offer = native.offer_action(deal.take, more)
+            if count(deal.take, resource) or not self.is_new(offer):
+                continue
+            if self.holding(turn, more) >= 0.5:
+                gain = self.own_gain(Deal(self.me, more, deal.take), &chances)
+                if gain > top and gain_of(&chances, turn) > MARGIN:
+                    best, top = offer, gain
+        return best if best == native.DO_DECLINE else self.say(best)
+
+    cdef int close(self, const Talk* talk) except -2 nogil:
+        cdef int seat, best = native.DO_WITHDRAW
+        cdef float gain, top = MARGIN
+        cdef Chances chances
+        for seat in range(self.seen.num_seats):
+            if seat == self.me or not talk.gives[seat]:
+                continue
+            if covers(self.seen.core.seats[self.me].hand, talk.takes[seat]):
+                gain = self.own_gain(Deal(seat, talk.takes[seat], talk.gives[seat]), &chances)
+                if gain > top:
+                    best, top = native.DO_PARTNER + seat, gain
+        return best
