@@ -238,7 +238,7 @@ cdef uint64_t belief_key(const Belief* belief) noexcept nogil:
     for i in range(belief.size):
         hands = belief.worlds[i].hands
         memcpy(&weight, &belief.worlds[i].weight, sizeof(weight))
-        key += mix(mix(mix(hands[0] | hands[3] << 40) + hands[1]) + hands[2] + weight)
+        key += mix(mix(mix(mix(hands[0] + weight) + hands[1]) + hands[2]) + hands[3])
     return key
 
 
