@@ -16,7 +16,7 @@ class Dealer:
 
     def next_event(self, state: State) -> Move | None:
         """What happens before anyone decides: unknown cards are dealt, then chance moves."""
-        for seat in (0, 1):
+        for seat in range(state.rules.seats):
             if state.holdings(seat).unknown_cards:
                 return self._deal(state, seat)
         if not state.is_chance:
