@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from search.game import CHANCE_TURN, GAME_OVER, Game
-from search.luck import luck_of
+from search.luck import luck_of, seat_luck
 from search.players import AnyEvaluator, Player
 
 
@@ -24,6 +24,7 @@ class Played(NamedTuple):
     summary: dict[str, float]  # from the game's summary(), if it has one
     luck: float = 0.0  # the part of `value` that chance gave, if there was a judge
     shares: Sequence[float] = ()  # of the win, by seat, if there are more than two
+    lucks: Sequence[float] = ()  # the part of each share that chance gave, if there was a judge
 
 
 def play_game(
@@ -46,8 +47,6 @@ def play_game(
     """
     if len(players) != game.num_seats:
         raise ValueError(f"{game.name} takes {game.num_seats} players, not {len(players)}")
-    if judge is not None and game.num_seats > 2:
-        raise ValueError("luck is measured only in a game of one or two seats")
     seed = operator.index(seed)
     rng = random.Random(seed)
     game.reset(seed)
@@ -60,7 +59,7 @@ def play_game(
     steps: list[int] = []
     seconds, decisions = [0.0] * len(players), [0] * len(players)
     moves = seat = 0
-    luck = 0.0
+    luck, lucks = 0.0, [0.0] * len(players) if len(players) > 2 else []
     while (turn := game.turn()) != GAME_OVER and moves < game.max_moves:
         if turn == CHANCE_TURN:
             stream = max(2, len(players)) * chance_kind() + seat
@@ -68,7 +67,9 @@ def play_game(
             step = game.sample_outcome(dice + (stream << 32) + drawn[stream])
             if len(steps) > 1000 * (moves + 1000):
                 raise ValueError(f"{game.name} never gets past its chance nodes")
-            if judge is not None:
+            if judge is not None and lucks:
+                lucks = [*map(operator.add, lucks, seat_luck(judge, game, seat, step))]
+            elif judge is not None:
                 luck += luck_of(judge, game, seat, step)
         else:
             seat, actions = turn, game.actions()
@@ -88,4 +89,4 @@ def play_game(
         steps.append(step)
     summary = {str(name): float(x) for name, x in getattr(game, "summary", dict)().items()}
     capped, shares = turn != GAME_OVER, game.shares() if len(players) > 2 else ()
-    return Played(seed, steps, game.value(), capped, seconds, decisions, summary, luck, shares)
+    return Played(seed, steps, game.value(), capped, seconds, decisions, summary, luck, shares, lucks)

@@ -59,8 +59,8 @@ class RoundPlayer:
         return game, players, self.load_judge(self.judge, game) if self.judge else None
 
     def load_judge(self, name: str, game: Game) -> AnyEvaluator:
-        if not (game.num_outcomes and game.num_seats == 2):
-            raise ValueError("luck can be subtracted only in a game with chance and two seats")
+        if not (game.num_outcomes and game.num_seats > 1):
+            raise ValueError("luck can be subtracted only in a game with chance and several seats")
         try:
             judge = self.roster.evaluator(name, game)
         except ValueError as error:
@@ -182,8 +182,10 @@ class Tournament:
                 for name, figure in (game.summary or {"value": game.value}).items():
                     self.figures[seating[0]][name].append(figure)
         if self.game.num_seats > 2:
-            for tallies in (self.tallies, self.raw_tallies):
-                tallies[0, 1].add(*(game.shares[seating.index(0)] for seating, game in played))
+            scores = [game.shares[seating.index(0)] for seating, game in played]
+            luck = sum(game.lucks[seating.index(0)] for seating, game in played)
+            self.tallies[0, 1].add(*scores, luck=luck)
+            self.raw_tallies[0, 1].add(*scores)
         elif self.tallies:
             first, second = played[0][0]
             ends = [(1 if seats[0] == first else -1, game) for seats, game in played]

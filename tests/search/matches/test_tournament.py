@@ -106,7 +106,7 @@ def test_ratings_stay_finite_when_luck_takes_a_score_past_a_sweep():
 
 @pytest.mark.parametrize(
     ("name", "judge", "message"),
-    [("gomoku", "uniform", "chance and two seats"), ("pig", "rollout", "too noisy")],
+    [("gomoku", "uniform", "chance and several seats"), ("pig", "rollout", "too noisy")],
 )
 def test_luck_needs_chance_and_a_steady_judge(name, judge, message):
     with pytest.raises(ValueError, match=message):
