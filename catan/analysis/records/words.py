@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from catan.analysis.records.record import Reason, Record, turn_number
-from catan.engine import Board, Kind, Move, Resource
+from catan.engine import Board, Kind, Move, Resource, State
 from catan.engine.board import pips
 from catan.engine.geometry import (
     CORNER_HEXES,
@@ -87,8 +87,18 @@ def edge_words(board: Board, edge: int) -> str:
     return _edge_names(board)[edge]
 
 
-def move_words(board: Board, move: Move) -> str:
-    """`move` with the places of `board` named, as in "settlement on 6 ore, 9 grain, 3 wool"."""
+def seat_words(seat: int, names: Sequence[str] = ()) -> str:
+    """A seat as the object of a sentence: "Ann", "you", or without names "seat 2"."""
+    if seat >= len(names):
+        return f"seat {seat}"
+    return "you" if names[seat] == "You" else names[seat]
+
+
+def move_words(board: Board, move: Move, names: Sequence[str] = ()) -> str:
+    """`move` with the places of `board` named, as in "settlement on 6 ore, 9 grain, 3 wool".
+
+    With the seats' `names`, which must be safe to show, it says "rob Ann" for "rob seat 2".
+    """
     value = move.value or 0
     match move.kind:
         case Kind.SETTLEMENT | Kind.CITY:
@@ -106,12 +116,12 @@ def move_words(board: Board, move: Move) -> str:
         case Kind.TRADE:
             return f"trade {spell(move.give)} for {spell(move.take)}"
         case Kind.PLAYER_TRADE:
-            partner = "the opponent" if move.value is None else f"seat {value}"
+            partner = "the opponent" if move.value is None else seat_words(value, names)
             return f"give {partner} {spell(move.give)} for {spell(move.take)}"
         case Kind.OFFER:
             return f"offer {spell(move.give)} for {spell(move.take)}"
         case Kind.VICTIM:
-            return f"rob seat {value}"
+            return f"rob {seat_words(value, names)}"
         case Kind.DICE:
             return f"rolled {value}"
         case Kind.DRAW:
@@ -123,13 +133,32 @@ def move_words(board: Board, move: Move) -> str:
     return _PLAIN[move.kind]
 
 
-def line_words(board: Board, moves: Iterable[Move]) -> str:
+def event_words(state: State, move: Move, names: Sequence[str] = ()) -> str:
+    """As move_words(), and with what only `state`, the one before the move, can tell.
+
+    With more than two seats that is who was robbed, and which offer is answered.
+    """
+    words = move_words(state.board, move, names)
+    if state.rules.seats == 2:
+        return words
+    if move.kind is Kind.STEAL and (victim := state.position().victim) is not None:
+        return f"{words} from {seat_words(victim, names)}"
+    if move.kind is Kind.OFFER and move.seat != state.turn:
+        return f"counter with {spell(move.give)} for {spell(move.take)}"
+    if move.kind in (Kind.ACCEPT, Kind.DECLINE) and (offer := state.holdings(state.turn).offer):
+        verb = "agree" if move.kind is Kind.ACCEPT else "decline"
+        deal = Move(Kind.PLAYER_TRADE, state.turn, give=offer[1], take=offer[0])
+        return f"{verb} to {move_words(state.board, deal, names)}"
+    return words
+
+
+def line_words(board: Board, moves: Iterable[Move], names: Sequence[str] = ()) -> str:
     """Without what goes without saying: the roll before its dice, and a closing end of turn."""
     line = joined_discards(moves)
     if len(line) > 1 and line[-1].kind is Kind.END_TURN:
         line = line[:-1]
     told = [move for move, after in pairwise(line) if after.kind is not Kind.DICE]
-    return "; ".join(move_words(board, move) for move in (*told, *line[-1:]))
+    return "; ".join(move_words(board, move, names) for move in (*told, *line[-1:]))
 
 
 def joined_discards(moves: Iterable[Move]) -> tuple[Move, ...]:
@@ -155,12 +184,12 @@ def result_words(record: Record) -> str:
         return f"Unfinished ({turn_words(turn_number(end))}): {score}."
     forfeit = record.ending is not None and record.ending.reason is Reason.FORFEIT
     losers = [seat for seat in range(len(names)) if seat != winner]
-    beaten, theirs = _listed([names[s] for s in losers]), _listed([end.points(s) for s in losers])
+    beaten, theirs = listed([names[s] for s in losers]), listed([end.points(s) for s in losers])
     score = f"{'by forfeit at ' * forfeit}{end.points(winner)} to {theirs}"
     return f"{names[winner]} beat {beaten} {score}, in {record.rolls} rolls."
 
 
-def _listed(items: Sequence[object]) -> str:
+def listed(items: Sequence[object]) -> str:
     *first, last = map(str, items)
     return f"{', '.join(first)} and {last}" if first else last
 

@@ -10,7 +10,16 @@ from search.support import lazy
 if TYPE_CHECKING:
     from catan.analysis.review.advice import advise
     from catan.analysis.review.game_review import review_game
+    from catan.analysis.review.trades import judge_trade, suggest_offers
 
-__all__ = ["advise", "review_game"]
+__all__ = ["advise", "judge_trade", "review_game", "suggest_offers"]
 
-__getattr__ = lazy.exports(__name__, {"advise": "advice", "review_game": "game_review"})
+__getattr__ = lazy.exports(
+    __name__,
+    {
+        "advise": "advice",
+        "judge_trade": "trades",
+        "review_game": "game_review",
+        "suggest_offers": "trades",
+    },
+)

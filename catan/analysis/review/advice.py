@@ -6,12 +6,13 @@ from functools import reduce
 from pathlib import Path
 
 from catan.agent import Candidate, Thinker
-from catan.agent.players import SETTINGS
+from catan.agent.players import SETTINGS, load_native
 from catan.analysis.records.words import line_words
+from catan.analysis.review.deals import TALKING
 from catan.analysis.review.grades import NOISE, SIMULATIONS
 from catan.analysis.review.reasons import best_line, explain, own_run
+from catan.analysis.review.trades import Market
 from catan.engine import Move, Phase, State
-from catan.engine.terms import require_two_seats
 
 SHOWN = 5
 _COMPARED = 8
@@ -30,28 +31,41 @@ class Option:
 
 
 def advise(
-    state: State, checkpoint: Path | None = None, *, simulations: int = SIMULATIONS, seed: int = 0
+    state: State,
+    checkpoint: Path | None = None,
+    *,
+    simulations: int = SIMULATIONS,
+    seed: int = 0,
+    names: Sequence[str] = (),
 ) -> list[Option]:
     """The best moves for the seat that is to move, best first, each with its reason.
+
+    While an offer is open these are the answers to it, or the partners. To make an offer is never
+    among them: suggest_offers() gives those.
 
     Args:
         state: The position. Only what that seat can see is used.
         checkpoint: The net; by default nexus.
         simulations: A review's budget for each search. This one search gets ten times as many.
         seed: Another seed gives a second opinion.
+        names: What the reasons call the seats, if there are more than two.
     """
     if state.to_move is None:
         raise ValueError("nobody has a move to choose in this position")
-    require_two_seats(state.rules)
+    if state.phase in TALKING:
+        market = Market(load_native(checkpoint, state.rules.seats), state, state.to_move, names)
+        return [Option(r.move, r.win_chance, (r.move,), (r.move,), r.why) for r in market.replies()]
     thinker = Thinker(checkpoint, seed=seed, settings=ADVICE_SETTINGS)
     thinker.set_position(state, state.to_move)
     thinker.run(_EFFORT * simulations)
     best, *others = thinker.report().candidates
     shown = sorted(others[: SHOWN - 1], key=lambda candidate: -candidate.win_chance)
-    return options_of(state, [best, *shown, *others[SHOWN - 1 :]])
+    return options_of(state, [best, *shown, *others[SHOWN - 1 :]], names=names)
 
 
-def options_of(state: State, candidates: Sequence[Candidate], count: int = SHOWN) -> list[Option]:
+def options_of(
+    state: State, candidates: Sequence[Candidate], count: int = SHOWN, names: Sequence[str] = ()
+) -> list[Option]:
     """The first `count` candidates of a search of `state` that it has looked at, with reasons."""
     if state.to_move is None or not candidates:
         return []
@@ -64,8 +78,8 @@ def options_of(state: State, candidates: Sequence[Candidate], count: int = SHOWN
     )
     rivals = [other for other in others if not _transposes(view, best, other)]
     return [
-        replace(best, why=_why_best(view, best, rivals)),
-        *(replace(other, why=_why_not(view, best, other)) for other in others[: count - 1]),
+        replace(best, why=_why_best(view, best, rivals, names)),
+        *(replace(other, why=_why_not(view, best, other, names)) for other in others[: count - 1]),
     ]
 
 
@@ -84,7 +98,7 @@ def distinct_runs(state: State, runs: Sequence[tuple[Move, ...]]) -> list[tuple[
     return [run for i, run in enumerate(runs) if run and ends[i] not in ends[:i]]
 
 
-def _why_best(view: State, best: Option, rivals: Sequence[Option]) -> str:
+def _why_best(view: State, best: Option, rivals: Sequence[Option], names: Sequence[str]) -> str:
     """Against the next best, unless the reader would sooner ask why not to score a point."""
     if _end(view, best).winner is not None:
         return "It wins this turn."
@@ -92,7 +106,7 @@ def _why_best(view: State, best: Option, rivals: Sequence[Option]) -> str:
         return "The search finds no other line worth a look."
 
     def name(option: Option) -> str:
-        return f"“{line_words(view.board, option.run)}”"
+        return f"“{line_words(view.board, option.run, names)}”"
 
     def scores(option: Option) -> bool:
         seat = view.to_move or 0
@@ -103,18 +117,18 @@ def _why_best(view: State, best: Option, rivals: Sequence[Option]) -> str:
     rival = next(filter(scores, worse), None if equal else rivals[0])
     if rival is None:
         return equal[0]
-    reason = explain(view, *_compared(view, best, rival), most=2 - len(equal))
+    reason = explain(view, *_compared(view, best, rival), most=2 - len(equal), names=names)
     return " ".join([*equal, reason.words(f"Compared with {name(rival)}, it")])
 
 
-def _why_not(view: State, best: Option, other: Option) -> str:
+def _why_not(view: State, best: Option, other: Option, names: Sequence[str]) -> str:
     if _end(view, other).winner is not None:
         return "It wins this turn too."
     if _transposes(view, best, other):
         return "It is equal to the best line: the same moves in another order."
     if best.win_chance - other.win_chance <= NOISE:
         return "It is about equal to the best line: the search cannot tell them apart."
-    return explain(view, *_compared(view, best, other)).words("The best line")
+    return explain(view, *_compared(view, best, other), names=names).words("The best line")
 
 
 def _compared(view: State, best: Option, other: Option) -> tuple[Sequence[Move], Sequence[Move]]:

@@ -34,8 +34,10 @@ class Coach:
             threads=self.threads,
         )
 
-    def advise(self, state: State) -> list[Option]:
-        return advise(state, self.checkpoint, simulations=self.simulations, seed=self.seed)
+    def advise(self, state: State, names: Sequence[str] = ()) -> list[Option]:
+        return advise(
+            state, self.checkpoint, simulations=self.simulations, seed=self.seed, names=names
+        )
 
     def play_out(
         self, state: State, lines: Sequence[Sequence[Move]], progress: Progress | None = None

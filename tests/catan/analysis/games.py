@@ -45,6 +45,20 @@ def middle(first=None, second=None, **changes):
     return State.from_position(replace(position, **changes)).position()
 
 
+FOUR = ("Ann", "Bo", "Cy", "Di")
+
+
+def table(*hands, **changes):
+    """A State with a seat for each of `hands`, in which seat 0 has rolled for the first time."""
+    rng, state = random.Random(1), State(BOARD, Rules(seats=len(hands)))
+    while state.phase is not Phase.ROLL:
+        state.apply(rng.choice(state.legal_moves()))
+    start = state.position()
+    seats = tuple(replace(own, hand=hand) for own, hand in zip(start.seats, hands, strict=True))
+    start = replace(start, seats=seats, phase=Phase.MAIN, rolled=True)
+    return State.from_position(replace(start, **changes))
+
+
 def missed_win(names=("Ann", "Bob")):
     """Ann could trade and build the winning city. She ends her turn, and Bob builds his."""
     start = middle({"hand": (0, 0, 4, 2, 2)}, {"hand": (0, 0, 0, 2, 3)}, rules=Rules(points=3))

@@ -22,6 +22,7 @@ _SOURCES = (
     hands.discard_risk,
     hands.spending,
     hands.cards_taken,
+    hands.victim,
     hands.card_bought,
     hands.card_kept,
     hands.resources_kept,
@@ -57,12 +58,13 @@ def explain(
     other: Sequence[Move],
     most: int = 2,
     searched: Sequence[Fact] = (),
+    names: Sequence[str] = (),
 ) -> Explanation:
     """What speaks for `better` against `other`, two runs of the seat that is to move in `state`.
 
     `searched` are facts that the caller found beyond the ends of the runs.
     """
-    facts = sorted(all_facts(state, better, other), key=lambda fact: -fact.weight)
+    facts = sorted(all_facts(state, better, other, names), key=lambda fact: -fact.weight)
     least = max(_SLIGHT, _SECOND * facts[0].weight) if facts else 0
     facts = [fact for fact in facts if fact.weight >= least]
     if not any(fact.kind == "winning draw" for fact in facts):  # which says the same, and how
@@ -70,8 +72,10 @@ def explain(
     return Explanation(tuple(facts[:most]))
 
 
-def all_facts(state: State, better: Sequence[Move], other: Sequence[Move]) -> list[Fact]:
+def all_facts(
+    state: State, better: Sequence[Move], other: Sequence[Move], names: Sequence[str] = ()
+) -> list[Fact]:
     seat = state.turn if state.to_move is None else state.to_move
     view = state.view(seat)
-    lines = Line(view, seat, better), Line(view, seat, other)
+    lines = Line(view, seat, better, names), Line(view, seat, other, names)
     return [fact for source in _SOURCES for fact in source(*lines)]

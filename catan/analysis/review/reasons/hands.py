@@ -1,6 +1,7 @@
 """Facts about the cards in hand: what they pay for, what they risk, and what is won or kept."""
 
 from collections.abc import Iterator
+from operator import ge
 
 from catan.analysis.records.words import card_words
 from catan.analysis.review.reasons.island import can_settle
@@ -49,12 +50,7 @@ def starting_hand(best: Line, other: Line) -> Iterator[Fact]:
 def discard_risk(best: Line, other: Line) -> Iterator[Fact]:
     ours, theirs = sum(best.own.hand), sum(other.own.hand)
     limit, odds = best.start.rules.discard_limit, other.end.dice_odds()[7]
-    if (
-        odds
-        and ours <= limit < theirs
-        and _roll_is_next(other)
-        and best.end.phase is not Phase.STEAL
-    ):
+    if odds and ours <= limit < theirs and _roll_is_next(other) and not best.steals:
         yield Fact(
             "discard risk",
             1.5 * odds * theirs,
@@ -97,17 +93,69 @@ def spending(best: Line, other: Line) -> Iterator[Fact]:
 
 
 def cards_taken(best: Line, other: Line) -> Iterator[Fact]:
-    rival = 1 - best.seat
-    held = best.start.hand(rival)
-    ours, theirs = (sum(held) - sum(line.end.hand(rival)) for line in (best, other))
-    if ours > theirs:
-        kind = next(kind for kind in Resource if best.end.hand(rival)[kind] < held[kind])
-        clause = f"takes {ours} {name_of(kind)} from the opponent"
+    ours, theirs = (
+        _held_by_rivals(best, best.start) - _held_by_rivals(best, line.end)
+        for line in (best, other)
+    )
+    named = [move.value or 0 for move in best.moves if move.kind is Kind.MONOPOLY]
+    if ours > theirs and named:
+        doubt = any(best.start.holdings(rival).unknown_resources for rival in best.rivals)
+        source = "the others" if len(best.rivals) > 1 else best.name(best.rivals[0])
+        clause = f"takes {'about ' * doubt}{ours} {name_of(Resource(named[0]))} from {source}"
         if theirs:
             clause += f" instead of {counted(theirs, 'card')}"
         yield Fact("monopoly", 1.2 * (ours - theirs), clause)
-    if best.end.phase is Phase.STEAL and other.end.phase is not Phase.STEAL:
-        yield Fact("steal", 1.8, "steals a card from the opponent")
+    if best.steals and not other.steals:
+        robbed = _victim_of(best)
+        yield Fact(
+            "steal", 1.8, "steals a card" + ("" if robbed is None else f" from {best.name(robbed)}")
+        )
+
+
+def victim(best: Line, other: Line) -> Iterator[Fact]:
+    """Why to rob one seat rather than another: its lead, and the cards that it may hold."""
+    ours, theirs = _victim_of(best), _victim_of(other)
+    if ours is None or theirs is None or ours == theirs:
+        return
+    name, spared = best.name(ours), best.name(theirs)
+    more, fewer = (best.start.visible_points(seat) for seat in (ours, theirs))
+    if more > fewer:
+        clause = f"robs {name}, who shows {more} points against {spared}'s {fewer}"
+        yield Fact("victim's lead", 0.8 * (more - fewer), clause)
+    odds, other_odds = ({m.value: p for m, p in line.end.outcomes()} for line in (best, other))
+    made = best.end.production(best.seat)
+    lacking = [kind for kind in Resource if not best.own.hand[kind]]
+    gains = {k: (odds.get(k, 0) - other_odds.get(k, 0)) * (1 + 2 / (1 + made[k])) for k in lacking}
+    if gains and gains[kind := max(gains, key=gains.__getitem__)] > 0.15:
+        yield Fact(
+            "victim's hand",
+            gains[kind],
+            f"gets {name_of(kind)}, which your hand lacks, {odds[kind]:.0%} of the time from "
+            f"{name}, against {other_odds.get(kind, 0):.0%} from {spared}",
+        )
+
+
+def newly_affordable(state: State, seat: int, give: Counts, take: Counts) -> list[str]:
+    """What a trade surely lets `seat` buy, for which the cards that it surely has fall short."""
+    hand = state.hand(seat)
+    after = [max(held - out, 0) + more for held, out, more in zip(hand, give, take, strict=True)]
+    return [
+        name
+        for name, (cost, kind, _) in _GOODS.items()
+        if all(map(ge, after, cost))
+        and not all(map(ge, hand, cost))
+        and _has_room(state, seat, kind)
+    ]
+
+
+def _victim_of(line: Line) -> int | None:
+    if line.end.phase is not Phase.STEAL:
+        return None
+    return line.rivals[0] if len(line.rivals) == 1 else line.end.position().victim
+
+
+def _held_by_rivals(line: Line, state: State) -> int:
+    return sum(sum(own.hand) + own.unknown_resources for own in map(state.holdings, line.rivals))
 
 
 def card_bought(best: Line, other: Line) -> Iterator[Fact]:

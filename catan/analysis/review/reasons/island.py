@@ -67,19 +67,9 @@ def blocking(best: Line, other: Line) -> Iterator[Fact]:
         if not ours:
             clause = f"keeps the robber from blocking {theirs} of your cards in 36 rolls"
         yield Fact("unblocks", 0.5 * (theirs - ours), clause)
-    ours, theirs = (_blocked(line.end, 1 - seat) for line in (best, other))
-    kind, other_kind = (line.end.board.terrain[line.end.robber] for line in (best, other))
-    if ours > theirs:
-        clause = f"blocks {ours} of the opponent's cards in 36 rolls instead of {theirs or 'none'}"
-        yield Fact("blocks", 0.5 * (ours - theirs), clause)
-    if ours and kind is not None:
-        made = best.end.production(1 - seat)
-        share = ours / made[kind]
-        other_share = theirs / made[other_kind] if theirs and other_kind is not None else 0
-        if kind is not other_kind and (share > other_share or share >= 0.5):
-            part = "all" if share == 1 else f"{share:.0%}"
-            weight = 0.5 * share + 2 * max(share - other_share, 0)
-            yield Fact("starves", weight, f"shuts off {part} of the opponent's {name_of(kind)}")
+    for rival in best.rivals:
+        yield from _rival_blocked(best, other, rival)
+    if any(_blocked(best.end, rival) for rival in best.rivals):
         odds, other_odds = (_next_odds(line) for line in (best, other))
         if best.start.rules.balanced_dice and odds > other_odds + 0.02:
             yield Fact(
@@ -90,20 +80,41 @@ def blocking(best: Line, other: Line) -> Iterator[Fact]:
             )
 
 
+def _rival_blocked(best: Line, other: Line, rival: int) -> Iterator[Fact]:
+    whose, threat = f"{best.name(rival)}'s", best.threat(rival)
+    ours, theirs = (_blocked(line.end, rival) for line in (best, other))
+    kind, other_kind = (line.end.board.terrain[line.end.robber] for line in (best, other))
+    if ours > theirs:
+        clause = f"blocks {ours} of {whose} cards in 36 rolls instead of {theirs or 'none'}"
+        yield Fact("blocks", 0.5 * threat * (ours - theirs), clause)
+    if ours and kind is not None:
+        made = best.end.production(rival)
+        share = ours / made[kind]
+        other_share = theirs / made[other_kind] if theirs and other_kind is not None else 0
+        if kind is not other_kind and (share > other_share or share >= 0.5):
+            part = "all" if share == 1 else f"{share:.0%}"
+            weight = 0.5 * share + 2 * max(share - other_share, 0)
+            yield Fact("starves", threat * weight, f"shuts off {part} of {whose} {name_of(kind)}")
+
+
 def contested_site(best: Line, other: Line) -> Iterator[Fact]:
-    """The richest site near the opponent's roads from which only the better line keeps them."""
-    if best.start.phase is Phase.SETUP_SETTLEMENT or not _has_piece(best.end, 1 - best.seat):
-        return
-    ours, theirs = (_sites(line.end, 1 - best.seat) for line in (best, other))
+    """The richest site near a rival's roads from which only the better line keeps that rival."""
+    if best.start.phase is not Phase.SETUP_SETTLEMENT:
+        facts = [fact for rival in best.rivals for fact in _site_denied(best, other, rival)]
+        yield from sorted(facts, key=lambda fact: -fact.weight)[:1]
+
+
+def _site_denied(best: Line, other: Line, rival: int) -> Iterator[Fact]:
+    ours, theirs = (_sites(line.end, rival) for line in (best, other))
     lost = [site for site in theirs if site not in ours]
-    if lost:
+    if lost and _has_piece(best.end, rival):
         site = max(lost, key=lambda site: _worth(best.end, site, theirs[site]))
         place, roads = _site_words(best.end, site), theirs[site]
         verb = "takes" if site in best.own.settlements + best.own.cities else "shuts off"
-        clause = f"{verb} {place}, which is {_away(roads)} for the opponent"
+        clause = f"{verb} {place}, which is {_away(roads)} for {best.name(rival)}"
         worth = _worth(best.end, site, roads)
-        if detour := _sites(best.end, 1 - best.seat, MAX_ROADS).get(site):
-            clause = f"leaves the opponent {detour} roads from {place} instead of {roads}"
+        if detour := _sites(best.end, rival, MAX_ROADS).get(site):
+            clause = f"leaves {best.name(rival)} {detour} roads from {place} instead of {roads}"
             worth -= _worth(best.end, site, detour)
         yield Fact("contested site", 0.6 * worth, clause, place)
 
@@ -162,15 +173,17 @@ def _worth(state: State, site: int, roads: int) -> float:
 
 
 def _open_sites(state: State) -> set[int]:
-    seats = [state.holdings(seat) for seat in (0, 1)]
+    seats = [state.holdings(seat) for seat in range(state.rules.seats)]
     built = {corner for own in seats for corner in own.settlements + own.cities}
     return set(range(NUM_CORNERS)) - built - {n for c in built for n in CORNER_NEIGHBOURS[c]}
 
 
 def _sites(state: State, seat: int, reach: int = _REACH) -> dict[int, int]:
     """The open sites within reach of a seat, each with the roads that it would take."""
-    own, rival = state.holdings(seat), state.holdings(1 - seat)
-    barred, taken = {*rival.settlements, *rival.cities}, {*own.roads, *rival.roads}
+    own = state.holdings(seat)
+    rivals = [state.holdings(rival) for rival in range(state.rules.seats) if rival != seat]
+    barred = {corner for rival in rivals for corner in rival.settlements + rival.cities}
+    taken = {edge for owner in (own, *rivals) for edge in owner.roads}
     roads = {c: 0 for c in range(NUM_CORNERS) if not set(CORNER_EDGES[c]).isdisjoint(own.roads)}
     queue = deque(roads)
     while queue:

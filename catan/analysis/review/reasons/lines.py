@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from catan.analysis.records.words import seat_words
 from catan.engine import Holdings, Kind, Move, Phase, State
 
 
@@ -24,6 +25,7 @@ class Line:
     start: State
     seat: int
     moves: Sequence[Move]
+    names: Sequence[str] = ()
 
     @cached_property
     def end(self) -> State:
@@ -40,6 +42,22 @@ class Line:
     def turn_goes_on(self) -> bool:
         """Whether the seat may still build or trade before its turn is over."""
         return self.end.turns_done == self.start.turns_done and self.end.phase is not Phase.OVER
+
+    @property
+    def rivals(self) -> list[int]:
+        return [seat for seat in range(self.start.rules.seats) if seat != self.seat]
+
+    @property
+    def steals(self) -> bool:
+        return self.end.phase in (Phase.VICTIM, Phase.STEAL)
+
+    def name(self, rival: int) -> str:
+        return "the opponent" if len(self.rivals) == 1 else rival_words(rival, self.names)
+
+    def threat(self, rival: int) -> float:
+        """How much it counts to hinder `rival`: 1 for the foremost, and less for one behind."""
+        points = self.start.visible_points
+        return 0.8 ** (max(map(points, self.rivals)) - points(rival))
 
     def count(self, *kinds: Kind) -> int:
         return sum(move.kind in kinds for move in self.moves)
@@ -68,6 +86,12 @@ def own_run(state: State, moves: Iterable[Move]) -> tuple[Move, ...]:
         run.append(move)
         state = state.after(move)
     return tuple(run)
+
+
+def rival_words(seat: int, names: Sequence[str]) -> str:
+    """In a reason, "you" is the seat that is advised, whatever another seat is called."""
+    name = seat_words(seat, names)
+    return "the human" if name == "you" else name
 
 
 def counted(number: int, noun: str) -> str:

@@ -43,35 +43,43 @@ def awards(best: Line, other: Line) -> Iterator[Fact]:
     for name, award in (("Longest Road", "longest_road"), ("Largest Army", "largest_army")):
         before, ours, theirs = (getattr(s, award) for s in (best.start, best.end, other.end))
         if ours == best.seat != theirs:
-            source = " from the opponent" if before == 1 - best.seat else ""
+            source = f" from {best.name(before)}" if before in best.rivals else ""
             yield Fact(name.lower(), 12, f"takes {name}{source}")
 
 
 def road_race(best: Line, other: Line) -> Iterator[Fact]:
     seat = best.seat
     ours, theirs = (line.end.road_length(seat) for line in (best, other))
-    rival, uncut = (line.end.road_length(1 - seat) for line in (best, other))
-    if rival < uncut and uncut >= _LONGEST_ROAD - 1:
-        yield Fact("road cut", 5, f"cuts the opponent's longest road from {uncut} to {rival}")
+    for owner in best.rivals:
+        cut, uncut = (line.end.road_length(owner) for line in (best, other))
+        if cut < uncut and uncut >= _LONGEST_ROAD - 1:
+            clause = f"cuts {best.name(owner)}'s longest road from {uncut} to {cut}"
+            yield Fact("road cut", 5 * best.threat(owner), clause)
+    foremost = max(best.rivals, key=best.end.road_length)
+    rival = best.end.road_length(foremost)
     same_holder = best.end.longest_road == other.end.longest_road
     close = ours >= max(rival - 2, _LONGEST_ROAD - 2) and theirs <= rival + 3
     if ours > theirs and same_holder and close:
         yield Fact(
             "road race",
             (ours - theirs) * min(ours / 4, 2),
-            f"makes your longest road {ours} instead of {theirs}, against the opponent's {rival}",
+            f"makes your longest road {ours} instead of {theirs}, "
+            f"against {best.name(foremost)}'s {rival}",
         )
 
 
 def army_race(best: Line, other: Line) -> Iterator[Fact]:
     ours, theirs = (line.own.played[Card.KNIGHT] for line in (best, other))
-    rival = best.end.holdings(1 - best.seat).played[Card.KNIGHT]
+    armies = {seat: best.end.holdings(seat).played[Card.KNIGHT] for seat in best.rivals}
+    foremost = max(armies, key=armies.__getitem__)
+    rival = armies[foremost]
     same_holder = best.end.largest_army == other.end.largest_army
     if ours > theirs and same_holder and abs(ours - rival) <= 2:
         yield Fact(
             "army race",
             1.5 if ours >= _LARGEST_ARMY - 1 else 0.6,
-            f"brings your army to {counted(ours, 'knight')}, against the opponent's {rival}",
+            f"brings your army to {counted(ours, 'knight')}, "
+            f"against {best.name(foremost)}'s {rival}",
         )
 
 
