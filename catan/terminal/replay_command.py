@@ -14,13 +14,7 @@ from rich.text import Text
 
 from catan.analysis.records.folders import games_folder
 from catan.analysis.records.record import Record
-from catan.analysis.records.sources import (
-    Loader,
-    game_files,
-    logged_games,
-    open_any_game,
-    open_game,
-)
+from catan.analysis.records.sources import Loader, game_files, logged_games, open_game
 from catan.analysis.records.words import result_words, safe_names, safe_text
 from catan.analysis.reports.html_report import advice_html, review_html, summary_html
 from catan.analysis.reports.json_report import advice_json, record_json, review_json, summary_json
@@ -55,8 +49,7 @@ def run(args: Namespace, load: Loader) -> int:
     if os.path.isdir(source):
         return _folder(args, Path(source), load)
     try:
-        only_checking = (args.check or args.json) and not reviewing
-        record = (open_any_game if only_checking else open_game)(source, load)
+        record = open_game(source, load)
     except IllegalMove as error:
         cli.note(f"error: {error}")
         return BREAKS_THE_RULES

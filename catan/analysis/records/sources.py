@@ -11,7 +11,6 @@ from catan.analysis.records.record import Record, RecordWarning
 from catan.analysis.records.words import safe_text
 from catan.engine import IllegalMove
 from catan.engine.position_text import is_position_text, parse_position
-from catan.engine.terms import require_two_seats
 from search.support import reading
 
 Loader = Callable[[reading.Data], Record]
@@ -20,13 +19,6 @@ _SUFFIXES = (".json", ".jsonl", ".ndjson", ".har", ".gz")
 
 
 def open_game(source: str | Path, load: Loader) -> Record:
-    """As open_any_game(), for the terminal, the board and the review, which take two seats."""
-    record = open_any_game(source, load)
-    require_two_seats(record.start.rules)
-    return record
-
-
-def open_any_game(source: str | Path, load: Loader) -> Record:
     """`source` is a path, a position's text, or - for standard input. Faults name the file."""
     if isinstance(source, str) and is_position_text(source) and not os.path.exists(source):
         return Record(parse_position(source))
