@@ -47,11 +47,5 @@ def test_the_view_holds_no_hidden_card():
     assert views[0].holdings(1 - seat).unknown_cards >= 1
 
 
-def test_more_seats_are_refused():
-    others = [RandomPlayer(Color.BLUE), RandomPlayer(Color.WHITE)]
-    with pytest.raises(ValueError, match="two seats, not 3"):
-        Game([NexusPlayer(Color.RED, 1), *others], seed=1).play()
-
-
 def test_the_player_pickles():
     assert pickle.loads(pickle.dumps(NexusPlayer(Color.RED, "50"))).sims == 50

@@ -71,7 +71,7 @@ def test_keys_tell_apart_what_hash_confuses():
 
 
 WRONG = {
-    "turn": [4, -1, None, "0", 0.5, 2**70],
+    "turn": [2, GAME_OVER + 1, -1, None, "0", 0.5, 2**70],
     "actions": [[], [2], [-1], [0, 0], [0, 1, 0], itertools.count(), None, ["a"], [2**70], [0.0]],
     "outcomes": [[], [(3, 1)], [(0, 0.5)], [(0, math.nan)], [(0, 0.5)] * 2, [0], [(0, 2), (1, -1)]],
     "sample_outcome": [3, -1, None],

@@ -65,7 +65,7 @@ def ending_line(ending: Ending) -> str:
 
 
 def format_record(record: Record) -> str:
-    """The text of `record`: version 2 if it has variations or more than two seats, and else version 1."""
+    """The text of `record`: version 1, unless it has variations or more than two seats."""
     states = record.states()
     game = "".join(map(event_line, states, record.events))
     ending = ending_line(record.ending) if record.ending else ""

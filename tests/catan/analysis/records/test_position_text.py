@@ -84,7 +84,7 @@ def test_a_text_that_lost_its_end_is_never_another_position():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("catan1", "catan2", "version 2"),
+        ("catan1", "catan3", "version 3"),
         ("W12", "X12", "hexes"),
         ("W12", "W7", "numbers"),
         ("h=2O", "h=2Q", "first seat has a bad h"),

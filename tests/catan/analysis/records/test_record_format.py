@@ -27,7 +27,10 @@ def test_the_sample_of_version_1_opens():
     assert (record.names, record.rolls, record.own_seat) == (("First", "Zoë"), 6, 0)
     assert (end.hand(0), end.hand(1)) == ((2, 0, 0, 2, 1), (0, 1, 2, 2, 0))
     assert record.ending == Ending(Reason.FORFEIT, 0)
-    assert {e.kind for e in record.events if not isinstance(e, Resync)} == set(Kind)
+    for_more_seats = {Kind.VICTIM, Kind.OFFER, Kind.ACCEPT, Kind.DECLINE, Kind.WITHDRAW}
+    assert (
+        set(Kind) - {e.kind for e in record.events if not isinstance(e, Resync)} == for_more_seats
+    )
     assert format_record(record) == TEXT
 
 

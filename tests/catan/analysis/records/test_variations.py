@@ -72,7 +72,7 @@ def test_trades_name_their_seats():
 @pytest.mark.parametrize(
     ("entries", "message"),
     [
-        ([HEADER | {"seats": 4, "players": list("abcd")}], "this game has 4 players"),
+        ([HEADER | {"seats": 5, "players": list("abcde")}], "this game has 5 players"),
         ([HEADER | {"seats": 3}], '"seats" is 3, but "players" has 2'),
         ([HEADER, {"variation": {"after": 1}}], "line 2: .* from 0 to 0, not 1"),
         ([HEADER, {"variation": 0}], "must be an object"),
