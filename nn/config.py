@@ -41,6 +41,7 @@ class SelfPlay:
     sharpen: Annotated[float, Ge(0), Le(0.99)] = 0.0
     decided: Share = 0.85
     give_up: Share = 0.0
+    dealing: Share = 1.0
     # Search.
     simulations: Annotated[int, Ge(2), Le(10**7)] = 200
     fast_simulations: Annotated[int, Ge(2), Le(10**7)] = 40

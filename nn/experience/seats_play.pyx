@@ -22,9 +22,12 @@ cdef class SeatsPlay(LookaheadPlay):
     cdef float[:, ::1] chances  # [action, seat]
     cdef float latest[MOST_SEATS]  # the chances after the last step
     cdef int viewer
+    cdef float dealing  # the odds that the negotiator is asked between one outcome and the next
+    cdef bint may_deal
 
     def __cinit__(self, Game game, encoder, Evaluator evaluator, config, seed):
         self.negotiator = game.negotiator(evaluator)
+        self.dealing = config.selfplay.dealing if self.negotiator else 0
         self.chances = np.zeros((game.num_actions, MOST_SEATS), np.float32)
 
     def trajectories_for(self, game, encoder):
@@ -42,6 +45,7 @@ cdef class SeatsPlay(LookaheadPlay):
         if self.negotiator is not None:
             self.negotiator.restart()
             self.negotiator.prepare(self.game)
+        self.may_deal = self.dealing == 1
         self.viewer = below(&self.rng, self.game.num_seats)
         trajectories = self.trajectories[self.viewer]
         cdef int side
@@ -63,6 +67,7 @@ cdef class SeatsPlay(LookaheadPlay):
         cdef int seat, outcome = self.game.sample(&self.rng)
         cdef float luck[MOST_SEATS]
         cdef float most = 0.5
+        self.may_deal = uniform(&self.rng) < self.dealing
         if uniform(&self.rng) < self.record:
             self.add_row(NULL, NULL, 0)
         if self.luck_weight:
@@ -76,7 +81,7 @@ cdef class SeatsPlay(LookaheadPlay):
         return 2 * most - 1
 
     cdef int decide(self, int mover, bint opening) except -1 nogil:
-        cdef int action = NO_DEAL if self.negotiator is None else self.negotiator.negotiate(self.game)
+        cdef int action = self.negotiator.negotiate(self.game) if self.may_deal else NO_DEAL
         if action == NO_DEAL:
             return LookaheadPlay.decide(self, mover, opening)
         self.game.apply(action)

@@ -26,6 +26,7 @@ from catan.agent.features.scene cimport Scene
 from catan.agent.game cimport CatanGame, guess_for_moves, guess_hands
 from catan.agent.secrets cimport all_pieces_key
 from catan.engine.core cimport DO_DECLINE, DO_VICTIM, MOST_SEATS, SETUP_ROAD, Core, seat_after
+from search.core.lanes cimport add, each, load, mul, store
 from search.encoder cimport Encoder
 from search.game cimport Game
 
@@ -180,6 +181,7 @@ cdef class SeatsEncoder(Encoder):
         cdef int third = seat_after(core, second)  # with three seats this is the side, and weighs 0
         cdef float a = self.table.weights[first], b = self.table.weights[second]
         cdef float c = self.table.weights[third] * (third != side), scale = 1 / (a + b + c)
+        cdef float blended[MOST_FEATURES]
         cdef int i, j, width, at = 0
         a, b, c = a * scale, b * scale, c * scale
         for i in range(self.num_blocks):
@@ -188,10 +190,12 @@ cdef class SeatsEncoder(Encoder):
                 continue
             width = self.widths[i]
             memcpy(out, &self.rows[side][at], width * sizeof(float))
-            for j in range(at, at + width):
-                out[width + j - at] = (
-                    a * self.rows[first][j] + b * self.rows[second][j] + c * self.rows[third][j]
-                )
+            for j in range(0, width, 4):
+                store(blended + j, add(add(
+                    mul(each(a), load(&self.rows[first][at + j])),
+                    mul(each(b), load(&self.rows[second][at + j])),
+                ), mul(each(c), load(&self.rows[third][at + j]))))
+            memcpy(out + width, blended, width * sizeof(float))
             out, at = out + 2 * width, at + width
 
     cdef int encode_moves(
