@@ -1,5 +1,6 @@
 """The players' points, cards and hands."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rich.cells import cell_len
@@ -16,10 +17,10 @@ _ROOMY = 36  # columns for whole names over the hands
 
 @dataclass
 class Scores:
-    """`state` is shown as it is, so pass a seat's view to hide the other's cards."""
+    """For two seats. `state` is shown as it is, so pass a view to hide the other's cards."""
 
     state: State
-    names: tuple[str, str]
+    names: Sequence[str]
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         width = options.max_width
@@ -49,7 +50,7 @@ class Scores:
     def _player(self, seat: int, width: int, roomy: bool) -> list[Text]:
         state, holdings = self.state, self.state.holdings(seat)
         points = Text.assemble((str(state.points(seat)), "bold"), (f"/{state.rules.points}", "dim"))
-        title = Text.assemble(palette.piece_text(seat), " ", palette.name_text(self.names, seat))
+        title = palette.seat_text(self.names, seat)
         title.truncate(width - 16, overflow="ellipsis")
         if state.winner == seat:
             title.append(" wins", "bold")

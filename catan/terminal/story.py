@@ -1,61 +1,142 @@
 """What has happened, as lines of text."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from rich.text import Text
 
 from catan.analysis.records.record import Event, Record, Resync, actor
 from catan.analysis.records.words import card_words, move_words, safe_names
-from catan.engine import Kind, State
-from catan.engine.terms import spell
+from catan.engine import Kind, Move, Resource, State
+from catan.engine.terms import NOTHING, Counts, name_of, spell
 from catan.terminal.drawing import palette
 
 
+_TALK = (Kind.OFFER, Kind.ACCEPT, Kind.DECLINE)
+_SILENT = (Kind.ROLL, Kind.BUY_CARD, Kind.END_TURN, Kind.VICTIM, *_TALK)
+
+
 def log_lines(
-    record: Record, seat: int | None = None, states: Sequence[State] | None = None, last: int = 30
+    record: Record, seat: int | None = None, states: Sequence[State] | None = None, last: int = 99
 ) -> list[Text]:
-    """The `last` events, as `seat` saw them. Given `states`, the log stops where they do."""
+    """The `last` events, as `seat` saw them. Given `states`, the log stops where they do.
+
+    An offer that is open is told with its answers, and one that is closed by how it ended.
+    """
     states = states or record.states()
-    names, end = safe_names(record.names), len(states) - 1
-    return [
-        line
-        for i in range(max(end - last, 0), end)
-        for line in _tell(states[i], record.events[i], states[i + 1], names, seat)
-    ]
+    teller, end = _Teller(safe_names(record.names), seat), len(states) - 1
+    lines, discarded = [], NOTHING
+    for i in range(max(end - last, 0), end):
+        event, sequel = record.events[i], record.events[i + 1] if i + 1 < end else None
+        if len(record.names) > 2 and isinstance(event, Move) and event.kind is Kind.DISCARD:
+            discarded = tuple(a + b for a, b in zip(discarded, event.give, strict=True))
+            if isinstance(sequel, Move) and (sequel.kind, sequel.seat) == (event.kind, event.seat):
+                continue
+            event, discarded = replace(event, give=discarded), NOTHING
+        lines += teller.tell(states[i], event, states[i + 1])
+    return lines + teller.open_offer(states[-1])
 
 
-def _tell(
-    before: State, event: Event, after: State, names: tuple[str, str], seat: int | None
-) -> list[Text]:
-    if isinstance(event, Resync):
-        return [Text("(some moves were not seen)", "dim")]
-    who = actor(before, event)
-    secret = event.kind is Kind.REVEAL and seat not in (None, who)
-    lines, words = [], move_words(before.board, event)
-    if event.kind is Kind.DICE:
-        lines.append(Text.assemble(palette.name_text(names, who), " ", (words, "bold")))
-        for gainer in (who, 1 - who):
-            if any(gain := _gain(before, after, gainer)):
-                lines.append(_indented(gainer, f"got {spell(gain)}", "dim"))
-    elif event.kind is Kind.DRAW:
-        seen = event.value is not None and seat in (None, who)
-        card = card_words(event.value or 0) if seen else "development"
-        lines.append(_indented(who, f"bought a {card} card"))
-    elif event.kind is Kind.MONOPOLY:
-        lines.append(_indented(who, f"{words}: took {sum(_gain(before, after, who))}"))
-    elif event.kind not in (Kind.ROLL, Kind.BUY_CARD, Kind.END_TURN) and not secret:
-        lines.append(_indented(who, words))
-    for award, old, new in (
-        ("longest road", before.longest_road, after.longest_road),
-        ("largest army", before.largest_army, after.largest_army),
-    ):
-        if new is not None and new != old:
-            lines.append(_indented(new, f"took the {award}", "bold"))
-    return lines
+def answer_words(state: State, seat: int) -> str | None:
+    """What `seat` has said to the open offer, if anything."""
+    own, offer = state.holdings(seat), state.holdings(state.turn).offer
+    if own.offer is None:
+        return "declines" if own.declined else None
+    return "accepts" if own.offer[::-1] == offer else f"would give {terms_words(*own.offer)}"
 
 
-def _gain(before: State, after: State, seat: int) -> tuple[int, ...]:
-    return tuple(b - a for a, b in zip(before.hand(seat), after.hand(seat), strict=True))
+def terms_words(give: Counts, take: Counts) -> str:
+    return f"{spell(give)} for {spell(take)}"
+
+
+@dataclass
+class _Teller:
+    names: Sequence[str]
+    seat: int | None
+
+    def tell(self, before: State, event: Event, after: State) -> list[Text]:
+        if isinstance(event, Resync):
+            return [Text("(some moves were not seen)", "dim")]
+        lines = self._move(before, event, after)
+        for award, old, new in (
+            ("longest road", before.longest_road, after.longest_road),
+            ("largest army", before.largest_army, after.largest_army),
+        ):
+            if new is not None and new != old:
+                lines.append(_indented(new, f"took the {award}", "bold"))
+        return lines
+
+    def open_offer(self, state: State) -> list[Text]:
+        offer = state.holdings(state.turn).offer
+        if offer is None:
+            return []
+        answers = ((seat, answer_words(state, seat)) for seat in _round(state)[1:])
+        return [
+            _indented(state.turn, f"offers {terms_words(*offer)}"),
+            *(_indented(seat, words) for seat, words in answers if words),
+        ]
+
+    def _move(self, before: State, move: Move, after: State) -> list[Text]:
+        who, many = actor(before, move), len(self.names) > 2
+        words = move_words(before.board, move)
+        match move.kind:
+            case Kind.DICE:
+                name = (palette.seat_text if many else palette.name_text)(self.names, who)
+                return [Text.assemble(name, " ", (words, "bold")), *self._gains(before, after)]
+            case Kind.DRAW:
+                seen = move.value is not None and self.seat in (None, who)
+                words = f"bought a {card_words(move.value or 0) if seen else 'development'} card"
+            case Kind.MONOPOLY:
+                return [self._monopoly(before, words, after)]
+            case Kind.STEAL if many:
+                victim = before.position().victim or 0
+                seen = move.value is not None and self.seat in (None, who, victim)
+                card = name_of(Resource(move.value or 0)) if seen else "a card"
+                return [self._between(who, f"stole {card} from", victim)]
+            case Kind.PLAYER_TRADE if many:
+                line = self._between(who, f"gave {spell(move.give)} to", move.value or 0)
+                return [line.append(f" for {spell(move.take)}")]
+            case Kind.WITHDRAW if offer := before.holdings(who).offer:
+                return [_indented(who, f"no deal: {terms_words(*offer)}", "dim")]
+            case Kind.REVEAL if self.seat not in (None, who):
+                return []
+        return [] if move.kind in _SILENT else [_indented(who, words)]
+
+    def _gains(self, before: State, after: State) -> list[Text]:
+        """With more than two seats, the others share a line."""
+        lines, others = [], []
+        for seat in _round(before):
+            gain = tuple(b - a for a, b in zip(before.hand(seat), after.hand(seat), strict=True))
+            if not any(gain):
+                continue
+            if len(self.names) == 2 or seat == self.seat:
+                style = "dim" if len(self.names) == 2 else "bold"
+                lines.append(_indented(seat, f"got {spell(gain)}", style))
+            else:
+                others.append(_indented(seat, f"{'got ' * (not others)}{spell(gain)}", "dim"))
+        return [*lines, Text("  ").join(others)] if others else lines
+
+    def _monopoly(self, before: State, words: str, after: State) -> Text:
+        lost = {seat: _size(before, seat) - _size(after, seat) for seat in _round(before)[1:]}
+        line = _indented(before.turn, f"{words}: took {sum(lost.values())}")
+        for seat, count in lost.items() if len(lost) > 1 else ():
+            if count:
+                line += Text.assemble(f", {count} from ", palette.seat_text(self.names, seat))
+        return line
+
+    def _between(self, seat: int, words: str, other: int) -> Text:
+        line = Text.assemble(_indented(seat, f"{words} "), palette.seat_text(self.names, other))
+        line.style = "bold" if self.seat in (seat, other) else ""
+        return line
+
+
+def _round(state: State) -> list[int]:
+    """The seats in order of play, from the one on turn."""
+    return [(state.turn + step) % state.rules.seats for step in range(state.rules.seats)]
+
+
+def _size(state: State, seat: int) -> int:
+    return sum(state.hand(seat)) + state.holdings(seat).unknown_resources
 
 
 def _indented(seat: int, words: str, style: str = "") -> Text:

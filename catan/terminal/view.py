@@ -7,13 +7,14 @@ from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.segment import Segment
 from rich.text import Text
 
-from catan.analysis.records.record import DEFAULT_NAMES, turn_number
+from catan.analysis.records.record import DEFAULT_NAMES, SEAT_NAMES, turn_number
 from catan.analysis.records.words import safe_names
 from catan.engine import Move, State
 from catan.terminal.drawing import palette
 from catan.terminal.drawing.island import Island
 from catan.terminal.drawing.scale import LARGE, MEDIUM, SMALL
 from catan.terminal.scores import Scores
+from catan.terminal.standings import Standings
 
 Lines = list[list[Segment]]
 
@@ -23,14 +24,14 @@ _BELOW = 8  # rows that the title, the panel and the keys need under it
 
 @dataclass
 class GameView:
-    """The other seat's development cards are hidden from `seat`; None shows what is known.
+    """Only what `seat` knows is shown; None shows all that `state` knows.
 
     The panel lies under the island, or beside it on a small screen. It is rendered with the
     height that is left, and cropped to that.
     """
 
     state: State
-    names: tuple[str, str] = DEFAULT_NAMES
+    names: Sequence[str] = DEFAULT_NAMES
     seat: int | None = None
     marks: Mapping[Move, str] = field(default_factory=dict)
     chosen: Move | None = None
@@ -59,8 +60,17 @@ class GameView:
             yield Text(f"The board needs a window of at least {needed}; this is {width}x{height}.")
             return
         island = render(Island(state, self.marks, self.chosen, scale, self.since), scale.width)
-        column = render(Scores(state, safe_names(self.names)), side)
-        if roomy:
+        seats = state.rules.seats
+        names = safe_names(SEAT_NAMES[:seats] if self.names is DEFAULT_NAMES else self.names)
+        scores = Scores(state, names) if seats == 2 else Standings(state, names, self.seat)
+        column = render(scores, side)
+        if roomy and seats > 2:  # so much happens between turns that the log needs every row
+            keys = render(self._keys(width), width)
+            rows = height - 1 - len(keys)
+            column += render(self._log(side, rows - len(column)), side, rows - len(column))
+            island += render(self.panel, scale.width, rows - len(island))
+            lines = render(self._heading(width), width) + _beside(island, column) + keys
+        elif roomy:
             column += render("", side)
             column += render(self._log(side, scale.height - len(column)), side)
             lines = render(self._heading(width), width) + _beside(island, column)

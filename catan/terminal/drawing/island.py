@@ -25,7 +25,8 @@ _BLOCKED = Style(color=palette.PAPER, bgcolor=palette.INK, bold=True)
 class Island:
     """`marks` labels the places of moves, and `chosen` picks one of them out.
 
-    Pieces that are new `since` an earlier state are painted lighter.
+    Pieces that are new `since` an earlier state are painted lighter, or with more than two seats
+    have their colours inverted.
     """
 
     state: State
@@ -46,13 +47,14 @@ class Island:
             self._draw_land(canvas)
         self._ports(canvas, painted)
         self._hexes(canvas, painted)
-        for seat in (0, 1):
+        seats = range(self.state.rules.seats)
+        for seat in seats:
             self._roads(canvas, seat, painted)
         for move in self.marks if painted else ():
             if move.kind is Kind.ROAD:
                 colour = palette.CHOSEN if move == self.chosen else palette.MARK
                 canvas.paint(self.scale.edge_pixels(move.value or 0), colour)
-        for seat in (0, 1):
+        for seat in seats:
             self._buildings(canvas, seat, painted)
         self._marks(canvas, painted)
         yield from canvas.segments(ascii_only=options.ascii_only)
@@ -97,30 +99,37 @@ class Island:
                 canvas.write(column, row, f" {number} ", token)
 
     def _roads(self, canvas: Canvas, seat: int, painted: bool) -> None:
-        old = (self.since or self.state).holdings(seat).roads
+        old, signed = (self.since or self.state).holdings(seat).roads, self.state.rules.seats > 2
         for edge in self.state.holdings(seat).roads:
             if painted:
-                colours = palette.ROAD_PAINT if edge in old else palette.FRESH
-                canvas.paint(self.scale.edge_pixels(edge, thick=True), colours[seat])
+                colour = (palette.ROAD_PAINT if edge in old or signed else palette.FRESH)[seat]
+                canvas.paint(self.scale.edge_pixels(edge, thick=True), colour)
+                if signed:
+                    style = _on(colour, inverted=edge not in old)
+                    canvas.write(*self.scale.edge(edge), palette.SIGNS[seat], style)
             else:
+                glyph = (palette.SIGNS if signed else palette.ROADS)[seat]
                 for cell in self.scale.edge_cells(edge):
-                    canvas.write(*cell, palette.ROADS[seat], Style(color=palette.SEATS[seat]))
+                    canvas.write(*cell, glyph, Style(color=palette.SEAT_TEXT[seat]))
 
     def _buildings(self, canvas: Canvas, seat: int, painted: bool) -> None:
         holdings, old = self.state.holdings(seat), (self.since or self.state).holdings(seat)
+        signed, sign = self.state.rules.seats > 2, palette.SIGNS[seat]
         for corner in (*holdings.settlements, *holdings.cities):
             column, row = self.scale.corner(corner)
             city = corner in holdings.cities
+            text = f"[{sign if signed else palette.CITIES[seat]}]" if city else f"({sign})"
             fresh = painted and corner not in (old.cities if city else old.settlements)
-            colour = (palette.FRESH if fresh else palette.SEATS)[seat]
             if painted:
-                style = Style(color=palette.INK, bgcolor=colour, bold=True)
+                colour = (palette.FRESH if fresh and not signed else palette.SEATS)[seat]
                 shape = _CITY_WALLS if city else _ROOF
                 canvas.paint(((column + x, 2 * row + y) for x, y in shape), colour)
-                canvas.write(column, row, "[■]" if city else " ▲ ", style)
+                if signed:  # on black, so that it is not taken for the sign on a road
+                    canvas.write(column, row, text, _on(colour, inverted=not fresh))
+                else:
+                    canvas.write(column, row, "[■]" if city else " ▲ ", _on(colour))
             else:
-                text = f"[{palette.CITIES[seat]}]" if city else f"({palette.SETTLEMENTS[seat]})"
-                canvas.write(column, row, text, Style(color=colour, bold=True))
+                canvas.write(column, row, text, Style(color=palette.SEAT_TEXT[seat], bold=True))
 
     def _marks(self, canvas: Canvas, painted: bool) -> None:
         for move, label in sorted(self.marks.items(), key=lambda mark: mark[0] == self.chosen):
@@ -142,3 +151,8 @@ class Island:
             elif not painted:  # it must not be taken for a hex's number
                 label = f"<{label}>"
             canvas.write(column, row, label, style)
+
+
+def _on(colour: str, inverted: bool = False) -> Style:
+    ink, paper = (colour, palette.INK) if inverted else (palette.INK, colour)
+    return Style(color=ink, bgcolor=paper, bold=True)

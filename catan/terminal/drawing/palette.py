@@ -1,5 +1,7 @@
 """Colours, all from the 256 that most terminals have, and what stands in where glyphs lack."""
 
+from collections.abc import Sequence
+
 from rich.console import Console
 from rich.style import Style
 from rich.text import Text
@@ -9,9 +11,11 @@ from catan.engine import Resource
 
 SEA, SHORE, DOCK = "color(24)", "color(235)", "color(180)"
 INK, PAPER, HOT, CHOSEN = "color(16)", "color(230)", "color(160)", "color(226)"
-SEATS = ("color(45)", "color(211)")  # unlike any terrain
-ROAD_PAINT = ("color(33)", "color(161)")  # deeper, so that buildings stand out
-FRESH = ("color(159)", "color(225)")
+# Blue, pink, orange and white, which stay apart under each kind of colour blindness.
+SEATS = ("color(45)", "color(211)", "color(202)", "color(231)")
+ROAD_PAINT = ("color(33)", "color(161)", "color(208)", "color(231)")  # unlike the buildings
+SEAT_TEXT = (*SEATS[:3], "default")  # white would be lost on a light background
+FRESH = ("color(159)", "color(225)")  # for two seats: four pale tints would look alike
 CURSOR = "color(242)"
 TERRAIN = {
     Resource.LUMBER: "color(22)",
@@ -32,9 +36,10 @@ SEVERITY = {
     Severity.BLUNDER: "bold red",
 }
 
-# Without colour, the first seat's pieces are filled and the second's hollow.
-SETTLEMENTS, CITIES, ROADS = "▲△", "■□", "●○"
-_ASCII = str.maketrans("▲△■□●○•·×─│←→↑↓›…▁▂▃▄▅▆▇█▀", "SsCc#o*.x-|<>^v>~___===###")
+# Without colour, the first seat's pieces are filled and the second's hollow. With more than two
+# seats, each has its one sign on all its pieces.
+SIGNS, CITIES, ROADS = "▲△◆○", "■□", "●○"
+_ASCII = str.maketrans("▲△◆■□●○•·×─│←→↑↓›…▁▂▃▄▅▆▇█▀", "SsDCc#o*.x-|<>^v>~___===###")
 
 
 def on_terrain(kind: Resource | None) -> Style:
@@ -49,13 +54,18 @@ def in_terrain(kind: Resource | None) -> Style:
     )
 
 
-def name_text(names: tuple[str, str], seat: int) -> Text:
+def name_text(names: Sequence[str], seat: int) -> Text:
     """A name that is already safe to show, in its seat's colour."""
-    return Text.assemble((names[seat], f"bold {SEATS[seat]}"))
+    return Text.assemble((names[seat], f"bold {SEAT_TEXT[seat]}"))
 
 
 def piece_text(seat: int) -> Text:
-    return Text.assemble((SETTLEMENTS[seat], SEATS[seat]))
+    return Text.assemble((SIGNS[seat], SEAT_TEXT[seat]))
+
+
+def seat_text(names: Sequence[str], seat: int) -> Text:
+    """A seat's sign and its name."""
+    return Text.assemble(piece_text(seat), " ", name_text(names, seat))
 
 
 def resource_style(console: Console, kind: Resource | None) -> Style:
