@@ -11,7 +11,6 @@ from catan.engine import Kind, Move, Resource, State
 from catan.engine.terms import NOTHING, Counts, name_of, spell
 from catan.terminal.drawing import palette
 
-
 _TALK = (Kind.OFFER, Kind.ACCEPT, Kind.DECLINE)
 _SILENT = (Kind.ROLL, Kind.BUY_CARD, Kind.END_TURN, Kind.VICTIM, *_TALK)
 
@@ -104,7 +103,7 @@ class _Teller:
 
     def _gains(self, before: State, after: State) -> list[Text]:
         """With more than two seats, the others share a line."""
-        lines, others = [], []
+        lines, others = list[Text](), list[Text]()
         for seat in _round(before):
             gain = tuple(b - a for a, b in zip(before.hand(seat), after.hand(seat), strict=True))
             if not any(gain):
