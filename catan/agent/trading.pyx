@@ -33,6 +33,7 @@ cdef float DOUBT = 0.03        # how far off our estimate of another seat's gain
 cdef float LEAST_HOPE = 0.2    # the odds of a yes below which an offer is not worth making
 cdef float LEAST_HOLDING = 0.3  # the odds that a seat can pay, below which it is not asked
 cdef float NEAR_MISS = -0.08   # an offer that costs more than this is not countered
+cdef float DECIDED = 3.5       # log-odds of 97%, beyond which a seat plays on without offers
 cdef float LEAD = 1.5          # the favourite leads once its chance is so many times an even one
 
 
@@ -249,6 +250,9 @@ cdef class Trader(Negotiator):
         cdef float now = self.rating(self.seen, self.me)
         cdef Idea idea
         cdef int i, j, k, lender
+        memset(self.ideas, 0, sizeof(self.ideas))
+        if now > DECIDED:
+            return 0
         for i in range(RESOURCES):
             more[i] = less[i] = 0
             if count(hand, i):
@@ -256,7 +260,6 @@ cdef class Trader(Negotiator):
             if count(theirs, i):
                 lender = NOBODY if count(core.bank, i) else self.likeliest_holder(one(i))
                 more[i] = self.rating_after(Deal(lender, 0, one(i)), self.me) - now
-        memset(self.ideas, 0, sizeof(self.ideas))
         for i in range(BUNDLES):
             give = bundle(i)
             for j in range(BUNDLES if total(give) <= 2 and covers(hand, give) else 0):

@@ -1,0 +1,119 @@
+"""The Trader, judged by the heuristic, whose values can be worked out by hand."""
+
+import itertools
+import random
+from collections import Counter
+
+import pytest
+
+from catan.agent import CatanGame, Heuristic, Player
+from catan.agent.players import load_native
+from catan.agent.trading import Trader
+from catan.engine import Board, Holdings, Kind, Move, Phase, Position, Rules, State
+from catan.engine.terms import count_up
+
+LUMBER, WOOL, TWO_WOOL = (1, 0, 0, 0, 0), (0, 0, 1, 0, 0), (0, 0, 2, 0, 0)
+
+
+def table(*hands):
+    """Four seats with nothing but these hands, on seat 0's turn."""
+    seats = tuple(Holdings(hand=hand) for hand in hands)
+    return State.from_position(
+        Position(
+            board=Board.generate(1),
+            rules=Rules(seats=4, points=15),
+            seats=seats,
+            phase=Phase.MAIN,
+            turns_done=12,
+        )
+    )
+
+
+def chosen(state):
+    game = CatanGame(state)
+    action = Trader(Heuristic()).choose(game)
+    return None if action is None else game.move(action)
+
+
+def offered(state, give, take):
+    return state.after(Move(Kind.OFFER, give=give, take=take, seat=0))
+
+
+def test_an_offer_is_taken_if_it_gains_and_declined_if_it_loses():
+    state = table((0, 0, 3, 0, 0), (3, 0, 0, 0, 0), WOOL, WOOL)
+    assert chosen(offered(state, TWO_WOOL, LUMBER)) == Move(Kind.ACCEPT, seat=1)
+    assert chosen(offered(state, WOOL, (3, 0, 0, 0, 0))) == Move(Kind.DECLINE, seat=1)
+
+
+def test_a_seat_that_cannot_pay_declines():
+    state = table((0, 0, 3, 0, 0), WOOL, LUMBER, WOOL)
+    assert chosen(offered(state, TWO_WOOL, LUMBER)) == Move(Kind.DECLINE, seat=1)
+
+
+def test_the_best_answer_is_taken_and_a_greedy_counter_is_not():
+    state = offered(table((0, 0, 5, 0, 0), (3, 0, 0, 0, 0), (3, 0, 0, 0, 0), WOOL), WOOL, LUMBER)
+    state.apply(Move(Kind.OFFER, give=LUMBER, take=(0, 0, 3, 0, 0), seat=1))
+    state.apply(Move(Kind.DECLINE, seat=3))
+    assert chosen(state.after(Move(Kind.DECLINE, seat=2))) == Move(Kind.WITHDRAW)
+    generous = Move(Kind.OFFER, give=(2, 0, 0, 0, 0), take=WOOL, seat=2)
+    assert chosen(state.after(generous)) == Move(Kind.PLAYER_TRADE, 2, WOOL, generous.give)
+
+
+def test_nothing_is_asked_for_that_nobody_holds():
+    assert chosen(table((0, 0, 5, 0, 0), WOOL, WOOL, WOOL)) is None
+
+
+def test_a_trader_is_for_more_than_two_seats():
+    with pytest.raises(TypeError, match="three or four seats"):
+        Trader(Heuristic()).choose(CatanGame())
+
+
+def game_of(specs, seed):
+    """Each decision of a game, with the state before it."""
+    rng, state = random.Random(seed), State(Board.generate(seed), Rules(seats=len(specs)))
+    players = [Player(spec, seed) for spec in specs]
+    while state.winner is None:
+        if state.is_chance:
+            move = state.sample_outcome(rng)
+        else:
+            yield state, (move := players[state.to_move].choose(state))
+        state = state.after(move)
+
+
+@pytest.mark.parametrize("seats", [3, 4])
+def test_nexus_trades_with_at_most_three_offers_a_turn_and_none_twice(seats):
+    moves = [pair for seed in (1, 2) for pair in game_of(["nexus:lookahead"] * seats, seed)]
+    offers = [(s.board, s.turns_done, m.seat, m) for s, m in moves if m.kind is Kind.OFFER]
+    assert len(set(offers)) == len(offers)
+    assert max(Counter(offer[:3] for offer in offers).values()) == 3
+    assert {Kind.ACCEPT, Kind.DECLINE, Kind.PLAYER_TRADE} <= {move.kind for _, move in moves}
+    assert any(move.kind is Kind.OFFER and move.seat != state.turn for state, move in moves)
+
+
+@pytest.mark.parametrize("spec", ["nexus:lookahead,trades=false", "casual:trades=false"])
+def test_a_player_without_trades_never_offers_or_accepts(spec):
+    moves = game_of([spec, *["nexus:lookahead"] * 3], 3)
+    own = {move.kind for state, move in moves if state.to_move == 0}
+    assert Kind.DECLINE in own
+    assert not own & {Kind.OFFER, Kind.ACCEPT, Kind.PLAYER_TRADE}
+
+
+def test_a_leader_is_refused_a_trade_by_which_it_would_gain_more():
+    net, answers = load_native(None, 4), Counter()
+    for seed in range(3):
+        for state, _ in game_of(["nexus:lookahead"] * 4, seed):
+            if state.phase is not Phase.MAIN:
+                continue
+            known = State.from_position(state.position())  # all hands are shown
+            leader, other = state.turn, (state.turn + 1) % 4
+            before = net.chances(CatanGame(known), other)
+            if before[leader] < max(0.4, *before):
+                continue
+            for give, take in itertools.permutations(map(count_up, range(5)), 2):
+                if known.hand(leader)[give.index(1)] and known.hand(other)[take.index(1)]:
+                    traded = known.after(Move(Kind.PLAYER_TRADE, other, give, take))
+                    after = net.chances(CatanGame(traded), other)
+                    if after[leader] - before[leader] > after[other] - before[other] > 0:
+                        game = CatanGame(known.after(Move(Kind.OFFER, None, give, take, leader)))
+                        answers[game.move(Trader(net).choose(game)).kind] += 1
+    assert answers[Kind.DECLINE] > 0 == answers[Kind.ACCEPT]
