@@ -68,7 +68,7 @@ class State:
         """The odds of each total if `seat` (by default, whoever is next) rolled now."""
     def __eq__(self, other: object, /) -> bool: ...
 
-def dice_after(rolls: Iterable[tuple[int, int]]) -> DiceState:
+def dice_after(rolls: Iterable[tuple[int, int]], seats: int = 2) -> DiceState:
     """The state of balanced dice after these (seat, total) rolls."""
 
 def perft(state: State, depth: int) -> int: ...

@@ -546,13 +546,13 @@ cdef bint reveal(Core* core, object move) except -1:
     return True
 
 
-def dice_after(rolls):
+def dice_after(rolls, seats=2):
     """The DiceState of balanced dice after `rolls`, which are pairs of a seat and a total."""
     cdef Dice dice
-    start_dice(&dice, 2)
+    start_dice(&dice, check_int("the number of seats", seats, 2, MOST_SEATS))
     for seat, number in rolls:
         check_int("the total of the dice", number, 2, 12)
-        note_roll(&dice, check_int("the seat", seat, 0, 1), number)
+        note_roll(&dice, check_int("the seat", seat, 0, seats - 1), number)
     return dice_state(&dice)
 
 
