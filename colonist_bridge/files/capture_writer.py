@@ -11,7 +11,7 @@ from colonist_bridge.files.captures import VERSION
 from colonist_bridge.site.protocol import Action, Notice
 from colonist_bridge.site.wire import Message
 
-KEPT_TEXT = ("serverId", "id", "counterOfferInResponseToTradeId")
+KEPT_TEXT = ("serverId", "id", "tradeId", "counterOfferInResponseToTradeId")
 PRIVATE = re.compile("user|name|token|session|chat|message|email|country|channel", re.IGNORECASE)
 
 
@@ -60,16 +60,30 @@ def _public_payload(message: Message) -> Any:
         return _only(payload, "serverId", "isReconnectingSession", "shouldResetGameClient")
     if message.type == Notice.RESULT:
         return _only(payload, "endGameState")
+    if message.type == Notice.SETTINGS:
+        return _settings(payload)
     if message.type == Notice.SNAPSHOT and isinstance(payload, dict):
         kept = _only(payload, "playerColor", "playOrder", "gameState", "timeLeftInState")
-        users, settings = payload.get("playerUserStates"), _public(payload.get("gameSettings"))
+        users = payload.get("playerUserStates")
         seats = (
             [_only(user, "selectedColor", "isBot") for user in users] if type(users) is list else []
         )
-        if isinstance(settings, dict):
-            settings.pop("id", None)  # the room's code
-        return {**kept, "playerUserStates": seats, "gameSettings": settings}
+        settings = (
+            {"gameSettings": _settings(payload["gameSettings"])}
+            if "gameSettings" in payload
+            else {}
+        )
+        return {**kept, "playerUserStates": seats, **settings}
     return _public(payload)
+
+
+def _settings(settings: object) -> Any:
+    """Without the id, which is the room's code."""
+    return (
+        _only(settings, *(key for key in settings if key != "id"))
+        if type(settings) is dict
+        else None
+    )
 
 
 def _only(value: object, *keys: str) -> Any:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from catan.agent import Thinker
-from catan.analysis.records.record import Record
+from catan.analysis.records.record import SEAT_NAMES, Record
 from colonist_bridge.browser.cdp import TabClosed
 from colonist_bridge.live.advisor import Budget
 from colonist_bridge.live.connection import Connection
@@ -19,8 +19,8 @@ from colonist_bridge.sync.mirror import Mirror
 IDLE = 0.1  # seconds to wait for a message when there is nothing to think about
 RESULT_PATIENCE = 5.0  # from the end of a game to the site's result
 NO_CONSENT = (
-    "The other seat is not one of the site's bots, so this game is neither played nor advised. "
-    "If you have the site's consent and the other player's, start again with --vs-people. "
+    "Another seat is not one of the site's bots, so this game is neither played nor advised. "
+    "If you have the site's consent and the other players', start again with --vs-people. "
     "To save the game for a review, with no help in it, use --record-only."
 )
 
@@ -109,14 +109,15 @@ class Session:
             self.game = WatchedGame(self._connection, mirror)
             self._dashboard.say("Recording this game. It is saved when it ends.")
             return
-        if not mirror.site.bots[1 - seat] and not options.vs_people:
+        people = [other for other, bot in enumerate(mirror.site.bots) if not bot and other != seat]
+        if people and not options.vs_people:
             self._dashboard.say(NO_CONSENT)
             return
         self.game = LiveGame(
             self._connection, mirror, self._thinker, options.budget, playing=not options.advise
         )
         self._dashboard.say(
-            f"{'Advising' if options.advise else 'Playing'} the {('first', 'second')[seat]} seat, "
+            f"{'Advising' if options.advise else 'Playing'} the {SEAT_NAMES[seat].lower()} seat, "
             f"to {mirror.state.rules.points} points. Recording to {self.game.path}"
         )
         self._publish(self.game)

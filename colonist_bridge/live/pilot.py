@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from catan.engine import Kind, Move, Phase, State
 from colonist_bridge.live.connection import Connection
 from colonist_bridge.site.actions import FREE_ROADS, OPENED, Step, decline, next_step
+from colonist_bridge.site.offers import open_offers
 from colonist_bridge.site.protocol import Notice
 from colonist_bridge.sync.mirror import Mirror
 
@@ -126,7 +127,8 @@ class Pilot:
             self._opened_by_us = True
 
     def decline_offers(self) -> None:
-        for offer in self._mirror.site.offers_to(self._seat):
+        offers = open_offers(self._mirror.site)
+        for offer in (key for key in offers if offers[key].awaits(self._seat)):
             due = offer not in self._declined and time.monotonic() >= self._sender_retry
             if due and self._send((decline(offer),)):
                 self._declined.add(offer)

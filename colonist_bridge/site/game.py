@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from catan.analysis.records.record import DEFAULT_NAMES
+from catan.analysis.records.record import SEAT_NAMES
 from catan.engine import Board, Resource, Rules
 from catan.engine.geometry import HEX_AXIAL, HEX_EDGES, NUM_HEXES, PORT_EDGES
+from catan.engine.terms import MOST_SEATS
 from colonist_bridge.site.fields import Fields, SiteError
 from colonist_bridge.site.protocol import (
     BALANCED_DICE,
@@ -12,7 +13,6 @@ from colonist_bridge.site.protocol import (
     DESERT,
     FIRST_RESOURCE,
     GENERIC_PORT,
-    UNANSWERED,
     Log,
 )
 from colonist_bridge.site.stream import fold
@@ -35,7 +35,7 @@ STEAL_ENTRIES = (Log.STOLE, Log.WAS_ROBBED, Log.SAW_STEAL)
 
 
 class Unsupported(SiteError):
-    """A real game that is not two-seat base Catan."""
+    """A real game that is not base Catan for two to four."""
 
 
 class SiteGame:
@@ -45,12 +45,13 @@ class SiteGame:
         self.colours = header.numbers("playOrder")
         if not self.colours:
             raise SiteError(f"{header.path}.playOrder is missing")
-        if len(self.colours) != 2:
-            seats = f"{len(self.colours)} players" if self.colours[1:] else "1 player"
-            raise Unsupported(f"this game has {seats}; only games of two are supported")
-        if self.colours[0] == self.colours[1]:
+        if not 2 <= (seats := len(self.colours)) <= MOST_SEATS:
+            players = f"{seats} players" if seats > 1 else "1 player"
+            raise Unsupported(f"this game has {players}; only games of two to four are supported")
+        if len(set(self.colours)) < seats:
             raise SiteError(f"{header.path}.playOrder names one colour twice")
-        self.rules = _rules(header["gameSettings"])
+        self.rules = _rules(header["gameSettings"], seats)
+        self._own_colour = header.raw.get("playerColor")
         self.state = Fields({}, state.path)
         fold(self.state.raw, state.raw)
         self.board = _board(self.state["mapState"])
@@ -59,17 +60,20 @@ class SiteGame:
             next((user for user in users if user.get("selectedColor") == colour), {})
             for colour in self.colours
         ]
-        first, second = (
+        self.names: tuple[str, ...] = tuple(
             user["username"] if isinstance(user.get("username"), str) else default
-            for user, default in zip(seated, DEFAULT_NAMES, strict=True)
+            for user, default in zip(seated, SEAT_NAMES, strict=False)
         )
-        self.names: tuple[str, str] = (first, second)
         self.bots = [user.get("isBot") is True for user in seated]
 
     def seat(self, colour: int) -> int:
         if colour not in self.colours:
             raise SiteError(f"no player has colour {colour}")
         return self.colours.index(colour)
+
+    def may_be_bot(self, seat: int) -> bool:
+        """With more than two seats a bot takes over from one who leaves, and is not marked."""
+        return self.bots[seat] or (self.rules.seats > 2 and self.colours[seat] != self._own_colour)
 
     @property
     def turn(self) -> int:
@@ -101,7 +105,7 @@ class SiteGame:
 
     def log(self, after: int = -1) -> list[Fields]:
         entries = self.state.optional("gameLogState").numbered()
-        return [entry.optional("text") for key, entry in entries if key > after]
+        return [_text(entry) for key, entry in entries if key > after]
 
     def is_followed_by(self, diff: Fields) -> bool:
         """False if the numbers of a diff's log entries show that some were missed before it."""
@@ -119,23 +123,20 @@ class SiteGame:
         """Fold a diff, and return the log entries that it adds."""
         old = self.state.optional("gameLogState")
         new = diff.optional("gameLogState").numbered()
-        entries = [entry.optional("text") for key, entry in new if key not in old]
+        entries = [_text(entry) for key, entry in new if key not in old]
         fold(self.state.raw, diff.raw)
         return entries
 
-    def offers_to(self, seat: int) -> list[str]:
-        """The ids of the trade offers that await this seat's answer."""
-        colour = self.colours[seat]
-        try:
-            offers = self.state.optional("tradeState").optional("activeOffers")
-            theirs = [key for key in offers.raw if offers[key].number("creator") != colour]
-            answers = {key: offers[key].optional("playerResponses") for key in theirs}
-            return [key for key in theirs if answers[key].number(colour, UNANSWERED) == UNANSWERED]
-        except SiteError:  # an offer that goes unanswered does no harm
-            return []
+
+def _text(entry: Fields) -> Fields:
+    """What a log entry says, and to whom if it is private."""
+    text = entry.optional("text")
+    if "specificRecipients" not in entry:
+        return text
+    return Fields({**text.raw, "specificRecipients": entry.raw["specificRecipients"]}, text.path)
 
 
-def _rules(settings: Fields) -> Rules:
+def _rules(settings: Fields, seats: int) -> Rules:
     for key, variant in VARIANTS.items():
         value = settings.number(key, 0)
         if value and (key, value) != ("mapSetting", BASE_RANDOM_MAP):
@@ -148,7 +149,11 @@ def _rules(settings: Fields) -> Rules:
     balanced = settings.number("diceSetting", 0) == BALANCED_DICE
     try:
         return Rules(
-            points=points, discard_limit=limit, friendly_robber=friendly, balanced_dice=balanced
+            points=points,
+            discard_limit=limit,
+            friendly_robber=friendly,
+            balanced_dice=balanced,
+            seats=seats,
         )
     except ValueError as error:
         raise Unsupported(f"this game's settings are not supported: {error}") from None

@@ -6,6 +6,7 @@ GAME_STREAM = "130"
 FIRST_RESOURCE = 1  # the site's ids run in the engine's order of Resource, from here
 FIRST_CARD = 11  # and in the order of Card
 HIDDEN_RESOURCE = 0
+ANY_RESOURCE = 9  # in an offer
 HIDDEN_CARD = 10
 GENERIC_PORT = 1  # the 2:1 ports follow it
 DESERT = 0
@@ -24,6 +25,7 @@ class Notice(IntEnum):
     LEGAL_CORNERS = 30
     LEGAL_EDGES = 31
     LEGAL_HEXES = 33
+    SETTINGS = 44  # in 2024, ahead of a snapshot that lacked them
     RESULT = 45
     DIFF = 91
 
@@ -34,6 +36,7 @@ class Action(IntEnum):
     CHAT = 0
     ROLL = 2
     MOVE_ROBBER = 3
+    CHOOSE_VICTIM = 5
     END_TURN = 6
     SELECT_CARDS = 7
     SELECTION_SO_FAR = 8
@@ -49,6 +52,7 @@ class Action(IntEnum):
     PLAY_CARD = 48
     TRADE = 49
     ANSWER_OFFER = 50
+    CLOSE_DEAL = 51
     REQUEST_SNAPSHOT = 67
 
 
@@ -56,10 +60,18 @@ class Answer(IntEnum):
     """To an offer, as sent. The server stores answers under other numbers."""
 
     ACCEPT = 0
-    DECLINE = 1
+    DECLINE = 1  # from the seat on turn, it withdraws or dismisses the offer
+    OPEN_EDITOR = 2  # for a counter-offer
+    CLOSE_EDITOR = 3
 
 
-UNANSWERED = 0  # as stored
+class Stance(IntEnum):
+    """An answer to an offer, as stored."""
+
+    UNDECIDED = 0
+    YES = 1
+    NO = 2
+    SHUT_OUT = 3  # by an embargo of the seat on turn
 
 
 class TurnState(IntEnum):
@@ -99,6 +111,7 @@ class Log(IntEnum):
     PLAYED_CARD = 20
     TOOK_PLENTY = 21
     WON = 45
+    RECEIVED = 47
     DISCARDED = 55
     NO_VICTIM = 74
     MONOPOLISED = 86

@@ -64,6 +64,9 @@ class Stream:
             if number == self.expected:
                 self.expected = number + 1
             return [message]
+        is_ahead_of_snapshot = self._rejoining or number < (self.expected or number + 1)
+        if message.type == Notice.SETTINGS and is_ahead_of_snapshot:
+            return [message]
         if message.type == Notice.SNAPSHOT:
             if message == self._snapshot and not self._rejoining:
                 return []

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+from catan.analysis.records.record import SEAT_NAMES
 from catan.engine import Card, IllegalMove, Phase, State
 from catan.engine.terms import Counts, name_of, spell
 from colonist_bridge.site.fields import SiteError
@@ -27,6 +28,7 @@ PHASES: dict[int, Phase] = {
     ActionState.FIRST_FREE_ROAD: Phase.FREE_ROAD,
     ActionState.SECOND_FREE_ROAD: Phase.FREE_ROAD,
 }
+ROBBING = {Phase.VICTIM, Phase.STEAL}
 CHOICES: dict[int, Card] = {
     ActionState.CHOOSING_MONOPOLY: Card.MONOPOLY,
     ActionState.CHOOSING_PLENTY: Card.YEAR_OF_PLENTY,
@@ -88,15 +90,23 @@ class Shown:
 
 
 def read_seats(site: SiteGame) -> list[Shown]:
-    shown = [Shown.read(site, seat) for seat in (0, 1)]
-    if all(seen.hidden_resources for seen in shown):
+    shown = [Shown.read(site, seat) for seat in range(site.rules.seats)]
+    if len(shown) == 2 and all(seen.hidden_resources for seen in shown):
         raise SiteError("both hands are hidden, as for a spectator; one seat's view is needed")
     return shown
 
 
-def bank_of(site: SiteGame) -> Counts:
-    cards = site.state["bankState"]["resourceCards"]
-    return tuple(cards.number(FIRST_RESOURCE + kind) for kind in range(5))
+def bank_of(site: SiteGame) -> Counts | None:
+    """None if the bank is hidden and the site withholds its counts, which no recording shows."""
+    bank = site.state["bankState"]
+    if bank.flag("hideBankCards") and not bank.optional("resourceCards").raw:
+        return None
+    return tuple(bank["resourceCards"].number(FIRST_RESOURCE + kind) for kind in range(5))
+
+
+def hand_size(state: State, seat: int) -> int:
+    held = state.holdings(seat)
+    return sum(held.hand) + held.unknown_resources
 
 
 def phase_of(site: SiteGame) -> Phase:
@@ -113,8 +123,8 @@ def audit(state: State, site: SiteGame, shown: list[Shown], choosing: Card | Non
     """
     for seat, seen in enumerate(shown):
         _audit_seat(state, seat, seen, choosing if seat == state.turn else None)
-    if state.bank != bank_of(site):
-        _differ("the bank", spell(state.bank), spell(bank_of(site)))
+    if (bank := bank_of(site)) and state.bank != bank:
+        _differ("the bank", spell(state.bank), spell(bank))
     deck = site.state["mechanicDevelopmentCardsState"].optional("bankDevelopmentCards")
     _same("the number of cards in the deck", state.deck_size, len(deck.numbers("cards")))
     _same("the robber's hex", state.robber, site.robber)
@@ -126,18 +136,21 @@ def audit(state: State, site: SiteGame, shown: list[Shown], choosing: Card | Non
     # The site may show a steal, a free road or a bot's robber late, or offer a road that has
     # nowhere to go.
     phases = {state.phase, phase}
-    late = Phase.FREE_ROAD in phases or (state.phase is Phase.ROBBER and site.bots[state.turn])
-    if not ((late and phases & {Phase.ROLL, Phase.MAIN}) or Phase.STEAL in phases):
+    late = Phase.FREE_ROAD in phases or (
+        state.phase is Phase.ROBBER and site.may_be_bot(state.turn)
+    )
+    if not ((late and phases & {Phase.ROLL, Phase.MAIN}) or phases & ROBBING):
         _same("the phase", name_of(state.phase), name_of(phase))
 
 
 def _audit_seat(state: State, seat: int, seen: Shown, choosing: Card | None) -> None:
-    ours, whose = state.holdings(seat), f"the {('first', 'second')[seat]} seat's"
+    ours, whose = state.holdings(seat), f"the {SEAT_NAMES[seat].lower()} seat's"
     for pieces in ("settlements", "cities", "roads"):
         _same(f"{whose} {pieces}", sorted(getattr(ours, pieces)), list(getattr(seen, pieces)))
-    if not seen.hidden_resources and ours.hand != seen.hand:
+    is_disclosed = state.phase is Phase.OVER and seen.hand in state.hand_odds(seat)
+    if not seen.hidden_resources and ours.hand != seen.hand and not is_disclosed:
         _differ(f"{whose} hand", spell(ours.hand), spell(seen.hand))
-    _same(f"the size of {whose} hand", sum(ours.hand), seen.hand_size)
+    _same(f"the size of {whose} hand", sum(ours.hand) + ours.unknown_resources, seen.hand_size)
     early = choosing is not None and seen.played[choosing] > ours.played[choosing]
     spent = tuple(int(early and card == choosing) for card in Card)
     played = tuple(n - m for n, m in zip(seen.played, spent, strict=True))

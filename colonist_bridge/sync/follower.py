@@ -16,6 +16,7 @@ class Follower:
         self.mirror: Mirror | None = None
         self.seat = 0
         self.problem: ValueError | None = None
+        self._settings: object = None
 
     def read(self, message: Message) -> bool:
         """Take a message that the stream has put in order. False if it was a stale snapshot."""
@@ -24,6 +25,8 @@ class Follower:
                 if not self._snapshot(Fields(message.payload, "snapshot")):
                     return False
                 self.problem = None
+            elif message.type == Notice.SETTINGS:
+                self._settings = message.payload
             elif self.mirror is None or self.mirror.ending or self.problem:
                 pass
             elif message.type == Notice.DIFF:
@@ -35,7 +38,8 @@ class Follower:
         return True
 
     def _snapshot(self, snapshot: Fields) -> bool:
-        site = SiteGame(snapshot, snapshot["gameState"])
+        header = Fields({"gameSettings": self._settings, **snapshot.raw}, snapshot.path)
+        site = SiteGame(header, snapshot["gameState"])
         colour = snapshot.number("playerColor", 0)
         if colour not in site.colours:
             raise Unsupported("this game is being watched, not played; one seat's view is needed")

@@ -5,19 +5,26 @@ from catan.engine import Card, Kind, Move, State
 from catan.engine.terms import count_up
 from colonist_bridge.site.fields import Fields
 from colonist_bridge.site.game import SiteGame
+from colonist_bridge.site.offers import open_offers
 from colonist_bridge.site.protocol import Log, PointSource, TurnState
 from colonist_bridge.sync.counts import Mismatch
 from colonist_bridge.sync.snapshot import read_snapshot
-from colonist_bridge.sync.translation import Translation
+from colonist_bridge.sync.talk import Talk
+from colonist_bridge.sync.translation import Translation, turn_last
 
 
 class Mirror:
-    """`events` only ever grows. After an error only resync() may follow."""
+    """`events` only ever grows. After an error only resync() may follow.
+
+    No offer is ever open in `state`. Those that are open on the site wait in `talk`.
+    """
 
     def __init__(self, site: SiteGame) -> None:
         self.site = site
-        self.state, self.choosing = read_snapshot(site)
-        self.start = self.state.position()
+        state, self.choosing = read_snapshot(site)
+        self.start = state.position()
+        self.state = State.from_position(self.start)  # as one who reads the record has it
+        self.talk, _ = Talk().hear(self.state, open_offers(site))
         self.events: list[Event] = []
         self.ending: Ending | None = None
         self._last_entry = site.last_entry  # of those that the events account for
@@ -37,7 +44,7 @@ class Mirror:
     def update(self, diff: Fields) -> None:
         """Follow a diff, and compare the result with the site's counts."""
         entries = self.site.update(diff)
-        self._adopt(Translation(self.state, self.choosing, self.site, entries))
+        self._adopt(Translation(self.state, self.choosing, self.talk, self.site, entries))
         new = (key for key, _ in diff.optional("gameLogState").numbered())
         self._last_entry = max(self._last_entry, *new, -1)
 
@@ -46,36 +53,45 @@ class Mirror:
         jump to its position."""
         state, choosing = read_snapshot(site)
         try:
-            missed = Translation(self.state, self.choosing, site, site.log(self._last_entry))
+            entries = site.log(self._last_entry)
+            missed = Translation(self.state, self.choosing, self.talk, site, entries)
         except ValueError:
             missed = None
         if missed and not missed.guessed and _alike(missed.state, state):
             self._adopt(missed)
         else:
-            self.events.append(Resync(state.position()))
-            self.state, self.choosing = state, choosing
+            self._end_talk()
+            self.events.append(jump := Resync(state.position()))
+            self.state, self.choosing = State.from_position(jump.position), choosing
+            self.talk, _ = self.talk.hear(self.state, open_offers(site))
         self.site, self._last_entry = site, site.last_entry
 
     def conclude(self, result: Fields | None = None) -> None:
         """Set the ending. Only the site's result, its endGameState, shows hidden point cards."""
+        self._end_talk()
         log = self.site.log()
         winner = self._logged(log, Log.WON)
-        quitter = self._logged(log, Log.RESIGNED)
+        # With more than two seats, a bot plays on for one who gives up.
+        quitter = self._logged(log, Log.RESIGNED) if self.state.rules.seats == 2 else None
         if winner is None and quitter is not None:
             winner = 1 - quitter
         players = result.optional("players") if result else Fields({}, "")
         seats = [players.optional(colour) for colour in self.site.colours]
         if winner is None and self.is_over:
-            winner = next((seat for seat in (0, 1) if seats[seat].flag("winningPlayer")), None)
+            winner = next(
+                (seat for seat, end in enumerate(seats) if end.flag("winningPlayer")), None
+            )
         if self.is_over and all(seat.raw for seat in seats):
-            for seat in (1 - self.state.turn, self.state.turn):
+            for seat in turn_last(self.state):
                 held = seats[seat].optional("victoryPoints").number(PointSource.CARDS, 0)
                 self._reveal_points(seat, held - self.state.holdings(seat).cards[Card.POINT])
-        elif winner == self.state.turn and quitter is None and self._is_connected(1 - winner):
+        elif winner == self.state.turn and quitter is None and self._has_rival(winner):
             self._reveal_points(winner, self.state.rules.points - self.state.points(winner))
         if self.state.winner is not None:
             if winner not in (None, self.state.winner):
-                raise Mismatch(f"seat {self.state.winner} has won, but the site names the other")
+                raise Mismatch(
+                    f"seat {self.state.winner} has won, but the site names seat {winner}"
+                )
             self.ending = Ending(Reason.WIN, self.state.winner)
         else:
             self.ending = Ending(Reason.INTERRUPTION if winner is None else Reason.FORFEIT, winner)
@@ -83,21 +99,31 @@ class Mirror:
     def _adopt(self, translation: Translation) -> None:
         self.state, self.choosing = translation.state, translation.choosing
         self.events += translation.events
+        self.talk = translation.talk
+
+    def _end_talk(self) -> None:
+        self.talk, moves = self.talk.close(self.state)
+        self._add(*moves)
+
+    def _add(self, *moves: Move) -> None:
+        for move in moves:
+            self.state = self.state.after(move)
+            self.events.append(move)
 
     def _logged(self, log: list[Fields], kind: Log) -> int | None:
         entry = next((entry for entry in log if entry.number("type", -1) == kind), None)
         return self.site.seat(entry.number("playerColor")) if entry else None
 
-    def _is_connected(self, seat: int) -> bool:
-        player = self.site.state["playerStates"][self.site.colours[seat]]
-        return player.read("isConnected", bool, True)
+    def _has_rival(self, seat: int) -> bool:
+        """Whether another seat is still connected, so that a win is not by forfeit."""
+        players, own = self.site.state["playerStates"], self.site.colours[seat]
+        rivals = (players[colour] for colour in self.site.colours if colour != own)
+        return any(rival.read("isConnected", bool, True) for rival in rivals)
 
     def _reveal_points(self, seat: int, count: int) -> None:
         most = min(self.state.holdings(seat).unknown_cards, self.state.unseen_cards[Card.POINT])
         if 0 < count <= most:
-            move = Move(Kind.REVEAL, take=count_up(*[Card.POINT] * count), seat=seat)
-            self.state = self.state.after(move)
-            self.events.append(move)
+            self._add(Move(Kind.REVEAL, take=count_up(*[Card.POINT] * count), seat=seat))
 
 
 def _alike(first: State, second: State) -> bool:

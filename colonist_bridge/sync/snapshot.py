@@ -5,22 +5,23 @@ from dataclasses import replace
 from catan.engine import Card, DiceState, Holdings, Phase, Position, State
 from catan.engine.geometry import HEX_CORNERS
 from catan.engine.state import dice_after
-from catan.engine.terms import CARDS_PER_RESOURCE, NOTHING, Counts, count_up
+from catan.engine.terms import NOTHING, Counts, count_up
 from colonist_bridge.site.fields import Fields, SiteError
 from colonist_bridge.site.game import SiteGame
 from colonist_bridge.site.protocol import FIRST_CARD, ActionState, Log
-from colonist_bridge.sync.counts import CHOICES, PHASES, Mismatch, Shown, audit, bank_of, read_seats
+from colonist_bridge.sync.counts import CHOICES, PHASES, Mismatch, Shown, audit, read_seats
+from colonist_bridge.sync.hands import read_hands
 
-MOVES = frozenset(Log) - {Log.WON, Log.RESIGNED}
+MOVES = frozenset(Log) - {Log.WON, Log.RESIGNED, Log.RECEIVED}
 
 
 def read_snapshot(site: SiteGame) -> tuple[State, Card | None]:
     """The state, and the card whose resources the player is naming, if any."""
     shown = read_seats(site)
     log = [entry for entry in site.log() if entry.number("type", -1) in MOVES]
-    hands, turn = _hands(site, shown), site.turn
+    (hands, unseen), turn = read_hands(site, shown), site.turn
     choosing = _unfinished_card(site, log)
-    seats = [_holdings(seen, hand) for seen, hand in zip(shown, hands, strict=True)]
+    seats = [_holdings(seen, hand, unseen) for seen, hand in zip(shown, hands, strict=True)]
     seats[turn] = _with_new_cards(seats[turn], shown[turn], log if site.rolled else [])
     card_played = shown[turn].card_played
     if choosing is not None and card_played:
@@ -30,7 +31,7 @@ def read_snapshot(site: SiteGame) -> tuple[State, Card | None]:
     position = Position(
         board=site.board,
         rules=site.rules,
-        seats=(seats[0], seats[1]),
+        seats=tuple(seats),
         phase=phase,
         turn=turn,
         turns_done=site.turns_done,
@@ -38,11 +39,12 @@ def read_snapshot(site: SiteGame) -> tuple[State, Card | None]:
         card_played=card_played,
         free_roads=free_roads,
         robber=site.robber,
-        longest_road=next((seat for seat in (0, 1) if shown[seat].longest_road), None),
-        largest_army=next((seat for seat in (0, 1) if shown[seat].largest_army), None),
+        longest_road=next((seat for seat, seen in enumerate(shown) if seen.longest_road), None),
+        largest_army=next((seat for seat, seen in enumerate(shown) if seen.largest_army), None),
+        unseen_resources=unseen,
     )
     try:
-        robbing = _last_move_is(site, log, Log.MOVED_ROBBER)
+        robbing = phase is Phase.STEAL or _last_move_is(site, log, Log.MOVED_ROBBER)
         state = _state(replace(position, dice=_dice(site, log)), shown[turn], robbing)
     except SiteError:
         raise
@@ -63,30 +65,31 @@ def _state(position: Position, mover: Shown, robbing: bool) -> State:
         except ValueError:  # no piece is left, or no room for it
             return State.from_position(idle)
     if robbing and position.phase is not Phase.DISCARD:
-        victim = position.seats[1 - position.turn]
-        corners = HEX_CORNERS[State.from_position(idle).robber]
-        exposed = any(victim.hand) and set(corners) & {*victim.settlements, *victim.cities}
-        return State.from_position(replace(idle, phase=Phase.STEAL) if exposed else idle)
+        return State.from_position(_with_steal(idle))
     return State.from_position(position)
 
 
-def _hands(site: SiteGame, shown: list[Shown]) -> list[Counts]:
-    """With two seats, whatever is in neither the bank nor one hand is in the other."""
-    bank = bank_of(site)
-    return [
-        tuple(CARDS_PER_RESOURCE - held - rest for held, rest in zip(other.hand, bank, strict=True))
-        if seen.hidden_resources
-        else seen.hand
-        for seen, other in zip(shown, reversed(shown), strict=True)
+def _with_steal(idle: Position) -> Position:
+    """The robber has moved, and nothing has been stolen yet."""
+    corners = set(HEX_CORNERS[State.from_position(idle).robber])
+    victims = [
+        seat
+        for seat, held in enumerate(idle.seats)
+        if seat != idle.turn and (any(held.hand) or held.unknown_resources)
+        if corners & {*held.settlements, *held.cities}
     ]
+    if len(victims) != 1:
+        return replace(idle, phase=Phase.VICTIM) if victims else idle
+    return replace(idle, phase=Phase.STEAL, victim=victims[0] if idle.rules.seats > 2 else None)
 
 
-def _holdings(seen: Shown, hand: Counts) -> Holdings:
+def _holdings(seen: Shown, hand: Counts, unseen: Counts) -> Holdings:
     return Holdings(
         settlements=seen.settlements,
         cities=seen.cities,
         roads=seen.roads,
         hand=hand,
+        unknown_resources=max(seen.hand_size - sum(hand), 0) if any(unseen) else 0,
         cards=seen.cards,
         unknown_cards=seen.hidden_cards,
         played=seen.played,
@@ -134,11 +137,9 @@ def _take_back(held: Holdings, card: Card, seen: Shown) -> Holdings:
 
 
 def _dice(site: SiteGame, log: list[Fields]) -> DiceState:
-    return dice_after(
-        (site.seat(roll.number("playerColor")), total_of(roll))
-        for roll in log
-        if roll.number("type") == Log.ROLLED
-    )
+    rolls = (entry for entry in log if entry.number("type") == Log.ROLLED)
+    totals = ((site.seat(roll.number("playerColor")), total_of(roll)) for roll in rolls)
+    return dice_after(totals, site.rules.seats)
 
 
 def total_of(roll: Fields) -> int:

@@ -6,12 +6,22 @@ live play all come through here.
 
 from catan.analysis.records.record import Event, state_after
 from catan.engine import Card, IllegalMove, Kind, Move, Phase, State
-from catan.engine.terms import CARDS_PER_RESOURCE, Counts
+from catan.engine.terms import CARDS_PER_RESOURCE, NOTHING, Counts
 from colonist_bridge.site.fields import Fields, SiteError
-from colonist_bridge.site.game import SiteGame
+from colonist_bridge.site.game import STEAL_ENTRIES, SiteGame
+from colonist_bridge.site.offers import open_offers
 from colonist_bridge.site.protocol import FIRST_CARD, FIRST_RESOURCE, HIDDEN_RESOURCE, Log, Piece
-from colonist_bridge.sync.counts import CHOICES, Mismatch, audit, phase_of, read_seats
-from colonist_bridge.sync.snapshot import total_of
+from colonist_bridge.sync.counts import (
+    CHOICES,
+    ROBBING,
+    Mismatch,
+    audit,
+    hand_size,
+    phase_of,
+    read_seats,
+)
+from colonist_bridge.sync.snapshot import MOVES, total_of
+from colonist_bridge.sync.talk import Talk
 from colonist_bridge.sync.unmade import OPEN_CHOICES, with_card_spent, without_choice
 
 PIECES: dict[int, Kind] = {
@@ -26,18 +36,20 @@ class Translation:
     """The events that lead from `state` to the site's state, through these log entries.
 
     `choosing` is a card that has been played without its resources so far: the site's bots name
-    them a diff later, or never. Raises IllegalMove, or its kind Mismatch, or SiteError.
+    them a diff later, or never. `talk` holds the offers that are still open. Raises IllegalMove,
+    or its kind Mismatch, or SiteError.
     """
 
     def __init__(
-        self, state: State, choosing: Card | None, site: SiteGame, entries: list[Fields]
+        self, state: State, choosing: Card | None, talk: Talk, site: SiteGame, entries: list[Fields]
     ) -> None:
-        self.state, self.choosing = state, choosing
+        self.state, self.choosing, self.talk = state, choosing, talk
         self.events: list[Event] = []
         self.guessed = False  # the log left the order of some pieces or cards open
         self._site = site
         self._shown = read_seats(site)
         self._robber_moved = False
+        self._stole = False  # the log tells of a steal, and has not named the card
         for entry in entries:
             if self.state.phase is not Phase.OVER:
                 self._read(entry)
@@ -49,7 +61,12 @@ class Translation:
             audit(self.state, site, self._shown, self.choosing)
 
     def _read(self, entry: Fields) -> None:
-        match entry.number("type", -1):
+        kind = entry.number("type", -1)
+        if kind in MOVES and kind not in STEAL_ENTRIES:
+            self._steal_unseen()
+            if kind != Log.TRADED_WITH_PLAYER:
+                self._end_talk()
+        match kind:
             case Log.ROLLED:
                 self._begin(entry)
                 self._add(Move(Kind.ROLL), Move(Kind.DICE, total_of(entry)))
@@ -62,7 +79,7 @@ class Translation:
             case Log.PLAYED_CARD:
                 self._play_card(entry)
             case Log.MONOPOLISED:
-                self._choose(entry, Move(Kind.MONOPOLY, entry.item("cardEnum", FIRST_RESOURCE)))
+                self._choose(entry, self._monopoly(entry))
             case Log.TOOK_PLENTY:
                 self._choose(entry, Move(Kind.YEAR_OF_PLENTY, take=_cards(entry, "cardEnums")))
             case Log.MOVED_ROBBER:
@@ -70,11 +87,9 @@ class Translation:
                 self.guessed |= self._robber_moved
                 self._robber_moved = True
                 self._move_robber()
-            # A replay has both seats' copies of one steal.
-            case Log.STOLE | Log.WAS_ROBBED if self.state.phase is Phase.STEAL:
-                stolen, _ = entry.counts("cardEnums", FIRST_RESOURCE, HIDDEN_RESOURCE)
-                if sum(stolen) == 1:
-                    self._add(Move(Kind.STEAL, stolen.index(1)))
+            # A replay has every seat's copy of one steal.
+            case Log.STOLE | Log.WAS_ROBBED | Log.SAW_STEAL if self.state.phase in ROBBING:
+                self._steal(entry)
             case Log.DISCARDED:
                 seat = self._site.seat(entry.number("playerColor"))
                 self._add(Move(Kind.DISCARD, give=_cards(entry, "cardEnums"), seat=seat))
@@ -83,10 +98,7 @@ class Translation:
                 give, take = _cards(entry, "givenCardEnums"), _cards(entry, "receivedCardEnums")
                 self._add(Move(Kind.TRADE, give=give, take=take))
             case Log.TRADED_WITH_PLAYER:
-                give, take = _cards(entry, "givenCardEnums"), _cards(entry, "receivedCardEnums")
-                if self._site.seat(entry.number("playerColor")) != self.state.turn:
-                    give, take = take, give  # a counter-offer
-                self._add(Move(Kind.PLAYER_TRADE, give=give, take=take))
+                self._deal(entry)
 
     def _add(self, *events: Event) -> None:
         for event in events:
@@ -95,6 +107,23 @@ class Translation:
             except IllegalMove as error:
                 raise IllegalMove(f"illegal move ({error})") from None
             self.events.append(event)
+
+    def _end_talk(self, deal: Move | None = None) -> None:
+        self.talk, moves = self.talk.close(self.state, deal)
+        self._add(*moves)
+
+    def _deal(self, entry: Fields) -> None:
+        give, take = _cards(entry, "givenCardEnums"), _cards(entry, "receivedCardEnums")
+        seat, partner = self._site.seat(entry.number("playerColor")), None
+        if self.state.rules.seats > 2:
+            partner = self._site.seat(entry.number("acceptingPlayerColor"))
+            if self.state.turn not in (seat, partner):
+                raise IllegalMove(f"illegal move (seats {seat} and {partner} trade out of turn)")
+        if seat != self.state.turn:  # a counter-offer
+            give, take, partner = take, give, None if partner is None else seat
+        deal = Move(Kind.PLAYER_TRADE, partner, give, take)
+        self._end_talk(deal)
+        self._add(deal)
 
     def _begin(self, entry: Fields) -> None:
         """Finish what must come before a new move. The log has no entry for the end of a turn."""
@@ -143,6 +172,18 @@ class Translation:
             except IllegalMove:  # with no piece or no room, the card is merely spent
                 self._add(with_card_spent(self.state, card))
 
+    def _monopoly(self, entry: Fields) -> Move:
+        """The log has only the sum that was taken. Each seat's share is what its hand has lost."""
+        state, kind = self.state, entry.item("cardEnum", FIRST_RESOURCE)
+        seats, taker = range(state.rules.seats), self._site.seat(entry.number("playerColor"))
+        if all(len({hand[kind] for hand in state.hand_odds(seat)}) == 1 for seat in seats):
+            return Move(Kind.MONOPOLY, kind)
+        held = [(hand_size(state, s) - self._shown[s].hand_size) * (s != taker) for s in seats]
+        held[taker] = CARDS_PER_RESOURCE - state.bank[kind] - sum(held)
+        if min(held) < 0:
+            raise Mismatch("the sizes of the hands do not fit the log's Monopoly")
+        return Move(Kind.MONOPOLY, kind, take=(*held, *NOTHING[len(held) :]))
+
     def _choose(self, entry: Fields, move: Move) -> None:
         self.choosing = None
         self._begin(entry)
@@ -154,6 +195,32 @@ class Translation:
 
     def _move_robber(self) -> None:
         self._add(_placing(Kind.ROBBER, self._site.robber))
+
+    def _steal(self, entry: Fields) -> None:
+        if self.state.phase is Phase.VICTIM:
+            key = "playerColor" if entry.number("type") == Log.STOLE else "playerColorVictim"
+            named = [entry.number(key)] if key in entry else entry.numbers("specificRecipients")
+            self._rob([self._site.seat(colour) for colour in named])
+        stolen, _ = entry.counts("cardEnums", FIRST_RESOURCE, HIDDEN_RESOURCE)
+        self._stole = sum(stolen) != 1
+        if not self._stole:
+            self._add(Move(Kind.STEAL, stolen.index(1)))
+
+    def _rob(self, named: list[int]) -> None:
+        """Choose the victim: the one seat that is named, or else the one whose hand has shrunk."""
+        victims = named if len(named) == 1 else self._shrunk()
+        if len(victims) != 1:
+            raise Mismatch("the log has a steal, but does not show who was robbed")
+        self._add(Move(Kind.VICTIM, victims[0]))
+
+    def _shrunk(self) -> list[int]:
+        seats = enumerate(self._shown)
+        return [seat for seat, seen in seats if seen.hand_size < hand_size(self.state, seat)]
+
+    def _steal_unseen(self) -> None:
+        if self._stole and self.state.phase is Phase.STEAL and self.state.rules.seats > 2:
+            self._add(Move(Kind.STEAL))
+        self._stole = False
 
     def _was_played(self, card: Card) -> bool:
         """Whether the site counts a card as played that the engine does not yet."""
@@ -169,33 +236,46 @@ class Translation:
             self._add(without_choice(self.state))
 
     def _end_turn(self) -> None:
+        self._end_talk()
         self._leave_unmade()
         self._add(Move(Kind.END_TURN))
 
     def _finish(self) -> None:
         """What the state shows and the log does not."""
-        if self.state.phase is Phase.STEAL:
+        if self.state.phase in ROBBING:
             self._find_steal()
         site = self._site
         idle = phase_of(site) in (Phase.ROLL, Phase.MAIN)
-        if idle and self.state.phase is Phase.FREE_ROAD and not site.bots[self.state.turn]:
+        if idle and self.state.phase is Phase.FREE_ROAD and not site.may_be_bot(self.state.turn):
             self._leave_unmade()  # the timer cut it short; a bot's roads may be yet to come
         passed = self.state.turn != site.turn and self.state.turns_done < site.turns_done
         if passed and self.state.phase in (Phase.MAIN, *OPEN_CHOICES):
             self._end_turn()
-        for seat in (1 - self.state.turn, self.state.turn):
+        self.talk, closed = self.talk.hear(self.state, open_offers(site))
+        self._add(*closed)
+        for seat in turn_last(self.state):
             ours, seen = self.state.holdings(seat), self._shown[seat]
             new = tuple(max(n - m, 0) for n, m in zip(seen.cards, ours.cards, strict=True))
             if any(new) and ours.unknown_cards:
                 self._add(Move(Kind.REVEAL, take=new, seat=seat))
 
     def _find_steal(self) -> None:
+        """A hand that is shown tells which card it was."""
+        self._stole |= bool(self._shrunk())
+        if self._stole and self.state.phase is Phase.VICTIM:
+            self._rob([])
         for seat, seen in enumerate(self._shown):
-            ours = self.state.hand(seat)
-            changed = [kind for kind in range(len(ours)) if ours[kind] != seen.hand[kind]]
-            if len(changed) == 1 and not seen.hidden_resources:
+            ours = self.state.holdings(seat)
+            changed = [kind for kind, count in enumerate(ours.hand) if count != seen.hand[kind]]
+            if len(changed) == 1 and not (seen.hidden_resources or ours.unknown_resources):
                 self._add(Move(Kind.STEAL, changed[0]))
                 return
+        self._steal_unseen()
+
+
+def turn_last(state: State) -> list[int]:
+    """The seats in the order in which to reveal cards, since those of the seat on turn may win."""
+    return sorted(range(state.rules.seats), key=lambda seat: seat == state.turn)
 
 
 def _cards(entry: Fields, key: str) -> Counts:

@@ -9,14 +9,14 @@ from catan.analysis.records.record import Resync
 from catan.engine import Card, IllegalMove, Phase, State
 from catan.engine.terms import NOTHING, Counts, count_up, name_of
 
-OPEN_CHOICES = (Phase.FREE_ROAD, Phase.ROBBER, Phase.STEAL)
+OPEN_CHOICES = (Phase.FREE_ROAD, Phase.ROBBER, Phase.VICTIM, Phase.STEAL)
 
 
 def without_choice(state: State) -> Resync:
     """Play goes on without the free roads, the robber's move or the steal that was due."""
     position = state.position()
     phase = Phase.MAIN if position.rolled else Phase.ROLL
-    return Resync(replace(position, phase=phase, free_roads=0))
+    return Resync(replace(position, phase=phase, free_roads=0, victim=None))
 
 
 def with_card_spent(state: State, card: Card, taken: Counts = NOTHING) -> Resync:
@@ -35,4 +35,4 @@ def with_card_spent(state: State, card: Card, taken: Counts = NOTHING) -> Resync
         unknown_cards=held.unknown_cards - (not known),
         played=tuple(n + m for n, m in zip(held.played, one, strict=True)),
     )
-    return Resync(replace(position, seats=(seats[0], seats[1]), card_played=True))
+    return Resync(replace(position, seats=tuple(seats), card_played=True))

@@ -4,8 +4,8 @@ import copy
 import json
 
 
-def lines(recordings, name):
-    text = (recordings / "captures" / f"{name}.jsonl").read_text(encoding="utf-8")
+def lines(recordings, name, folder="captures"):
+    text = (recordings / folder / f"{name}.jsonl").read_text(encoding="utf-8")
     return [json.loads(line) for line in text.splitlines()]
 
 
@@ -74,7 +74,9 @@ def assert_same_game(state, site, colours):
         player = site["playerStates"][key]
         deck = site["mechanicDevelopmentCardsState"]["players"][key]
         road = site["mechanicLongestRoadState"][key]
-        assert sorted(player["resourceCards"]["cards"]) in (ids(held.hand, 1), [0] * sum(held.hand))
+        size, hand = sum(held.hand) + held.unknown_resources, player["resourceCards"]["cards"]
+        assert len(hand) == size
+        assert sorted(hand) in (ids(held.hand, 1), [0] * size)
         cards = [10] * held.unknown_cards + ids(held.cards, 11)
         assert sorted(deck["developmentCards"]["cards"]) == cards
         assert sorted(deck["developmentCardsUsed"]) == ids(held.played, 11)
@@ -87,4 +89,26 @@ def assert_same_game(state, site, colours):
         assert state.trade_rates(seat) == tuple(player["bankTradeRatiosState"][k] for k in "12345")
         worth = {"0": 1, "1": 2, "2": 1, "3": 2, "4": 2}
         points = sum(worth[kind] * count for kind, count in player["victoryPointsState"].items())
-        assert state.points(seat) == points
+        told = "2" in player["victoryPointsState"]  # in 2024 the cards showed, but not their points
+        assert (state.points if told else state.visible_points)(seat) == points
+
+
+def masked(replay, seat):
+    """A replay with only the view of one seat."""
+    replay = copy.deepcopy(replay)
+    own = replay["playerPerspective"] = replay["playOrder"][seat]
+    for event in replay["eventHistory"]["events"]:
+        diff = event["stateChange"]
+        for other in {*replay["playOrder"]} - {own}:
+            player = diff.get("playerStates", {}).get(str(other), {})
+            decks = diff.get("mechanicDevelopmentCardsState", {}).get("players", {})
+            deck = decks.get(str(other), {})
+            player.get("victoryPointsState", {}).pop("2", None)
+            deck.pop("developmentCardsBoughtThisTurn", None)
+            for pile, back in (player.get("resourceCards"), 0), (deck.get("developmentCards"), 10):
+                if pile:
+                    pile["cards"] = [back] * len(pile["cards"])
+        log = diff.get("gameLogState", {})
+        for key in [key for key in log if own not in log[key].get("specificRecipients", [own])]:
+            del log[key]
+    return replay

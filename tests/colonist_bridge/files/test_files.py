@@ -128,7 +128,7 @@ EVENTS = "eventHistory.events"
 @pytest.mark.parametrize(
     ("path", "value", "breaks_rules", "message"),
     [
-        ("playOrder", [1, 2, 3, 4], False, "has 4 players"),
+        ("playOrder", [1, 2, 3, 4, 5], False, "has 5 players; only games of two to four"),
         ("gameSettings.extensionSetting", 2, False, "uses an expansion"),
         ("gameSettings.victoryPointsToWin", 99, False, "points to win must be"),
         ("gameSettings", None, False, "replay.gameSettings is missing"),
@@ -215,10 +215,9 @@ def test_the_limits_on_length(taped, monkeypatch):
             load(value)
 
 
-@pytest.mark.parametrize("name", ["four-player-raw-frames", "solo-three-reconnects"])
-def test_real_captures_of_other_games_are_refused(recordings, name):
-    with pytest.raises(ValueError, match=r"line \d: this game has (4 players|1 player);"):
-        load_record((recordings / "captures" / f"{name}.jsonl").read_bytes())
+def test_a_real_capture_of_a_solo_game_is_refused(recordings):
+    with pytest.raises(ValueError, match=r"line \d: this game has 1 player;"):
+        load_record((recordings / "captures" / "solo-three-reconnects.jsonl").read_bytes())
 
 
 def test_the_sample_capture_opens():

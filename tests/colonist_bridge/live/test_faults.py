@@ -241,11 +241,11 @@ def test_advice_sends_nothing_and_the_timer_moves_for_the_player(browser, capsys
 
 
 def test_it_refuses_what_it_may_not_play_and_takes_the_next_game(browser, capsys):
-    four, seafarers, person, bot = games = [rich_game(bot=n == 3, board=n) for n in range(4)]
-    four[0].header = {"playOrder": [5, 2, 3, 4]}
+    five, seafarers, person, bot = games = [rich_game(bot=n == 3, board=n) for n in range(4)]
+    five[0].header = {"playOrder": [5, 2, 3, 4, 1]}
     seafarers[0].header = {"gameSettings": {"extensionSetting": 1}}
     with rigged(browser, games) as rig:
-        for count, (game, _) in enumerate((four, seafarers, person), 1):
+        for count, (game, _) in enumerate((five, seafarers, person), 1):
             rig.run_until(lambda count=count: rig.connection.snapshots == count)
             rig.run_for(0.1)
             assert (rig.session.game, moves(rig), rig.witness.checked) == (None, [], 0)
@@ -253,7 +253,7 @@ def test_it_refuses_what_it_may_not_play_and_takes_the_next_game(browser, capsys
         rig.run_until(lambda: bot[0].state.turns_done)
         rig.finish()
     said = capsys.readouterr().err
-    assert "this game has 4 players" in said
+    assert "this game has 5 players" in said
     assert "this game uses an expansion" in said
     assert "start again with --vs-people" in said
 

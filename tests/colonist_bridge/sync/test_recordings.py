@@ -14,6 +14,7 @@ from colonist_bridge import load_record
 from colonist_bridge.files.capture_writer import CaptureWriter
 from colonist_bridge.files.replays import find_replay, follow_replay
 from colonist_bridge.site.actions import OPENINGS, decline, next_step
+from colonist_bridge.site.offers import open_offers
 from colonist_bridge.site.stream import Stream, fold
 from colonist_bridge.site.wire import Envelope, Message, unpack
 from colonist_bridge.sync.follower import Follower
@@ -70,19 +71,7 @@ def test_a_replay_equals_the_site_after_every_event(recordings, name):
 @either_seat
 def test_a_replay_with_the_opponent_masked_has_the_same_result(recordings, name, seat):
     replay = json.loads((recordings / "replays" / f"{name}.json").read_bytes())["data"]
-    other = replay["playOrder"][1 - seat]
-    for event in replay["eventHistory"]["events"]:
-        diff = event["stateChange"]
-        player = diff.get("playerStates", {}).get(str(other), {})
-        deck = diff.get("mechanicDevelopmentCardsState", {}).get("players", {}).get(str(other), {})
-        player.get("victoryPointsState", {}).pop("2", None)
-        deck.pop("developmentCardsBoughtThisTurn", None)
-        for pile, back in ((player.get("resourceCards"), 0), (deck.get("developmentCards"), 10)):
-            if pile:
-                pile["cards"] = [back] * len(pile["cards"])
-        log = diff.get("gameLogState", {})
-        for key in [key for key in log if log[key].get("specificRecipients") == [other]]:
-            del log[key]
+    replay = recorded.masked(replay, seat)
     assert summary(load_record(json.dumps(replay).encode())) == RESULTS[name]
 
 
@@ -172,7 +161,8 @@ def test_monopoly_and_a_refusal_equal_the_single_messages(recordings):
         pair for pair in followed(recorded.seat_lines(recordings, 1)) if pair[1].mirror
     )
     follower.read(Message.from_body(samples["in_type91_enemy_trade_offer"], outbound=False))
-    assert [follower.mirror.site.offers_to(seat) for seat in (0, 1)] == [[], ["4fz7"]]
+    offer = open_offers(follower.mirror.site)["4fz7"]
+    assert [offer.awaits(seat) for seat in (0, 1)] == [False, True]
 
 
 @either_seat
