@@ -1,4 +1,4 @@
-"""Play nexus in the terminal, watch two agents, or play a live game on colonist.io."""
+"""Play nexus in the terminal, watch agents, or play a live game on colonist.io."""
 
 import argparse
 from pathlib import Path
@@ -8,12 +8,16 @@ from colonist_bridge import command, load_record
 from search.support import cli
 
 LEVELS = ("beginner", "casual", "strong", "expert")  # catan.agent.levels is too slow for --help
+SEATS = ("first", "second", "third", "fourth")
 EXAMPLES = [
     ("", "play nexus under colonist.io's ranked rules"),
     ("--level beginner --points 10", "a short and gentle game"),
+    ("--seats 4", "play three bots, and trade with them"),
+    ("--seats 3 --level casual strong", "a level for each bot"),
     ("--resume", "go on with your last unfinished game"),
     ("--resume game.jsonl --turn 30", "try another way from turn 30"),
     ("--watch nexus:800 heuristic", "watch two agents"),
+    ("--seats 4 --watch casual", "watch a table of four"),
     ("--colonist --record-only", "play on colonist.io yourself, and review each game afterwards"),
     ("--colonist --web", "let nexus play in Chrome, and follow it on the web board"),
 ]
@@ -25,18 +29,19 @@ _HERE = (*_RULES, *_PERSON, "watch", "resume", "position", "turn", "record")
 def make_parser() -> cli.Parser:
     parser = cli.Parser("catan.play", __doc__, EXAMPLES)
     add = parser.add_mutually_exclusive_group().add_argument
-    add("--level", choices=LEVELS, help=f"how well nexus plays (default {LEVELS[-1]})")
-    add("--opponent", metavar="PLAYER", help="any player of catan.arena, such as nexus:2000ms")
-    add("--watch", nargs="*", metavar="PLAYER", help="watch up to two levels or players")
+    levels = f"{', '.join(LEVELS[:-1])} or {LEVELS[-1]} (the default), for all bots or for each"
+    add("--level", nargs="+", choices=LEVELS, metavar="LEVEL", help=levels)
+    add("--opponent", nargs="+", metavar="PLAYER", help="as in catan.arena, such as nexus:2000ms")
+    add("--watch", nargs="*", metavar="PLAYER", help="watch levels or players, up to one a seat")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--resume", nargs="?", const="", metavar="FILE", help="go on with a game, by default yours")
     add("--position", metavar="TEXT", help="start from a position's text")
     add = parser.add_argument
     add("--turn", type=cli.whole(0), metavar="N", help="with --resume: go on from this turn")
-    add("--seat", choices=("first", "second"), help="yours (default: drawn by lot)")
+    add("--seat", choices=SEATS, help="yours (default: drawn by lot)")
     add("--name", help="your name in the record")
     add("--record", type=Path, metavar="FILE", help="log the game here, not in your games folder")
-    add("--pace", type=_seconds, default=0.5, metavar="S", help="seconds to show an agent's move")
+    add("--pace", type=_seconds, metavar="S", help="seconds to show an agent's move")
     add("--checkpoint", type=Path, metavar="FILE", help="the net for levels, hints and --colonist")
     parser.add_seed()
     parser.add_json()
@@ -86,8 +91,6 @@ def _refuse_idle_flags(parser: cli.Parser, args: argparse.Namespace) -> None:
         refuse(_RULES, "is for a new game: this one has its own rules")
     if args.watch is not None:
         refuse(_PERSON, "does not go with --watch")
-        if len(args.watch) > 2:
-            parser.error("--watch takes at most two players")
 
 
 def _seconds(text: str) -> float:

@@ -1,9 +1,12 @@
 """Chance, for a game that is played here."""
 
 import random
+from dataclasses import replace
 
+from catan.agent import CatanGame
+from catan.analysis.records.record import Record, Resync
 from catan.engine import Card, Kind, Move, State
-from catan.engine.terms import count_up
+from catan.engine.terms import NOTHING, count_up
 
 _DEALS = 1000
 
@@ -29,6 +32,29 @@ class Dealer:
             Kind.STEAL: (state.turns_done, knights),
         }[kind]
         return state.sample_outcome(random.Random(f"{self._seed} {kind} {occasion}"))
+
+    def deal_hands(self, record: Record, state: State) -> Resync | None:
+        """A jump to hands that fit `record`, which ends in `state`, if it leaves any unseen.
+
+        A position cannot say who knows what, so every seat sees the hands that are dealt.
+        """
+        position = record.start
+        for event in reversed(record.events):
+            if isinstance(event, Resync):
+                position = event.position
+                break
+            if event.kind is Kind.STEAL and event.value is None:
+                return self._dealt_hands(state)
+        return self._dealt_hands(state) if any(position.unseen_resources) else None
+
+    def _dealt_hands(self, state: State) -> Resync:
+        game, position = CatanGame(state), state.position()
+        game.redeal(state.turn, self._seed)
+        seats = tuple(
+            replace(own, hand=game.state.hand(seat), unknown_resources=0)
+            for seat, own in enumerate(position.seats)
+        )
+        return Resync(replace(position, seats=seats, unseen_resources=NOTHING))
 
     def _deal(self, state: State, seat: int) -> Move:
         rng = random.Random(f"{self._seed} deal {seat}")

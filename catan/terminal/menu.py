@@ -1,15 +1,16 @@
 """Choosing a move: by letter, by a number that is marked on the board, or with the arrows."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
+from catan.analysis.records.record import SEAT_NAMES
 from catan.analysis.records.words import corner_words, edge_words, hex_words, move_words
 from catan.engine import Kind, Move, Phase, Resource, State
 from catan.engine.board import pips
-from catan.engine.geometry import CORNER_HEXES, CORNER_POINTS, EDGE_CORNERS, HEX_POINTS
+from catan.engine.geometry import CORNER_HEXES, CORNER_POINTS, EDGE_CORNERS, HEX_CORNERS, HEX_POINTS
 from catan.engine.terms import (
     CARD_COST,
     CITY_COST,
@@ -21,6 +22,8 @@ from catan.engine.terms import (
     spell,
 )
 from catan.terminal.drawing import palette
+from catan.terminal.offers import OfferForm, terms_text
+from catan.terminal.story import answer_words, hand_size
 
 _ACTIONS = {  # in the order of the menu
     Kind.ROLL: ("r", "roll the dice"),
@@ -39,14 +42,18 @@ _COSTS = (
     f"road: {spell(ROAD_COST):<20}settlement: {spell(SETTLEMENT_COST)}\n"
     f"city: {spell(CITY_COST):<20}development card: {spell(CARD_COST)}"
 )
-_FOOTNOTE_WIDTH = 80
+_NARROW_COSTS = (
+    f"road: {spell(ROAD_COST):<20}city: {spell(CITY_COST)}\n"
+    f"settlement: {spell(SETTLEMENT_COST)}\n"
+    f"development card: {spell(CARD_COST)}"
+)
 
 
 @dataclass(frozen=True)
 class Choice:
     label: str  # a letter acts at once; a number waits for Enter
     words: str
-    result: "Move | Menu"
+    result: "Move | Menu | OfferForm"
 
 
 @dataclass
@@ -68,7 +75,7 @@ class Menu:
         result = self.choices[self.cursor].result
         return result if isinstance(result, Move) else None
 
-    def press(self, key: str) -> "Move | Menu | None":
+    def press(self, key: str) -> "Move | Menu | OfferForm | None":
         """What `key` chooses, if anything."""
         labels = [choice.label for choice in self.choices]
         steps = {"up": -1, "down": 1, "left": -self.rows, "right": self.rows}
@@ -102,6 +109,7 @@ class Menu:
         self.rows = min(room, count)
         first = self.cursor - self.cursor % (self.rows * columns)
         last = min(first + self.rows * columns, count)
+        footnote = self.footnote.splitlines()
         yield from heading
         for row in range(first, min(first + self.rows, last)):
             items = [self._item(i, digits) for i in range(row, last, self.rows)]
@@ -113,7 +121,7 @@ class Menu:
             yield Text().join(items)
         if last - first < count:
             yield Text(f"  {first + 1} to {last} of {count}; arrows for more", "dim", no_wrap=True)
-        elif self.footnote and count < room - 2 and width >= _FOOTNOTE_WIDTH:
+        elif footnote and count < room - len(footnote) and width >= max(map(len, footnote)):
             yield Text(f"\n{self.footnote}", "dim")
 
     def _item(self, index: int, digits: int) -> Text:
@@ -125,8 +133,13 @@ class Menu:
         return item
 
 
-def move_menu(state: State) -> Menu:
-    """Every legal move, by kind."""
+def move_menu(state: State, names: Sequence[str] = SEAT_NAMES, offers: bool = False) -> Menu:
+    """Every legal move, by kind. With `offers`, also those to the other seats."""
+    if state.phase is Phase.VICTIM:
+        return _victim_menu(state, names)
+    if state.phase in (Phase.ANSWER, Phase.PARTNER):
+        talk = _answer_menu if state.phase is Phase.ANSWER else _partner_menu
+        return talk(state, names, offers)
     moves = state.legal_moves()
     by_kind = {kind: [m for m in moves if m.kind is kind] for kind in {m.kind for m in moves}}
     if state.phase not in (Phase.ROLL, Phase.MAIN) and len(by_kind) == 1:
@@ -138,11 +151,80 @@ def move_menu(state: State) -> Menu:
         if kind in by_kind:
             result = _kind_menu(state, by_kind[kind])
             choices.append(Choice(letter, words + "…" * isinstance(result, Menu), result))
-    return Menu("Your move", choices, _COSTS)
+    if offers and may_offer(state):  # last, so that Enter alone never opens it
+        choices.append(Choice("o", "offer a trade…", _form("Offer:", state)))
+    return Menu("Your move", choices, _COSTS if state.rules.seats == 2 else _NARROW_COSTS)
+
+
+def may_offer(state: State) -> bool:
+    """Whether the seat on turn can open an offer."""
+    return state.rules.seats > 2 and state.phase is Phase.MAIN and any(state.hand(state.turn))
 
 
 def numbered_menu(question: str, moves: Iterable[Move], words: Callable[[Move], str]) -> Menu:
     return Menu(question, [Choice(str(n), words(m), m) for n, m in enumerate(moves, 1)])
+
+
+def _victim_menu(state: State, names: Sequence[str]) -> Menu:
+    def words(move: Move) -> str:
+        seat = move.value or 0
+        points, cards = state.visible_points(seat), hand_size(state, seat)
+        return f"{_signed(names, seat)}: {points} points, {cards} card{'s' * (cards > 1)}"
+
+    return numbered_menu("Rob whom?", state.legal_moves(), words)
+
+
+def _answer_menu(state: State, names: Sequence[str], offers: bool) -> Menu:
+    """Declining comes first, so that an Enter that was meant for something else costs nothing."""
+    seat, moves = state.to_move or 0, {move.kind: move for move in state.legal_moves()}
+    take, give = state.holdings(state.turn).offer or ((), ())
+    choices = [Choice("d", "decline", moves[Kind.DECLINE])]
+    if Kind.ACCEPT in moves:
+        choices.append(Choice("a", "accept", moves[Kind.ACCEPT]))
+    if offers and any(state.hand(seat)):
+        choices.append(Choice("c", "counter…", _form("Counter:", state, terms_text(give, take))))
+    question = f"{_signed(names, state.turn)} offers {spell(take)} for your {spell(give)}"
+    return Menu(question, choices)
+
+
+def _partner_menu(state: State, names: Sequence[str], offers: bool) -> Menu:
+    """Enter takes the first seat that has accepted, and never a counter-offer."""
+    give, take = state.holdings(state.turn).offer or ((), ())
+    trades = [move for move in state.legal_moves() if move.kind is Kind.PLAYER_TRADE]
+    trades.sort(key=lambda move: (move.give, move.take) != (give, take))
+    menu = numbered_menu(
+        "Trade with whom?",
+        trades,
+        lambda move: f"{_signed(names, move.value or 0)} {answer_words(state, move.value or 0)}",
+    )
+    if not trades or (trades[0].give, trades[0].take) != (give, take):
+        menu.cursor = len(trades)
+    menu.choices.append(Choice("n", "nobody", Move(Kind.WITHDRAW)))
+    if offers:
+        form = _form("Offer:", state, terms_text(give, take))
+        menu.choices.append(Choice("o", "offer other terms…", form))
+    return menu
+
+
+def _form(question: str, state: State, typed: str = "") -> OfferForm:
+    return OfferForm(question, state.view(state.to_move or 0), state.to_move or 0, typed)
+
+
+def _signed(names: Sequence[str], seat: int) -> str:
+    return f"{palette.SIGNS[seat]} {names[seat]}"
+
+
+def _robber_words(state: State, hex: int) -> str:
+    """With more than two seats, the signs of the buildings there follow."""
+    words, seats = hex_words(state.board, hex), range(state.rules.seats)
+    for seat in seats if len(seats) > 2 else ():
+        own = state.holdings(seat)
+        for corner in HEX_CORNERS[hex]:
+            if corner in own.settlements or corner in own.cities:
+                words += " " + ("[{}]" if corner in own.cities else "{}").format(
+                    palette.SIGNS[seat]
+                )
+    return words
 
 
 def _kind_menu(state: State, moves: list[Move]) -> Move | Menu:
@@ -161,7 +243,7 @@ def _kind_menu(state: State, moves: list[Move]) -> Move | Menu:
         case Kind.ROBBER:
             moves.sort(key=lambda m: HEX_POINTS[m.value or 0][::-1])
             question = "Where does the robber go?"
-            return numbered_menu(question, moves, lambda m: hex_words(board, m.value or 0))
+            return numbered_menu(question, moves, lambda m: _robber_words(state, m.value or 0))
         case Kind.DISCARD:
             question = f"Discard {state.holdings(seat).discards_owed} more"
             return _resource_menu(question, {_first(m.give): m for m in moves})

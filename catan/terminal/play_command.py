@@ -12,7 +12,7 @@ from catan.agent import Player
 from catan.agent.levels import DEFAULT_LEVEL, LEVELS
 from catan.analysis.records.folders import games_folder
 from catan.analysis.records.game_file import GameFile
-from catan.analysis.records.record import Record, RecordWarning, first_of_turn
+from catan.analysis.records.record import SEAT_NAMES, Record, RecordWarning, first_of_turn
 from catan.analysis.records.record_format import read_record
 from catan.analysis.records.recorder import Recorder
 from catan.analysis.records.sources import Loader, is_logged, logged_games, open_game
@@ -20,7 +20,6 @@ from catan.analysis.records.words import result_words, safe_text
 from catan.analysis.reports.json_report import record_json
 from catan.engine import Board, State
 from catan.engine.position_text import parse_position
-from catan.engine.terms import require_two_seats
 from catan.rule_options import chosen_rules
 from catan.terminal.playing import Game
 from catan.terminal.screen import Screen, print_plain
@@ -28,6 +27,7 @@ from search.support import cli
 
 LATEST = ""  # --resume without a file
 BOARD_ONLY = ("at", "mode", "view")  # notes on where the web board was looking
+PACE, BRISK_PACE = 0.5, 0.3  # seconds, with two seats and with more
 
 
 def run(args: Namespace, load: Loader) -> int:
@@ -38,34 +38,35 @@ def run(args: Namespace, load: Loader) -> int:
     own_file = GameFile(Path(source)) if source and is_logged(source) else None
     if source is None:
         past = Record(State(Board.generate(seed), chosen_rules(args)).position())
-        require_two_seats(past.start.rules)
     else:
         past = _old_game(args, source, load)
+    seats = past.start.rules.seats
     players: list[Player | None]
     if args.watch is not None:
-        specs = [*args.watch, *args.watch[-1:], DEFAULT_LEVEL, DEFAULT_LEVEL][:2]
+        specs = _filled("--watch", args.watch or [DEFAULT_LEVEL], seats, seats)
         players = [_player(spec, seed + seat, args.checkpoint) for seat, spec in enumerate(specs)]
         names = list(specs)
-        title, info = " against ".join(specs), {}
+        title, info = (" against " if seats == 2 else ", ").join(specs), {}
     else:
-        # A file may be anyone's, so it can name a level, but no checkpoint or budget.
-        stored = past.info.get("opponent", "")
-        title = args.level or args.opponent or (stored if stored in LEVELS else DEFAULT_LEVEL)
-        seat = _seat(args, past, source is None, seed)
-        players = [None, None]
-        players[1 - seat] = _player(title, seed, args.checkpoint)
-        names = ["Nexus" if title in LEVELS or title.startswith("nexus") else title] * 2
-        names[seat] = args.name or (past.names[seat] if past.own_seat == seat else "You")
-        info = {"seat": str(seat), "opponent": title}
+        specs = _opponents(args, past)
+        seat, mixed = _seat(args, past, source is None, seed), len(set(specs)) > 1
+        players = [_player(spec, seed + n, args.checkpoint) for n, spec in enumerate(specs)]
+        players.insert(seat, None)
+        names = [spec if mixed or not _is_nexus(spec) else "Nexus" for spec in specs]
+        names.insert(seat, args.name or (past.names[seat] if past.own_seat == seat else "You"))
+        title = "" if mixed else specs[0]
+        info = {"seat": str(seat), "opponent": specs[0]}
+        info |= {"opponents": " ".join(specs)} if mixed else {}
 
     screen = Screen(stderr=args.json)
     if _goes_on_in_place(args, past) and own_file is not None:
-        info = {key: note for key, note in past.info.items() if key not in BOARD_ONLY} | info
-        recorder = Recorder.resume(replace(past, names=(names[0], names[1]), info=info), own_file)
+        stale = (*BOARD_ONLY, "opponents")
+        info = {key: note for key, note in past.info.items() if key not in stale} | info
+        recorder = Recorder.resume(replace(past, names=tuple(names), info=info), own_file)
     else:
         if past.events and args.watch is None:
             info["played_from"] = str(len(past.events))
-        past = replace(past, names=(names[0], names[1]), info=info, variations=())
+        past = replace(past, names=tuple(names), info=info, variations=())
         recorder = Recorder.resume(past, args.record)
     with recorder:
         game = Game(
@@ -73,7 +74,7 @@ def run(args: Namespace, load: Loader) -> int:
             recorder,
             players,
             seed=seed,
-            pace=args.pace,
+            pace=(PACE if seats == 2 else BRISK_PACE) if args.pace is None else args.pace,
             title=safe_text(title, 60),
             checkpoint=args.checkpoint,
         )
@@ -124,14 +125,41 @@ def _goes_on_in_place(args: Namespace, past: Record) -> bool:
     return plain and "opponent" in past.info and past.winner is None
 
 
+def _opponents(args: Namespace, past: Record) -> list[str]:
+    """In order of play."""
+    seats = len(past.names)
+    if args.level or args.opponent:
+        flag = "--level" if args.level else "--opponent"
+        return _filled(flag, args.level or args.opponent, seats - 1, seats)
+    stored, mix = past.info.get("opponent", ""), past.info.get("opponents", "").split()
+    if len(mix) != seats - 1 or mix[0] != stored:  # the web board may have changed the level
+        mix = [stored] * (seats - 1)
+    # A file may be anyone's, so it can name a level, but no checkpoint or budget.
+    return [spec if spec in LEVELS else DEFAULT_LEVEL for spec in mix]
+
+
+def _filled(flag: str, specs: list[str], count: int, seats: int) -> list[str]:
+    """The last of `specs` takes the seats that are left."""
+    if len(specs) > count:
+        most = ("one player", "two players", "three players", "four players")[count - 1]
+        raise ValueError(f"{flag} takes at most {most} in a game of {seats} seats")
+    return specs + specs[-1:] * (count - len(specs))
+
+
+def _is_nexus(spec: str) -> bool:
+    return spec in LEVELS or spec.startswith("nexus")
+
+
 def _seat(args: Namespace, past: Record, new: bool, seed: int) -> int:
     if args.seat is not None:
-        return ("first", "second").index(args.seat)
+        if (seat := SEAT_NAMES.index(args.seat.title())) >= len(past.names):
+            raise ValueError(f"a game of {len(past.names)} has no {args.seat} seat")
+        return seat
     if past.own_seat is not None:
         return past.own_seat
     state = past.states()[-1]
     if new:
-        return random.Random(f"{seed} seat").randrange(2)
+        return random.Random(f"{seed} seat").randrange(len(past.names))
     return state.turn if state.to_move is None else state.to_move
 
 

@@ -1,30 +1,33 @@
-"""A game in the terminal: a person against an agent, or two agents."""
+"""A game in the terminal: a person against agents, or agents alone."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 
 from rich.text import Text
 
-from catan.agent import Player, Thinker
+from catan.agent import Player
 from catan.analysis.dealer import Dealer
 from catan.analysis.records.record import actor
 from catan.analysis.records.recorder import Recorder
-from catan.analysis.records.words import result_words
-from catan.engine import Kind, Move
+from catan.analysis.records.words import result_words, safe_names
+from catan.analysis.review.deals import TALKING
+from catan.engine import Kind, Move, Phase, State
 from catan.engine.position_text import format_position
-from catan.terminal.advice import advice_reason, hint_words
-from catan.terminal.menu import Menu, move_menu, numbered_menu
+from catan.terminal.details import Details
+from catan.terminal.drawing import palette
+from catan.terminal.hints import Hints
+from catan.terminal.menu import may_offer, move_menu
 from catan.terminal.prompt import ask
 from catan.terminal.screen import Screen
-from catan.terminal.story import log_lines
+from catan.terminal.story import log_lines, recap, refusal
 from catan.terminal.view import GameView
 
-HINT_SIMULATIONS = 20_000
-MOVE_CAP = 20_000  # events, after which two agents that get nowhere are stopped
+MOVE_CAP = 20_000  # events, after which agents that get nowhere are stopped
 _COMMANDS = (("h", "hint"), ("u", "undo"), ("p", "position"), ("q", "quit"))
-_UNSEEN = (Kind.ROLL, Kind.BUY_CARD, Kind.END_TURN, Kind.REVEAL)  # not worth a pause
+_TALK = (Kind.OFFER, Kind.ACCEPT, Kind.DECLINE, Kind.WITHDRAW)
+_UNSEEN = (Kind.ROLL, Kind.BUY_CARD, Kind.END_TURN, Kind.REVEAL, Kind.VICTIM, *_TALK)  # no pause
+_WHOLE_LOG = 2000  # events
 
 
 class Game:
@@ -42,9 +45,12 @@ class Game:
         checkpoint: Path | None,
     ) -> None:
         self._screen, self._recorder, self._players = screen, recorder, players
-        self._seed, self._pace, self._title, self._checkpoint = seed, pace, title, checkpoint
+        self._pace, self._title = pace, title
+        self._names = safe_names(recorder.record.names)
         self._seat = players.index(None) if None in players else None
-        self._dealer = Dealer(seed)
+        self._dealer, self._hints = Dealer(seed), Hints(checkpoint, seed, self._names)
+        self._trading = len(players) > 2 and self._seat is not None
+        self._muted = False
 
     def play(self) -> None:
         """Until the game is over or the person leaves."""
@@ -59,16 +65,20 @@ class Game:
         record, states = self._recorder.record, self._recorder.states
         seat = self._seat if states[-1].winner is None else None
         log = log_lines(record, seat, states)
-        # What the opponent has just built stays lit while the person decides.
-        turn = states[-1].turns_done - (states[-1].turn == self._seat)
-        since = next(state for state in states if state.turns_done >= turn)
-        return GameView(states[-1], record.names, seat, log=log, title=self._title, since=since)
+        # What the others have built since the person's last turn stays lit.
+        lit = 0 if self._seat is None else (states[-1].turn - self._seat - 1) % len(self._players)
+        since = next(state for state in states if state.turns_done >= states[-1].turns_done - lit)
+        title = f"offers muted · {self._title}" if self._muted else self._title
+        return GameView(states[-1], record.names, seat, log=log, title=title, since=since)
 
     def _step(self) -> bool:
         state = self._recorder.state
         if state.winner is not None:
             return self._over()
-        move = self._dealer.next_event(state)
+        if deal := self._dealer.deal_hands(self._recorder.record, state):
+            self._recorder.add(deal)
+            return True
+        move = self._dealer.next_event(state) or self._unasked(state)
         if move is None:
             player = self._players[state.to_move or 0]
             if player is None:
@@ -77,52 +87,82 @@ class Game:
         self._recorder.add(move)
         if self._seat is None and len(self._recorder.states) > MOVE_CAP:
             return False
-        return move.kind in _UNSEEN or actor(state, move) == self._seat or self._linger()
+        return not self._is_worth_a_pause(state, move) or self._linger()
+
+    def _unasked(self, state: State) -> Move | None:
+        """The person's move about an offer that is muted, or that can lead to no trade."""
+        if state.to_move != self._seat or state.phase not in TALKING:
+            return None
+        moves = state.legal_moves()
+        if self._muted and state.phase is Phase.ANSWER:
+            return Move(Kind.DECLINE, seat=self._seat)
+        return moves[0] if len(moves) == 1 else None
+
+    def _is_worth_a_pause(self, before: State, move: Move) -> bool:
+        who = actor(before, move)
+        if move.kind is Kind.DISCARD and len(self._players) > 2:
+            return who != self._seat and not self._recorder.state.holdings(who).discards_owed
+        return move.kind not in _UNSEEN and who != self._seat
 
     def _linger(self) -> bool:
         """Let an agent's move be seen. Keys meant for no menu are dropped."""
         if not self._screen.interactive or not self._pace:
             return True
-        keys = [("space", "pause"), ("q", "quit")]
-        self._screen.show(replace(self.view(), keys=keys))
+        keys, panel = [("space", "pause"), *self._mute_key(), ("q", "quit")], Text()
+        if len(self._players) > 2 and (turn := self._recorder.state.turn) != self._seat:
+            panel = palette.seat_text(self._names, turn).append(" is playing…")
+        self._screen.show(replace(self.view(), panel=panel, keys=keys))
         key = self._screen.poll(self._pace)
         if key == "space":
             self._screen.show(replace(self.view(), panel="Paused: any key goes on.", keys=keys[1:]))
             key = self._screen.key()
+        self._muted ^= self._trading and key == "x"
         return key != "q"
 
+    def _mute_key(self) -> list[tuple[str, str]]:
+        return [("x", "unmute" if self._muted else "mute")] * self._trading
+
+    def _commands(self) -> Sequence[tuple[str, str]]:
+        if not self._trading:
+            return _COMMANDS
+        return (*_COMMANDS[:2], ("i", "info"), *self._mute_key(), ("p", "text"), _COMMANDS[-1])
+
     def _ask(self) -> bool:
-        state = self._recorder.state
-        answer = ask(self._screen, self.view(), move_menu(state), _COMMANDS)
+        state, seat = self._recorder.state, self._seat or 0
+        answer: Move | str = ""
         while not isinstance(answer, Move):
-            menu, note = move_menu(state), None
+            menu, commands = move_menu(state, self._names, offers=True), self._commands()
+            note = self._news(state)
             if answer == "q":
                 return False
+            if answer == "x":
+                self._muted = not self._muted
+                return True
             if answer == "u":
                 if self._undo():
                     return True
                 note = Text("There is no move of yours to take back.", "yellow")
             elif answer == "h":
-                menu, note = self._hint()
+                menu, note = self._hints.give(state)
+                commands = [("escape", "all moves"), *commands[1:]]
             elif answer == "p":
-                self._screen.show_text(format_position(state.view(self._seat or 0).position()))
-            commands = [("escape", "all moves"), *_COMMANDS[1:]] if answer == "h" else _COMMANDS
+                self._screen.show_text(format_position(state.view(seat).position()))
+            elif answer == "i":
+                log = log_lines(self._recorder.record, seat, self._recorder.states, _WHOLE_LOG)
+                Details(state, self._names, seat, log).show(self._screen)
             answer = ask(self._screen, self.view(), menu, commands, note)
+        if answer.kind is Kind.OFFER and state.phase is Phase.PARTNER:
+            self._recorder.add(Move(Kind.WITHDRAW))
         self._recorder.add(answer)
         return True
 
-    @cached_property
-    def _adviser(self) -> Thinker:
-        return Thinker(self._checkpoint, seed=self._seed)
-
-    def _hint(self) -> tuple[Menu, Text]:
-        state = self._recorder.state
-        self._adviser.set_position(state, state.to_move or 0)
-        self._adviser.run(HINT_SIMULATIONS)
-        report = self._adviser.report()
-        words = hint_words(state.board, report.candidates[:5])
-        menu = numbered_menu("Nexus would choose, with your win chance:", words, words.__getitem__)
-        return menu, advice_reason(state, report)
+    def _news(self, state: State) -> Text | None:
+        """What the person must not miss, however little of the log is in sight."""
+        if state.phase is Phase.MAIN and self._trading:
+            return refusal(self._recorder.record, self._recorder.states)
+        if self._trading and state.phase is Phase.ROLL:
+            return recap(self._recorder.record, self._recorder.states, state.turn)
+        return None
 
     def _undo(self) -> bool:
         """Back to the person's last real choice."""
@@ -130,7 +170,8 @@ class Game:
         for index in reversed(range(len(events))):
             state, event = states[index], events[index]
             own = isinstance(event, Move) and event.kind is not Kind.REVEAL
-            if own and state.to_move == self._seat and len(state.legal_moves()) > 1:
+            chosen = own and state.to_move == self._seat and not self._unasked(state)
+            if chosen and (len(state.legal_moves()) > 1 or may_offer(state)):
                 self._recorder.rewind(index)
                 return True
         return False

@@ -42,6 +42,7 @@ class Screen:
         self._live = Live(console=self.console, screen=True, auto_refresh=False)
         self._unprinted: RenderableType | None = None
         self._keys: deque[str] = deque()
+        self._words: deque[str] = deque()  # the rest of a typed line
         self._stack = ExitStack()
 
     def __enter__(self) -> Self:
@@ -79,8 +80,15 @@ class Screen:
             if self.interactive:
                 self._wait(_RESIZE_CHECK)
             else:
-                self._read_line()
+                self._read_word()
         return self._keys.popleft()
+
+    def text(self) -> str:
+        """Without a keyboard: the rest of the typed line, or else the next one."""
+        words = self._words or self._read_line()
+        text = " ".join(words)
+        self._words.clear()
+        return text
 
     def poll(self, seconds: float) -> str | None:
         """A key pressed within `seconds`. Plain output never waits."""
@@ -99,17 +107,22 @@ class Screen:
         if self.console.size != size:
             self._live.refresh()
 
-    def _read_line(self) -> None:
+    def _read_line(self) -> list[str]:
         if self._unprinted is not None:
             print_plain(self.console, self._unprinted)
             self._unprinted = None
         line = sys.stdin.readline()
         if not line:
             raise EOFError
-        for word in line.split() or ["enter"]:
-            if word in ("enter", "escape"):
-                self._keys.append(word)
-            elif word.isdigit():
-                self._keys.extend([*word, "enter"])
-            else:  # "undo" is u, and must not go on to press n, d and o
-                self._keys.append(word[0].lower())
+        return line.split()
+
+    def _read_word(self) -> None:
+        if not self._words:
+            self._words.extend(self._read_line() or ["enter"])
+        word = self._words.popleft()
+        if word in ("enter", "escape"):
+            self._keys.append(word)
+        elif word.isdigit():
+            self._keys.extend([*word, "enter"])
+        else:  # "undo" is u, and must not go on to press n, d and o
+            self._keys.append(word[0].lower())

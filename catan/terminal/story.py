@@ -7,7 +7,7 @@ from rich.text import Text
 
 from catan.analysis.records.record import Event, Record, Resync, actor
 from catan.analysis.records.words import card_words, move_words, safe_names
-from catan.engine import Kind, Move, Resource, State
+from catan.engine import Kind, Move, Phase, Resource, State
 from catan.engine.terms import NOTHING, Counts, name_of, spell
 from catan.terminal.drawing import palette
 
@@ -36,6 +36,35 @@ def log_lines(
     return lines + teller.open_offer(states[-1])
 
 
+def recap(record: Record, states: Sequence[State], seat: int) -> Text:
+    """What became of the hand of `seat` since its last turn, which the log may have lost."""
+    names, got, parts = safe_names(record.names), NOTHING, list[Text]()
+    for i in reversed(range(len(states) - 1)):
+        before, move = states[i], record.events[i]
+        if not isinstance(move, Move) or (before.turn == seat and move.kind is Kind.END_TURN):
+            break
+        change = _change(before, states[i + 1], seat)
+        if move.kind is Kind.DICE or before.phase is Phase.SETUP_SETTLEMENT:
+            got = tuple(a + b for a, b in zip(got, change, strict=True))
+        elif move.kind in (Kind.STEAL, Kind.MONOPOLY) and min(change) < 0:
+            verb = "stole" if move.kind is Kind.STEAL else "monopolised"
+            lost = f" {verb} your {spell(tuple(-n for n in change))}"
+            parts.insert(0, Text.assemble("; ", palette.seat_text(names, before.turn), lost))
+    return Text.assemble(("This round ", "dim"), f"you got {spell(got)}", *parts, ".")
+
+
+def refusal(record: Record, states: Sequence[State]) -> Text | None:
+    """Each seat's answer, if the last move closed an offer that nobody could take."""
+    if record.events[-1:] != (Move(Kind.WITHDRAW),) or len(states[-2].legal_moves()) > 1:
+        return None
+    names, state = safe_names(record.names), states[-2]
+    return Text(", ").join(
+        palette.seat_text(names, seat).append(f" {words}", "yellow")
+        for seat in _round(state)[1:]
+        if (words := answer_words(state, seat))
+    )
+
+
 def answer_words(state: State, seat: int) -> str | None:
     """What `seat` has said to the open offer, if anything."""
     own, offer = state.holdings(seat), state.holdings(state.turn).offer
@@ -55,6 +84,8 @@ class _Teller:
 
     def tell(self, before: State, event: Event, after: State) -> list[Text]:
         if isinstance(event, Resync):
+            if _is_a_deal(before, after):
+                return [Text("(the unseen cards were dealt face up)", "dim")]
             return [Text("(some moves were not seen)", "dim")]
         lines = self._move(before, event, after)
         for award, old, new in (
@@ -105,8 +136,7 @@ class _Teller:
         """With more than two seats, the others share a line."""
         lines, others = list[Text](), list[Text]()
         for seat in _round(before):
-            gain = tuple(b - a for a, b in zip(before.hand(seat), after.hand(seat), strict=True))
-            if not any(gain):
+            if not any(gain := _change(before, after, seat)):
                 continue
             if len(self.names) == 2 or seat == self.seat:
                 style = "dim" if len(self.names) == 2 else "bold"
@@ -116,7 +146,9 @@ class _Teller:
         return [*lines, Text("  ").join(others)] if others else lines
 
     def _monopoly(self, before: State, words: str, after: State) -> Text:
-        lost = {seat: _size(before, seat) - _size(after, seat) for seat in _round(before)[1:]}
+        lost = {
+            seat: hand_size(before, seat) - hand_size(after, seat) for seat in _round(before)[1:]
+        }
         line = _indented(before.turn, f"{words}: took {sum(lost.values())}")
         for seat, count in lost.items() if len(lost) > 1 else ():
             if count:
@@ -129,12 +161,26 @@ class _Teller:
         return line
 
 
+def _is_a_deal(before: State, after: State) -> bool:
+    """Whether the only news is what the hands hold."""
+    old, new = before.position(), after.position()
+    seats = tuple(
+        replace(own, hand=dealt.hand, unknown_resources=0)
+        for own, dealt in zip(old.seats, new.seats, strict=True)
+    )
+    return any(old.unseen_resources) and new == replace(old, seats=seats, unseen_resources=NOTHING)
+
+
 def _round(state: State) -> list[int]:
     """The seats in order of play, from the one on turn."""
     return [(state.turn + step) % state.rules.seats for step in range(state.rules.seats)]
 
 
-def _size(state: State, seat: int) -> int:
+def _change(before: State, after: State, seat: int) -> Counts:
+    return tuple(b - a for a, b in zip(before.hand(seat), after.hand(seat), strict=True))
+
+
+def hand_size(state: State, seat: int) -> int:
     return sum(state.hand(seat)) + state.holdings(seat).unknown_resources
 
 

@@ -13,8 +13,8 @@ from catan.engine import Move, State
 from catan.terminal.drawing import palette
 from catan.terminal.drawing.island import Island
 from catan.terminal.drawing.scale import LARGE, MEDIUM, SMALL
-from catan.terminal.scores import Scores
-from catan.terminal.standings import Standings
+from catan.terminal.drawing.scores import Scores
+from catan.terminal.drawing.standings import Standings
 
 Lines = list[list[Segment]]
 
@@ -80,7 +80,7 @@ class GameView:
             column = render(self._heading(side), side) + column
             keys = render(self._keys(side), side)
             left = max(height - len(column) - len(keys), 0)
-            panel = render(self.panel, side, max(left - 3, 1))
+            panel = render(self.panel, side, max(left - (3 if seats == 2 else 1), 1))
             while panel and not "".join(segment.text for segment in panel[-1]).strip():
                 panel.pop()
             column += render(self._log(side, left - len(panel)), side, left - len(panel))

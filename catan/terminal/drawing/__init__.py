@@ -1,4 +1,4 @@
-"""Pictures made of characters: the colours, the canvas, the island and the graph of a game.
+"""Pictures made of characters: the colours, the canvas, the island, the scores and a game's graph.
 
 It may import `catan.analysis` and the layers below that, and nothing else from `catan.terminal`.
 """
