@@ -35,7 +35,9 @@ def candidates_table(board: Board, report: Report, count: int = 5) -> Table:
     return table
 
 
-def hint_words(board: Board, candidates: Sequence[Candidate]) -> dict[Move, str]:
+def hint_words(
+    board: Board, candidates: Sequence[Candidate], names: Sequence[str] = ()
+) -> dict[Move, str]:
     """The searched moves, in the search's order. One whose figure is out of that order says why."""
     words, lowest = {}, 1.0
     for candidate in [c for c in candidates if c.visits] or candidates[:1]:
@@ -44,14 +46,15 @@ def hint_words(board: Board, candidates: Sequence[Candidate]) -> dict[Move, str]
         trades = len(list(takewhile(lambda move: move.kind is Kind.TRADE, line)))
         shown = round(candidate.win_chance, 3)
         doubt = " (searched less)" if shown > lowest else ""
-        words[candidate.move] = f"{shown:.1%}{doubt} {line_words(board, line[: trades + 1])}"
+        told = line_words(board, line[: trades + 1], names)
+        words[candidate.move] = f"{shown:.1%}{doubt} {told}"
         lowest = min(lowest, shown)
     return words
 
 
-def advice_reason(state: State, report: Report) -> Text:
+def advice_reason(state: State, report: Report, names: Sequence[str] = ()) -> Text:
     """Why the first of the candidates is first. `report` is of a search of `state`."""
-    reasons = (option.why for option in options_of(state, report.candidates, 1))
+    reasons = (option.why for option in options_of(state, report.candidates, 1, names))
     return Text.assemble(*(Text.assemble(("Why 1: ", "dim"), why) for why in reasons))
 
 
