@@ -64,10 +64,11 @@ class GameView:
         names = safe_names(SEAT_NAMES[:seats] if self.names is DEFAULT_NAMES else self.names)
         scores = Scores(state, names) if seats == 2 else Standings(state, names, self.seat)
         column = render(scores, side)
-        if roomy and seats > 2:  # so much happens between turns that the log needs every row
+        if roomy and seats > 2:  # so much happens between turns that the log runs on beside the panel
             keys = render(self._keys(width), width)
             rows = height - 1 - len(keys)
-            column += render(self._log(side, rows - len(column)), side, rows - len(column))
+            left = min(rows, scale.height + 2 * _BELOW) - len(column)
+            column += render(self._log(side, left), side, left)
             island += render(self.panel, scale.width, rows - len(island))
             lines = render(self._heading(width), width) + _beside(island, column) + keys
         elif roomy:
