@@ -5,7 +5,7 @@ from array import array
 cimport cython
 
 from search.evaluator cimport Evaluator
-from search.game cimport CHANCE, TERMINAL, Game, checked_seat, seeded
+from search.game cimport CHANCE, MOST_SEATS, TERMINAL, Game, checked_seat, seeded
 from search.lookahead cimport Lookahead
 from search.rng cimport Rng, mix, next_bits
 
@@ -50,7 +50,15 @@ cdef class Rollouts:
             horizon: Stop after so many chance outcomes, and take the evaluator's value there.
         """
         if game.num_seats > 2:
-            raise ValueError("these rollouts play only games of one or two seats")
+            raise ValueError("with more than two seats there is no one result: use win_chance()")
+        return self.start(game, viewer, seed, horizon)
+
+    def win_chance(self, Game game not None, viewer, seed, horizon=None):
+        """As play(), for any number of seats: the share of a win that `viewer` gets."""
+        cdef double result = self.start(game, viewer, seed, horizon)
+        return result if game.num_seats > 2 else (1 - result if viewer else 1 + result) / 2
+
+    cdef float start(self, Game game, object viewer, object seed, object horizon) except? -99:
         if horizon is not None and horizon < 0:
             raise ValueError("a rollout's horizon cannot be negative")
         cdef int seat = checked_seat(game, viewer), most = -1 if horizon is None else horizon
@@ -58,7 +66,7 @@ cdef class Rollouts:
         cdef float result
         self.game = <Game?>game.copy()
         self.actions = array("i", [0]) * game.num_actions
-        self.values = array("f", [0]) * game.num_actions
+        self.values = array("f", [0]) * (game.num_actions * MOST_SEATS)
         self.lookahead.prepare(game)
         self.lookahead.rng = Rng(next_bits(&rng))
         with nogil:
@@ -66,7 +74,11 @@ cdef class Rollouts:
         return result
 
     cdef float play_out(self, int viewer, Rng* rng, int horizon) except? -99 nogil:
+        """Seat 0's value, or with more than two seats the viewer's chance."""
         cdef Rng streams[STREAMS]
+        cdef float chances[MOST_SEATS]
+        cdef float lucks[MOST_SEATS]
+        cdef bint many = self.game.num_seats > 2
         cdef int i, status, outcome, moves = 0
         cdef float value, luck = 0
         for i in range(STREAMS):
@@ -81,11 +93,20 @@ cdef class Rollouts:
                 moves += 1
                 continue
             if horizon == 0:
+                if many:
+                    break
                 return self.lookahead.judge(self.game, viewer) - luck
             horizon -= horizon > 0
             outcome = self.game.sample(&streams[<unsigned int>self.game.chance_stream() % STREAMS])
-            luck += self.lookahead.luck(self.game, viewer, outcome, &value)
+            if many:
+                self.lookahead.seat_luck(self.game, viewer, outcome, chances, lucks)
+                luck += lucks[viewer]
+            else:
+                luck += self.lookahead.luck(self.game, viewer, outcome, &value)
             self.game.apply(outcome)
+        if many:
+            self.lookahead.judge_seats(self.game, viewer, chances)
+            return chances[viewer] - luck
         return self.game.result() - luck
 
     cdef int best_action(self, int mover) except -1 nogil:
@@ -96,7 +117,12 @@ cdef class Rollouts:
         if count > SHORTLIST:
             self.lookahead.shortlist(self.game, actions, count, SHORTLIST, values)
             count = SHORTLIST
-        if count > 1:
+        if count > 1 and self.game.num_seats > 2:
+            self.lookahead.move_chances(self.game, actions, count, values)
+            sign = 1
+            for i in range(count):
+                values[i] = values[i * MOST_SEATS + mover]
+        elif count > 1:
             self.lookahead.move_values(self.game, actions, count, values)
         for i in range(1, count):
             if sign * values[i] > sign * values[best]:
