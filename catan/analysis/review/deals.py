@@ -5,12 +5,13 @@ before the trade and after it, given that both sides hold the cards.
 """
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from catan.agent import CatanGame
 from catan.engine import IllegalMove, Kind, Move, Phase, State
 from catan.engine.terms import Counts
-from search.evaluator import Evaluator
+
+Rater = Callable[[State], Sequence[float]]  # each seat's win chance, from one fixed view
 
 TALKING = (Phase.ANSWER, Phase.PARTNER)
 # As the bots have them. The first two are in log-odds of winning.
@@ -78,13 +79,29 @@ def without_offer(state: State) -> State:
     return state.after(Move(Kind.WITHDRAW)) if state.phase in TALKING else state
 
 
+def ready_to_answer(state: State, seat: int) -> State:
+    """The open offer with `seat` to answer it. Silent seats before it are taken to decline."""
+    if state.to_move == seat:
+        return state
+    seats, turn = state.rules.seats, state.turn
+    ready = without_offer(state)
+    for step in range(seats):
+        other = (turn + step) % seats
+        own = state.holdings(other)
+        if other != seat and own.offer:
+            ready.apply(Move(Kind.OFFER, None, *own.offer, other))
+        elif other != seat and (own.declined or ready.to_move == other):
+            ready.apply(Move(Kind.DECLINE, seat=other))
+    return ready
+
+
 def odds_of_holding(view: State, seat: int, cards: Counts) -> float:
     hands = view.hand_odds(seat).items()
     return min(sum(p for hand, p in hands if all(map(int.__ge__, hand, cards))), 1.0)
 
 
 def weigh(
-    net: Evaluator, view: State, viewer: int, seat: int, partner: int, give: Counts, take: Counts
+    rate: Rater, view: State, seat: int, partner: int, give: Counts, take: Counts
 ) -> Deal | None:
     """The deal in `view`, where no offer is open. None if one side cannot have the cards."""
     turn = view.turn
@@ -95,7 +112,7 @@ def weigh(
     except IllegalMove:
         return None
     before, after = (
-        tuple(net.chances(CatanGame(agreed.after(move)), viewer))
+        tuple(rate(agreed.after(move)))
         for move in (Move(Kind.WITHDRAW), Move(Kind.PLAYER_TRADE, other, offered, asked))
     )
     return Deal(seat, partner, give, take, before, after, odds_of_holding(view, partner, take))

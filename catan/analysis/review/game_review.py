@@ -14,13 +14,14 @@ from catan.analysis.review.grades import (
     Review,
     Severity,
 )
+from catan.analysis.review.haggling import Haggling, dealings, grade_dealings
 from catan.analysis.review.judge import Judge
+from catan.analysis.review.knowledge import recording_seat
 from catan.analysis.review.ledger import Fork, settle, weigh_outcomes
 from catan.analysis.review.panel import Panel, Progress
 from catan.analysis.review.runs import GradedRun, grade_run, runs
 from catan.analysis.review.verdicts import verdict
 from catan.engine import Move
-from catan.engine.terms import require_two_seats
 
 WORST = 5
 
@@ -37,33 +38,47 @@ def review_game(
     """Grade a game's decisions and its luck. The same arguments always give the same review.
 
     Args:
-        record: The game.
+        record: The game. One that was recorded from one seat of three or four is judged on what
+            that seat knew.
         checkpoint: The net that judges it; by default nexus.
         simulations: The budget of each search.
         seed: Another seed gives a second opinion.
         progress: Called with (done, total) as the work goes on. It may raise to cancel it.
         threads: How many to work on; by default one for each core. It changes no result.
     """
-    require_two_seats(record.start.rules)
-    states = record.states()
-    tasks: dict[int, Callable[[Judge], GradedRun | Fork]] = {}
+    states, names = record.states(), safe_names(record.names)
+    viewer = recording_seat(record, states)
+    tasks: dict[int, Callable[[Judge], GradedRun | Fork | Haggling]] = {}
     for start, moves in runs(record.events, states):
-        tasks[start] = partial(grade_run, states=states, start=start, moves=moves)
+        tasks[start] = partial(grade_run, states=states, start=start, moves=moves, names=names)
+    for dealt in dealings(record.events, states):
+        tasks[min(dealt)] = partial(
+            grade_dealings, states=states, moves=dealt, names=names, viewer=viewer
+        )
     for index, event in enumerate(record.events):
         if isinstance(event, Move) and event.is_chance:
-            tasks[index] = partial(weigh_outcomes, state=states[index], index=index, actual=event)
+            tasks[index] = partial(
+                weigh_outcomes, state=states[index], index=index, actual=event, viewer=viewer
+            )
     with Panel(checkpoint, simulations, seed, threads) as panel:
         found = panel.run([tasks[index] for index in sorted(tasks)], progress)
-        graded = [item for item in found if isinstance(item, GradedRun)]
-        forks = [item for item in found if isinstance(item, Fork)]
-        (account,) = panel.run([lambda judge: settle(judge, record.events, states, graded, forks)])
-    decisions = tuple(decision for run in graded for decision in run.decisions)
+        (account,) = panel.run([lambda judge: settle(judge, record.events, states, found, viewer)])
+    graded = (d for piece in found if not isinstance(piece, Fork) for d in piece.decisions)
+    decisions = tuple(sorted(graded, key=lambda decision: decision.index))
     reason = record.ending.reason if record.ending else None
     forfeit = states[-1].winner is None and reason is Reason.FORFEIT
-    first, second = (
-        _player(record, forfeit, seat, decisions, account.ledgers[seat]) for seat in (0, 1)
+    return Review(
+        win_chances=tuple(chances[0] for chances in account.graph),
+        decisions=decisions,
+        chances=account.chances,
+        players=tuple(
+            _player(record, forfeit, seat, decisions, ledger)
+            for seat, ledger in enumerate(account.ledgers)
+        ),
+        seat_chances=account.graph,
+        trades=tuple(t for piece in found if isinstance(piece, Haggling) for t in piece.trades),
+        viewer=viewer,
     )
-    return Review(account.win_chances, decisions, account.chances, (first, second))
 
 
 def _player(
@@ -73,6 +88,7 @@ def _player(
     errors = sorted((d for d in own if d.severity is not Severity.FINE), key=lambda d: -d.loss)
     winner, name = record.winner, safe_names(record.names)[seat]
     won = None if winner is None else winner == seat
+    trades = ledger.trades if len(record.names) > 2 else None
     return PlayerReview(
         name=name,
         luck=ledger.luck,
@@ -80,6 +96,7 @@ def _player(
         moves=len(own),
         errors=len(errors),
         worst=tuple(errors[:WORST]),
-        verdict=verdict(name, won, forfeit, ledger.luck, ledger.loss, ledger.opponent_loss),
+        verdict=verdict(name, won, forfeit, ledger.luck, ledger.loss, ledger.opponent_loss, trades),
         ledger=ledger,
+        seats=len(record.names),
     )

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from catan.analysis.review.skill import band_of
 from catan.engine import Kind, Move, Phase, State
 
 SIMULATIONS = 2000  # for each search of a review, unless the caller chooses
 NOISE = 0.005  # a smaller gap between two searches counts as none
 SETUP = (Phase.SETUP_SETTLEMENT, Phase.SETUP_ROAD)
+DEALING = (Kind.OFFER, Kind.ACCEPT, Kind.DECLINE, Kind.WITHDRAW, Kind.PLAYER_TRADE)
 
 
 class Severity(StrEnum):
@@ -37,7 +39,7 @@ def stage_of(state: State) -> Stage:
     """After the setup, by the leader's visible points: from 6 and from 11 in a game to 15."""
     if state.phase in SETUP:
         return Stage.OPENING
-    share = max(state.visible_points(seat) for seat in (0, 1)) / state.rules.points
+    share = max(map(state.visible_points, range(state.rules.seats))) / state.rules.points
     return Stage.EARLY if share < 0.4 else Stage.MIDDLE if share < 0.7 else Stage.LATE
 
 
@@ -96,6 +98,11 @@ class Decision:
         return self.plan + self.sequels[0], self.played + self.sequels[1]
 
     @property
+    def is_dealing(self) -> bool:
+        """Whether it is an offer, an answer, or the making or dropping of a trade between seats."""
+        return self.move.kind in DEALING
+
+    @property
     def severity(self) -> Severity:
         return severity_of(self.loss)
 
@@ -109,6 +116,22 @@ class Chance:
     turn: int
     move: Move
     luck: float  # for that seat: the value after it less the average over its outcomes
+    lucks: tuple[float, ...] = ()  # the same for each seat; they add up to zero
+
+
+@dataclass(frozen=True)
+class Trade:
+    """One trade between players, in a game of more than two."""
+
+    index: int
+    seat: int  # the one on turn
+    turn: int
+    move: Move  # a PLAYER_TRADE, whose value is the partner
+    gains: tuple[float, ...]  # for each seat; they add up to zero
+
+    @property
+    def partner(self) -> int:
+        return self.move.value or 0
 
 
 @dataclass(frozen=True)
@@ -121,8 +144,8 @@ class Ledger:
     steals: float
     hidden_cards: float  # luck too: what the cards that a seat could not see turned out to mean
     loss: float
-    opponent_loss: float
-    trades: float  # between the players, where the game allows them
+    opponent_loss: float  # this seat's share of what the others lost
+    trades: float  # between the players; errors in trading are left to `loss`
     end: float  # 1 or 0, unless the game stopped early
 
     @property
@@ -137,17 +160,18 @@ class Ledger:
 @dataclass(frozen=True)
 class PlayerReview:
     name: str  # safe to show
-    luck: float  # the two players' add up to zero
+    luck: float  # the players' add up to zero
     loss: float
     moves: int  # decisions with a real choice
     errors: int  # those worse than Severity.FINE
     worst: tuple[Decision, ...]  # the costliest errors, worst first
     verdict: str
     ledger: Ledger
+    seats: int = 2  # in the game
 
     @property
     def unexplained(self) -> float:
-        """The part of the result that the start, luck and both players' losses leave over."""
+        """The part of the result that the start, luck and the players' losses leave over."""
         return self.ledger.unexplained
 
     @property
@@ -155,13 +179,21 @@ class PlayerReview:
         """The win chance lost for each decision."""
         return self.loss / self.moves if self.moves else 0.0
 
+    @property
+    def band(self) -> str | None:
+        """The skill bands are calibrated only for two seats."""
+        return band_of(self.error_rate, self.moves) if self.seats == 2 else None
+
 
 @dataclass(frozen=True)
 class Review:
     win_chances: tuple[float, ...]  # seat 0's, one for each of Record.states()
     decisions: tuple[Decision, ...]  # in order of play
     chances: tuple[Chance, ...]
-    players: tuple[PlayerReview, PlayerReview]
+    players: tuple[PlayerReview, ...]
+    seat_chances: tuple[tuple[float, ...], ...] = ()  # for each state, every seat's win chance
+    trades: tuple[Trade, ...] = ()
+    viewer: int | None = None  # whose knowledge it rests on, for a recording from one seat
 
     @property
     def errors(self) -> list[Decision]:

@@ -9,13 +9,16 @@ import operator
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
 from catan.agent import CatanGame
-from catan.agent.players import SETTINGS, load_native
+from catan.agent.players import SETTINGS, for_any_seats, load_native
+from catan.analysis.review.deals import ready_to_answer
 from catan.analysis.review.grades import NOISE, SETUP
 from catan.engine import IllegalMove, Kind, Move, Phase, State
+from search.evaluator import Evaluator
 from search.mcts import Search
 from search.results import Branch, chance_of
 
@@ -27,6 +30,7 @@ _PRUNING = 1.33  # Leela Chess Zero's smart pruning: the runner-up never gets al
 _DEPTHS = (4, 2, 1)  # a gap must show at each of these parts of the budget
 _BRIEF = 8  # a plan that only looks for a win in this turn gets this part of the budget
 _LONGEST_RUN = 60
+_CROWDED = 2  # with more than two seats a simulation costs more, and a search gets this part
 
 
 class Stopped(Exception):
@@ -55,10 +59,17 @@ class Judge:
     """Each task starts from nothing with a fixed seed, so equal tasks get equal results."""
 
     def __init__(self, checkpoint: Path | None, simulations: int, seed: int) -> None:
-        self.evaluator, self.simulations = load_native(checkpoint), simulations
+        self._load, self.simulations = partial(load_native, checkpoint), simulations
+        self._nets = dict([for_any_seats(self._load)])
         self.seed = operator.index(seed)
         self._running: Search | None = None
         self._stopped = False
+
+    def net(self, state: State) -> Evaluator:
+        """The evaluator for so many seats as `state` has."""
+        if (seats := state.rules.seats) not in self._nets:
+            self._nets[seats] = self._load(seats)
+        return self._nets[seats]
 
     def stop(self) -> None:
         """From another thread: make the work in hand, and any after it, raise Stopped."""
@@ -82,7 +93,7 @@ class Judge:
         elif _buys_early_or_late(moves, best):
             level = floor = self._value(played, seat, _DEPTHS[0])
         else:
-            played = replace(played, search=self._search(2))
+            played = replace(played, search=self._search(end, 2))
             for part in _DEPTHS:
                 level, floor = (self._value(plan, seat, part) for plan in (best, played))
                 if level - floor <= NOISE:
@@ -118,16 +129,25 @@ class Judge:
 
     def glance(self, state: State, seat: int, effort: int | None = None) -> float:
         """The win chance of `seat` by a short search, enough to see what a roll lets it build."""
-        effort = effort or (4 if is_sharp(state, seat) else 1)
-        return self._searched(self._search(1), state, seat, self.simulations * effort // _GLANCE)
+        return self.outlook(state, seat, effort)[seat]
 
-    def estimate(self, state: State, seat: int) -> float:
-        """Seat 0's win chance by the net alone, from the view of `seat`."""
-        return chance_of(self.evaluator.value(CatanGame(state), seat))
+    def outlook(self, state: State, viewer: int, effort: int | None = None) -> tuple[float, ...]:
+        """Every seat's win chance by a glance, from the view of `viewer`."""
+        effort = effort or (4 if is_sharp(state, viewer) else 1)
+        visits = self.allowance(state) * effort // _GLANCE
+        return self._searched(self._search(state, 1), state, viewer, visits)
+
+    def estimate(self, state: State, viewer: int) -> tuple[float, ...]:
+        """Every seat's win chance by the net alone, from the view of `viewer`."""
+        return tuple(self.net(state).chances(CatanGame(state), viewer))
+
+    def allowance(self, state: State) -> int:
+        """The simulations of a full search, after the setup."""
+        return self.simulations if state.rules.seats == 2 else -(-self.simulations // _CROWDED)
 
     def plan(self, state: State, seat: int, turn: int, part: int = 1) -> Plan:
         """The best way for `seat` to finish its run, in the turn whose `turns_done` is `turn`."""
-        search, budget = self._search(0), self._budget(state) // part
+        search, budget = self._search(state, 0), self._budget(state) // part
         moves: list[Move] = []
         sequel: tuple[Move, ...] = ()
         chance = None
@@ -139,7 +159,8 @@ class Judge:
             if others:
                 search.set_root(game, seat)
                 action, _, _, value, _ = self._choose(search, budget // (2 if moves else 1))
-                chance = chance_of(value, seat)
+                many = state.rules.seats > 2
+                chance = search.chances([action])[seat] if many else chance_of(value, seat)
                 move, *rest = game.moves_along([action, *search.line([action])])
                 sequel = tuple(rest)
             moves.append(move)
@@ -170,11 +191,11 @@ class Judge:
         search.run(simulations)
         self.check_stop()
 
-    def _search(self, salt: int) -> Search:
-        return Search(self.evaluator, SETTINGS, (3 * self.seed + salt) % 2**63)
+    def _search(self, state: State, salt: int) -> Search:
+        return Search(self.net(state), SETTINGS, (3 * self.seed + salt) % 2**63)
 
     def _budget(self, state: State) -> int:
-        return self.simulations * (_SETUP_EFFORT if state.phase in SETUP else 1)
+        return self.allowance(state) * (_SETUP_EFFORT if state.phase in SETUP else 1)
 
     def _value_of(self, plan: Plan, seat: int) -> float:
         if plan.win_chance is None or plan.end.winner is not None:
@@ -182,17 +203,17 @@ class Judge:
         return plan.win_chance
 
     def _value(self, plan: Plan, seat: int, part: int = 1) -> float:
-        search = plan.search or self._search(2)
-        return self._searched(search, plan.end, seat, self._budget(plan.end) // part)
+        search = plan.search or self._search(plan.end, 2)
+        return self._searched(search, plan.end, seat, self._budget(plan.end) // part)[seat]
 
-    def _searched(self, search: Search, state: State, seat: int, visits: int) -> float:
-        """The win chance of `seat`, once `search` has visited `state` so many times in all."""
+    def _searched(self, search: Search, state: State, seat: int, visits: int) -> tuple[float, ...]:
+        """The win chances as `seat` sees them, once `state` has had so many visits in all."""
         if state.winner is not None:
-            return float(state.winner == seat)
+            return tuple(float(state.winner == each) for each in range(state.rules.seats))
         search.set_root(CatanGame(state), seat)
         seen = round(sum(branch.visits for branch in search.branches()))
         self._run(search, max(visits - seen, 1))
-        return chance_of(search.value, seat)
+        return tuple(search.chances())
 
 
 def is_sharp(state: State, seat: int) -> bool:
@@ -201,7 +222,10 @@ def is_sharp(state: State, seat: int) -> bool:
 
 
 def ready_for(state: State, seat: int) -> State:
-    """When both seats owe a discard, either may go first."""
+    """When several seats owe a discard or an answer, any of them may go first."""
+    if state.phase is Phase.ANSWER:
+        own = state.holdings(seat)
+        return state if own.offer or own.declined else ready_to_answer(state, seat)
     waiting = state.phase is Phase.DISCARD and state.holdings(seat).discards_owed
     return state.with_discarder(seat) if waiting and state.to_move != seat else state
 

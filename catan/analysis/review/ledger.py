@@ -1,187 +1,288 @@
-"""The win chance through a game, and what moved it: luck, mistakes, and what is left over.
+"""The win chances through a game, and what moved them: luck, mistakes, and what is left over.
 
 There is one valuation: the judge's, from the view of the seat that is acting. Each turn is valued
 from its end backwards, since the searches further on have seen more. Before a move, the win chance
-is that after it plus the move's loss. Before a roll, draw or steal, it is the average over the
-outcomes, and the step from there to the one that came is luck. When the other seat takes over, the
-view changes. That step is put down to hidden cards if there are any, and else stays unexplained.
+is that after it plus the move's loss, which the other seats share in proportion to their chances.
+Before a trade between seats, it is that after it less the trade's gains. Before a roll, draw or
+steal, it is the average over the outcomes, and the step from there to the one that came is luck.
+When another seat takes over, the view changes. That step is put down to hidden cards if there are
+any, and else stays unexplained.
+
+A recording from one seat is valued from that seat's view throughout. What another seat's moves
+then bring to light is put down to hidden cards in the same way.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import fmean
 from typing import NamedTuple
 
 from catan.agent import Thinker
 from catan.analysis.records.record import Event, turn_number
-from catan.analysis.review.grades import SETUP, Chance, Ledger
+from catan.analysis.review.deals import without_offer
+from catan.analysis.review.grades import DEALING, SETUP, Chance, Ledger
+from catan.analysis.review.haggling import Haggling
 from catan.analysis.review.judge import Judge, is_sharp
-from catan.analysis.review.runs import GradedRun
+from catan.analysis.review.knowledge import has_secrets
+from catan.analysis.review.runs import GradedRun, is_gamble
 from catan.engine import Kind, Move, State
 
-_UNSEEN_DRAW = Move(Kind.DRAW)
+Chances = tuple[float, ...]  # by seat
+
+_UNSEEN = (Move(Kind.DRAW), Move(Kind.STEAL))
 
 
 class Value(NamedTuple):
-    viewer: int
-    chance: float  # the viewer's own, as it sees the position
-
-    def of(self, seat: int) -> float:
-        return self.chance if seat == self.viewer else 1 - self.chance
+    actor: int  # the seat whose view it is, or in a recording whose moves it has seen
+    chances: Chances
 
 
 @dataclass(frozen=True)
 class Fork:
-    """A roll, draw or steal as its seat saw it coming."""
+    """A roll, draw or steal as `viewer` saw it coming."""
 
     index: int
-    seat: int
+    viewer: int
     actual: Move
-    outcomes: Mapping[Move, tuple[float, float]]  # the odds of each, and the seat's win chance
+    outcomes: Mapping[Move, tuple[float, Chances]]  # the odds of each, and the chances after it
 
 
 @dataclass(frozen=True)
 class Account:
-    win_chances: tuple[float, ...]  # seat 0's, for each state
+    graph: tuple[Chances, ...]  # for each state
     chances: tuple[Chance, ...]
-    ledgers: tuple[Ledger, Ledger]
+    ledgers: tuple[Ledger, ...]
 
 
 def win_chance(thinker: Thinker, state: State) -> float:
-    """Seat 0's without search, as the mean of the net's estimates from both seats' views."""
+    """With two seats: seat 0's without search, as the mean of the net's from both seats' views."""
     if state.winner is not None:
         return float(state.winner == 0)
     return (thinker.win_chance(state, 0) + 1 - thinker.win_chance(state, 1)) / 2
 
 
-def weigh_outcomes(judge: Judge, state: State, index: int, actual: Move) -> Fork:
-    """Odds and values both come from the seat's view, in which any unseen card may be drawn."""
-    seat = state.turn
-    view = state.view(seat)
+def quick_chances(judge: Judge, state: State, viewer: int | None = None) -> Chances:
+    """Each seat's without search, from the view of `viewer` or else as the mean of all views."""
+    viewers = range(state.rules.seats) if viewer is None else [viewer]
+    views = (judge.estimate(without_offer(state), seat) for seat in viewers)
+    return tuple(map(fmean, zip(*views, strict=True)))
+
+
+def weigh_outcomes(
+    judge: Judge, state: State, index: int, actual: Move, viewer: int | None = None
+) -> Fork:
+    """Odds and values both come from one view, in which any unseen card may be drawn."""
+    viewer = state.turn if viewer is None else viewer
+    view = state.view(viewer)
     outcomes = {
-        move: (odds, judge.glance(view.after(move), seat))
+        move: (odds, _outlook(judge, view.after(move), viewer, state.turn))
         for move, odds in (view.outcomes() if actual.value is not None else ())
     }
-    return Fork(index, seat, actual, outcomes)
+    return Fork(index, viewer, actual, outcomes)
 
 
 def settle(
     judge: Judge,
     events: Sequence[Event],
     states: Sequence[State],
-    runs: Sequence[GradedRun],
-    forks: Sequence[Fork],
+    pieces: Sequence[GradedRun | Fork | Haggling],
+    viewer: int | None = None,
 ) -> Account:
-    """Join the graded runs and the chance events of a game into one account."""
-    reached: dict[int, Value] = {}  # on arriving at each state
-    left: dict[int, Value] = {}  # and on leaving it
-    chances = []
-    pieces: dict[int, GradedRun | Fork] = {run.start: run for run in runs}
-    pieces |= {fork.index: fork for fork in forks}
-    for index, piece in sorted(pieces.items(), reverse=True):
-        if isinstance(piece, GradedRun):
-            end = index + len(piece.levels) - 1
-            levels = _levels(piece, left.get(end), in_setup=states[index].phase in SETUP)
-            for i, (before, after) in enumerate(pairwise(levels), index):
-                left[i], reached[i + 1] = Value(piece.seat, before), Value(piece.seat, after)
-            continue
-        luck = 0.0
-        if piece.outcomes:
-            mean, after = _around(judge, piece, states[index + 1], left.get(index + 1))
-            left[index], reached[index + 1] = Value(piece.seat, mean), Value(piece.seat, after)
-            luck = after - mean
-        chances.append(Chance(index, piece.seat, turn_number(states[index]), piece.actual, luck))
-    chances.reverse()
-
-    graph, hidden, trades = [], 0.0, 0.0
-    for index, state in enumerate(states):
-        first = reached.get(index) or left.get(index) or _alone(judge, state)
-        last = left.get(index, first)
-        reached[index], left[index] = first, last
-        graph.append(_for_both(judge, state, last))
-        if first.viewer != last.viewer and _has_secrets(state):
-            hidden += last.of(0) - first.of(0)
-    for index, event in enumerate(events):
-        step = reached[index + 1].of(0) - left[index].of(0)
-        if isinstance(event, Move) and event.kind is Kind.PLAYER_TRADE:
-            trades += step
-        elif isinstance(event, Move) and (event.kind is Kind.REVEAL or event == _UNSEEN_DRAW):
-            hidden += step
-    hidden += reached[0].of(0) - graph[0] + graph[-1] - left[len(events)].of(0)
-    ledgers = (_ledger(seat, graph, chances, runs, hidden, trades) for seat in (0, 1))
-    return Account(tuple(graph), tuple(chances), (next(ledgers), next(ledgers)))
+    """Join the graded moves and the chance events of a game into one account."""
+    books = _Books(judge, events, states, viewer)
+    steps: dict[int, GradedRun | Fork | Chances] = {}  # by index; Chances are a trade's gains
+    for piece in pieces:
+        if isinstance(piece, Haggling):
+            steps |= dict.fromkeys(piece.indices, books.nothing)
+            steps |= {trade.index: trade.gains for trade in piece.trades}
+        else:
+            steps[piece.start if isinstance(piece, GradedRun) else piece.index] = piece
+    for index in sorted(steps, reverse=True):
+        match step := steps[index]:
+            case GradedRun():
+                books.enter_run(step)
+            case Fork():
+                books.enter_fork(step)
+            case _:
+                books.enter_dealing(index, step)
+    return books.close(pieces)
 
 
-def _levels(run: GradedRun, following: Value | None, in_setup: bool) -> list[float]:
-    """The run's win chances, moved to meet what follows it. A certain win stays where it is."""
-    if following is None or not (in_setup or following.viewer == run.seat):
-        return list(run.levels)
-    shift = following.of(run.seat) - run.levels[-1]
-    return [1.0 if level == 1 else min(level + shift, 1.0) for level in run.levels]
+class _Books:
+    """Takes a game's events from the last to the first."""
+
+    def __init__(
+        self, judge: Judge, events: Sequence[Event], states: Sequence[State], viewer: int | None
+    ) -> None:
+        self._judge, self._events, self._states, self._viewer = judge, events, states, viewer
+        self._seats = range(states[0].rules.seats)
+        self._reached: dict[int, Value] = {}  # on arriving at each state
+        self._left: dict[int, Value] = {}  # and on leaving it
+        self._chances: list[Chance] = []
+        self.nothing = (0.0,) * len(self._seats)
+
+    def enter_run(self, run: GradedRun) -> None:
+        """Its win chances are moved to meet what follows it. A certain win stays where it is."""
+        seat, end, levels = run.seat, run.start + len(run.levels) - 1, run.levels
+        following = self._left.get(end)
+        if following and is_gamble(self._states[end], self._events[end - 1]):
+            following = None
+        elsewhere = self._viewer not in (None, seat)  # its levels are not from the right view
+        joined = elsewhere or self._states[run.start].phase in SETUP
+        if following and (joined or following.actor == seat):
+            after = following.chances
+        elif len(self._seats) == 2:
+            after = _given((0.5, 0.5), seat, levels[-1])
+        elif elsewhere:
+            after = self._alone(end, seat).chances
+        else:
+            after = _given(self._alone(end, seat).chances, seat, levels[-1])
+        shift = after[seat] - levels[-1]
+        moved = (1.0 if level == 1 else min(level + shift, 1.0) for level in levels)
+        values = (Value(seat, _given(after, seat, level)) for level in moved)
+        for index, pair in enumerate(pairwise(values), run.start):
+            self._left[index], self._reached[index + 1] = pair
+
+    def enter_dealing(self, index: int, gains: Chances) -> None:
+        seat, after = self._states[index].turn, self._left.get(index + 1)
+        if after is None or (after.actor != seat and self._viewer is None):
+            after = self._alone(index + 1, seat)
+        before = _scaled(max(change, 0.0) for change in _less(after.chances, gains))
+        self._left[index], self._reached[index + 1] = Value(seat, before), after
+
+    def enter_fork(self, fork: Fork) -> None:
+        """The average over the outcomes, and the value of the one that came."""
+        index, state, lucks = fork.index, self._states[fork.index], self.nothing
+        if fork.outcomes:
+            following = self._left.get(index + 1)
+            if following and following.actor == fork.viewer:
+                after = following.chances
+            elif fork.actual in fork.outcomes:
+                _, after = fork.outcomes[fork.actual]
+            else:  # recorded dice may show what the model of balanced dice calls impossible
+                after = self._alone(index + 1, fork.viewer).chances
+            outcomes = [
+                (p, after if m == fork.actual else c) for m, (p, c) in fork.outcomes.items()
+            ]
+            mean = tuple(sum(p * chances[seat] for p, chances in outcomes) for seat in self._seats)
+            mean = _given(mean, fork.viewer, mean[fork.viewer])  # the odds are rounded
+            self._left[index] = Value(fork.viewer, mean)
+            self._reached[index + 1] = Value(fork.viewer, after)
+            lucks = _less(after, mean)
+        seat, turn = state.turn, turn_number(state)
+        self._chances.insert(0, Chance(index, seat, turn, fork.actual, lucks[seat], lucks))
+
+    def close(self, pieces: Sequence[GradedRun | Fork | Haggling]) -> Account:
+        reached, left, events = self._reached, self._left, self._events
+        graph: list[Chances] = []
+        hidden, trades = [], []
+        for index, state in enumerate(self._states):
+            first = reached.get(index) or left.get(index) or self._alone(index, state.turn)
+            last = left.get(index, first)
+            reached[index], left[index] = first, last
+            cause = events[index - 1] if index else None
+            said = (
+                isinstance(cause, Move)
+                and cause.kind in DEALING
+                and cause.kind is not Kind.PLAYER_TRADE
+            )
+            graph.append(graph[-1] if said else self._for_all(state, last))
+            news = first.actor != last.actor or (cause and is_gamble(state, cause))
+            if news and has_secrets(state):
+                hidden.append(_less(last.chances, first.chances))
+        for index, event in enumerate(events):
+            step = _less(reached[index + 1].chances, left[index].chances)
+            if isinstance(event, Move) and event.kind is Kind.PLAYER_TRADE:
+                trades.append(step)
+            elif isinstance(event, Move) and (event.kind is Kind.REVEAL or event in _UNSEEN):
+                hidden.append(step)
+        hidden += [_less(reached[0].chances, graph[0]), _less(graph[-1], left[len(events)].chances)]
+        ledgers = (
+            self._ledger(
+                seat,
+                graph,
+                pieces,
+                sum(s[seat] for s in hidden),
+                sum((s[seat] for s in trades), 0.0),
+            )
+            for seat in self._seats
+        )
+        return Account(tuple(graph), tuple(self._chances), tuple(ledgers))
+
+    def _alone(self, index: int, seat: int) -> Value:
+        """For a state that nothing after it gives a value, such as the last."""
+        viewer = seat if self._viewer is None else self._viewer
+        view = without_offer(self._states[index].view(viewer))
+        return Value(seat, _outlook(self._judge, view, viewer, seat))
+
+    def _for_all(self, state: State, value: Value) -> Chances:
+        """For the graph, which would zigzag if it took each seat's view in turn.
+
+        The acting seat's figures move, in log-odds, to the mean of all views. A certainty stays.
+        """
+        judge, state = self._judge, without_offer(state)
+        if state.winner is not None or self._viewer is not None or not has_secrets(state):
+            return value.chances
+        if any(is_sharp(state, seat) for seat in self._seats):
+            # Only a search sees what a hidden point means.
+            views = [
+                value.chances if seat == value.actor else judge.outlook(state.view(seat), seat, 1)
+                for seat in self._seats
+            ]
+        else:
+            views = [judge.estimate(state, seat) for seat in self._seats]
+        logs = [[math.log(min(max(chance, 0.001), 0.999)) for chance in view] for view in views]
+        tilts = _less(tuple(map(fmean, zip(*logs, strict=True))), logs[value.actor])
+        return _scaled(c * math.exp(tilt) for c, tilt in zip(value.chances, tilts, strict=True))
+
+    def _ledger(
+        self,
+        seat: int,
+        graph: Sequence[Chances],
+        pieces: Sequence[GradedRun | Fork | Haggling],
+        hidden: float,
+        trades: float,
+    ) -> Ledger:
+        def luck(kind: Kind) -> float:
+            return sum(c.lucks[seat] for c in self._chances if c.move.kind is kind)
+
+        graded = [d for piece in pieces if not isinstance(piece, Fork) for d in piece.decisions]
+        gifts = (
+            d.loss * _given(self._reached[d.index + 1].chances, d.seat, 0.0)[seat]
+            for d in graded
+            if d.seat != seat and not d.is_dealing
+        )
+        return Ledger(
+            start=graph[0][seat],
+            rolls=luck(Kind.DICE),
+            draws=luck(Kind.DRAW),
+            steals=luck(Kind.STEAL),
+            hidden_cards=hidden,
+            loss=sum(d.loss for d in graded if d.seat == seat),
+            opponent_loss=sum(gifts),
+            trades=trades + sum(d.loss for d in graded if d.seat == seat and d.is_dealing),
+            end=graph[-1][seat],
+        )
 
 
-def _around(judge: Judge, fork: Fork, state: State, following: Value | None) -> tuple[float, float]:
-    """The average over the outcomes, and the value of the one that came and led to `state`."""
-    if following and following.viewer == fork.seat:
-        after = following.chance
-    elif fork.actual in fork.outcomes:
-        _, after = fork.outcomes[fork.actual]
-    else:  # recorded dice may show what the model of balanced dice calls impossible
-        after = judge.glance(state.view(fork.seat), fork.seat)
-    outcomes = fork.outcomes.items()
-    return sum(
-        odds * (after if m == fork.actual else value) for m, (odds, value) in outcomes
-    ), after
+def _outlook(judge: Judge, view: State, viewer: int, actor: int) -> Chances:
+    return judge.outlook(view, viewer, 4 if is_sharp(view, actor) else 1)
 
 
-def _alone(judge: Judge, state: State) -> Value:
-    """For a state that no graded event touches, such as one between two trades."""
-    return Value(state.turn, judge.glance(state.view(state.turn), state.turn))
+def _given(chances: Chances, seat: int, chance: float) -> Chances:
+    """With `chance` for `seat`, and the rest shared out as before."""
+    shares = list(_scaled(c for other, c in enumerate(chances) if other != seat))
+    rest = [(1 - chance) * share for share in shares]
+    return (*rest[:seat], chance, *rest[seat:])
 
 
-def _has_secrets(state: State) -> bool:
-    return sum(state.view(0).view(1).unseen_cards) > state.deck_size
+def _scaled(weights: Iterable[float]) -> Chances:
+    weights = list(weights)
+    total = sum(weights)
+    return tuple(weight / total if total else 1 / len(weights) for weight in weights)
 
 
-def _for_both(judge: Judge, state: State, value: Value) -> float:
-    """For the graph, which would zigzag if it took each seat's view in turn.
-
-    The acting seat's figure moves halfway, in log-odds, to the other's view. A certainty stays one.
-    """
-    seat, chance = value.viewer, value.of(0)
-    if state.winner is not None or not _has_secrets(state):
-        return chance
-    views = [judge.estimate(state, viewer) for viewer in (seat, 1 - seat)]
-    if is_sharp(state, 0) or is_sharp(state, 1):  # only a search sees what a hidden point means
-        views = [chance, Value(1 - seat, judge.glance(state.view(1 - seat), 1 - seat, 1)).of(0)]
-    own, other = (min(max(view, 0.001), 0.999) for view in views)
-    tilt = math.sqrt(other * (1 - own) / (own * (1 - other)))
-    return chance * tilt / (chance * tilt + 1 - chance)
-
-
-def _ledger(
-    seat: int,
-    graph: Sequence[float],
-    chances: Sequence[Chance],
-    runs: Sequence[GradedRun],
-    hidden: float,
-    trades: float,
-) -> Ledger:
-    def luck(kind: Kind) -> float:
-        return sum(c.luck if c.seat == seat else -c.luck for c in chances if c.move.kind is kind)
-
-    def loss(loser: int) -> float:
-        return sum(d.loss for run in runs if run.seat == loser for d in run.decisions)
-
-    return Ledger(
-        start=Value(0, graph[0]).of(seat),
-        rolls=luck(Kind.DICE),
-        draws=luck(Kind.DRAW),
-        steals=luck(Kind.STEAL),
-        hidden_cards=-hidden if seat else hidden,
-        loss=loss(seat),
-        opponent_loss=loss(1 - seat),
-        trades=-trades if seat else trades,
-        end=Value(0, graph[-1]).of(seat),
-    )
+def _less(these: Sequence[float], those: Sequence[float]) -> Chances:
+    return tuple(this - that for this, that in zip(these, those, strict=True))

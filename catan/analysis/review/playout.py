@@ -21,7 +21,6 @@ from catan.analysis.review.judge import Judge, ready_for
 from catan.analysis.review.panel import Panel, Progress
 from catan.engine import Move, State
 from search.matches.scores import mean_interval
-from search.results import chance_of
 from search.rollouts import Rollouts
 
 _BATCH = 8  # games for each line in one task
@@ -47,9 +46,14 @@ def play_out(
 def play_out_worst(
     panel: Panel, record: Record, review: Review, seats: Iterable[int], progress: Progress
 ) -> Review:
-    """The review, with the costliest errors of `seats` played out. The grades stay as they are."""
+    """The review, with the costliest errors of `seats` played out. The grades stay as they are.
+
+    Rollouts make no trades between seats, so errors in trading are left out.
+    """
     states, settled = record.states(), {}
-    errors = [error for seat in seats for error in review.players[seat].worst]
+    errors = [
+        error for seat in seats for error in review.players[seat].worst if not error.is_dealing
+    ]
     for done, error in enumerate(errors):
 
         def step(part: int, parts: int, done: int = done) -> None:
@@ -57,20 +61,20 @@ def play_out_worst(
 
         state = ready_for(states[error.index], error.seat)
         found = play_out(panel, state, (error.plan, error.played), step)
-        settled[error.index] = replace(error, played_out=found)
+        settled[error.index, error.seat] = replace(error, played_out=found)
 
     def renewed(decisions: Iterable[Decision]) -> tuple[Decision, ...]:
-        return tuple(settled.get(decision.index, decision) for decision in decisions)
+        return tuple(settled.get((d.index, d.seat), d) for d in decisions)
 
-    first, second = (replace(player, worst=renewed(player.worst)) for player in review.players)
-    return replace(review, decisions=renewed(review.decisions), players=(first, second))
+    players = tuple(replace(player, worst=renewed(player.worst)) for player in review.players)
+    return replace(review, decisions=renewed(review.decisions), players=players)
 
 
 def confirm_opening(judge: Judge, view: State, found: Decision) -> Decision:
     """The search misjudges openings, so rollouts have the last word on a blunder there."""
     if view.phase not in SETUP or found.severity is not Severity.BLUNDER:
         return found
-    games = range(max(judge.simulations // _UNASKED, _BATCH))
+    games = range(max(judge.allowance(view) // _UNASKED, _BATCH))
     lines = (found.plan, found.played)
     result = _summed_up(lines, _scores(judge, view, lines, games))
     gap = result.gaps[1]
@@ -88,11 +92,11 @@ def _scores(judge: Judge, state: State, lines: Sequence[Sequence[Move]], games: 
     """A game's number is its seed, so every line meets the same hidden cards and dice."""
     seat = state.turn if state.to_move is None else state.to_move
     ends = [CatanGame(reduce(State.after, line, state.view(seat))) for line in lines]
-    rollouts, scores = Rollouts(judge.evaluator, judge.seed), []
+    rollouts, scores = Rollouts(judge.net(state), judge.seed), []
     for game in games:
         judge.check_stop()
         seed = (judge.seed * 1_000_003 + game) % 2**63
-        scores.append([chance_of(rollouts.play(end, seat, seed, _HORIZON), seat) for end in ends])
+        scores.append([rollouts.win_chance(end, seat, seed, _HORIZON) for end in ends])
     return scores
 
 

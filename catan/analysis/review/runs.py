@@ -1,16 +1,19 @@
 """A game cut into runs, and the grading of one.
 
 A run is a seat's consecutive moves, up to the next roll, draw or steal, or the end of its turn.
+An offer to other seats ends it too, and so does a Monopoly whose haul may come as a surprise.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import accumulate
 
 from catan.analysis.records.record import Event, actor, turn_number
 from catan.analysis.records.words import joined_discards
-from catan.analysis.review.grades import SETUP, Decision, stage_of
+from catan.analysis.review.grades import DEALING, SETUP, Decision, stage_of
 from catan.analysis.review.judge import Judge, is_sharp, ready_for
+from catan.analysis.review.knowledge import mildest
 from catan.analysis.review.playout import confirm_opening
 from catan.analysis.review.reasons import best_line, explain, likely_win
 from catan.analysis.review.verdicts import topic_of
@@ -35,9 +38,9 @@ def runs(events: Sequence[Event], states: Sequence[State]) -> Iterator[tuple[int
     for index, (event, state) in enumerate(zip(events, states, strict=False)):
         mover = None
         if isinstance(event, Move) and not event.is_chance:
-            graded = event.kind not in (Kind.PLAYER_TRADE, Kind.REVEAL)
+            graded = event.kind not in (*DEALING, Kind.REVEAL)
             mover = (actor(state, event), state.turns_done) if graded else None
-        if mover != owner:
+        if mover != owner or (moves and is_gamble(state, moves[-1])):
             if moves:
                 yield start, moves
             start, owner, moves = index, mover, []
@@ -47,12 +50,40 @@ def runs(events: Sequence[Event], states: Sequence[State]) -> Iterator[tuple[int
         yield start, moves
 
 
+def is_gamble(state: State, event: Event) -> bool:
+    """Whether it is a Monopoly among hands that its player need not know."""
+    return state.rules.seats > 2 and isinstance(event, Move) and event.kind is Kind.MONOPOLY
+
+
 def grade_run(
-    judge: Judge, states: Sequence[State], start: int, moves: Sequence[Move]
+    judge: Judge,
+    states: Sequence[State],
+    start: int,
+    moves: Sequence[Move],
+    names: Sequence[str] = (),
 ) -> GradedRun:
     """`moves` are made from `states[start]` on."""
     seat = actor(states[start], moves[0])
-    views = [ready_for(state, seat).view(seat) for state in states[start : start + len(moves) + 1]]
+    if states[start].rules.seats == 2:
+        span = states[start : start + len(moves) + 1]
+        return _graded(judge, [ready_for(s, seat).view(seat) for s in span], start, moves, names)
+
+    # What a Monopoly really took is hindsight, so it is judged by its usual haul.
+    foreseen = [Move(m.kind, m.value) if m.kind is Kind.MONOPOLY else m for m in moves]
+
+    def graded(view: State) -> GradedRun:
+        views = accumulate(foreseen, State.after, initial=view)
+        return _graded(judge, [ready_for(v, seat) for v in views], start, foreseen, names)
+
+    return mildest(
+        states[start], seat, foreseen, graded, lambda run: sum(d.loss for d in run.decisions)
+    )
+
+
+def _graded(
+    judge: Judge, views: Sequence[State], start: int, moves: Sequence[Move], names: Sequence[str]
+) -> GradedRun:
+    seat = actor(views[0], moves[0])
     findings = judge.grade(views, moves, seat)
     decisions = []
     for i, (move, found) in enumerate(zip(moves, findings, strict=True)):
@@ -78,7 +109,7 @@ def grade_run(
             played=played,
         )
         if found.loss:
-            decision = confirm_opening(judge, view, _explained(judge, view, decision))
+            decision = confirm_opening(judge, view, _explained(judge, view, decision, names))
         decisions.append(decision)
     levels = [findings[-1].win_chance - findings[-1].loss]
     losses = {decision.index - start: decision.loss for decision in decisions}
@@ -88,7 +119,7 @@ def grade_run(
     return GradedRun(start, seat, tuple(levels), tuple(decisions))
 
 
-def _explained(judge: Judge, view: State, found: Decision) -> Decision:
+def _explained(judge: Judge, view: State, found: Decision, names: Sequence[str]) -> Decision:
     """With the kind of mistake and its reason."""
     seat = found.seat
     ends = best, other = [reduce(State.after, line, view) for line in (found.plan, found.played)]
@@ -100,6 +131,6 @@ def _explained(judge: Judge, view: State, found: Decision) -> Decision:
         odds = judge.winning_odds(best, seat, view.turns_done)
         if odds >= _LIKELY and odds - judge.winning_odds(other, seat, view.turns_done) >= _COSTLY:
             searched.append(likely_win(odds))
-    reason = explain(view, *found.compared, searched=searched)
+    reason = explain(view, *found.compared, searched=searched, names=names)
     topic = topic_of(view, found.played, found.plan, reason.kinds)
     return replace(found, topic=topic, why=reason.words("The best line"), facts=reason.kinds)

@@ -10,7 +10,7 @@ from catan.agent import CatanGame
 from catan.agent.players import load_native
 from catan.agent.trading import Trader
 from catan.analysis.records.words import listed
-from catan.analysis.review.deals import TALKING, Deal, odds_of_holding, weigh, without_offer
+from catan.analysis.review.deals import TALKING, Deal, Rater, odds_of_holding, weigh, without_offer
 from catan.analysis.review.reasons.hands import newly_affordable
 from catan.analysis.review.reasons.lines import rival_words
 from catan.engine import Kind, Move, Phase, Resource, State
@@ -126,9 +126,16 @@ def _market(state: State, seat: int, checkpoint: Path | None, names: Sequence[st
 
 
 class Market:
-    """The trades that are open to one seat in one position."""
+    """The trades that are open to one seat in one position. `rate` may stand in for the net."""
 
-    def __init__(self, net: Evaluator, state: State, seat: int, names: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        net: Evaluator,
+        state: State,
+        seat: int,
+        names: Sequence[str] = (),
+        rate: Rater | None = None,
+    ) -> None:
         if state.rules.seats == 2:
             raise ValueError("trades between seats are judged only with three or four players")
         if not can_trade(state):
@@ -136,11 +143,12 @@ class Market:
         self._net, self._seat, self._names, self._view = net, seat, names, state.view(seat)
         if len(self._view.hand_odds(seat)) > 1:
             raise ValueError(f"the hand of {self._name(seat)} is not known here")
+        self._rate = rate or (lambda state: net.chances(CatanGame(state), seat))
         self._quiet, self._turn = without_offer(self._view), state.turn
         self._rivals = [other for other in range(state.rules.seats) if other != seat]
 
     def deal(self, partner: int, give: Counts, take: Counts) -> Deal | None:
-        return weigh(self._net, self._quiet, self._seat, self._seat, partner, give, take)
+        return weigh(self._rate, self._quiet, self._seat, partner, give, take)
 
     def judge(self, partner: int, give: Counts, take: Counts) -> TradeAdvice:
         deal = self._checked(partner, give, take)
@@ -177,7 +185,7 @@ class Market:
         willing = [s for s, own in others.items() if own.offer == terms]
         silent = [s for s, own in others.items() if not (own.offer or own.declined)]
         takers = willing or [s for s in silent if odds_of_holding(self._quiet, s, deal.give) >= 0.5]
-        deals = (weigh(self._net, self._quiet, self._seat, s, self._turn, *terms) for s in takers)
+        deals = (weigh(self._rate, self._quiet, s, self._turn, *terms) for s in takers)
         costly = [d for d in deals if d and d.changes[self._seat] < -_VISIBLE]
         return min(costly, key=lambda d: d.changes[self._seat], default=None)
 
@@ -194,15 +202,16 @@ class Market:
 
     def replies(self) -> list[Reply]:
         """What the seat to move may do about the open offer. The bots' choice comes first."""
-        now = self._net.chances(CatanGame(self._quiet), self._seat)[self._seat]
+        now = self._rate(self._quiet)[self._seat]
         found = self._partners(now) if self._seat == self._turn else self._answers(now)
         choice = self._bot_move(self._view)
         return sorted(found, key=lambda reply: (reply.move != choice, -reply.win_chance))
 
-    def effect(self, deal: Deal) -> str:
+    def effect(self, deal: Deal, subject: str = "It") -> str:
         """What a deal of this seat's does for both sides."""
         name, theirs = self._name(deal.partner), deal.changes[deal.partner]
-        words = f"It changes your win chance by {deal.gain:+z.1%}, and {name}'s by {theirs:+z.1%}."
+        words = f"{subject} changes your win chance by {deal.gain:+z.1%}, "
+        words += f"and {name}'s by {theirs:+z.1%}."
         if goods := newly_affordable(self._quiet, self._seat, deal.give, deal.take):
             words += f" It gives you the cards for {listed(goods).replace(' and ', ' or ')}."
         if goods := newly_affordable(self._quiet, deal.partner, deal.take, deal.give):

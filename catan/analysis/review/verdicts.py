@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from catan.analysis.records.words import line_words
+from catan.analysis.records.words import line_words, listed, seat_words
 from catan.analysis.review.grades import (
     THRESHOLDS,
     Chance,
@@ -13,18 +13,21 @@ from catan.analysis.review.grades import (
     PlayerReview,
     Review,
     Severity,
+    Trade,
 )
-from catan.analysis.review.skill import band_of
 from catan.engine import Board, Kind, Move, Phase, State
+from catan.engine.terms import spell
 
 NO_ERRORS = f"No move lost {THRESHOLDS[Severity.INACCURACY]:.0%} or more."
 PLAYED_OUT_HEADINGS = ("wins", "behind the first by", "line")
 _SLIGHT = 0.03  # neither luck nor play decided a game by less
+_EVEN = 0.0005  # a smaller gain from a trade shows as 0.0%
 _CARDS = (Kind.KNIGHT, Kind.MONOPOLY, Kind.ROAD_BUILDING, Kind.YEAR_OF_PLENTY)
 _BY_PHASE = {
     Phase.SETUP_SETTLEMENT: "opening settlement",
     Phase.SETUP_ROAD: "opening road",
     Phase.ROBBER: "robber placement",
+    Phase.VICTIM: "choice of victim",
     Phase.DISCARD: "discard",
     Phase.FREE_ROAD: "road placement",
 }
@@ -84,12 +87,12 @@ def topic_of(
     return _MISPLACED.get(kind, "order of play")
 
 
-def sequel_words(board: Board, error: Decision) -> str:
+def sequel_words(board: Board, error: Decision, names: Sequence[str] = ()) -> str:
     """How the reason takes the played move to be followed up; "" if the turn just ends."""
     rest = error.compared[1][1:]
     if all(move.kind is Kind.END_TURN for move in rest):
         return ""
-    return f"then at best: {line_words(board, rest)}"
+    return f"then at best: {line_words(board, rest, names)}"
 
 
 def figures(player: PlayerReview) -> dict[str, str]:
@@ -100,11 +103,11 @@ def figures(player: PlayerReview) -> dict[str, str]:
         "decisions": str(player.moves),
         "errors": str(player.errors),
         "loss a decision": f"{player.error_rate:.2%}",
-        "played like": band_of(player.error_rate, player.moves) or "-",
+        **({"played like": player.band or "-"} if player.seats == 2 else {}),
     }
 
 
-def ledger_rows(ledger: Ledger) -> dict[str, str]:
+def ledger_rows(ledger: Ledger, seats: int = 2) -> dict[str, str]:
     """One player's column of the ledger, by heading. The last row is the sum of the others."""
     steps = {
         "luck of the rolls": ledger.rolls,
@@ -112,8 +115,8 @@ def ledger_rows(ledger: Ledger) -> dict[str, str]:
         "luck of the steals": ledger.steals,
         "luck of hidden cards": ledger.hidden_cards,
         "own mistakes": -ledger.loss,
-        "opponent's mistakes": ledger.opponent_loss,
-        **({"trades between players": ledger.trades} if ledger.trades else {}),
+        "opponent's mistakes" if seats == 2 else "others' mistakes": ledger.opponent_loss,
+        **({"trades between players": ledger.trades} if ledger.trades or seats > 2 else {}),
         "unexplained": ledger.unexplained,
     }
     return {
@@ -123,10 +126,12 @@ def ledger_rows(ledger: Ledger) -> dict[str, str]:
     }
 
 
-def played_out_rows(board: Board, found: PlayedOut) -> list[tuple[str, str, str]]:
+def played_out_rows(
+    board: Board, found: PlayedOut, names: Sequence[str] = ()
+) -> list[tuple[str, str, str]]:
     """To go under PLAYED_OUT_HEADINGS."""
     return [
-        (str(chance), str(gap) if i else "", line_words(board, line))
+        (str(chance), str(gap) if i else "", line_words(board, line, names))
         for i, (line, chance, gap) in enumerate(
             zip(found.lines, found.win_chances, found.gaps, strict=True)
         )
@@ -146,19 +151,55 @@ def played_out_words(found: PlayedOut) -> str:
     return f"{result}, which {'confirms' if gap.mean > 0 else 'overturns'} it."
 
 
+def trade_words(trade: Trade, names: Sequence[str]) -> str:
+    """For example "Ann gave Bo 1 ore for 1 wool"."""
+    terms = f"{spell(trade.move.give)} for {spell(trade.move.take)}"
+    return f"{names[trade.seat]} gave {seat_words(trade.partner, names)} {terms}"
+
+
+def gain_words(trade: Trade, names: Sequence[str]) -> str:
+    """Which of its two sides gained, the one that gained more first."""
+    sides = sorted((trade.seat, trade.partner), key=lambda seat: -trade.gains[seat])
+    ahead = [names[seat] for seat in sides if trade.gains[seat] >= _EVEN]
+    return listed(ahead) if ahead else "neither"
+
+
+def knowledge_words(review: Review) -> str:
+    """On what the moves are judged."""
+    if review.viewer is None:
+        return "Each move is judged on what its player could see."
+    name = seat_words(review.viewer, [player.name for player in review.players])
+    return (
+        f"This is a recording from one seat, so every figure rests on what {name} could see. "
+        "The other players' moves are judged without their hidden cards."
+    )
+
+
 def swings(review: Review, count: int = 3) -> list[Chance]:
     return sorted(review.chances, key=lambda chance: -abs(chance.luck))[:count]
 
 
 def verdict(
-    name: str, won: bool | None, forfeit: bool, luck: float, loss: float, other_loss: float
+    name: str,
+    won: bool | None,
+    forfeit: bool,
+    luck: float,
+    loss: float,
+    other_loss: float,
+    trades: float | None = None,
 ) -> str:
-    """One sentence. `won` is None for a game that has no result."""
-    play = other_loss - loss
-    figures = (
-        f"luck {'gave' if luck >= 0 else 'cost'} {abs(luck):.0%}, and mistakes cost {loss:.0%} "
-        f"to the opponent's {other_loss:.0%}"
-    )
+    """One sentence. `won` is None for a game that has no result, and `trades` with two seats."""
+
+    def gave(change: float) -> str:
+        return f"{'gave' if change >= 0 else 'cost'} {abs(change):.0%}"
+
+    play = other_loss - loss + (trades or 0)
+    figures = f"luck {gave(luck)}, and mistakes cost {loss:.0%} to the opponent's {other_loss:.0%}"
+    if trades is not None:
+        figures = (
+            f"luck {gave(luck)}, trades {gave(trades)}, own mistakes cost {loss:.0%}, "
+            f"and the others' {gave(other_loss)}"
+        )
     if won is None:
         return f"{name} did not finish: {figures}."
     sign = 1 if won else -1

@@ -122,6 +122,15 @@ def victim(best: Line, other: Line) -> Iterator[Fact]:
     if more > fewer:
         clause = f"robs {name}, who shows {more} points against {spared}'s {fewer}"
         yield Fact("victim's lead", 0.8 * (more - fewer), clause)
+    more, fewer = (sum(best.start.production(seat)) for seat in (ours, theirs))
+    if more > fewer + 2:
+        clause = f"robs {name}, who produces {more} cards in 36 rolls against {spared}'s {fewer}"
+        yield Fact("victim's income", 0.1 * (more - fewer), clause)
+    more, fewer = (best.start.holdings(seat).unknown_cards for seat in (ours, theirs))
+    if more > fewer:
+        cards = counted(more, "unplayed development card")
+        clause = f"robs {name}, who holds {cards} against {spared}'s {fewer}"
+        yield Fact("victim's cards", 0.3 * (more - fewer), clause)
     odds, other_odds = ({m.value: p for m, p in line.end.outcomes()} for line in (best, other))
     made = best.end.production(best.seat)
     lacking = [kind for kind in Resource if not best.own.hand[kind]]

@@ -1,0 +1,83 @@
+"""Reviewing a game of more than two seats whose file does not show everything."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
+from itertools import islice
+from typing import TypeVar
+
+from catan.analysis.records.record import Record
+from catan.analysis.review.deals import TALKING
+from catan.analysis.review.judge import ready_for
+from catan.engine import IllegalMove, Move, State
+from catan.engine.terms import Counts
+
+T = TypeVar("T")
+
+_GUESSES = 3  # the hands that are tried for a seat whose hand the file does not show
+
+
+def recording_seat(record: Record, states: Sequence[State]) -> int | None:
+    """The seat from which a game was recorded, if the file hides some of the others' cards."""
+    seats = range(len(record.names))
+    if len(seats) == 2:  # both seats see all but the development cards
+        return None
+    shown = [seat for seat in seats if not any(_hides(state, seat) for state in states)]
+    if len(shown) == len(seats):
+        return None
+    if record.own_seat in shown:
+        return record.own_seat
+    return shown[0] if len(shown) == 1 else None
+
+
+def has_secrets(state: State) -> bool:
+    """Whether some seat holds a card that another cannot know."""
+    seats = range(state.rules.seats)
+    if sum(state.view(0).view(1).unseen_cards) > state.deck_size:
+        return True
+    return len(seats) > 2 and any(_hides(view, s) for view in map(state.view, seats) for s in seats)
+
+
+def mildest(
+    state: State,
+    seat: int,
+    moves: Sequence[Move],
+    grade: Callable[[State], T],
+    loss: Callable[[T], float],
+) -> T:
+    """`grade` of the view of `seat`, which goes on to make `moves`.
+
+    Where the file does not show its hand, the likeliest hands that allow the moves are tried, and
+    the one that makes them look best counts.
+    """
+    found = []
+    for view in islice(_views(state, seat, moves), _GUESSES):
+        found.append(grade(view))
+        if not loss(found[-1]):
+            break
+    return min(found, key=loss)
+
+
+def _hides(state: State, seat: int) -> bool:
+    own = state.holdings(seat)
+    return bool(own.unknown_cards or own.unknown_resources)
+
+
+def _views(state: State, seat: int, moves: Sequence[Move]) -> Iterator[State]:
+    view = state.view(seat)
+    hands = view.hand_odds(seat)
+    for hand in hands:
+        guess = _holding(view, seat, hand) if len(hands) > 1 else view
+        try:
+            reduce(State.after, moves, guess)
+        except IllegalMove:
+            continue
+        yield guess if guess.phase in TALKING else ready_for(guess, seat)
+
+
+def _holding(view: State, seat: int, hand: Counts) -> State:
+    position = view.position()
+    seats, sure = list(position.seats), view.hand(seat)
+    seats[seat] = replace(seats[seat], hand=hand, unknown_resources=0)
+    rest = tuple(n + s - h for n, s, h in zip(position.unseen_resources, sure, hand, strict=True))
+    return State.from_position(replace(position, seats=tuple(seats), unseen_resources=rest))
