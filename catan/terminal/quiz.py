@@ -83,7 +83,7 @@ def run_quiz(screen: Screen, questions: Iterable[Question]) -> tuple[int, int]:
     return sum(results), len(results)
 
 
-def _review_solution(state: State, error: Decision, names: tuple[str, str]) -> Solution:
+def _review_solution(state: State, error: Decision, names: Sequence[str]) -> Solution:
     _, played, best, _ = error_lines(state.board, error, names)
     return Solution([played, best], error.why, {error.move: "played", error.best: "best"})
 

@@ -32,7 +32,7 @@ def error_flags(errors: Iterable[Decision]) -> dict[int, Text]:
     return {d.index: palette.piece_text(d.seat) for d in sorted(errors, key=lambda d: d.loss)}
 
 
-def error_lines(board: Board, error: Decision, names: tuple[str, str]) -> list[Text]:
+def error_lines(board: Board, error: Decision, names: Sequence[str]) -> list[Text]:
     grade = f"{error.severity}, -{error.loss:.1%}"
     return [
         Text.assemble(
@@ -123,7 +123,7 @@ def _played(board: Board, error: Decision) -> Text:
     return Text.assemble(move_words(board, error.move), (sequel and f"; {sequel}", "dim"))
 
 
-def _by_seat(title: str, names: tuple[str, str], columns: Sequence[Mapping[str, str]]) -> Table:
+def _by_seat(title: str, names: Sequence[str], columns: Sequence[Mapping[str, str]]) -> Table:
     table = _table(Text(title, _TITLE), *(palette.name_text(names, s) for s in (0, 1)), words=())
     for heading in columns[0]:
         table.add_row(heading, *(column[heading] for column in columns))
