@@ -144,13 +144,16 @@ class Game:
                 note = Text("There is no move of yours to take back.", "yellow")
             elif answer == "h":
                 menu, note = self._hints.give(state)
-                commands = [("escape", "all moves"), *commands[1:]]
+                short = self._trading and self._screen.interactive
+                commands = [("esc", "back") if short else ("escape", "all moves"), *commands[1:]]
             elif answer == "p":
                 self._screen.show_text(format_position(state.view(seat).position()))
             elif answer == "i":
                 log = log_lines(self._recorder.record, seat, self._recorder.states, _WHOLE_LOG)
                 Details(state, self._names, seat, log).show(self._screen)
-            answer = ask(self._screen, self.view(), menu, commands, note)
+            answer = ask(
+                self._screen, replace(self.view(), wordy=answer == "h"), menu, commands, note
+            )
         if answer.kind is Kind.OFFER and state.phase is Phase.PARTNER:
             self._recorder.add(Move(Kind.WITHDRAW))
         self._recorder.add(answer)

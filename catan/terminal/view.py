@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import dropwhile
 
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.segment import Segment
@@ -40,6 +41,7 @@ class GameView:
     title: str = ""
     keys: Sequence[tuple[str, str]] = ()  # each key, and what it does
     since: State | None = None  # pieces that are newer stand out
+    wordy: bool = False  # on a small screen, the points of three or four seats yield to the panel
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         width, height = options.max_width, options.height or options.size.height
@@ -62,9 +64,11 @@ class GameView:
         island = render(Island(state, self.marks, self.chosen, scale, self.since), scale.width)
         seats = state.rules.seats
         names = safe_names(SEAT_NAMES[:seats] if self.names is DEFAULT_NAMES else self.names)
-        scores = Scores(state, names) if seats == 2 else Standings(state, names, self.seat)
-        column = render(scores, side)
-        if roomy and seats > 2:  # so much happens between turns that the log runs on beside the panel
+        standings = Standings(state, names, self.seat, hands_only=self.wordy and not roomy)
+        column = render(Scores(state, names) if seats == 2 else standings, side)
+        if (
+            roomy and seats > 2
+        ):  # so much happens between turns that the log runs on beside the panel
             keys = render(self._keys(width), width)
             rows = height - 1 - len(keys)
             left = min(rows, scale.height + 2 * _BELOW) - len(column)
@@ -101,7 +105,10 @@ class GameView:
 
     def _log(self, width: int, rows: int) -> Text:
         lines = [part for line in self.log[-rows:] for part in palette.hanging(line, width)]
-        return Text("\n").join([Text("─" * width, "dim"), *lines[max(len(lines) - rows + 1, 0) :]])
+        shown = dropwhile(
+            lambda line: line.plain[:1] == " ", lines[max(len(lines) - rows + 1, 0) :]
+        )
+        return Text("\n").join([Text("─" * width, "dim"), *shown])
 
     def _keys(self, width: int) -> Text:
         lines = [Text()]

@@ -26,12 +26,14 @@ class Standings:
     state: State
     names: Sequence[str]
     seat: int | None = None
+    hands_only: bool = False
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         width, counts = options.max_width, count_cards(self.state, None)
         roomy = width >= _ROOMY
-        yield from self._points(width)
-        yield from self._cards(width)
+        if not self.hands_only:
+            yield from self._points(width)
+            yield from self._cards(width)
         if roomy:
             yield Text()
         yield from self._hands(console, counts, roomy)
@@ -73,7 +75,7 @@ class Standings:
         for kind in Resource:
             title = name_of(kind)[: size if len(name_of(kind)) <= size else 3].center(size)
             heading.append(" ").append(title, palette.resource_style(console, kind))
-        yield heading.append(" all" if roomy else " all can", "dim")
+        yield heading.append(" all" if roomy else " all buys", "dim")
         for count in counts:
             row = palette.piece_text(count.seat)
             for sure, more in zip(count.sure, count.more, strict=True):
