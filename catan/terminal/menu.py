@@ -23,7 +23,7 @@ from catan.engine.terms import (
 )
 from catan.terminal.drawing import palette
 from catan.terminal.offers import OfferForm, terms_text
-from catan.terminal.story import answer_words, hand_size
+from catan.terminal.story import answer_words, hand_size, terms_words
 
 _ACTIONS = {  # in the order of the menu
     Kind.ROLL: ("r", "roll the dice"),
@@ -193,7 +193,7 @@ def _partner_menu(state: State, names: Sequence[str], offers: bool) -> Menu:
     trades = [move for move in state.legal_moves() if move.kind is Kind.PLAYER_TRADE]
     trades.sort(key=lambda move: (move.give, move.take) != (give, take))
     menu = numbered_menu(
-        "Trade with whom?",
+        f"You offer {terms_words(give, take)}. Trade with whom?",
         trades,
         lambda move: f"{_signed(names, move.value or 0)} {answer_words(state, move.value or 0)}",
     )

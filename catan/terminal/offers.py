@@ -32,7 +32,8 @@ def parse_terms(text: str) -> tuple[Counts, Counts]:
 
     "for" parts the two sides, or else a space if there are only two groups of cards.
     """
-    text = re.sub(r"(\d) +", r"\1", text.lower().replace(",", " "))
+    text = re.sub(r",|\b(?:an?|and)\b", " ", text.lower())
+    text = re.sub(r"(\d) +(?!f)", r"\1", text)
     sides = re.split(r"\bf(?:or?)?(?![a-z])", text)
     if len(sides) == 1:
         sides = text.split()
@@ -49,7 +50,9 @@ def terms_text(give: Counts, take: Counts) -> str:
 
 def _cards(text: str) -> Counts:
     cards: Counter[Resource] = Counter()
-    for number, word in re.findall(r"(\d*)([^\d ]+)", text):
+    for number, word in re.findall(r"(?=\S)(\d*)([^\d ]*)", text):
+        if not word:
+            raise ValueError(f'"{number}" needs a resource after it')
         first, *others = _kinds(word)
         cards[first] += int(number or 1)
         cards.update(others)

@@ -45,14 +45,14 @@ def run(args: Namespace, load: Loader) -> int:
     if args.watch is not None:
         specs = _filled("--watch", args.watch or [DEFAULT_LEVEL], seats, seats)
         players = [_player(spec, seed + seat, args.checkpoint) for seat, spec in enumerate(specs)]
-        names = list(specs)
-        title, info = (" against " if seats == 2 else ", ").join(specs), {}
+        names = specs if seats == 2 else _lettered(specs)
+        title, info = " against ".join(specs) if seats == 2 else "", {}
     else:
         specs = _opponents(args, past)
         seat, mixed = _seat(args, past, source is None, seed), len(set(specs)) > 1
         players = [_player(spec, seed + n, args.checkpoint) for n, spec in enumerate(specs)]
         players.insert(seat, None)
-        names = [spec if mixed or not _is_nexus(spec) else "Nexus" for spec in specs]
+        names = _lettered([s if mixed or not _is_nexus(s) else "Nexus" for s in specs])
         names.insert(seat, args.name or (past.names[seat] if past.own_seat == seat else "You"))
         title = "" if mixed else specs[0]
         info = {"seat": str(seat), "opponent": specs[0]}
@@ -144,6 +144,14 @@ def _filled(flag: str, specs: list[str], count: int, seats: int) -> list[str]:
         most = ("one player", "two players", "three players", "four players")[count - 1]
         raise ValueError(f"{flag} takes at most {most} in a game of {seats} seats")
     return specs + specs[-1:] * (count - len(specs))
+
+
+def _lettered(names: list[str]) -> list[str]:
+    """Namesakes get letters, since a number would run into their points."""
+    return [
+        f"{name} {'ABCD'[names[:n].count(name)]}" if names.count(name) > 1 else name
+        for n, name in enumerate(names)
+    ]
 
 
 def _is_nexus(spec: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from rich.text import Text
@@ -143,7 +144,7 @@ class Game:
                     return True
                 note = Text("There is no move of yours to take back.", "yellow")
             elif answer == "h":
-                menu, note = self._hints.give(state)
+                menu, note = self._hints.give(state, self._refused())
                 short = self._trading and self._screen.interactive
                 commands = [("esc", "back") if short else ("escape", "all moves"), *commands[1:]]
             elif answer == "p":
@@ -158,6 +159,15 @@ class Game:
             self._recorder.add(Move(Kind.WITHDRAW))
         self._recorder.add(answer)
         return True
+
+    def _refused(self) -> list[Move]:
+        """The offers that were made since a card last moved."""
+        moves = (
+            event for event in reversed(self._recorder.record.events) if isinstance(event, Move)
+        )
+        return [
+            move for move in takewhile(lambda m: m.kind in _TALK, moves) if move.kind is Kind.OFFER
+        ]
 
     def _news(self, state: State) -> Text | None:
         """What the person must not miss, however little of the log is in sight."""

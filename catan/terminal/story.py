@@ -143,7 +143,7 @@ class _Teller:
                 lines.append(_indented(seat, f"got {spell(gain)}", style))
             else:
                 others.append(_indented(seat, f"{'got ' * (not others)}{spell(gain)}", "dim"))
-        return [*lines, Text("  ").join(others)] if others else lines
+        return [*lines, Text("; ").join(others)] if others else lines
 
     def _monopoly(self, before: State, words: str, after: State) -> Text:
         lost = {

@@ -10,7 +10,7 @@ from catan.analysis.records.folders import games_folder
 from catan.analysis.records.sources import logged_games
 from catan.engine import Kind
 from tests.catan.analysis.full_disk import room_for
-from tests.catan.analysis.games import middle, missed_win, random_game
+from tests.catan.analysis.games import middle, missed_win, random_game, table
 from tests.catan.terminal.terminal import DOWN, ESCAPE, Terminal, piped
 
 QUICK = ("--level", "beginner", "--seed", 3, "--pace", 0)
@@ -112,6 +112,10 @@ def test_a_finished_game_goes_on_only_from_an_earlier_turn_and_in_a_new_file(tmp
         (["--position", "hello"], "starts with catan1/"),
         (["--web"], "--web needs --colonist"),
         (["--resume", "--points", "10"], "--points is for a new game"),
+        (["--seats", "5"], "--seats"),
+        (["--seat", "third"], "a game of 2 has no third seat"),
+        (["--seats", "3", "--level", *["casual"] * 3], "--level takes at most two players"),
+        (["--watch", *["casual"] * 3], "--watch takes at most two players"),
         (["--checkpoint", "missing.safetensors"], "missing.safetensors"),
     ],
 )
@@ -156,3 +160,32 @@ def test_a_damaged_latest_game_is_named_and_not_passed_over():
     done = piped("catan.play", "--resume")
     assert done.returncode == 2
     assert f"{newer}: line 3" in done.stderr and f'--resume "{older}"' in done.stderr
+
+
+@pytest.mark.parametrize("seats", [3, 4])
+def test_a_whole_game_of_more_seats_through_pipes(seats):
+    done = piped("catan.play", *QUICK, "--seats", seats, "--points", 4, "--json", typed="\n" * 3000)
+    result = json.loads(done.stdout)
+    assert result["winner"] == latest().winner is not None and len(result["points"]) == seats
+
+
+def test_a_mix_of_levels_and_an_open_offer_survive_quitting():
+    state = table((0, 0, 0, 0, 1), (0, 0, 0, 0, 1), (0, 0, 0, 0, 1), (2, 2, 2, 0, 0), turn=3)
+    levels = ("--level", "beginner", "casual", "--position", format_position(state.position()))
+    with Terminal("catan.play", *levels, "--seed", 1, size=(80, 24)) as terminal:
+        terminal.wait("Your move", "casual B")
+        terminal.press("oq", '"q" is no resource')
+        terminal.press("\x7fllbbww o", "2 lumber, 2 brick", "▲ yes")
+        terminal.press("\r", "whom?")
+        assert terminal.finish("q") == 0
+    with Terminal("catan.play", "--resume", size=(80, 24)) as terminal:
+        terminal.wait("▲ beginner", "△ casual A", "◆ casual B", "whom?")
+        terminal.press("1\r", "○ gave 2 lumber")
+        assert terminal.finish("q") == 0
+    assert len(logged_games()) == 1 and latest().events[-1].kind is Kind.PLAYER_TRADE
+
+
+def test_watching_four_seats():
+    piped("catan.play", "--seats", 4, "--watch", "beginner", "random", "--points", 3, "--seed", 1)
+    assert latest().names == ("beginner", "random A", "random B", "random C")
+    assert latest().winner is not None

@@ -38,7 +38,7 @@ class Standings:
             yield Text()
         yield from self._hands(console, counts, roomy)
         for count in counts if roomy else ():
-            if count.seat != self.seat and (likely := _likely(count)):
+            if likely := self._likely(count):
                 words = ", ".join(purchase_words(purchase) for purchase in likely)
                 line = Text.assemble(palette.piece_text(count.seat), (" can buy ", "dim"), words)
                 yield from palette.hanging(line, width)
@@ -67,7 +67,7 @@ class Standings:
             for seat in range(self.state.rules.seats)
             if any(cards := self.state.holdings(seat).cards)
         ]
-        return palette.hanging(Text("  ").join(known), width) if known else []
+        return palette.hanging(Text("; ").join(known), width) if known else []
 
     def _hands(self, console: Console, counts: list[Count], roomy: bool) -> Iterator[Text]:
         size = 5 if roomy else 3
@@ -82,9 +82,15 @@ class Standings:
                 row += Text(" ") + _held(sure, more, size)
             risky = count.size > self.state.rules.discard_limit
             row.append(f"{count.size:>3}{' !'[risky]}", "bold red" if risky else "not bold")
-            if not roomy and count.seat != self.seat and (likely := _likely(count)):
+            if not roomy and (likely := self._likely(count)):
                 row.append(f" {_WORTH[likely[0].name]}{'?' * (likely[0].odds < 1)}")
             yield row
+
+    def _likely(self, count: Count) -> list[Purchase]:
+        if count.seat == self.seat or self.state.winner is not None:
+            return []
+        likely = (purchase for purchase in count.purchases if purchase.odds >= _LIKELY)
+        return sorted(likely, key=lambda purchase: list(_WORTH).index(purchase.name))
 
 
 def percent(odds: float) -> str:
@@ -94,11 +100,6 @@ def percent(odds: float) -> str:
 
 def purchase_words(purchase: Purchase) -> str:
     return purchase.name if purchase.odds == 1 else f"{purchase.name} {percent(purchase.odds)}"
-
-
-def _likely(count: Count) -> list[Purchase]:
-    likely = (purchase for purchase in count.purchases if purchase.odds >= _LIKELY)
-    return sorted(likely, key=lambda purchase: list(_WORTH).index(purchase.name))
 
 
 def _held(sure: int, more: float, size: int) -> Text:
