@@ -134,7 +134,7 @@ cdef class Lookahead:
     cdef int mean_chances(
         self, Game game, int viewer, int taken, float* chances, float* mean
     ) except -1 nogil:
-        """Returns how many outcomes there are. `chances` are those after the one that is `taken`."""
+        """Returns how many outcomes there are. `chances` are those after the one `taken`."""
         cdef float other[MOST_SEATS]
         cdef float* after
         cdef int i, seat, count = game.odds(&self.outcomes[0], &self.odds[0])

@@ -167,7 +167,7 @@ cdef class CatanGame(Game):
         self.take(State(Board.generate(seed), rules))
 
     def variant(self, seed):
-        """The game for one batch of self-play. With `variety`, three and four seats swap at times."""
+        """The game for a batch of self-play. With `variety`, three and four seats may swap."""
         if self.num_seats == 2 or random.Random(f"seats {seed}").random() >= self.variety:
             return self
         sorts = [sort for sort, flag in PRUNING.items() if self.pruning & flag]

@@ -176,7 +176,8 @@ cdef class Trader(Negotiator):
 
     cdef int exchange(self, Deal deal) except -1 nogil:
         cdef Core* core = &self.supposed.core
-        cdef Tally* theirs = &core.bank if deal.partner == NOBODY else &core.seats[deal.partner].hand
+        cdef int partner = deal.partner
+        cdef Tally* theirs = &core.bank if partner == NOBODY else &core.seats[partner].hand
         cdef Tally before[MOST_SEATS]
         if covers(core.seats[core.turn].hand, deal.give) and covers(theirs[0], deal.take):
             get_hands(core, before)
@@ -268,7 +269,9 @@ cdef class Trader(Negotiator):
                     continue
                 if not native.may_offer(core, self.me, give, take):
                     continue
-                idea = Idea(Deal(NOBODY, give, take), sum_over(less, give) + sum_over(more, take), 0)
+                idea = Idea(
+                    Deal(NOBODY, give, take), sum_over(less, give) + sum_over(more, take), 0
+                )
                 for k in range(IDEAS):  # keep the best of its size in order
                     if total(give) == GIVEN[k] and total(take) == TAKEN[k]:
                         if idea.gain > max(MARGIN, self.ideas[k].gain):
@@ -300,7 +303,9 @@ cdef class Trader(Negotiator):
                 if holds < LEAST_HOLDING:
                     continue
                 deal = Deal(seat, idea.deal.give, idea.deal.take)
-                before = self.rating(self.supposed, seat) if self.suppose(deal) else log_odds(now[seat])
+                before = (
+                    self.rating(self.supposed, seat) if self.suppose(deal) else log_odds(now[seat])
+                )
                 hope = holds / (1 + expf((MARGIN + before - self.rating_after(deal, seat)) / DOUBT))
                 refused *= 1 - hope
                 if hope > best:
@@ -320,7 +325,9 @@ cdef class Trader(Negotiator):
             if talk.gives[seat] == deal.take and talk.takes[seat] == deal.give:
                 self.weigh(Deal(seat, deal.give, deal.take), &theirs)
                 otherwise = min(otherwise, gain_of(&theirs, self.me))
-        if gain > otherwise + MARGIN and not feeds_leader(&ours, self.me, turn, self.seen.num_seats):
+        if gain > otherwise + MARGIN and not feeds_leader(
+            &ours, self.me, turn, self.seen.num_seats
+        ):
             return native.DO_ACCEPT
         return self.counter(deal) if gain > NEAR_MISS and self.may_speak() else native.DO_DECLINE
 

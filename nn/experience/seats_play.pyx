@@ -1,4 +1,4 @@
-"""Self-play without search for three or four seats, which deal with each other if the game allows."""
+"""Self-play without search for three or four seats, which deal with each other if they may."""
 
 import numpy as np
 
@@ -63,7 +63,7 @@ cdef class SeatsPlay(LookaheadPlay):
         ])
 
     cdef float roll(self) except? -2 nogil:
-        """Take one outcome of chance. Returns the favourite's value after it, or 0 if it is less."""
+        """Take an outcome of chance. Returns the favourite's value after it, or 0 if less."""
         cdef int seat, outcome = self.game.sample(&self.rng)
         cdef float luck[MOST_SEATS]
         cdef float most = 0.5

@@ -89,4 +89,6 @@ def play_game(
         steps.append(step)
     summary = {str(name): float(x) for name, x in getattr(game, "summary", dict)().items()}
     capped, shares = turn != GAME_OVER, game.shares() if len(players) > 2 else ()
-    return Played(seed, steps, game.value(), capped, seconds, decisions, summary, luck, shares, lucks)
+    return Played(
+        seed, steps, game.value(), capped, seconds, decisions, summary, luck, shares, lucks
+    )

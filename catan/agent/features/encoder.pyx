@@ -47,7 +47,9 @@ cdef tuple checked_names(object blocks, tuple known):
         raise ValueError("name at least one feature block, and each only once")
     for name in names:
         if name not in known:
-            raise ValueError(f"this version has no feature block {name!r}; it has {', '.join(known)}")
+            raise ValueError(
+                f"this version has no feature block {name!r}; it has {', '.join(known)}"
+            )
     return names
 
 

@@ -123,7 +123,7 @@ cdef int placements_ahead(const Core* core, int seat) noexcept nogil:
 
 
 cdef float* seat_block(const Table* table, int seat, float* out) noexcept nogil:
-    """Where the seat is in the order of play, whether it may be robbed, and how sure its hand is."""
+    """The seat's place in the order of play, whether it may be robbed, how sure its hand is."""
     cdef const Core* core = &table.core
     cdef const Seat* owner = &core.seats[seat]
     cdef int i, targets = 0, waits = (seat - next_roller(core) + core.num_seats) % core.num_seats

@@ -1,8 +1,8 @@
 """Catan's encoder for three and four seats.
 
 Each seat is described once, as rivals.pxd tells. A side's observation has that seat where a game of
-two has the side, and the weighted mean of its rivals where that has the opponent. So all seats share
-the net's weights, one net serves three and four, and it can be grown from a net for two.
+two has the side, and the weighted mean of its rivals where that has the opponent. So all seats
+share the net's weights, one net serves three and four, and it can be grown from a net for two.
 """
 
 cimport cython
@@ -97,7 +97,7 @@ cdef class SeatsEncoder(Encoder):
             raise TypeError("an encoder is set up once")
         names = checked_names(blocks, BLOCK_NAMES)
         if game.num_seats == 2 or "rivals" not in names:
-            raise ValueError("a net plays with three or four seats only if it has the block 'rivals'")
+            raise ValueError("a net plays three or four seats only if it has the block 'rivals'")
         cdef int i
         guess_hands(game, 0, &self.table.core)
         self.look_up(game, 0).key = 0  # which has no blocks yet
@@ -111,8 +111,8 @@ cdef class SeatsEncoder(Encoder):
         self.num_blocks = len(names)
         widths = [self.widths[i] * (1 + self.chosen[i].per_seat) for i in range(len(names))]
         Encoder.__init__(
-            self, game, [sum(widths)], list(zip(names, widths)), [*slot_scorers(), VICTIM_SCORER, 0],
-            MOVE_SIZE + MOVE_EXTRAS, AUX_SIZE,
+            self, game, [sum(widths)], list(zip(names, widths)),
+            [*slot_scorers(), VICTIM_SCORER, 0], MOVE_SIZE + MOVE_EXTRAS, AUX_SIZE,
         )
 
     cpdef check(self, Game game):
