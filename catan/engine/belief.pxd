@@ -24,8 +24,8 @@ cdef struct World:
 cdef struct Belief:  # one observer's. Neither the worlds nor their order depend on what is hidden.
     World* worlds
     int size, room
-    int owner        # the seat whose hand the observer holds, or NOBODY
-    bint cut         # worlds were dropped, so the true one may be missing
+    bint cut  # worlds were dropped, so the true one may be missing
+    Tally floors[MOST_SEATS]  # cards that each seat has in every world, the dropped ones too
 
 
 @cython.final
@@ -58,7 +58,7 @@ cdef class Beliefs:
     cdef bint show(self, Core* core, int seat, Tally cards) except -1 nogil
     # Follow a change of the core's hands, from `before`, that everybody saw.
     cdef int follow(self, const Core* core, const Tally* before) except -1 nogil
-    # In a partial one: take it that each seat other than the mover has `counts[seat]` of a resource.
+    # In a partial one: take it that each seat but the mover has `counts[seat]` of a resource.
     cdef bint count_out(self, Core* core, int resource, Tally counts) except -1 nogil
 
     cdef int follow_steal(self, Core* core, int resource) except -1 nogil

@@ -7,7 +7,7 @@ from libc.string cimport memcmp, memcpy, memset
 
 from catan.engine cimport core as native
 from catan.engine.bits cimport count, covers, excess, one, total
-from catan.engine.core cimport ACTIONS, DO_OFFER, NOBODY, RESOURCES, UNKNOWN, lane
+from catan.engine.core cimport ACTIONS, DO_OFFER, NOBODY, ONE_OF_EACH, RESOURCES, UNKNOWN, lane
 from search.rng cimport mix
 
 cdef enum:
@@ -31,14 +31,15 @@ cdef int copy_belief(Belief* copy, const Belief* belief) except -1 nogil:
     if copy != belief:
         reserve(copy, belief.size)
         memcpy(copy.worlds, belief.worlds, belief.size * sizeof(World))
-        copy.size, copy.owner, copy.cut = belief.size, belief.owner, belief.cut
+        copy.size, copy.cut, copy.floors = belief.size, belief.cut, belief.floors
     return 0
 
 
-cdef int be_certain(Belief* belief, const Core* core, int owner) except -1 nogil:
+cdef int be_certain(Belief* belief, const Core* core) except -1 nogil:
     reserve(belief, 1)
     get_hands(core, belief.worlds.hands)
-    belief.worlds.weight, belief.size, belief.owner, belief.cut = 1, 1, owner, False
+    belief.worlds.weight, belief.size, belief.cut = 1, 1, False
+    belief.floors = belief.worlds.hands
     return 0
 
 
@@ -88,7 +89,10 @@ cdef int split(Belief* belief, int thief, int victim) except -1 nogil:
         else:
             worlds[belief.size] = new[i]
             belief.size += 1
+    belief.floors[victim] = excess(belief.floors[victim], ONE_OF_EACH)
     if belief.size > MOST_WORLDS:
+        for i in range(MOST_SEATS):
+            belief.floors[i] = surely_held(belief, i)
         qsort(worlds, belief.size, sizeof(World), by_weight)
         belief.size, belief.cut = MOST_WORLDS, True
     return 0
@@ -96,41 +100,49 @@ cdef int split(Belief* belief, int thief, int victim) except -1 nogil:
 
 cdef inline void add_to_hand(Belief* belief, int seat, Tally change) noexcept nogil:
     cdef int i
+    belief.floors[seat] += change
     for i in range(belief.size if change else 0):
         belief.worlds[i].hands[seat] += change
 
 
-cdef int scatter(Belief* belief, Tally pool, const int* unknown) except -1 nogil:
-    """Deal `pool` at random on top of the first world, `unknown[seat]` cards to each seat."""
+cdef int scatter(Belief* belief, World known, Tally pool, const int* unknown) except -1 nogil:
+    """Deal `pool` at random on top of the `known` hands, `unknown[seat]` cards to each seat."""
     cdef int seat, holder = 0
     for seat in range(MOST_SEATS):
         holder = seat if unknown[seat] > unknown[holder] else holder
-    cdef Tally kept = belief.worlds.hands[holder]
-    belief.size, belief.worlds.hands[holder] = 1, pool
+    belief.worlds[0], belief.size, belief.cut = known, 1, False
+    belief.worlds.hands[holder], belief.worlds.weight = pool, 1
+    belief.floors = belief.worlds.hands
     for seat in range(MOST_SEATS):
         for _ in range(0 if seat == holder else unknown[seat]):
             split(belief, seat, holder)
-    add_to_hand(belief, holder, kept)
+    add_to_hand(belief, holder, known.hands[holder])
+    belief.floors = known.hands
     return 0
 
 
-cdef bint start_over(Belief* belief, int holder, Tally cards) except -1 nogil:
-    """Forget all but the owner's hand, the sizes, the sums, and that `holder` has `cards`."""
-    cdef World world = belief.worlds[0]
-    cdef int unknown[MOST_SEATS]
+cdef Tally above_floors(const Belief* belief) noexcept nogil:
+    """The cards of all seats together that the floors leave open."""
     cdef Tally pool = 0
     cdef int seat
     for seat in range(MOST_SEATS):
-        unknown[seat] = 0
-        if seat != belief.owner:
-            unknown[seat], pool = total(world.hands[seat]), pool + world.hands[seat]
-            world.hands[seat] = 0
-    if unknown[holder] < total(cards) or not covers(pool, cards):
+        pool += belief.worlds.hands[seat] - belief.floors[seat]
+    return pool
+
+
+cdef bint start_over(Belief* belief, int holder, Tally cards) except -1 nogil:
+    """Forget all but the floors, the sizes, the sums, and that `holder` has `cards`."""
+    cdef World known
+    cdef int unknown[MOST_SEATS]
+    cdef Tally pool = above_floors(belief), news = excess(cards, belief.floors[holder])
+    cdef int seat
+    known.hands = belief.floors
+    known.hands[holder] += news
+    for seat in range(MOST_SEATS):
+        unknown[seat] = total(belief.worlds.hands[seat]) - total(known.hands[seat])
+    if unknown[holder] < 0 or not covers(pool, news):
         return False
-    unknown[holder] -= total(cards)
-    world.hands[holder], world.weight = cards, 1
-    belief.worlds[0] = world
-    scatter(belief, pool - cards, unknown)
+    scatter(belief, known, pool - news, unknown)
     return True
 
 
@@ -144,6 +156,7 @@ cdef bint require(Belief* belief, int seat, Tally cards) except -1 nogil:
     if not kept:
         return belief.cut and start_over(belief, seat, cards)
     belief.size = kept
+    belief.floors[seat] += excess(cards, belief.floors[seat])
     if kept == 1:
         belief.worlds.weight = 1
     return True
@@ -190,8 +203,12 @@ cdef void get_hands(const Core* core, Tally* hands) noexcept nogil:
 
 
 cdef Tally surely_held(const Belief* belief, int seat) noexcept nogil:
-    cdef Tally sure = belief.worlds.hands[seat]
-    cdef int i
+    cdef Tally pool, sure = belief.worlds.hands[seat]
+    cdef int i, others
+    if belief.cut:  # the floor, and those of the open cards for which the others have no room
+        pool = above_floors(belief)
+        others = total(pool) - total(sure - belief.floors[seat])
+        return belief.floors[seat] + excess(pool, others * ONE_OF_EACH)
     for i in range(1, belief.size):
         sure -= excess(sure, belief.worlds[i].hands[seat])
     return sure
@@ -281,17 +298,18 @@ cdef class Beliefs:
         stored = []
         for seat in range(self.size):
             belief = &self.by_seat[seat]
-            stored.append((belief.owner, belief.cut, [world for world in belief.worlds[:belief.size]]))
+            worlds = [world for world in belief.worlds[:belief.size]]
+            stored.append((belief.floors, belief.cut, worlds))
         return restore, (self.partial, stored)
 
     cdef int start(self, Core* core, Tally pool, const int* unknown) except -1 nogil:
         cdef int seat
         self.partial, self.size = False, core.num_seats
         for seat in range(self.size):
-            be_certain(&self.by_seat[seat], core, seat)
+            be_certain(&self.by_seat[seat], core)
         if pool:
             self.narrow(core, NOBODY)
-            scatter(self.by_seat, pool, unknown)
+            scatter(self.by_seat, self.by_seat.worlds[0], pool, unknown)
             set_hands(core, likeliest(self.by_seat))
         return 0
 
@@ -309,7 +327,7 @@ cdef class Beliefs:
         if viewer != NOBODY:
             copy_belief(self.by_seat, self.of(viewer))
         elif not self.partial:
-            be_certain(self.by_seat, core, NOBODY)
+            be_certain(self.by_seat, core)
         self.partial, self.size = True, 1
         set_hands(core, likeliest(self.by_seat))
         return 0
@@ -330,7 +348,7 @@ cdef class Beliefs:
         set_hands(core, world)
         for seat in range(self.size):
             if seat != viewer:
-                be_certain(&self.by_seat[seat], core, seat)
+                be_certain(&self.by_seat[seat], core)
         return 0
 
     cdef int apply(self, Core* core, int step) except -1 nogil:
@@ -412,11 +430,11 @@ def restore(partial, stored):
     cdef Beliefs beliefs = Beliefs.__new__(Beliefs)
     cdef Belief* belief
     beliefs.partial = partial
-    for owner, cut, worlds in stored[:MOST_SEATS]:
+    for floors, cut, worlds in stored[:MOST_SEATS]:
         belief = &beliefs.by_seat[beliefs.size]
         beliefs.size += 1
         reserve(belief, len(worlds))
-        belief.owner, belief.cut, belief.size = owner, cut, len(worlds)
+        belief.floors, belief.cut, belief.size = floors, cut, len(worlds)
         for i, world in enumerate(worlds):
             belief.worlds[<int>i] = world
     return beliefs

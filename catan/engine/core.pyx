@@ -78,23 +78,32 @@ cdef inline int* list_purchases(const Core* core, const Seat* me, int* out) noex
     return out
 
 
+cdef inline bint is_protected(const Core* core, int seat) noexcept nogil:
+    return core.friendly_robber and core.seats[seat].points <= PROTECTED_POINTS
+
+
 cdef inline int* list_robber_moves(const Core* core, int* out) noexcept nogil:
+    cdef const int* first = out
     cdef Bits spared = 0
     cdef int seat, hex
-    for seat in range(core.num_seats if core.friendly_robber else 0):
-        if core.seats[seat].points <= PROTECTED_POINTS:
+    for seat in range(core.num_seats):
+        if is_protected(core, seat):
             spared |= buildings(&core.seats[seat])
     for hex in range(HEXES):
         out = list_if(
             (hex != core.robber) & (grid.hex_corners[hex] & spared == 0), DO_ROBBER + hex, out
         )
+    # More than two seats can bar every hex. By the rule book it then goes to the desert, or stays.
+    for hex in range(HEXES if out == first else 0):
+        out = list_if(not core.layout.pips[hex], DO_ROBBER + hex, out)
     return out
 
 
 cdef int victims(const Core* core) noexcept nogil:
     cdef int seat, found = 0
     for seat in range(core.num_seats):
-        found |= (core.seats[seat].yields[core.robber] != 0 and core.seats[seat].hand != 0) << seat
+        if core.seats[seat].yields[core.robber] and core.seats[seat].hand:
+            found |= (not is_protected(core, seat)) << seat
     return found & ~(1 << core.turn)
 
 

@@ -82,6 +82,8 @@ def why_illegal(state: "State", move: Move) -> str:
         return f"this game has no seat {named}"
     if move.kind is Kind.REVEAL:
         return f"seat {move.seat}'s unknown cards cannot be these"
+    if state.phase is Phase.MAIN and move.kind in (Kind.ACCEPT, Kind.DECLINE, Kind.WITHDRAW):
+        return "no offer is open"
     waiting_for, kinds = _PHASES[state.phase]
     if move.kind not in kinds:
         return waiting_for
@@ -178,7 +180,7 @@ def _purchase_reason(state: "State", move: Move) -> str:
         return "a starting road must touch the settlement just placed"
     if len(mine.roads) == terms.MAX_ROADS:
         return f"all {terms.MAX_ROADS} roads are built"
-    return "a road must join the player's own, and cannot pass the other player's building"
+    return "a road must join the player's own, and cannot pass another player's building"
 
 
 def _exchange_reason(state: "State", move: Move) -> str:

@@ -5,7 +5,7 @@ import warnings
 
 from catan.engine cimport core as native
 from catan.engine.belief cimport (
-    Belief, Beliefs, expected_hand, get_hands, list_for_any_hand, surely_held, typical_haul
+    Belief, Beliefs, World, expected_hand, get_hands, list_for_any_hand, surely_held, typical_haul
 )
 from catan.engine.bits cimport Tally, count, covers, one, total
 from catan.engine.convert cimport (
@@ -430,7 +430,7 @@ cdef object prepared(State state, object move):
     Returns None if they cannot be so.
     """
     cdef Core* core = &state.core
-    cdef const Tally* hands
+    cdef const World* world
     cdef Tally counts = 0
     cdef int seat
     if move.kind is Kind.STEAL and move.value is None:
@@ -442,9 +442,9 @@ cdef object prepared(State state, object move):
         return move
     counts = tally_of(move.take)
     if not counts and state.beliefs.partial:
-        hands = typical_haul(state.beliefs.of(0), core.mover, move.value).hands
+        world = typical_haul(state.beliefs.of(0), core.mover, move.value)
         for seat in range(core.num_seats):
-            counts += count(hands[seat], move.value) * one(seat)
+            counts += count(world.hands[seat], move.value) * one(seat)
     if counts or state.beliefs.partial:
         if not state.beliefs.count_out(core, move.value, counts):
             return None

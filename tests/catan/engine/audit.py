@@ -1,10 +1,11 @@
 """Random games across the rule options, with the invariants checked at every step.
 
-`python -m tests.catan.engine.audit 1000000` is the long run.
+`python -m tests.catan.engine.audit 1000000` is the long run. A second number gives the seats.
 """
 
 import itertools
 import sys
+from dataclasses import replace
 
 from catan.engine import Board, Rules, State
 from catan.engine.playout import audited_game
@@ -17,15 +18,17 @@ OPTIONS = [
 ]
 
 
-def audit(games):
+def audit(games, seats=2):
     """Returns how many of the games were won before the move cap."""
     won = 0
     for seed in range(games):
         if seed % len(OPTIONS) == 0:
             board = Board.generate(seed)
-        won += audited_game(State(board, OPTIONS[seed % len(OPTIONS)]), seed).winner is not None
+        rules = replace(OPTIONS[seed % len(OPTIONS)], seats=seats)
+        won += audited_game(State(board, rules), seed).winner is not None
     return won
 
 
 if __name__ == "__main__":
-    print(f"no fault in {int(sys.argv[1]):,} games, of which {audit(int(sys.argv[1])):,} were won")
+    won = audit(*map(int, sys.argv[1:]))
+    print(f"no fault in {int(sys.argv[1]):,} games, of which {won:,} were won")

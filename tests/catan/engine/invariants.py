@@ -11,10 +11,11 @@ from catan.engine.terms import DECK
 def check(state):
     position = state.position()
     rebuilt = State.from_position(position)
-    assert rebuilt.position() == position
+    assert (rebuilt.position(), rebuilt.bank) == (position, state.bank)
     seats, board = position.seats, position.board
     for kind in Resource:
-        assert state.bank[kind] + sum(held.hand[kind] for held in seats) == 19
+        out = position.unseen_resources[kind] + sum(held.hand[kind] for held in seats)
+        assert state.bank[kind] + out == 19
     for card in Card:
         out = sum(held.cards[card] + held.played[card] for held in seats)
         assert state.unseen_cards[card] + out == DECK[card]
@@ -31,6 +32,10 @@ def check(state):
         )
         assert state.road_length(seat) == rebuilt.road_length(seat)
         assert state.trade_rates(seat) == rebuilt.trade_rates(seat)
+        odds = state.hand_odds(seat)
+        assert sum(odds.values()) == pytest.approx(1)
+        assert {sum(hand) for hand in odds} == {sum(held.hand) + held.unknown_resources}
+        assert all(min(map(int.__sub__, hand, held.hand)) >= 0 for hand in odds)
     assert bool(state.legal_moves()) + state.is_chance + (state.winner is not None) == 1
     if state.is_chance:
         assert sum(odds for _, odds in state.outcomes()) == pytest.approx(1)

@@ -21,7 +21,17 @@ from catan.engine import (
 from catan.engine.state import perft
 from tests.catan.engine.audit import audit
 from tests.catan.engine.invariants import check
-from tests.catan.engine.setups import ALL_RULES, BOARD, RICH, chain, position, random_game
+from tests.catan.engine.setups import (
+    ALL_RULES,
+    BOARD,
+    FOUR,
+    MORE_SEATS,
+    RICH,
+    THREE,
+    chain,
+    position,
+    random_game,
+)
 from tests.fuzzing import SCALE
 
 JUNK = [
@@ -55,6 +65,21 @@ def test_random_games_conserve_everything(rules, seed):
     assert state.turns_done > 20
 
 
+@pytest.mark.parametrize("rules", MORE_SEATS)
+@pytest.mark.parametrize("seed", range(SCALE))
+def test_so_do_games_with_offers_and_each_seats_view_of_them(rules, seed):
+    phases = set()
+    for index, state in enumerate(random_game(seed, rules, limit=900)):
+        check(state.view(index % rules.seats) if index % 5 and state.winner is None else state)
+        phases.add(state.phase)
+    assert phases >= {Phase.ANSWER, Phase.PARTNER, Phase.STEAL}
+
+
+@pytest.mark.parametrize("seats", [3, 4])
+def test_native_games_with_offers_keep_the_invariants_and_the_true_hands(seats):
+    assert audit(240 * SCALE, seats) > 80 * SCALE
+
+
 def test_thousands_of_native_games_keep_the_invariants():
     assert audit(3000) > 2500
 
@@ -85,21 +110,22 @@ def slow_perft(state, depth):
 
 def any_move(rng):
     counts = [tuple(rng.choice((0, 0, 0, 1, 2, 4)) for _ in range(5)) for _ in range(2)]
-    extras = {"value": rng.randrange(rng.choice((5, 13, 72))), "seat": rng.randrange(2)}
+    extras = {"value": rng.randrange(rng.choice((5, 13, 72))), "seat": rng.randrange(4)}
     extras |= {"give": counts[0], "take": counts[1]}
     while True:
         with contextlib.suppress(ValueError):
-            names = rng.sample(sorted(extras), rng.randrange(3))
+            names = rng.sample(sorted(extras), rng.randrange(4))
             return Move(rng.choice(list(Kind)), **{name: extras[name] for name in names})
 
 
 @pytest.mark.filterwarnings("ignore::catan.engine.DiceWarning")
-@pytest.mark.parametrize("seed", range(3 * SCALE))
-def test_any_move_is_either_refused_with_a_reason_or_keeps_the_state_sound(seed):
+@pytest.mark.parametrize("rules", [Rules(), THREE, FOUR])
+@pytest.mark.parametrize("seed", range(2 * SCALE))
+def test_any_move_is_either_refused_with_a_reason_or_keeps_the_state_sound(seed, rules):
     rng, refusals = random.Random(seed), 0
-    for true_state in random_game(seed, limit=500):
+    for true_state in random_game(seed, rules, limit=500):
         for _ in range(6):
-            state, move = true_state.view(rng.randrange(2)), any_move(rng)
+            state, move = true_state.view(rng.randrange(rules.seats)), any_move(rng)
             before = state.position()
             try:
                 state.apply(move)
@@ -126,12 +152,13 @@ def mutated(value, rng):
     return replace(value, **{field: new})
 
 
-@pytest.mark.parametrize("seed", range(3 * SCALE))
-def test_a_damaged_position_is_either_refused_or_playable(seed):
+@pytest.mark.parametrize("rules", [Rules(), THREE, FOUR])
+@pytest.mark.parametrize("seed", range(2 * SCALE))
+def test_a_damaged_position_is_either_refused_or_playable(seed, rules):
     rng, accepted = random.Random(seed), 0
-    for true_state in random_game(seed, limit=500):
+    for true_state in random_game(seed, rules, limit=500):
         for _ in range(4):
-            damaged = true_state.view(rng.randrange(2)).position()
+            damaged = true_state.view(rng.randrange(rules.seats)).position()
             try:
                 for _ in range(rng.randint(1, 2)):
                     damaged = mutated(damaged, rng)
@@ -150,6 +177,7 @@ def test_a_damaged_position_is_either_refused_or_playable(seed):
 def test_junk_arguments_raise_ordinary_errors(junk):
     state = position()
     calls = [state.view, state.hand, state.holdings, state.points, state.dice_odds, state.apply]
+    calls += [state.hand_odds, lambda x: Rules(seats=x), lambda x: Move(Kind.ACCEPT, seat=x)]
     calls += [State, State.from_position, state.with_discarder, lambda x: State(BOARD, x)]
     calls += [lambda x: Move(Kind.ROAD, x), lambda x: Board(x, x, x), lambda x: Rules(points=x)]
     with warnings.catch_warnings(action="error"):
