@@ -35,7 +35,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument(
         "--hints", metavar="PLAYER", help="who gives them (default: nexus, your net, or rollout)"
     )
-    parser.add_argument("--seat", type=cli.whole(0, 1), default=0, help="yours; 0 moves first")
+    parser.add_argument("--seat", type=cli.whole(0, 3), default=0, help="yours; 0 moves first")
     parser.add_argument("--log", type=Path, metavar="FILE", help="write the game to a new file")
     parser.add_seed()
     args = parser.parse_args(arguments)

@@ -9,8 +9,7 @@ from libc.stdint cimport uint64_t
 
 from search.core.descent cimport COLLIDED, NEW_LEAF, Descent, Path
 from search.core.parallel cimport Team
-from search.core.readout cimport branches_of, child_of
-from search.core.seat_backup cimport counts
+from search.core.readout cimport branches_of, child_of, visited_child
 from search.core.selection cimport Constants
 from search.core.tree cimport NO_NODE, Edge, Node, Tree
 from search.evaluator cimport Estimate, Evaluator
@@ -374,18 +373,14 @@ cdef class Search:
 
     def chances(self, path=()):
         """Each seat's chance of winning after a path of actions, as far as it has been searched."""
-        cdef int i, node = self.node_at(())
-        cdef const Edge* edge
+        cdef int child, node = self.node_at(())
         if self.game.status() == TERMINAL:
             return self.game.shares()
         for action in tuple(path):
-            for i in range(self.tree.nodes[node].count):
-                edge = &self.tree.edges[self.tree.nodes[node].first + i]
-                if edge.action == action and counts(edge):
-                    node = edge.child
-                    break
-            else:
+            child = visited_child(self.tree, node, action)
+            if child == NO_NODE:
                 break
+            node = child
         if self.tree.seats == NULL:
             values = [self.tree.nodes[node].value, -self.tree.nodes[node].value]
         else:

@@ -6,5 +6,7 @@ from search.core.tree cimport Tree
 
 # Where the game goes on after an action, or NO_NODE.
 cdef int child_of(Tree tree, int node, int action) noexcept
+# The node that has an action's value, which may be a fork, or NO_NODE if it was never visited.
+cdef int visited_child(Tree tree, int node, int action) noexcept
 # A node's Branches, best first. `node` may be NO_NODE.
 cdef list branches_of(Descent descent, int node)

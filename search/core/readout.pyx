@@ -23,6 +23,18 @@ cdef int child_of(Tree tree, int node, int action) noexcept:
     return NO_NODE
 
 
+cdef int visited_child(Tree tree, int node, int action) noexcept:
+    cdef const Edge* edge
+    cdef int i
+    if tree.nodes[node].kind == FORK:
+        node = tree.edges[tree.nodes[node].first].child
+    for i in range(0 if node == NO_NODE else tree.nodes[node].count):
+        edge = &tree.edges[tree.nodes[node].first + i]
+        if edge.action == action and edge.visits:
+            return edge.child
+    return NO_NODE
+
+
 cdef int proof_rank(const Edge* edge, const Node* nodes, float sign) noexcept:
     """Below 0 for a proven win, above 0 for a proven loss, and further from 0 the sooner it is."""
     if edge.child == NO_NODE or not nodes[edge.child].proof:

@@ -30,7 +30,7 @@ cdef inline Lanes seats_by_visits(
     const Node* node, const SeatValues* own, Edge* edges, const SeatValues* seats,
     const Constants* c, bint focused,
 ) noexcept nogil:
-    cdef const Edge* most = edges
+    cdef Edge* most = edges
     cdef float weight, focus, summed = node.own
     cdef Lanes sums = mul(each(summed), load(own.raw))
     cdef int i

@@ -3,6 +3,8 @@
 import functools
 import random
 
+import numpy as np
+
 from search.game import CHANCE_TURN, GAME_OVER
 
 
@@ -154,3 +156,94 @@ class Urn:
 
     def private(self, viewer):
         return self.turn() == CHANCE_TURN
+
+
+class Council:
+    """Seats move in turn, a die falls after the second move, and each line has its own shares."""
+
+    num_actions = num_outcomes = 3
+
+    def __init__(self, seats=3, seed=0):
+        self.num_seats, self.seed, self.steps = seats, seed, ()
+
+    def copy(self):
+        other = Council(self.num_seats, self.seed)
+        other.steps = self.steps
+        return other
+
+    def turn(self):
+        return [0, 1, CHANCE_TURN, *range(2, self.num_seats), GAME_OVER][len(self.steps)]
+
+    def actions(self):
+        return range(3)
+
+    def outcomes(self):
+        return [(0, 0.7), (2, 0.3)]
+
+    def play(self, action):
+        self.steps += (action,)
+
+    def shares(self):
+        return _shares(self.num_seats, self.seed, self.steps)
+
+    def position_key(self, viewer):
+        return self.steps
+
+
+@functools.cache
+def _shares(seats, seed, steps):
+    rng = random.Random(f"{seed} {steps}")
+    weights = [rng.random() ** 2 for _ in range(seats)]
+    return [weight / sum(weights) for weight in weights]
+
+
+def max_n(position):
+    """Each seat's share if every mover takes what is best for itself, and the closest call.
+
+    That is the least that a mover on the way gains by its best move over its second best.
+    """
+    turn = position.turn()
+    if turn == GAME_OVER:
+        return position.shares(), 1
+
+    def after(action):
+        child = position.copy()
+        child.play(action)
+        return max_n(child)
+
+    if turn == CHANCE_TURN:
+        ends = [(*after(step), odds) for step, odds in position.outcomes()]
+        mean = sum(odds * np.array(shares) for shares, _, odds in ends)
+        return mean.tolist(), min(call for _, call, _ in ends)
+    *_, (second, _), (best, call) = sorted(
+        map(after, position.actions()), key=lambda end: end[0][turn]
+    )
+    return best, min(call, best[turn] - second[turn])
+
+
+class Sleeper:
+    """Three seats. Seat 0 goes on or gives up, and then seat 1 shows whether it holds the win.
+
+    If it does not, seat 2 gives the win to seat 0 or takes it.
+    """
+
+    num_seats, num_actions, ODDS = 3, 2, 0.3
+
+    def __init__(self):
+        self.holds, self.moves = False, ()
+
+    def turn(self):
+        ends = self.moves == (1,) or (len(self.moves) == 2 and self.holds) or len(self.moves) == 3
+        return GAME_OVER if ends else len(self.moves)
+
+    def actions(self):
+        return [0] if self.turn() == 1 else [0, 1]
+
+    def play(self, action):
+        self.moves += (action,)
+
+    def shares(self):
+        return [0, 1, 0] if len(self.moves) < 3 else [1 - self.moves[2], 0, self.moves[2]]
+
+    def redeal(self, viewer, seed):
+        self.holds = len(self.moves) < 2 and random.Random(seed).random() < self.ODDS
