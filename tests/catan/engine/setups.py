@@ -68,7 +68,7 @@ def random_offer(state, rng):
     return Move(Kind.OFFER, None, count_up(*give), count_up(*take), state.to_move)
 
 
-def random_steps(seed, rules=None, limit=1500):
+def random_steps(seed, rules=None, limit=1500, offers=True):
     """Yield each state of a game whose players like to build, with the move that follows it."""
     rng = random.Random(seed)
     state = State(Board.generate(seed), rules)
@@ -79,13 +79,13 @@ def random_steps(seed, rules=None, limit=1500):
             return
         if state.is_chance:
             move = state.sample_outcome(rng)
-        elif not (move := random_offer(state, rng)) or rng.random() > 0.15:
+        elif not (move := offers and random_offer(state, rng)) or rng.random() > 0.15:
             moves = state.legal_moves()
             move = rng.choices(moves, [keen.get(m.kind, 1) for m in moves])[0]
         yield state, move
         state = state.after(move)
 
 
-def random_game(seed, rules=None, limit=1500):
+def random_game(seed, rules=None, limit=1500, offers=False):
     """Yield a copy of each state of such a game."""
-    return (state for state, _ in random_steps(seed, rules, limit))
+    return (state for state, _ in random_steps(seed, rules, limit, offers))

@@ -144,7 +144,7 @@ def test_a_game_goes_on_from_the_position_of_any_view(seed):
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda state: pickle.loads(pickle.dumps(state))])
 def test_a_copy_keeps_the_odds_and_what_each_seat_knows(clone):
-    for index, state in enumerate(list(random_game(1, FOUR, limit=900))[:-1:7]):
+    for index, state in enumerate(list(random_game(1, FOUR, limit=900, offers=True))[:-1:7]):
         seat = index % 4
         assert all_odds(clone(state).view(seat)) == all_odds(state.view(seat))
         view, twin = state.view(seat), clone(state.view(seat))

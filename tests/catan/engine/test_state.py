@@ -69,7 +69,7 @@ def test_random_games_conserve_everything(rules, seed):
 @pytest.mark.parametrize("seed", range(SCALE))
 def test_so_do_games_with_offers_and_each_seats_view_of_them(rules, seed):
     phases = set()
-    for index, state in enumerate(random_game(seed, rules, limit=900)):
+    for index, state in enumerate(random_game(seed, rules, limit=900, offers=True)):
         check(state.view(index % rules.seats) if index % 5 and state.winner is None else state)
         phases.add(state.phase)
     assert phases >= {Phase.ANSWER, Phase.PARTNER, Phase.STEAL}
@@ -123,7 +123,7 @@ def any_move(rng):
 @pytest.mark.parametrize("seed", range(2 * SCALE))
 def test_any_move_is_either_refused_with_a_reason_or_keeps_the_state_sound(seed, rules):
     rng, refusals = random.Random(seed), 0
-    for true_state in random_game(seed, rules, limit=500):
+    for true_state in random_game(seed, rules, limit=500, offers=True):
         for _ in range(6):
             state, move = true_state.view(rng.randrange(rules.seats)), any_move(rng)
             before = state.position()
@@ -156,7 +156,7 @@ def mutated(value, rng):
 @pytest.mark.parametrize("seed", range(2 * SCALE))
 def test_a_damaged_position_is_either_refused_or_playable(seed, rules):
     rng, accepted = random.Random(seed), 0
-    for true_state in random_game(seed, rules, limit=500):
+    for true_state in random_game(seed, rules, limit=500, offers=True):
         for _ in range(4):
             damaged = true_state.view(rng.randrange(rules.seats)).position()
             try:
