@@ -33,6 +33,7 @@ def make_parser() -> cli.Parser:
     add("--quiz", action="store_true", help="review, then retry the mistakes")
     add("--play-out", action="store_true", help="review, then test the worst errors by rollouts")
     add("--drill", action="store_true", help="practise openings on fresh boards; takes no file")
+    add("--seats", type=cli.whole(2, 4), metavar="N", help="players in a --drill (default: 2)")
     add("--player", metavar="NAME", help="whose mistakes (default for --quiz and a folder: yours)")
     add("--turn", type=cli.whole(0), metavar="N", help="open the game at this turn")
     add("--pace", type=cli.positive, default=0.5, metavar="S", help="seconds a move in autoplay")
@@ -50,6 +51,8 @@ def main() -> int:
     reviewing = args.review or args.html or args.quiz or args.play_out
     if args.drill and (args.file or args.check or reviewing):
         parser.error("--drill makes its own boards, so it takes no file and reviews none")
+    if args.seats and not args.drill:
+        parser.error("--seats goes with --drill: a game's file says how many played")
     if args.check and reviewing:
         parser.error("--check goes alone: a review checks the game too")
     if args.quiz and args.file == "-":

@@ -10,6 +10,7 @@ from rich.text import Text
 
 from catan.analysis.records.record import Record
 from catan.analysis.records.words import line_words, safe_names
+from catan.analysis.review.deals import TALKING
 from catan.analysis.review.grades import Decision
 from catan.analysis.review.judge import Judge, ready_for, run_goes_on
 from catan.analysis.review.practice import Mark, fresh_opening, mark_retry, mark_run
@@ -49,23 +50,23 @@ def past_mistakes(errors: Sequence[tuple[Record, Decision]], judge: Judge) -> It
         yield Question(
             GameView(state, record.names, seat, log=log_lines(record, seat, states), title=title),
             Text.assemble(palette.name_text(names, seat), task),
-            partial(mark_retry, judge, state, error),
+            partial(mark_retry, judge, state, error, names=names),
             partial(_review_solution, state, error, names),
         )
 
 
-def openings(judge: Judge, seed: int) -> Iterator[Question]:
+def openings(judge: Judge, seed: int, seats: int = 2) -> Iterator[Question]:
     """Without end."""
     for number in count(1):
-        start, moves = fresh_opening(judge, seed + number)
+        start, moves = fresh_opening(judge, seed + number, seats)
         record = Record(start.position(), events=tuple(moves))
         state = record.states()[-1]
-        names = ("Nexus", "You") if state.turn else ("You", "Nexus")
+        names = safe_names(["You" if seat == state.turn else "Nexus" for seat in range(seats)])
         log = log_lines(replace(record, names=names), state.turn)
         yield Question(
             GameView(state, names, state.turn, log=log, title=f"opening {number}"),
             Text("Place the best settlement and road."),
-            partial(mark_run, judge, state),
+            partial(mark_run, judge, state, names=names),
             partial(_opening_solution, judge, state),
         )
 
@@ -104,8 +105,11 @@ def _put(screen: Screen, question: Question, results: list[bool]) -> bool:
         (lines, why, marks), solved = question.solution(), False
         if moves:
             mark, board = question.mark(moves), question.view.state.board
-            grade = (mark.words, palette.SEVERITY[mark.severity])
-            lines.insert(0, Text.assemble(grade, ": ", line_words(board, moves)))
+            grade, names = (
+                (mark.words, palette.SEVERITY[mark.severity]),
+                safe_names(question.view.names),
+            )
+            lines.insert(0, Text.assemble(grade, ": ", line_words(board, moves, names)))
             solved, why = mark.solved, why if mark.solved else mark.why
             marks = {moves[0]: "yours"} | marks
         if why:
@@ -126,12 +130,15 @@ def _answer(screen: Screen, question: Question) -> list[Move] | None:
     seat, turn, state = view.seat or 0, view.state.turns_done, view.state
     commands = [("u", "start again"), ("a", "answer"), ("q", "quit")]
     moves: list[Move] = []
-    while run_goes_on(state, seat, turn):
+    names, talking = safe_names(view.names), state.phase in TALKING
+    while run_goes_on(state, seat, turn) and not (talking and moves):
         state = ready_for(state, seat)
-        note = Text(f"So far: {line_words(state.board, moves)}") if moves else question.prompt
+        note = (
+            Text(f"So far: {line_words(state.board, moves, names)}") if moves else question.prompt
+        )
         legal = state.legal_moves()
         answer = (
-            ask(screen, replace(view, state=state), move_menu(state), commands, note)
+            ask(screen, replace(view, state=state), move_menu(state, names), commands, note)
             if len(legal) > 1
             else legal[0]
         )

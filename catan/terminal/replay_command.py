@@ -15,17 +15,26 @@ from rich.text import Text
 from catan.analysis.records.folders import games_folder
 from catan.analysis.records.record import Record
 from catan.analysis.records.sources import Loader, game_files, logged_games, open_game
-from catan.analysis.records.words import result_words, safe_names, safe_text
+from catan.analysis.records.words import listed, result_words, safe_names, safe_text
 from catan.analysis.reports.html_report import advice_html, review_html, summary_html
-from catan.analysis.reports.json_report import advice_json, record_json, review_json, summary_json
+from catan.analysis.reports.json_report import (
+    advice_json,
+    offers_json,
+    record_json,
+    review_json,
+    summary_json,
+)
 from catan.analysis.reports.summary import outing_of, seat_of, seated, summarise, usual_player
 from catan.analysis.review.advice import contenders
 from catan.analysis.review.coach import Coach
+from catan.analysis.review.deals import TALKING
 from catan.analysis.review.grades import SIMULATIONS, Decision
+from catan.analysis.review.knowledge import is_shown
 from catan.analysis.review.panel import Progress
+from catan.analysis.review.practice import can_retry
 from catan.analysis.review.verdicts import NO_ERRORS
 from catan.engine import IllegalMove, State
-from catan.terminal.advice import option_lines, played_out_lines
+from catan.terminal.advice import NO_ROLLOUTS, offer_lines, option_lines, played_out_lines
 from catan.terminal.drawing.palette import hanging
 from catan.terminal.quiz import openings, past_mistakes, run_quiz
 from catan.terminal.replaying import Replay
@@ -101,11 +110,11 @@ def _progress(doing: str, parts: int = 1) -> Iterator[Progress]:
 
 
 def _seats(record: Record, player: str | None) -> list[int]:
-    """The seat of `player` in one game, or both if no player was named."""
+    """The seat of `player` in one game, or all if no player was named."""
     if player is None:
-        return [0, 1]
+        return list(range(len(record.names)))
     if (seat := seat_of(record, player)) is None:
-        names = " and ".join(safe_names(record.names))
+        names = listed(safe_names(record.names))
         raise ValueError(f"{player} did not play in this game: its players are {names}")
     return [seat]
 
@@ -149,19 +158,31 @@ def _game(args: Namespace, record: Record) -> None:
 def _position(args: Namespace, record: Record, state: State) -> None:
     """A position has no moves to grade, so it gets advice."""
     coach, board, found = _coach(args), state.board, None
-    options = coach.advise(state)
+    names, seat = safe_names(record.names), state.to_move or 0
+    if not is_shown(state, seat):
+        raise ValueError(
+            f"{names[seat]} is to move, and the position lacks some of that seat's cards"
+        )
+    if args.play_out and state.phase in TALKING:
+        raise ValueError(NO_ROLLOUTS)
+    options, offers = coach.advise(state, names), coach.offers(state, names)
     if args.play_out:
         with _progress("Playing out") as progress:
             found = coach.play_out(state, contenders(state, options), progress)
     if args.html:
-        _write_html(args.html, advice_html(record, options, found))
+        _write_html(args.html, advice_html(record, options, found, offers))
     if args.json:
         review = review_json(record, coach.review(record))
-        print(json.dumps(review | advice_json(board, options, found)))
+        print(json.dumps(review | advice_json(board, options, found, names) | offers_json(offers)))
         return
-    heading = Text(f"Advice for {safe_names(record.names)[state.to_move or 0]}", "bold")
-    rollouts = [Text(), *played_out_lines(board, found)] if found else []
-    lines = [heading, *option_lines(board, options, reasons=len(options)), *rollouts]
+    heading = Text(f"Advice for {names[seat]}", "bold")
+    rollouts = [Text(), *played_out_lines(board, found, names)] if found else []
+    lines = [
+        heading,
+        *option_lines(board, options, len(options), names),
+        *offer_lines(offers),
+        *rollouts,
+    ]
     _print(part for line in lines for part in hanging(line, min(make_console().width, _WIDEST)))
 
 
@@ -204,13 +225,13 @@ def _many_games(
     seats = {file: seat_of(record, player) for file, record in records.items() if player}
     own = {file: seat for file, seat in seats.items() if seat is not None}
     if not player or not own:
-        listed = [f"{name} ({games})" for name, games in names.most_common(_NAMES_LISTED)]
-        if len(names) > len(listed):
-            listed.append(f"and {len(names) - len(listed)} more")
+        shown = [f"{name} ({games})" for name, games in names.most_common(_NAMES_LISTED)]
+        if len(names) > len(shown):
+            shown.append(f"and {len(names) - len(shown)} more")
         fault = f"{player} played in none of" if player else "no one player stands out in"
         raise ValueError(
             f"{fault} the games in {folder}: give --player one of these names, which are shown "
-            f"with their number of games: {', '.join(listed)}"
+            f"with their number of games: {', '.join(shown)}"
         )
     coach, outings, errors = _coach(args), [], []
     with _progress("Reviewing", len(own)) as progress:
@@ -218,7 +239,9 @@ def _many_games(
             review = coach.review(records[file], progress)
             outings.append(outing_of(file, records[file], review, seat))
             steps = {slip.step for slip in outings[-1].slips}
-            errors += [(records[file], error) for error in review.errors if error.index in steps]
+            errors += [
+                (records[file], e) for e in review.errors if e.index in steps and e.seat == seat
+            ]
     spellings = (name for name in names if name.casefold() == player.casefold())
     summary = summarise(next(spellings, player), outings)
     if args.html:
@@ -232,18 +255,22 @@ def _many_games(
 
 
 def _quiz(args: Namespace, errors: Sequence[tuple[Record, Decision]]) -> None:
-    errors = sorted(errors, key=lambda item: -item[1].loss)
+    found = len(errors)
+    errors = [(game, e) for game, e in errors if can_retry(game.states()[e.index], e)]
+    errors.sort(key=lambda item: -item[1].loss)
     questions = past_mistakes(errors, _coach(args).judge())
     solved, asked = run_quiz(Screen(stderr=args.json), questions) if errors else (0, 0)
     if errors or args.json:
         _print_score(args, len(errors), asked, solved)
     else:
-        print(f"{NO_ERRORS} There is nothing to retry.")
+        cause = "No error here can be put as a question." if found else NO_ERRORS
+        print(f"{cause} There is nothing to retry.")
 
 
 def _drill(args: Namespace) -> int:
     seed = random.getrandbits(32) if args.seed is None else args.seed
-    solved, asked = run_quiz(Screen(stderr=args.json), openings(_coach(args).judge(), seed))
+    questions = openings(_coach(args).judge(), seed, args.seats or 2)
+    solved, asked = run_quiz(Screen(stderr=args.json), questions)
     _print_score(args, asked, asked, solved)
     return 0
 

@@ -8,19 +8,20 @@ from typing import TypeVar
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
-from catan.agent import Thinker
 from catan.analysis.records.record import Record, actor, first_of_turn, turn_number
-from catan.analysis.records.words import move_words, result_words, safe_names
+from catan.analysis.records.words import event_words, result_words, safe_names
 from catan.analysis.review.advice import contenders
 from catan.analysis.review.coach import Coach
+from catan.analysis.review.deals import TALKING
 from catan.analysis.review.grades import Decision, Review
 from catan.analysis.review.judge import ready_for
-from catan.analysis.review.ledger import win_chance
+from catan.analysis.review.knowledge import is_shown, recording_seat
+from catan.analysis.review.ledger import quick_chances
 from catan.analysis.review.panel import Progress
 from catan.analysis.review.runs import runs
 from catan.engine import Move
 from catan.engine.position_text import format_position
-from catan.terminal.advice import option_lines, played_out_lines
+from catan.terminal.advice import NO_ROLLOUTS, offer_lines, option_lines, played_out_lines
 from catan.terminal.drawing import palette
 from catan.terminal.drawing.graph import Graph
 from catan.terminal.report import error_flags, error_lines
@@ -57,7 +58,7 @@ class _Panel:
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         lines = [part for line in self.lines for part in palette.hanging(line, options.max_width)]
         self.graph.rows = min((options.height or 9) - max(len(lines), 3) - 1, 9)
-        if self.graph.rows >= 2:
+        if self.graph.rows >= len(self.graph.values[0]):
             yield self.graph
         yield from lines
 
@@ -68,8 +69,8 @@ class Replay:
         self._seats = seats
         self._record, self._coach, self._pace = record, coach, pace
         self._states, self._names = record.states(), safe_names(record.names)
-        thinker = Thinker(coach.checkpoint)
-        self._chances = [win_chance(thinker, state) for state in self._states]
+        judge, viewer = coach.judge(), recording_seat(record, self._states)
+        self._chances = [quick_chances(judge, state, viewer) for state in self._states]
         self._last = len(record.events)
         self._stops = [i for i, s in enumerate(self._states) if not s.is_chance or i == self._last]
         self._review: Review | None = None
@@ -107,9 +108,9 @@ class Replay:
         index, state = self.index, self._states[self.index]
         errors = self._errors()
         error = next((d for d in errors if d.index == index), None)
-        chance, marks = self._chances[index], {}
+        marks = {}
         status = Text("Win chance: ")
-        for seat, value in enumerate((chance, 1 - chance)):
+        for seat, value in enumerate(self._chances[index]):
             status += Text.assemble(palette.name_text(self._names, seat), f" {value:.0%}  ")
         lines = [status]
         if self._typed is not None:
@@ -126,7 +127,7 @@ class Replay:
             lines.append(Text(result_words(self._record), "bold"))
         elif isinstance(event := self._record.events[index], Move):
             who = self._names[actor(state, event)]
-            lines.append(Text(f"Next, {who}: {move_words(state.board, event)}", "dim"))
+            lines.append(Text(f"Next, {who}: {event_words(state, event, self._names)}", "dim"))
         return GameView(
             state,
             self._record.names,
@@ -190,14 +191,21 @@ class Replay:
         if state.to_move is None:
             self._note = "Nobody has a move to choose here."
             return
-        options = self._coach.advise(state)
-        self._answer = option_lines(state.board, options[:3], reasons=1)
+        if not is_shown(state, state.to_move):
+            self._note = f"The file does not show all the cards of {self._names[state.to_move]}."
+            return
+        if play_out and state.phase in TALKING:
+            self._note = NO_ROLLOUTS
+            return
+        options = self._coach.advise(state, self._names)
+        self._answer = option_lines(state.board, options[:3], 1, self._names)
+        self._answer += offer_lines(self._coach.offers(state, self._names)[:1])
         if play_out:
             lines = contenders(state, options, moves)
             found = self._wait_for(
                 screen, "Playing out", partial(self._coach.play_out, state, lines)
             )
-            self._answer = played_out_lines(state.board, found) if found else []
+            self._answer = played_out_lines(state.board, found, self._names) if found else []
 
     def _to_mistake(self, screen: Screen, forward: bool) -> None:
         # An error that is right here was not on show before the review, so it is the next one.

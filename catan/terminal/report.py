@@ -14,11 +14,17 @@ from catan.analysis.reports.tallies import tally
 from catan.analysis.review.grades import Decision, Review
 from catan.analysis.review.verdicts import (
     NO_ERRORS,
+    TRADES_TITLE,
+    chance_words,
     figures,
+    gain_words,
+    knowledge_words,
     ledger_rows,
+    most_affected,
     played_out_words,
     sequel_words,
     swings,
+    trade_words,
 )
 from catan.engine import Board
 from catan.terminal.drawing import palette
@@ -41,28 +47,31 @@ def error_lines(board: Board, error: Decision, names: Sequence[str]) -> list[Tex
             (grade, palette.SEVERITY[error.severity]),
             (f" ({error.topic})", "dim"),
         ),
-        Text.assemble(("played ", "dim"), _played(board, error)),
-        Text.assemble(("best   ", "dim"), line_words(board, error.compared[0])),
+        Text.assemble(("played ", "dim"), _played(board, error, names)),
+        Text.assemble(("best   ", "dim"), line_words(board, error.compared[0], names)),
         Text.assemble(("why    ", "dim"), error.why),
     ]
 
 
 def review_report(
-    record: Record, review: Review, seats: Sequence[int] = (0, 1)
+    record: Record, review: Review, seats: Sequence[int] | None = None
 ) -> Iterator[RenderableType]:
-    """Only the errors of `seats` are listed."""
-    tallies = tally(record)
-    board, names = record.start.board, (review.players[0].name, review.players[1].name)
+    """Given `seats`, only their errors are listed."""
+    tallies, states = tally(record), record.states()
+    board, names = record.start.board, [player.name for player in review.players]
+    seats, many = range(len(names)) if seats is None else seats, len(names) > 2
     yield Text(result_words(record), "bold")
+    if review.viewer is not None:
+        yield Text(knowledge_words(review), "dim")
     yield Text()
-    yield Text.assemble("Win chance of ", palette.name_text(names, 0), ("; errors below", "dim"))
-    yield Graph(
-        review.win_chances, 8, flags=error_flags(d for d in review.errors if d.seat in seats)
-    )
+    whose = "each seat, from 0 to 100%" if many else palette.name_text(names, 0)
+    yield Text.assemble("Win chance of ", whose, ("; errors below", "dim"))
+    flags = error_flags(d for d in review.errors if d.seat in seats)
+    yield Graph(review.seat_chances, 3 * len(names) if many else 8, flags=flags)
     yield Text()
     table = _table("", *figures(review.players[0]), words=())
     for seat, player in enumerate(review.players):
-        name = palette.piece_text(seat) + Text(" ") + palette.name_text(names, seat)
+        name = palette.seat_text(names, seat)
         table.add_row(name, *figures(player).values())
     yield table
     for seat in seats:
@@ -71,8 +80,8 @@ def review_report(
         yield Text.assemble(palette.piece_text(seat), " ", (player.verdict, "bold"))
         table = _table("when", "lost", "kind", "played, the best, and why", words=(2, 3))
         for d in player.worst:
-            best = Text(line_words(board, d.compared[0]), "green")
-            words = Text.assemble(_played(board, d), "\n", ("→ ", "dim"), best)
+            best = Text(line_words(board, d.compared[0], names), "green")
+            words = Text.assemble(_played(board, d, names), "\n", ("→ ", "dim"), best)
             words.append(f"\n{d.why}", "italic")
             if d.played_out:
                 words.append(f"\n{played_out_words(d.played_out)}", "cyan")
@@ -84,7 +93,9 @@ def review_report(
             )
         yield table if player.worst else Text(NO_ERRORS, "dim")
     yield Text()
-    ledger = _by_seat("The ledger", names, [ledger_rows(p.ledger) for p in review.players])
+    if review.trades:
+        yield from (Text(TRADES_TITLE, "bold"), _trades(review, names), Text())
+    ledger = _by_seat("The ledger", names, [ledger_rows(p.ledger, p.seats) for p in review.players])
     cards = _by_seat("Resource cards", names, [cards.rows() for cards in tallies.cards])
     yield Columns([ledger, cards], padding=(1, 4))
     yield Text()
@@ -97,8 +108,8 @@ def review_report(
         yield Text("The biggest swings of luck", "bold")
         table = _table("when", "luck", "for", "what happened", words=(2, 3))
         for c in biggest:
-            who = palette.name_text(names, c.seat)
-            table.add_row(turn_words(c.turn), f"{c.luck:+.1%}", who, move_words(board, c.move))
+            (seat, luck), words = most_affected(c), Text(chance_words(states[c.index], c, names))
+            table.add_row(turn_words(c.turn), f"{luck:+.1%}", palette.name_text(names, seat), words)
         yield table
 
 
@@ -118,13 +129,25 @@ def summary_report(summary: Summary) -> Iterator[RenderableType]:
     yield table if summary.habits else Text(NO_ERRORS)
 
 
-def _played(board: Board, error: Decision) -> Text:
-    sequel = sequel_words(board, error)
-    return Text.assemble(move_words(board, error.move), (sequel and f"; {sequel}", "dim"))
+def _trades(review: Review, names: Sequence[str]) -> Table:
+    signs = map(palette.piece_text, range(len(names)))
+    table = _table("when", *signs, "who gained", "trade", words=(len(names) + 1, len(names) + 2))
+    for trade in review.trades:
+        sides = (trade.seat, trade.partner)
+        gains = (Text(f"{g:+z.1%}", "" if s in sides else "dim") for s, g in enumerate(trade.gains))
+        words = (Text(gain_words(trade, names), overflow="fold"), Text(trade_words(trade, names)))
+        table.add_row(turn_words(trade.turn), *gains, *words)
+    return table
+
+
+def _played(board: Board, error: Decision, names: Sequence[str]) -> Text:
+    sequel = sequel_words(board, error, names)
+    return Text.assemble(move_words(board, error.move, names), (sequel and f"; {sequel}", "dim"))
 
 
 def _by_seat(title: str, names: Sequence[str], columns: Sequence[Mapping[str, str]]) -> Table:
-    table = _table(Text(title, _TITLE), *(palette.name_text(names, s) for s in (0, 1)), words=())
+    headings = (palette.name_text(names, seat) for seat in range(len(names)))
+    table = _table(Text(title, _TITLE), *headings, words=())
     for heading in columns[0]:
         table.add_row(heading, *(column[heading] for column in columns))
     return table

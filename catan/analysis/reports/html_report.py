@@ -8,40 +8,48 @@ from catan.analysis.records.record import Record
 from catan.analysis.records.words import (
     cards_words,
     line_words,
+    listed,
     move_words,
     result_words,
     safe_names,
     turn_words,
 )
-from catan.analysis.reports.pictures import board_svg, dice_svg, graph_svg, progress_svg
+from catan.analysis.reports.pictures import anchor, board_svg, dice_svg, graph_svg, progress_svg
 from catan.analysis.reports.summary import HABIT_HEADINGS, HISTORY_HEADINGS, Summary
 from catan.analysis.reports.tallies import tally
 from catan.analysis.review.advice import Option
 from catan.analysis.review.grades import SETUP, Decision, PlayedOut, Review
 from catan.analysis.review.judge import ready_for
+from catan.analysis.review.trades import Suggestion
 from catan.analysis.review.verdicts import (
     NO_ERRORS,
     PLAYED_OUT_HEADINGS,
+    TRADES_TITLE,
+    chance_words,
     figures,
+    gain_words,
+    knowledge_words,
     ledger_rows,
+    most_affected,
     played_out_rows,
     played_out_words,
     sequel_words,
     swings,
+    trade_words,
 )
 from catan.engine import Board, State
 from catan.engine.position_text import format_position
 from catan.engine.terms import spell
 
+_NUMBERS = "①②③④"
 
-def review_html(record: Record, review: Review, seats: Sequence[int] = (0, 1)) -> str:
-    """Only the errors of `seats` are listed."""
-    states, board, names, tallies = (
-        record.states(),
-        record.start.board,
-        _names(record),
-        tally(record),
-    )
+
+def review_html(record: Record, review: Review, seats: Sequence[int] | None = None) -> str:
+    """Given `seats`, only their errors are listed."""
+    states, names, tallies = record.states(), _names(record), tally(record)
+    plain = safe_names(record.names)
+    if review.viewer is not None:
+        states = [state.view(review.viewer) for state in states]
     players = "".join(
         f'<section class="card player seat{seat}"><h3>{names[seat]}</h3><dl>'
         + "".join(f"<div><dt>{k}</dt><dd>{v}</dd></div>" for k, v in figures(player).items())
@@ -49,43 +57,63 @@ def review_html(record: Record, review: Review, seats: Sequence[int] = (0, 1)) -
         for seat, player in enumerate(review.players)
     )
     luck = (
-        (turn_words(c.turn), names[c.seat], move_words(board, c.move), f"{c.luck:+.1%}")
+        (
+            turn_words(c.turn),
+            names[seat],
+            escape(chance_words(states[c.index], c, plain)),
+            f"{luck:+.1%}",
+        )
         for c in swings(review, 5)
+        for seat, luck in [most_affected(c)]
     )
-    shown = [error for error in review.errors if error.seat in seats]
+    shown = [error for error in review.errors if seats is None or error.seat in seats]
     errors = "".join(
-        _error(ready_for(states[error.index], error.seat).view(error.seat), error, names)
+        _error(ready_for(states[error.index], error.seat).view(error.seat), error, names, plain)
         for error in sorted(shown, key=lambda error: -error.loss)
     )
-    ledger = _by_seat("The ledger", names, [ledger_rows(p.ledger) for p in review.players])
+    ledger = _by_seat("The ledger", names, [ledger_rows(p.ledger, p.seats) for p in review.players])
     cards = _by_seat("Resource cards", names, [cards.rows() for cards in tallies.cards])
-    graph = graph_svg(review.win_chances, shown, states)
+    whose = names[0] if len(names) == 2 else listed(names)
+    graph = graph_svg(review.seat_chances, shown, states)
     return _page(
         result_words(record),
-        '<p class="dim">Luck and loss are in win chance. Each move is judged on what its player '
-        f'could see.</p><div class="pair">{players}</div>'
-        f'<h2>Win chance of {names[0]}</h2><div class="card">{graph}</div>'
+        f'<p class="dim">Luck and loss are in win chance. {escape(knowledge_words(review))}</p>'
+        f'<div class="pair">{players}</div>'
+        f'<h2>Win chance of {whose}</h2><div class="card">{graph}</div>'
         f'<div class="pair">{ledger}{cards}</div>'
         "<h2>The rolls against their odds</h2>"
         f'<div class="card">{dice_svg(tallies.rolls)}'
         '<p class="dim">A bar shows how often a total came, and a line what its odds promised.</p>'
         "</div><h2>The biggest swings of luck</h2>"
         f"{_table(('when', 'for', 'what happened', 'luck'), luck)}"
+        f"{_trades(review, names, plain)}"
         f"<h2>Errors, the costliest first</h2>{errors or NO_ERRORS}",
+        len(names),
     )
 
 
-def advice_html(record: Record, options: Sequence[Option], played_out: PlayedOut | None) -> str:
+def advice_html(
+    record: Record,
+    options: Sequence[Option],
+    played_out: PlayedOut | None,
+    offers: Sequence[Suggestion] = (),
+) -> str:
     """For a record that is one position."""
     (state,) = record.states()
     seat, board = state.to_move or 0, state.board
-    rows = ((f"{o.win_chance:.1%}", line_words(board, o.line), o.why) for o in options)
+    plain = safe_names(record.names)
+    rows = (
+        (f"{o.win_chance:.1%}", _text(line_words(board, o.line, plain)), _text(o.why))
+        for o in options
+    )
     return _page(
-        f"Advice for {safe_names(record.names)[seat]}",
+        f"Advice for {plain[seat]}",
         f'<section class="card pair error">{board_svg(state, None, options[0].run)}'
         f"<div>{_position(state.view(seat), _names(record))}</div></section>"
         + _table(("wins", "line", "why"), rows)
-        + (_played_out(board, played_out) if played_out else ""),
+        + (_table(("offers worth making",), ([_text(o.words)] for o in offers)) if offers else "")
+        + (_played_out(board, played_out, plain) if played_out else ""),
+        len(plain),
     )
 
 
@@ -104,37 +132,60 @@ def summary_html(summary: Summary) -> str:
 
 
 def _names(record: Record) -> list[str]:
+    """With more than two, each has the number that its buildings bear."""
+    numbered = len(record.names) > 2
     return [
-        f'<span class="name seat{seat}">{escape(name)}</span>'
+        f'<span class="name seat{seat}">{f"{_NUMBERS[seat]}&nbsp;" * numbered}{escape(name)}</span>'
         for seat, name in enumerate(safe_names(record.names))
     ]
 
 
-def _error(view: State, error: Decision, names: Sequence[str]) -> str:
-    board, sequel = view.board, sequel_words(view.board, error)
+def _text(words: str) -> str:
+    return escape(words, quote=False)
+
+
+def _trades(review: Review, names: Sequence[str], plain: Sequence[str]) -> str:
+    rows = [
+        (
+            turn_words(trade.turn),
+            _text(trade_words(trade, plain)),
+            _text(gain_words(trade, plain)),
+            *(f"{gain:+z.1%}" for gain in trade.gains),
+        )
+        for trade in review.trades
+    ]
+    table = _table(("when", "trade", "who gained", *names), rows, "trades")
+    return f"<h2>{TRADES_TITLE}</h2>{table}" if rows else ""
+
+
+def _error(view: State, error: Decision, names: Sequence[str], plain: Sequence[str]) -> str:
+    board, sequel = view.board, _text(sequel_words(view.board, error, plain))
     return (
-        f'<section class="card pair error seat{error.seat}" id="move-{error.index}">'
+        f'<section class="card pair error seat{error.seat}" id="{anchor(error)}">'
         f"{board_svg(view, error.move, error.plan)}<div>"
         f"<h3>{names[error.seat]}, {turn_words(error.turn)} "
         f'<span class="grade {error.severity}">{error.severity}, -{error.loss:.1%}</span></h3>'
         f'<p class="dim">{error.topic.capitalize()}. The win chance fell from '
         f"{error.win_chance:.0%} to {error.win_chance - error.loss:.0%}.</p>"
-        f'<p><b class="played">Played</b> {move_words(board, error.move)}'
+        f'<p><b class="played">Played</b> {_text(move_words(board, error.move, plain))}'
         + (f'<span class="dim">; {sequel}</span>' if sequel else "")
         + "</p>"
-        f'<p><b class="best">Best</b> {line_words(board, error.compared[0])}</p>'
-        f"<p><b>Why</b> {error.why}</p>"
+        f'<p><b class="best">Best</b> {_text(line_words(board, error.compared[0], plain))}</p>'
+        f"<p><b>Why</b> {_text(error.why)}</p>"
         + (f"<p>{played_out_words(error.played_out)}</p>" if error.played_out else "")
         + f"{_position(view, names)}</div></section>"
     )
 
 
 def _position(view: State, names: Sequence[str]) -> str:
-    """Both hands, the odds of the next roll, and the text that opens the position on the board."""
+    """Every hand, the odds of the next roll, and the text that opens the position on the board."""
     hands = []
     for seat, name in enumerate(names):
         own = view.holdings(seat)
         parts = [f"{view.points(seat)} points", f"hand: {spell(own.hand)}"]
+        if own.unknown_resources:
+            sure = f"{spell(own.hand)} and " * any(own.hand)
+            parts[-1] = f"hand: {sure}{own.unknown_resources} unseen"
         parts += [f"cards: {cards_words(own.cards)}"] * any(own.cards)
         parts += [f"cards: {own.unknown_cards} unseen"] * bool(own.unknown_cards)
         hands.append(f"{name} {'; '.join(parts)}")
@@ -150,8 +201,9 @@ def _position(view: State, names: Sequence[str]) -> str:
     )
 
 
-def _played_out(board: Board, found: PlayedOut) -> str:
-    table = _table(PLAYED_OUT_HEADINGS, played_out_rows(board, found))
+def _played_out(board: Board, found: PlayedOut, plain: Sequence[str]) -> str:
+    rows = ([*map(_text, row)] for row in played_out_rows(board, found, plain))
+    table = _table(PLAYED_OUT_HEADINGS, rows)
     return f"<h2>Played out</h2><p>{played_out_words(found)}</p>{table}"
 
 
@@ -170,8 +222,9 @@ def _rows(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return f"<tr>{head}</tr>{body}"
 
 
-def _page(title: str, body: str) -> str:
+def _page(title: str, body: str, seats: int = 2) -> str:
     style = resources.files(__package__).joinpath("report.css").read_text(encoding="utf-8")
+    many = ' class="many"' * (seats > 2)
     title = escape(title.removesuffix("."))
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
@@ -179,5 +232,5 @@ def _page(title: str, body: str) -> str:
         '<meta http-equiv="Content-Security-Policy" '
         "content=\"default-src 'none'; style-src 'unsafe-inline'\">"
         f"<title>{title}</title><style>{style}</style></head>\n"
-        f"<body><h1>{title}</h1>{body}</body></html>\n"
+        f"<body{many}><h1>{title}</h1>{body}</body></html>\n"
     )

@@ -5,13 +5,13 @@ from dataclasses import asdict
 from typing import Any
 
 from catan.analysis.records.record import Record
-from catan.analysis.records.words import move_words
+from catan.analysis.records.words import move_words, safe_names
 from catan.analysis.reports.summary import Outing, Rate, Summary
 from catan.analysis.reports.tallies import tally
 from catan.analysis.review.advice import Option
 from catan.analysis.review.grades import Decision, PlayedOut, Review
-from catan.analysis.review.skill import band_of
-from catan.analysis.review.verdicts import played_out_words
+from catan.analysis.review.trades import Suggestion
+from catan.analysis.review.verdicts import played_out_words, trade_words
 from catan.engine import Board
 
 
@@ -28,7 +28,7 @@ def record_json(record: Record) -> dict[str, Any]:
 
 
 def review_json(record: Record, review: Review) -> dict[str, Any]:
-    board, tallies = record.start.board, tally(record)
+    board, tallies, names = record.start.board, tally(record), safe_names(record.names)
     players = [
         {
             "name": player.name,
@@ -39,9 +39,9 @@ def review_json(record: Record, review: Review) -> dict[str, Any]:
             "moves": player.moves,
             "errors": player.errors,
             "error_rate": player.error_rate,
-            "band": band_of(player.error_rate, player.moves),
+            "band": player.band,
             "cards": asdict(cards),
-            "worst": [_decision(board, d) for d in player.worst],
+            "worst": [_decision(board, d, names) for d in player.worst],
             "verdict": player.verdict,
         }
         for player, cards in zip(review.players, tallies.cards, strict=True)
@@ -53,31 +53,64 @@ def review_json(record: Record, review: Review) -> dict[str, Any]:
             "turn": c.turn,
             "move": move_words(board, c.move),
             "luck": c.luck,
+            "lucks": c.lucks,
         }
         for c in review.chances
     ]
+    trades = [
+        {
+            "index": t.index,
+            "seat": t.seat,
+            "partner": t.partner,
+            "turn": t.turn,
+            "give": t.move.give,
+            "take": t.move.take,
+            "words": trade_words(t, names),
+            "gains": t.gains,
+        }
+        for t in review.trades
+    ]
     return record_json(record) | {
         "players": players,
-        "moves": [_decision(board, d) for d in review.decisions],
+        "moves": [_decision(board, d, names) for d in review.decisions],
         "chances": chances,
         "win_chances": review.win_chances,
+        "seat_chances": review.seat_chances,
+        "trades": trades,
+        "viewer": review.viewer,
         "dice": [asdict(roll) for roll in tallies.rolls],
     }
 
 
 def advice_json(
-    board: Board, options: Sequence[Option], played_out: PlayedOut | None
+    board: Board, options: Sequence[Option], played_out: PlayedOut | None, names: Sequence[str] = ()
 ) -> dict[str, Any]:
     advice = [
         {
-            "move": move_words(board, option.move),
+            "move": move_words(board, option.move, names),
             "win_chance": option.win_chance,
-            "line": [move_words(board, move) for move in option.line],
+            "line": [move_words(board, move, names) for move in option.line],
             "why": option.why,
         }
         for option in options
     ]
-    return {"advice": advice, "played_out": _played_out(board, played_out)}
+    return {"advice": advice, "played_out": _played_out(board, played_out, names)}
+
+
+def offers_json(offers: Sequence[Suggestion]) -> dict[str, Any]:
+    found = [
+        {
+            "partner": offer.deal.partner,
+            "give": offer.deal.give,
+            "take": offer.deal.take,
+            "gains": offer.deal.changes,
+            "holds": offer.deal.holds,
+            "agrees": offer.deal.agrees,
+            "words": offer.words,
+        }
+        for offer in offers
+    ]
+    return {"offers": found}
 
 
 def summary_json(summary: Summary, skipped: dict[str, str]) -> dict[str, Any]:
@@ -104,15 +137,17 @@ def _rates(whole: Outing | Summary) -> dict[str, Any]:
         return rate._asdict() | {"error_rate": rate.error_rate}
 
     phases = {stage: figures(rate) for stage, rate in whole.stages.items()}
-    return figures(whole.overall) | {"band": whole.overall.band, "phases": phases}
+    return figures(whole.overall) | {"band": whole.band, "phases": phases}
 
 
-def _played_out(board: Board, found: PlayedOut | None) -> dict[str, Any] | None:
+def _played_out(
+    board: Board, found: PlayedOut | None, names: Sequence[str]
+) -> dict[str, Any] | None:
     if found is None:
         return None
     lines = [
         {
-            "line": [move_words(board, move) for move in line],
+            "line": [move_words(board, move, names) for move in line],
             "win_chance": asdict(chance),
             "gap": asdict(gap),
         }
@@ -121,15 +156,15 @@ def _played_out(board: Board, found: PlayedOut | None) -> dict[str, Any] | None:
     return {"games": found.games, "lines": lines, "verdict": played_out_words(found)}
 
 
-def _decision(board: Board, decision: Decision) -> dict[str, Any]:
+def _decision(board: Board, decision: Decision, names: Sequence[str]) -> dict[str, Any]:
     return {
         "index": decision.index,
         "seat": decision.seat,
         "turn": decision.turn,
-        "move": move_words(board, decision.move),
-        "best": move_words(board, decision.best),
-        "line": [move_words(board, move) for move in decision.line],
-        "played_line": [move_words(board, move) for move in decision.compared[1]],
+        "move": move_words(board, decision.move, names),
+        "best": move_words(board, decision.best, names),
+        "line": [move_words(board, move, names) for move in decision.line],
+        "played_line": [move_words(board, move, names) for move in decision.compared[1]],
         "win_chance": decision.win_chance,
         "loss": decision.loss,
         "severity": decision.severity,
@@ -137,5 +172,5 @@ def _decision(board: Board, decision: Decision) -> dict[str, Any]:
         "phase": decision.stage,
         "why": decision.why,
         "facts": decision.facts,
-        "played_out": _played_out(board, decision.played_out),
+        "played_out": _played_out(board, decision.played_out, names),
     }

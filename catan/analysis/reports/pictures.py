@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from html import escape
+from itertools import pairwise
 
 from catan.analysis.records.record import turn_number
 from catan.analysis.records.words import safe_text
@@ -48,16 +49,20 @@ def board_svg(state: State, played: Move | None, plan: Sequence[Move]) -> str:
             parts.append(_disc(x, y, 12, "token") + _label(x, y, str(number), hot))
         if hex == state.robber:
             parts.append(_disc(x - 22, y - 6, 5, "robber") + _disc(x - 22, y + 5, 8, "robber"))
-    for seat in (0, 1):
+    seats = range(state.rules.seats)
+    for seat in seats:
         for edge in state.holdings(seat).roads:
             line = _points([_xy(CORNER_POINTS[corner]) for corner in EDGE_CORNERS[edge]])
             parts.append(f'<polyline class="road seat{seat}" points="{line}"/>')
-    for seat in (0, 1):
+    for seat in seats:
         holdings = state.holdings(seat)
         for places, shape in ((holdings.settlements, _HOUSE), (holdings.cities, _CITY)):
             for corner in places:
                 start = _points([_xy(CORNER_POINTS[corner])])
                 parts.append(f'<path class="building seat{seat}" d="M{start}{shape}"/>')
+                if len(seats) > 2:  # so that colour is not all that tells the seats apart
+                    x, y = _xy(CORNER_POINTS[corner])
+                    parts.append(_label(x, y + 2, str(seat + 1), f"small owner seat{seat}"))
     for move, style in (*((move, "best") for move in plan), (played, "played")):
         if move and (place := _place(move)):
             parts.append(_disc(*place, 16, "halo") + _disc(*place, 16, f"ring {style}"))
@@ -65,18 +70,21 @@ def board_svg(state: State, played: Move | None, plan: Sequence[Move]) -> str:
     return f'<svg class="board" role="img" viewBox="-220 -200 440 400">{inside}</svg>'
 
 
-def graph_svg(chances: Sequence[float], errors: Sequence[Decision], states: Sequence[State]) -> str:
-    """Each error is a dot that links to #move-INDEX."""
-    last = max(len(chances) - 1, 1)
+def graph_svg(
+    chances: Sequence[Sequence[float]], errors: Sequence[Decision], states: Sequence[State]
+) -> str:
+    """Each seat's win chance as a band, the first seat's lowest. An error is a dot with a link."""
+    last, seats = max(len(chances) - 1, 1), len(chances[0])
 
     def at(index: int, chance: float) -> tuple[float, float]:
         return _LEFT + (_WIDTH - _LEFT - 8) * index / last, 10 + (_HEIGHT - 40) * (1 - chance)
 
-    curve = [at(index, chance) for index, chance in enumerate(chances)]
-    curve.append(at(last, chances[-1]))  # so that a lone position is a line too
+    points = [*enumerate(chances), (last, chances[-1])]  # so that a lone position is a line too
+    curves = [[at(index, sum(each[:seat])) for index, each in points] for seat in range(1, seats)]
+    edges = [[at(0, 0), at(last, 0)], *curves, [at(0, 1), at(last, 1)]]
     parts = [
-        f'<polygon class="area seat{seat}" points="{_points(outline)}"/>'
-        for seat, outline in enumerate([at(0, y), *curve, at(last, y)] for y in (0, 1))
+        f'<polygon class="area seat{seat}" points="{_points([*upper, *reversed(lower)])}"/>'
+        for seat, (lower, upper) in enumerate(pairwise(edges))
     ]
     for chance in (0, 0.5, 1):
         parts.append(
@@ -88,12 +96,24 @@ def graph_svg(chances: Sequence[float], errors: Sequence[Decision], states: Sequ
     for turn, index in starts.items():
         if turn and turn % step == 0:
             parts.append(_label(at(index, 0)[0], _HEIGHT - 14, f"turn {turn}", "axis"))
-    parts.append(f'<polyline class="curve" points="{_points(curve)}"/>')
+    parts += [f'<polyline class="curve" points="{_points(curve)}"/>' for curve in curves]
+    for seat, chance in enumerate(chances[0] if seats > 2 else ()):
+        _, y = at(0, sum(chances[0][:seat]) + chance / 2)
+        parts.append(_label(_LEFT + 8, y, str(seat + 1), "total"))
     for error in errors:
-        dot = _disc(*curve[error.index], 3.5 + 20 * min(error.loss, 0.2), f"dot seat{error.seat}")
+        each = chances[error.index]
+        level = each[0] if seats == 2 else sum(each[: error.seat]) + each[error.seat] / 2
+        dot = _disc(
+            *at(error.index, level), 3.5 + 20 * min(error.loss, 0.2), f"dot seat{error.seat}"
+        )
         title = f"<title>{error.topic}: -{error.loss:.1%}</title>"
-        parts.append(f'<a href="#move-{error.index}">{title}{dot}</a>')
+        parts.append(f'<a href="#{anchor(error)}">{title}{dot}</a>')
     return _chart(parts)
+
+
+def anchor(error: Decision) -> str:
+    """Both sides of a trade may have erred at one event."""
+    return f"move-{error.index}" + f"-{error.seat}" * error.is_dealing
 
 
 def dice_svg(rolls: Sequence[Roll]) -> str:
@@ -120,7 +140,7 @@ def progress_svg(summary: Summary) -> str:
         return _HEIGHT - 10 - (_HEIGHT - 20) * math.sqrt(rate / most)
 
     parts, top = [], most
-    for name, least in limits.items():
+    for name, least in limits.items() if any(o.seats == 2 for o in summary.history) else ():
         parts.append(f'<path class="grid" d="M{left} {height(least):.1f}H{_WIDTH}"/>')
         parts.append(_label(left / 2, height(least), f"{least:.2%}", "axis"))
         parts.append(_label(_WIDTH - 34, (height(least) + height(top)) / 2, name, "axis"))

@@ -51,10 +51,16 @@ class Outing:
     luck: float
     stages: Mapping[str, Rate]  # by Stage
     slips: Sequence[Slip]
+    seats: int = 2
 
     @property
     def overall(self) -> Rate:
         return _total(self.stages.values())
+
+    @property
+    def band(self) -> str | None:
+        """The skill bands are calibrated only for two seats."""
+        return self.overall.band if self.seats == 2 else None
 
     @property
     def date(self) -> str | None:
@@ -95,6 +101,11 @@ class Summary:
         return {stage: _total(outing.stages[stage] for outing in self.history) for stage in Stage}
 
     @property
+    def band(self) -> str | None:
+        """That of the games of two."""
+        return _total(outing.overall for outing in self.history if outing.seats == 2).band
+
+    @property
     def title(self) -> str:
         games, results = len(self.history), self.results
         counts = f"{games} game{'s' * (games != 1)}, {results['won']} won, {results['lost']} lost"
@@ -108,7 +119,9 @@ class Summary:
             f"On average: luck {self.luck / games:+.1%} and loss {overall.loss / games:.1%} a "
             f"game, or {overall.error_rate:.2%} a decision"
         )
-        words += f", which is in the {overall.band} band." if overall.band else "."
+        mixed = any(outing.seats > 2 for outing in self.history)
+        subject = ". The games of two are" if mixed else ", which is"
+        words += f"{subject} in the {self.band} band." if self.band else "."
         if recent := min(games // 2, _RECENT):
             before, since = (
                 _total(outing.overall for outing in part)
@@ -136,7 +149,7 @@ class Summary:
 
         def rates(whole: "Outing | Summary") -> tuple[str, ...]:
             stages = (str(whole.stages[stage]) for stage in Stage)
-            return (*stages, str(whole.overall), whole.overall.band or "-")
+            return (*stages, str(whole.overall), whole.band or "-")
 
         games = [(o.date or "-", safe_text(o.file, 60), o.result, *rates(o)) for o in self.history]
         return [*games, ("", "all games", "", *rates(self))]
@@ -159,8 +172,8 @@ def seated(records: Iterable[Record]) -> Counter[str]:
 
 
 def seat_of(record: Record, player: str) -> int | None:
-    """The seat that `player` had, if any. Of two with one name, the one at the keyboard."""
-    for seat in (1, 0) if record.own_seat == 1 else (0, 1):
+    """The seat that `player` had, if any. Of several with one name, the one at the keyboard."""
+    for seat in sorted(range(len(record.names)), key=lambda seat: seat != record.own_seat):
         name = record.names[seat]
         spellings = (name, safe_text(name), safe_names(record.names)[seat])
         if player.casefold() in (spelling.casefold() for spelling in spellings):
@@ -182,6 +195,7 @@ def outing_of(file: str, record: Record, review: Review, seat: int) -> Outing:
         luck=review.players[seat].luck,
         stages={stage: Rate(sum(found), len(found)) for stage, found in losses.items()},
         slips=[Slip(d.index, d.turn, d.topic, d.loss) for d in review.errors if d in own],
+        seats=len(record.names),
     )
 
 

@@ -27,7 +27,7 @@ class Cards:
     blocked: int = 0  # not paid, because of the robber
     stolen: int = 0  # by the robber
     discarded: int = 0  # to 7s
-    monopolised: int = 0  # by the opponent
+    monopolised: int = 0  # by another seat
 
     def rows(self) -> dict[str, str]:
         return {
@@ -43,26 +43,28 @@ class Cards:
 @dataclass(frozen=True)
 class Tallies:
     rolls: tuple[Roll, ...]  # 2 to 12
-    cards: tuple[Cards, Cards]
+    cards: tuple[Cards, ...]
 
 
 def tally(record: Record) -> Tallies:
-    states, cards = record.states(), (Cards(), Cards())
+    states, cards = record.states(), tuple(Cards() for _ in record.names)
     rolled: Counter[int | None] = Counter()
     for move, before, after in zip(record.events, states, states[1:], strict=False):
         if not isinstance(move, Move):
             continue
-        rival = 1 - before.turn
+        rivals = [seat for seat in range(len(cards)) if seat != before.turn]
         if move.kind is Kind.DICE:
             rolled[move.value] += 1
             for seat, own in enumerate(cards):
                 _count_roll(own, seat, move, before, after)
         elif move.kind is Kind.STEAL:
-            cards[rival].stolen += 1
+            for rival in rivals:
+                cards[rival].stolen += _gain(rival, after, before)
         elif move.kind is Kind.DISCARD:
             cards[move.seat or 0].discarded += sum(move.give)
         elif move.kind is Kind.MONOPOLY:
-            cards[rival].monopolised += _gain(rival, after, before)
+            for rival in rivals:
+                cards[rival].monopolised += _gain(rival, after, before)
     rolls = (Roll(total, rolled[total], n * rolled.total() / 36) for total, n in _WAYS.items())
     return Tallies(tuple(rolls), cards)
 
@@ -78,4 +80,5 @@ def _count_roll(cards: Cards, seat: int, roll: Move, before: State, after: State
 
 
 def _gain(seat: int, before: State, after: State) -> int:
-    return sum(after.hand(seat)) - sum(before.hand(seat))
+    now, then = (state.holdings(seat) for state in (after, before))
+    return sum(now.hand) + now.unknown_resources - sum(then.hand) - then.unknown_resources

@@ -11,7 +11,8 @@ from catan.analysis.review.grades import SIMULATIONS, PlayedOut, Review
 from catan.analysis.review.judge import Judge
 from catan.analysis.review.panel import Panel, Progress
 from catan.analysis.review.playout import play_out, play_out_worst
-from catan.engine import Move, State
+from catan.analysis.review.trades import Suggestion, suggest_offers
+from catan.engine import Move, Phase, State
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,12 @@ class Coach:
         return advise(
             state, self.checkpoint, simulations=self.simulations, seed=self.seed, names=names
         )
+
+    def offers(self, state: State, names: Sequence[str] = ()) -> list[Suggestion]:
+        """Those worth making for the seat on turn, if it may make any now."""
+        if state.rules.seats == 2 or state.phase is not Phase.MAIN:
+            return []
+        return suggest_offers(state, state.turn, checkpoint=self.checkpoint, names=names)
 
     def play_out(
         self, state: State, lines: Sequence[Sequence[Move]], progress: Progress | None = None

@@ -48,6 +48,8 @@ def review_game(
     """
     states, names = record.states(), safe_names(record.names)
     viewer = recording_seat(record, states)
+    if viewer is not None:  # some recordings show cards that the seat itself did not see
+        states = [state.view(viewer) for state in states]
     tasks: dict[int, Callable[[Judge], GradedRun | Fork | Haggling]] = {}
     for start, moves in runs(record.events, states):
         tasks[start] = partial(grade_run, states=states, start=start, moves=moves, names=names)

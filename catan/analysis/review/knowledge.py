@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import islice
+from operator import add
 from typing import TypeVar
 
 from catan.analysis.records.record import Record
 from catan.analysis.review.deals import TALKING
 from catan.analysis.review.judge import ready_for
-from catan.engine import IllegalMove, Move, State
-from catan.engine.terms import Counts
+from catan.analysis.review.reasons.hands import PLAYS
+from catan.engine import Holdings, IllegalMove, Move, State
+from catan.engine.terms import Counts, count_up
 
 T = TypeVar("T")
 
@@ -28,6 +30,11 @@ def recording_seat(record: Record, states: Sequence[State]) -> int | None:
     if record.own_seat in shown:
         return record.own_seat
     return shown[0] if len(shown) == 1 else None
+
+
+def is_shown(state: State, seat: int) -> bool:
+    """Whether `state` has enough of the cards of `seat` to advise it."""
+    return state.rules.seats == 2 or not _hides(state, seat)
 
 
 def has_secrets(state: State) -> bool:
@@ -48,7 +55,8 @@ def mildest(
     """`grade` of the view of `seat`, which goes on to make `moves`.
 
     Where the file does not show its hand, the likeliest hands that allow the moves are tried, and
-    the one that makes them look best counts.
+    the one that makes them look best counts. Development cards that the file does not show are
+    left out, but for one that is played: nobody is blamed over a card that they may not have had.
     """
     found = []
     for view in islice(_views(state, seat, moves), _GUESSES):
@@ -68,6 +76,8 @@ def _views(state: State, seat: int, moves: Sequence[Move]) -> Iterator[State]:
     hands = view.hand_odds(seat)
     for hand in hands:
         guess = _holding(view, seat, hand) if len(hands) > 1 else view
+        if view.holdings(seat).unknown_cards:
+            guess = _with_cards_played(guess, seat, moves)
         try:
             reduce(State.after, moves, guess)
         except IllegalMove:
@@ -75,9 +85,21 @@ def _views(state: State, seat: int, moves: Sequence[Move]) -> Iterator[State]:
         yield guess if guess.phase in TALKING else ready_for(guess, seat)
 
 
+def _with_cards_played(view: State, seat: int, moves: Sequence[Move]) -> State:
+    own = view.holdings(seat)
+    played = (PLAYS[move.kind] for move in moves if move.kind in PLAYS)
+    shown = count_up(*(card for card in played if own.cards[card] == own.new_cards[card]))
+    cards = tuple(map(add, own.cards, shown))
+    return _edited(view, seat, replace(own, cards=cards, unknown_cards=0, new_unknown_cards=0))
+
+
 def _holding(view: State, seat: int, hand: Counts) -> State:
+    return _edited(view, seat, replace(view.holdings(seat), hand=hand, unknown_resources=0))
+
+
+def _edited(view: State, seat: int, own: Holdings) -> State:
     position = view.position()
-    seats, sure = list(position.seats), view.hand(seat)
-    seats[seat] = replace(seats[seat], hand=hand, unknown_resources=0)
-    rest = tuple(n + s - h for n, s, h in zip(position.unseen_resources, sure, hand, strict=True))
-    return State.from_position(replace(position, seats=tuple(seats), unseen_resources=rest))
+    seats = (*position.seats[:seat], own, *position.seats[seat + 1 :])
+    counts = zip(position.unseen_resources, view.hand(seat), own.hand, strict=True)
+    unseen = tuple(pool + sure - held for pool, sure, held in counts)
+    return State.from_position(replace(position, seats=seats, unseen_resources=unseen))

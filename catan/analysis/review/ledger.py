@@ -27,11 +27,9 @@ from catan.analysis.review.haggling import Haggling
 from catan.analysis.review.judge import Judge, is_sharp
 from catan.analysis.review.knowledge import has_secrets
 from catan.analysis.review.runs import GradedRun, is_gamble
-from catan.engine import Kind, Move, State
+from catan.engine import Kind, Move, Phase, State
 
 Chances = tuple[float, ...]  # by seat
-
-_UNSEEN = (Move(Kind.DRAW), Move(Kind.STEAL))
 
 
 class Value(NamedTuple):
@@ -76,9 +74,11 @@ def weigh_outcomes(
     """Odds and values both come from one view, in which any unseen card may be drawn."""
     viewer = state.turn if viewer is None else viewer
     view = state.view(viewer)
+    witnesses = (state.turn, view.position().victim if actual.kind is Kind.STEAL else None)
+    seen = actual.value is not None and (actual.kind is Kind.DICE or viewer in witnesses)
     outcomes = {
         move: (odds, _outlook(judge, view.after(move), viewer, state.turn))
-        for move, odds in (view.outcomes() if actual.value is not None else ())
+        for move, odds in (view.outcomes() if seen else ())
     }
     return Fork(index, viewer, actual, outcomes)
 
@@ -178,6 +178,7 @@ class _Books:
         reached, left, events = self._reached, self._left, self._events
         graph: list[Chances] = []
         hidden, trades = [], []
+        unseen = {p.index for p in pieces if isinstance(p, Fork) and not p.outcomes}
         for index, state in enumerate(self._states):
             first = reached.get(index) or left.get(index) or self._alone(index, state.turn)
             last = left.get(index, first)
@@ -196,7 +197,7 @@ class _Books:
             step = _less(reached[index + 1].chances, left[index].chances)
             if isinstance(event, Move) and event.kind is Kind.PLAYER_TRADE:
                 trades.append(step)
-            elif isinstance(event, Move) and (event.kind is Kind.REVEAL or event in _UNSEEN):
+            elif isinstance(event, Move) and (event.kind is Kind.REVEAL or index in unseen):
                 hidden.append(step)
         hidden += [_less(reached[0].chances, graph[0]), _less(graph[-1], left[len(events)].chances)]
         ledgers = (
@@ -268,7 +269,10 @@ class _Books:
 
 
 def _outlook(judge: Judge, view: State, viewer: int, actor: int) -> Chances:
-    return judge.outlook(view, viewer, 4 if is_sharp(view, actor) else 1)
+    effort = 4 if is_sharp(view, actor) else 1
+    if view.rules.seats > 2:  # after a 7, it takes many moves to see what the discards come to
+        effort = 16 if view.phase in (Phase.DISCARD, Phase.ROBBER) else 2 * effort
+    return judge.outlook(view, viewer, effort)
 
 
 def _given(chances: Chances, seat: int, chance: float) -> Chances:

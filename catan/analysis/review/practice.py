@@ -10,6 +10,7 @@ from catan.analysis.review.deals import TALKING
 from catan.analysis.review.grades import DEALING, Decision, Severity, severity_of
 from catan.analysis.review.haggling import grade_dealings
 from catan.analysis.review.judge import Judge, ready_for
+from catan.analysis.review.knowledge import is_shown
 from catan.analysis.review.reasons import explain
 from catan.analysis.review.runs import grade_run
 from catan.engine import Board, Move, Rules, State
@@ -50,7 +51,7 @@ def can_retry(state: State, error: Decision) -> bool:
 
     A bad offer cannot, as any other move mends it, and nor can a move in a hand that is not known.
     """
-    if len(state.view(error.seat).hand_odds(error.seat)) > 1:
+    if not is_shown(state, error.seat):
         return False
     asked = state.phase in TALKING and ready_for(state, error.seat).to_move == error.seat
     return asked or not error.is_dealing

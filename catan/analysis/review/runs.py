@@ -68,6 +68,12 @@ def grade_run(
         span = states[start : start + len(moves) + 1]
         return _graded(judge, [ready_for(s, seat).view(seat) for s in span], start, moves, names)
 
+    end = start + len(moves)
+    if states[start].holdings(seat).unknown_cards and any(
+        s.winner == seat for s in states[end : end + 2]
+    ):
+        return GradedRun(start, seat, (1.0,) * (len(moves) + 1), ())  # it won with hidden points
+
     # What a Monopoly really took is hindsight, so it is judged by its usual haul.
     foreseen = [Move(m.kind, m.value) if m.kind is Kind.MONOPOLY else m for m in moves]
 

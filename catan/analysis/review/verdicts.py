@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from catan.analysis.records.words import line_words, listed, seat_words
+from catan.analysis.records.words import event_words, line_words, listed, seat_words
 from catan.analysis.review.grades import (
     THRESHOLDS,
     Chance,
@@ -19,6 +19,7 @@ from catan.engine import Board, Kind, Move, Phase, State
 from catan.engine.terms import spell
 
 NO_ERRORS = f"No move lost {THRESHOLDS[Severity.INACCURACY]:.0%} or more."
+TRADES_TITLE = "Trades between players, and what each did to the win chances"
 PLAYED_OUT_HEADINGS = ("wins", "behind the first by", "line")
 _SLIGHT = 0.03  # neither luck nor play decided a game by less
 _EVEN = 0.0005  # a smaller gain from a trade shows as 0.0%
@@ -176,7 +177,20 @@ def knowledge_words(review: Review) -> str:
 
 
 def swings(review: Review, count: int = 3) -> list[Chance]:
-    return sorted(review.chances, key=lambda chance: -abs(chance.luck))[:count]
+    return sorted(review.chances, key=lambda chance: -abs(most_affected(chance)[1]))[:count]
+
+
+def most_affected(chance: Chance) -> tuple[int, float]:
+    """The seat whose win chance it moved the most, and by how much. Of two, the one that acted."""
+    if len(chance.lucks) <= 2:
+        return chance.seat, chance.luck
+    return max(enumerate(chance.lucks), key=lambda pair: abs(pair[1]))
+
+
+def chance_words(state: State, chance: Chance, names: Sequence[str]) -> str:
+    """What happened in `state`, and with more than two seats who did it."""
+    words = event_words(state, chance.move, names)
+    return words if len(names) == 2 else f"{names[chance.seat]} {words}"
 
 
 def verdict(

@@ -1,12 +1,14 @@
 """Games and positions for the tests of records, reviews and views."""
 
 import random
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from catan.analysis import Ending, Reason, Record
-from catan.engine import Board, Kind, Move, Phase, Position, Rules, State
+from catan.engine import Board, IllegalMove, Kind, Move, Phase, Position, Rules, State
+from catan.engine.terms import count_up
 
 SAMPLES = Path(__file__).resolve().parents[2] / "samples"
 BOARD = Board.generate(3)
@@ -57,6 +59,55 @@ def table(*hands, **changes):
     seats = tuple(replace(own, hand=hand) for own, hand in zip(start.seats, hands, strict=True))
     start = replace(start, seats=seats, phase=Phase.MAIN, rolled=True)
     return State.from_position(replace(start, **changes))
+
+
+@cache
+def bazaar(seed, seats=4, points=6):
+    """As random_game(), with offers, answers in any order, changes of mind and bare trades."""
+    rng, moves = random.Random(seed), []
+    state = State(Board.generate(seed), Rules(seats=seats, points=points))
+    start = state.position()
+    while state.winner is None:
+        move = state.sample_outcome(rng) if state.is_chance else _any_move(state, rng)
+        with suppress(IllegalMove):
+            state.apply(move)
+            moves.append(move)
+    return Record(start, FOUR[:seats], tuple(moves), Ending(Reason.WIN, state.winner))
+
+
+def _any_move(state, rng):
+    legal, seat = state.legal_moves(), rng.randrange(state.rules.seats)
+    give, take = (count_up(kind) for kind in rng.sample(range(5), 2))
+    unusual = {
+        Phase.MAIN: [
+            Move(Kind.OFFER, None, give, take, state.turn),
+            Move(Kind.PLAYER_TRADE, seat, give, take),
+        ],
+        Phase.ANSWER: [
+            Move(Kind.OFFER, None, give, take, seat),
+            Move(Kind.ACCEPT, seat=seat),
+            Move(Kind.DECLINE, seat=seat),
+            Move(Kind.WITHDRAW),
+        ],
+    }
+    if state.phase in unusual and rng.random() < 0.4:
+        return rng.choice(unusual[state.phase])
+    return rng.choice([m for m in legal if m.kind in (*_EAGER, Kind.BUY_CARD)] or legal)
+
+
+def seen_from(record, seat):
+    """The game as a recording from `seat` would have it, up to the move before the win."""
+    moves = []
+    for move, state in zip(record.events[:-1], record.states(), strict=False):
+        witnesses = (state.turn, state.position().victim)
+        if move.kind in (Kind.DRAW, Kind.STEAL) and seat not in witnesses:
+            move = Move(move.kind)
+        elif move.kind is Kind.MONOPOLY:
+            others = (s != state.turn and s < state.rules.seats for s in range(5))
+            haul = tuple(state.hand(s)[move.value] if o else 0 for s, o in enumerate(others))
+            move = replace(move, take=haul)
+        moves.append(move)
+    return Record(record.start, record.names, tuple(moves), info={"seat": str(seat)})
 
 
 def missed_win(names=("Ann", "Bob")):

@@ -23,7 +23,7 @@ _GOODS: dict[str, tuple[Counts, Kind, float]] = {
     "a settlement": (SETTLEMENT_COST, Kind.SETTLEMENT, 4),
     "a development card": (CARD_COST, Kind.BUY_CARD, 2),
 }
-_PLAYS = {
+PLAYS = {
     Kind.KNIGHT: Card.KNIGHT,
     Kind.MONOPOLY: Card.MONOPOLY,
     Kind.ROAD_BUILDING: Card.ROAD_BUILDING,
@@ -181,7 +181,7 @@ def card_bought(best: Line, other: Line) -> Iterator[Fact]:
 
 
 def card_kept(best: Line, other: Line) -> Iterator[Fact]:
-    for kind, card in _PLAYS.items():
+    for kind, card in PLAYS.items():
         name = card_words(card)
         if best.count(kind) > other.count(kind) and not other.turn_goes_on:
             gift = {Kind.ROAD_BUILDING: "free roads", Kind.YEAR_OF_PLENTY: "2 free cards"}
@@ -189,8 +189,8 @@ def card_kept(best: Line, other: Line) -> Iterator[Fact]:
                 yield Fact("card played", 1.5, f"plays {name} now, for {gift[kind]}")
         elif other.count(kind) > best.count(kind):
             clause = f"keeps your {name} card for later"
-            rivals = [c for c in _PLAYS.values() if c is not card and best.own.cards[c]]
-            waits = best.end.phase is Phase.DICE and not best.count(*_PLAYS)
+            rivals = [c for c in PLAYS.values() if c is not card and best.own.cards[c]]
+            waits = best.end.phase is Phase.DICE and not best.count(*PLAYS)
             if waits and rivals:
                 clause = (
                     f"saves the turn's one card until after the roll, when it can be your "
