@@ -21,7 +21,7 @@ THINK = 2.0  # seconds a move
 NOTICE = (
     "colonist.io's rules, as reported, forbid tools that play for you unless the site consents, "
     "and an account may be banned for using one. A game against the site's bots starts at once; "
-    "one against a person needs --vs-people, by which you say that you have consent."
+    "one with any other person in it needs --vs-people, by which you say that you have consent."
 )
 RECORDING_NOTICE = (
     "This only records: it sends no move, and shows nothing of a game until it has ended. "
@@ -50,7 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--vs-people",
         action="store_true",
-        help="also play or advise against a person: you say that you have consent",
+        help="also play or advise if another seat is a person: you say that you have consent",
     )
     add(
         "--think",
@@ -117,6 +117,7 @@ def run(
         advise=args.advise,
         vs_people=args.vs_people,
         games=getattr(args, "games", None),
+        checkpoint=getattr(args, "checkpoint", None),
     )
     as_json, thinker, offer = getattr(args, "json", False), None, None
     if args.record_only:
@@ -124,7 +125,7 @@ def run(
     else:
         seed = getattr(args, "seed", None)
         threads = None if seed is None else 1  # the machine's cores, unless the run must repeat
-        thinker = Thinker(getattr(args, "checkpoint", None), seed=seed, threads=threads)
+        thinker = Thinker(options.checkpoint, seed=seed, threads=threads)
     first_run = [FIRST_RUN] if not args.port and is_new(profile_folder()) else []
     with ExitStack() as stack:
         capture = args.capture and stack.enter_context(closing(CaptureWriter(args.capture)))

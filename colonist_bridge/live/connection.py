@@ -8,7 +8,7 @@ from colonist_bridge.browser.page import Hangup, Page
 from colonist_bridge.files.capture_writer import CaptureWriter
 from colonist_bridge.site.fields import Fields
 from colonist_bridge.site.game import Unsupported
-from colonist_bridge.site.protocol import Action, Notice
+from colonist_bridge.site.protocol import Action, Answer, Notice
 from colonist_bridge.site.wire import Message
 from colonist_bridge.sync.follower import Follower
 
@@ -32,6 +32,7 @@ class Connection:
         self.offered: dict[int, list[int]] = {}  # the server's legal places, by Notice
         self.snapshots = 0
         self.snapshots_due = 0  # on this socket: asked for, by us or the page, and still to come
+        self.answered_at: dict[str, float] = {}  # when anyone at this page last answered an offer
         self.given_up: str | None = None  # why, until the game is in step again
         self._capture = capture
         self._server: str | None = None
@@ -63,9 +64,7 @@ class Connection:
             if self._capture:
                 self._capture.write(event)
             if event.outbound:
-                if event.type == Action.REQUEST_SNAPSHOT:
-                    self.snapshots_due += 1
-                    self._next_try = max(self._next_try, time.monotonic() + REQUEST_PATIENCE)
+                self._note_sent(event)
                 continue
             for message in self.follower.stream.accept(event):
                 if self.follower.read(message):
@@ -117,6 +116,15 @@ class Connection:
         if self._check_clock and may_send and not self.time_left and not self.paused:
             return "the time is up, but the server has not moved", CLOCK_PATIENCE
         return None, 0
+
+    def _note_sent(self, message: Message) -> None:
+        payload, now = message.payload, time.monotonic()
+        if message.type == Action.REQUEST_SNAPSHOT:
+            self.snapshots_due += 1
+            self._next_try = max(self._next_try, now + REQUEST_PATIENCE)
+        is_answer = message.type == Action.ANSWER_OFFER and isinstance(payload, dict)
+        if is_answer and payload.get("response") in (Answer.ACCEPT, Answer.DECLINE):
+            self.answered_at[str(payload.get("id"))] = now
 
     def _note(self, message: Message) -> None:
         payload = Fields(message.payload if isinstance(message.payload, dict) else {}, "payload")

@@ -10,13 +10,14 @@ from rich.live import Live
 from rich.text import Text
 
 from catan.analysis.records.record import Ending, Reason
-from catan.analysis.records.words import move_words, safe_text
+from catan.analysis.records.words import listed, move_words, safe_names, safe_text
 from catan.engine import Move, State
 from catan.terminal.screen import make_console
 from colonist_bridge.live.connection import Connection
 from colonist_bridge.live.game import LiveGame, WatchedGame
 from colonist_bridge.live.review_offer import ReviewOffer
-from colonist_bridge.live.screen import connection_line, game_screen
+from colonist_bridge.live.screen import connection_line, game_screen, shown_remarks
+from colonist_bridge.live.trade_words import remark_words
 from search.support import cli
 
 REFRESH = 0.25  # seconds
@@ -38,6 +39,7 @@ class Dashboard:
         self._recent: deque[str] = deque(maxlen=4)  # for the screen between games
         self._next_frame = 0.0
         self._advised: tuple[State, Move] | None = None
+        self._told: list[str] = []  # the advice on trades that still stands
 
     def __enter__(self) -> Self:
         if self._live:
@@ -62,14 +64,15 @@ class Dashboard:
 
     def result(self, game: WatchedGame) -> None:
         ending = game.recorder.record.ending or Ending(Reason.INTERRUPTION)
-        points = [game.mirror.state.points(seat) for seat in (0, 1)]
+        points = [game.mirror.state.points(seat) for seat in range(game.mirror.state.rules.seats)]
         if self._json:
             report = {"seat": game.seat, "winner": ending.winner, "points": points}
             line = json.dumps({**report, "ending": ending.reason.value, "record": str(game.path)})
         else:
             outcome = {game.seat: "Won", None: "Interrupted at"}.get(ending.winner, "Lost")
             how = " by forfeit at" if ending.reason is Reason.FORFEIT else ""
-            score = f"{points[game.seat]} to {points[1 - game.seat]}"
+            others = [held for seat, held in enumerate(points) if seat != game.seat]
+            score = f"{points[game.seat]} to {listed(others)}"
             line = f"{outcome}{how} {score}. The record is {game.path}"
         self._recent.append(line)
         if self._live:
@@ -92,11 +95,16 @@ class Dashboard:
 
     def _advise(self, game: LiveGame) -> None:
         state, move = game.mirror.state, game.advisor.decision
+        names = safe_names(game.mirror.site.names)
+        remarks = {remark_words(remark, names): remark for remark in shown_remarks(game)}
+        for words in (words for words in remarks if words not in self._told):
+            cli.note(f"Advice: {words}. {game.haggler.reason(remarks[words], names)}".rstrip())
+        self._told = list(remarks)
         if move and not game.mirror.is_over and (state, move) != self._advised:
             self._advised = state, move
             report = game.advisor.report()
             chance = f" (win chance {report.win_chance:.0%})" if report else ""
-            cli.note(f"Advice: {move_words(state.board, move)}{chance}")
+            cli.note(f"Advice: {move_words(state.board, move, names)}{chance}")
 
     def _waiting(self, connection: Connection) -> RenderableType:
         heading = Text("Waiting for a game: start one in the browser that has opened.", "bold")

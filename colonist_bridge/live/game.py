@@ -6,15 +6,18 @@ from pathlib import Path
 from catan.agent import Thinker
 from catan.analysis.records.record import now
 from catan.analysis.records.recorder import Recorder
-from catan.engine import State
+from catan.engine import Phase, State
 from colonist_bridge.live.advisor import Advisor, Budget
 from colonist_bridge.live.connection import Connection
+from colonist_bridge.live.haggler import Haggler
 from colonist_bridge.live.pilot import Pilot
+from colonist_bridge.site.offers import Remark
 from colonist_bridge.sync.mirror import Mirror
+from search.evaluator import Evaluator
 
 
 class WatchedGame:
-    """A game that gets no help. Its record would show the other hand, so it is written last."""
+    """A game that gets no help. Its record would show the other hands, so it is written last."""
 
     def __init__(self, connection: Connection, mirror: Mirror) -> None:
         self.connection, self.mirror, self.seat = connection, mirror, connection.follower.seat
@@ -47,14 +50,21 @@ class LiveGame(WatchedGame):
         connection: Connection,
         mirror: Mirror,
         thinker: Thinker,
+        net: Evaluator,
         budget: Budget,
         playing: bool,
     ) -> None:
         super().__init__(connection, mirror)
         self.advisor = Advisor(thinker, budget, self.seat, revise=not playing)
+        self.haggler = Haggler(net, mirror, self.seat)
         self.pilot = Pilot(connection, mirror, self.seat) if playing else None
         self.states = [State.from_position(mirror.start)]
         self.recorder = Recorder(mirror.start, mirror.site.names, info=self._info)
+
+    @property
+    def remarks(self) -> list[Remark]:
+        """What should be said about trades now."""
+        return self.haggler.remarks(self.pilot is None or self.pilot.may_offer)
 
     def save(self) -> bool:
         new = self.mirror.events[len(self.states) - 1 :]
@@ -73,10 +83,10 @@ class LiveGame(WatchedGame):
             return False
         self.advisor.consider(self.mirror.state, pilot.choices() if pilot else None, time_left)
         if pilot:
-            if self.advisor.decision and pilot.ready:
+            trading = pilot.trade(self.remarks) and self.mirror.state.phase is Phase.MAIN
+            if self.advisor.decision and pilot.ready and not trading:
                 pilot.send(self.advisor.decision)
                 return True
-            pilot.decline_offers()
         return self.advisor.think(time_left)
 
     def close(self) -> None:

@@ -4,8 +4,10 @@ import contextlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from catan.agent import Thinker
+from catan.agent.players import load_native
 from catan.analysis.records.record import SEAT_NAMES, Record
 from colonist_bridge.browser.cdp import TabClosed
 from colonist_bridge.live.advisor import Budget
@@ -31,6 +33,7 @@ class Options:
     advise: bool = False
     vs_people: bool = False
     games: int | None = None  # stop after this many
+    checkpoint: Path | None = None  # the thinker's, which judges trades too
 
 
 class Session:
@@ -113,8 +116,13 @@ class Session:
         if people and not options.vs_people:
             self._dashboard.say(NO_CONSENT)
             return
+        try:
+            net = load_native(options.checkpoint, mirror.state.rules.seats)
+        except ValueError as error:
+            self._dashboard.say(f"Not joining: the net does not fit this game. {error}")
+            return
         self.game = LiveGame(
-            self._connection, mirror, self._thinker, options.budget, playing=not options.advise
+            self._connection, mirror, self._thinker, net, options.budget, playing=not options.advise
         )
         self._dashboard.say(
             f"{'Advising' if options.advise else 'Playing'} the {SEAT_NAMES[seat].lower()} seat, "

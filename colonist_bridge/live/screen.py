@@ -1,6 +1,7 @@
 """One live game as a screenful: the board, with the clock, the advice and the odds."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rich.console import Console, ConsoleOptions, RenderResult
@@ -8,12 +9,15 @@ from rich.text import Text
 
 from catan.agent import Report
 from catan.analysis.records.words import card_words, move_words, safe_names
-from catan.engine import State
+from catan.engine import Kind, State
 from catan.terminal import GameView
 from catan.terminal.advice import advice_reason, candidate_marks, candidates_table
+from catan.terminal.drawing import palette
 from catan.terminal.story import log_lines
 from colonist_bridge.live.connection import Connection
 from colonist_bridge.live.game import LiveGame
+from colonist_bridge.live.trade_words import remark_words
+from colonist_bridge.site.offers import Remark
 from colonist_bridge.sync.odds import card_odds
 
 CANDIDATES = 4
@@ -28,7 +32,7 @@ def game_screen(game: LiveGame) -> GameView:
     panel = Panel(game, game.advisor.report() if current else None)
     job = "plays for" if game.pilot else "advises"
     return GameView(
-        game.mirror.state,
+        game.mirror.talk.known(game.mirror.state),
         record.names,
         seat=game.seat,
         marks=candidate_marks(panel.report, CANDIDATES) if panel.report and panel.ours else {},
@@ -36,6 +40,15 @@ def game_screen(game: LiveGame) -> GameView:
         panel=panel,
         title=f"nexus {job} {safe_names(record.names)[game.seat]}",
     )
+
+
+def shown_remarks(game: LiveGame) -> list[Remark]:
+    """An offer is not given up while answers may still come, or while there is a deal to make."""
+    if game.mirror.state.rules.seats == 2:
+        return []
+    remarks = game.remarks
+    kept = [remark for remark in remarks if remark.move.kind is not Kind.WITHDRAW]
+    return kept or [remark for remark in remarks if remark.offer and remark.offer.is_answered]
 
 
 @dataclass
@@ -58,16 +71,24 @@ class Panel:
         if report and roomy:
             chance.append(f" after {report.simulations:,} simulations", "dim")
         yield Text("   " if roomy else " ").join([_clock(game), _status(game), chance])
-        odds = [_card_odds(state, 1 - game.seat, roomy), _roll_odds(state)]
-        yield from odds if roomy else []
+        names, many = safe_names(game.mirror.site.names), state.rules.seats > 2
+        odds = [*_card_lines(state.view(game.seat), game.seat, names, roomy), _roll_odds(state)]
+        odds_first = roomy and not many
+        yield from odds if odds_first else []
+        remarks = shown_remarks(game) if report else []
+        for remark in remarks:
+            yield _labelled("trade ", remark_words(remark, names))
+        if remarks and (reason := game.haggler.reason(remarks[0], names)):
+            yield Text(reason)
         if report and report.candidates and not state.is_chance:
             move = game.advisor.decision
-            words = move_words(state.board, move) if move else "thinking"
-            yield _labelled("your move ", words) if self.ours else Text("expected of them:", "dim")
-            yield candidates_table(state.board, report, CANDIDATES if roomy else 2)
+            words = move_words(state.board, move, names) if move else "thinking"
+            label = "or else " if remarks else "your move "
+            yield _labelled(label, words) if self.ours else Text("expected of them:", "dim")
+            yield candidates_table(state.board, report, CANDIDATES if odds_first else 2)
             if self.ours and move and (root := game.advisor.root):
                 yield advice_reason(root, report)
-        yield from [] if roomy else odds
+        yield from [] if odds_first else odds
 
 
 def _labelled(label: str, value: str) -> Text:
@@ -101,8 +122,20 @@ def _roll_odds(state: State) -> Text:
     return line
 
 
-def _card_odds(state: State, seat: int, roomy: bool) -> Text:
-    line = Text.assemble(("their cards  " if roomy else "theirs ", "dim"))
+def _card_lines(view: State, seat: int, names: Sequence[str], roomy: bool) -> list[Text]:
+    """What the other seats' development cards may be."""
+    others = [other for other in range(view.rules.seats) if other != seat]
+    if len(others) == 1:
+        label = Text.assemble(("their cards  " if roomy else "theirs ", "dim"))
+        return [_card_odds(label, view, others[0], roomy)]
+    return [
+        _card_odds(Text.assemble(palette.seat_text(names, other), " "), view, other, False)
+        for other in others
+        if view.holdings(other).unknown_cards
+    ]
+
+
+def _card_odds(line: Text, state: State, seat: int, roomy: bool) -> Text:
     if not state.holdings(seat).unknown_cards:
         return line.append("none", "dim")
     name = card_words if roomy else SHORT_NAMES.__getitem__

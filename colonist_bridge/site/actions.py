@@ -1,9 +1,11 @@
 """From the engine's moves to the actions that the site's own client sends for them."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from catan.engine import Card, Kind, Move, Phase
 from catan.engine.terms import Counts
+from colonist_bridge.site.offers import Remark
 from colonist_bridge.site.protocol import FIRST_CARD, FIRST_RESOURCE, Action, ActionState, Answer
 
 
@@ -40,7 +42,9 @@ OPENED: dict[int, Kind] = {state: kind for kind, (_, state) in OPENINGS.items()}
 FREE_ROADS = (ActionState.FIRST_FREE_ROAD, ActionState.SECOND_FREE_ROAD)
 
 
-def next_step(move: Move, phase: Phase, action_state: int, colour: int) -> Step:
+def next_step(
+    move: Move, phase: Phase, action_state: int, colours: Sequence[int], seat: int
+) -> Step:
     """What to send now for `move`, given how far the site has got with it."""
     if phase in (Phase.ROLL, Phase.MAIN):
         opened = OPENED.get(action_state)
@@ -50,7 +54,9 @@ def next_step(move: Move, phase: Phase, action_state: int, colour: int) -> Step:
             return (OPENINGS[move.kind][0],)
     if phase is Phase.FREE_ROAD:  # the client asks for a road and a ship, and gets whichever fits
         return Request(Action.PLACE_ROAD, move.value), Request(Action.PLACE_SHIP, move.value)
-    request = _final_request(move, colour)
+    if move.kind is Kind.VICTIM:
+        return (Request(Action.CHOOSE_VICTIM, colours[move.value or 0]),)
+    request = _final_request(move, colours[seat])
     if request.action is Action.SELECT_CARDS:  # the client reports each card as it is picked
         cards = request.payload
         picks = (Request(Action.SELECTION_SO_FAR, cards[: n + 1]) for n in range(len(cards)))
@@ -60,8 +66,34 @@ def next_step(move: Move, phase: Phase, action_state: int, colour: int) -> Step:
     return (request,)
 
 
-def decline(offer: str) -> Request:
-    return Request(Action.ANSWER_OFFER, {"id": offer, "response": Answer.DECLINE})
+def remark_step(remark: Remark, colours: Sequence[int], seat: int) -> Step:
+    """What to send for an offer, an answer or a deal."""
+    move = remark.move
+    if remark.offer is None:
+        return Request(Action.CANCEL), _trade(move, colours[seat])
+    offer = remark.offer.id
+    if move.kind is Kind.OFFER:
+        counter = _trade(move, colours[seat], offer)
+        return _answer(offer, Answer.OPEN_EDITOR), counter, _answer(offer, Answer.CLOSE_EDITOR)
+    if move.kind is Kind.PLAYER_TRADE:
+        deal = {"tradeId": offer, "playerToExecuteTradeWith": colours[move.value or 0]}
+        return (Request(Action.CLOSE_DEAL, deal),)
+    return (_answer(offer, Answer.ACCEPT if move.kind is Kind.ACCEPT else Answer.DECLINE),)
+
+
+def _answer(offer: str, answer: Answer) -> Request:
+    return Request(Action.ANSWER_OFFER, {"id": offer, "response": answer})
+
+
+def _trade(move: Move, colour: int, answers_to: str | None = None) -> Request:
+    trade = {
+        "creator": colour,
+        "isBankTrade": move.kind is Kind.TRADE,
+        "counterOfferInResponseToTradeId": answers_to,
+        "offeredResources": _ids(move.give),
+        "wantedResources": _ids(move.take),
+    }
+    return Request(Action.TRADE, trade)
 
 
 def _final_request(move: Move, colour: int) -> Request:
@@ -79,14 +111,7 @@ def _final_request(move: Move, colour: int) -> Request:
         case Kind.DISCARD:
             return Request(Action.SELECT_CARDS, _ids(move.give))
         case Kind.TRADE:
-            trade = {
-                "creator": colour,
-                "isBankTrade": True,
-                "counterOfferInResponseToTradeId": None,
-                "offeredResources": _ids(move.give),
-                "wantedResources": _ids(move.take),
-            }
-            return Request(Action.TRADE, trade)
+            return _trade(move, colour)
     raise ValueError(f"the bridge does not send a move of kind {move.kind}")
 
 

@@ -23,10 +23,24 @@ class Offer:
     seat: int
     give: Counts
     take: Counts
-    is_open_ended: bool  # a side has "any card", which only invites counter-offers
+    any_given: int  # cards of any kind, beside those
+    any_taken: int
     stances: Mapping[int, int]  # of each seat that is not on turn
     drafting: frozenset[int]  # the seats that are writing a counter-offer to it
     answers_to: str  # the id of the offer that it counters, or ""
+
+    @property
+    def is_open_ended(self) -> bool:
+        """Then it can only be countered."""
+        return bool(self.any_given or self.any_taken)
+
+    @property
+    def is_answered(self) -> bool:
+        return not self.drafting and not any(map(self.awaits, self.stances))
+
+    def for_partner(self, turn: int) -> tuple[Counts, Counts]:
+        """What a partner of the seat on `turn` would give, and what it would take."""
+        return (self.take, self.give) if self.seat == turn else (self.give, self.take)
 
     def by(self, seat: int) -> Move:
         """Its terms, offered by `seat`."""
@@ -34,6 +48,29 @@ class Offer:
 
     def awaits(self, seat: int) -> bool:
         return seat != self.seat and self.stances.get(seat) == Stance.UNDECIDED
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A move of trading, and the `offer` that it answers, withdraws or makes a deal of."""
+
+    move: Move
+    offer: Offer | None = None
+
+    def is_settled(self, site: SiteGame) -> bool:
+        """Whether the site shows that it was heard, or that it has no point any more."""
+        move, offers = self.move, open_offers(site)
+        if move.kind is Kind.OFFER:
+            stands = any(offer.by(offer.seat) == move for offer in offers.values())
+            if stands or times_proposed(site, move):
+                return True
+        if self.offer is None:
+            return site.turn != move.seat
+        if (offer := offers.get(self.offer.id)) is None:
+            return True
+        if move.kind is Kind.PLAYER_TRADE:
+            return offer.stances.get(move.value or 0) != Stance.YES
+        return move.seat is not None and not offer.awaits(move.seat)
 
 
 def open_offers(site: SiteGame) -> dict[str, Offer]:
@@ -51,7 +88,7 @@ def times_proposed(site: SiteGame, move: Move) -> int:
     times = 0
     for fields in _listed(site, "closedOffers").values():  # as the seat on turn sees them
         with contextlib.suppress(ValueError):
-            times += _terms(fields) == (*terms, False)
+            times += _terms(fields) == (*terms, 0, 0)
     return times
 
 
@@ -60,17 +97,17 @@ def page_allows(site: SiteGame, move: Move) -> bool:
     seat, offers = site.turn if move.seat is None else move.seat, open_offers(site).values()
     on_turn = seat == site.turn
     partners = set(range(site.rules.seats)) - {seat} if on_turn else {site.turn}
-    same = [(move.give, move.take), (move.take, move.give)]
+    terms = (move.take, move.give) if on_turn else (move.give, move.take)
     return (
         sum(move.take) <= MOST_WANTED
         and sum(offer.seat == seat for offer in offers) < MOST_OPEN[on_turn]
         and times_proposed(site, move) < MOST_REPEATS[on_turn]
-        and all((o.give, o.take) != same[(o.seat == site.turn) != on_turn] for o in offers)
-        and not all(has_embargo(site, seat, other) for other in partners)
+        and all(o.is_open_ended or o.for_partner(site.turn) != terms for o in offers)
+        and not all(_has_embargo(site, seat, other) for other in partners)
     )
 
 
-def has_embargo(site: SiteGame, first: int, second: int) -> bool:
+def _has_embargo(site: SiteGame, first: int, second: int) -> bool:
     """Whether either of two seats refuses to deal with the other."""
     one, other = site.colours[first], site.colours[second]
     embargoes = _listed(site, "embargoState")
@@ -90,11 +127,11 @@ def _listed(site: SiteGame, section: str) -> dict[str, Fields]:
     return {}
 
 
-def _terms(offer: Fields) -> tuple[Counts, Counts, bool]:
+def _terms(offer: Fields) -> tuple[Counts, Counts, int, int]:
     give, any_given = offer.counts("offeredResources", FIRST_RESOURCE, ANY_RESOURCE)
     take, any_taken = offer.counts("wantedResources", FIRST_RESOURCE, ANY_RESOURCE)
     Move(Kind.OFFER, None, give, take, 0)  # which refuses more cards than there are
-    return give, take, bool(any_given or any_taken)
+    return give, take, any_given, any_taken
 
 
 def _offer(site: SiteGame, key: str, offer: Fields) -> Offer:

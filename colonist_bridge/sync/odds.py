@@ -1,4 +1,4 @@
-"""What the other seat's unplayed development cards may be."""
+"""What another seat's unplayed development cards may be."""
 
 from math import comb
 

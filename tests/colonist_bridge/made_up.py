@@ -7,26 +7,28 @@ import random
 import msgpack
 
 from catan.engine import Board, Rules, State
-from tests.standin import bot
+from tests.standin import bot, hagglers
 from tests.standin.game import Chance, Game
 
 
 class Taped:
-    """A game that can be saved as a replay, or as either seat's capture."""
+    """A game that can be saved as a replay, or as any seat's capture."""
 
     def __init__(self, state, chance=None, bots=(False, False), viewers=(None, 0, 1)):
-        self.game = Game(state, chance, (4, 1), bots, viewers)
+        self.game = Game(state, chance, (4, 1, 11, 2)[: len(bots)], bots, viewers)
         self.first = {viewer: self.game.snapshot(viewer) for viewer in viewers}
 
     @classmethod
-    def played(cls, seed, points=5, **options):
-        state = State(Board.generate(seed), Rules(points=points))
-        return cls(state, Chance(seed), **options).play_on(seed)
+    def played(cls, seed, points=5, bots=(False, False), **options):
+        state = State(Board.generate(seed), Rules(points=points, seats=len(bots)))
+        return cls(state, Chance(seed), bots, **options).play_on(seed)
 
     def play_on(self, seed, turns=1000):
         game, rng = self.game, random.Random(seed)
         while game.winner is None and game.state.turns_done < turns:
-            seat = rng.choice([seat for seat in (0, 1) if game.awaits(seat)])
+            if hagglers.speak(game, game.seats, rng) or hagglers.settle(game, rng):
+                continue
+            seat = rng.choice([seat for seat in game.seats if game.awaits(seat)])
             game.play(bot.whole_move(game.state, seat, rng))
         return self
 

@@ -61,10 +61,10 @@ class Rig:
         self.run_until(lambda: time.monotonic() > end)
 
     def finish(self):
-        """The opponent resigns. All that the bridge did must have been right."""
+        """The other seats give up. All that the bridge did must have been right."""
         game, seat = self.host.game, self.host.seat
         self.run_until(lambda: self.session.game)
-        self.site.call(game.resign, 1 - seat)
+        self.site.call(game.concede, seat)
         self.run_until(lambda: self.session.game is None)
         ledger = self.ledger
         assert (ledger.wrong, ledger.repeated, ledger.crashes) == ([], [], [])

@@ -1,4 +1,4 @@
-"""Serve the stand-in for the site on this computer, with one game after another against its bot."""
+"""Serve the stand-in for the site on this computer, with one game after another against bots."""
 
 import itertools
 import time
@@ -18,9 +18,10 @@ def main():
         metavar="N",
         help="give each move N times the time of a ranked game (default %(default)s)",
     )
+    parser.add_argument("--seats", type=cli.whole(2, 4), default=2, metavar="N", help="2, 3 or 4")
     parser.add_seed()
     args = parser.parse_args()
-    games = map(new_game, itertools.count(args.seed or 0))
+    games = (new_game(seed, seats=args.seats) for seed in itertools.count(args.seed or 0))
     with StandIn(games, clock_scale=args.slow, port=args.port) as site:
         site.host.opponent_delay, site.host.pause_between_games = 0.7, 5
         print(f"python -m catan.play --colonist --url {site.url}", flush=True)

@@ -20,11 +20,32 @@ window.showControls = (() => {
     return [element("p", `Pick ${count}${once ? " to discard" : ""}:`), ...buttons];
   };
 
+  // One row of counts for each side of an offer, and a button for each way to send it.
+  const editor = (drafts, creator, send) => {
+    const sides = ["give", "take"].map((side) => {
+      const row = element("p", `${side}: `);
+      for (const name of ["lumber", "brick", "wool", "grain", "ore"]) {
+        const input = Object.assign(element("input"), { type: "number", min: 0, max: 9, value: 0 });
+        input.ariaLabel = `${side} ${name}`;
+        row.append(input, ` ${name} `);
+      }
+      return row;
+    });
+    const propose = (counterOfferInResponseToTradeId) => () => {
+      const [offeredResources, wantedResources] = sides.map((row) =>
+        [...row.children].flatMap(({ value }, kind) => Array(Number(value)).fill(kind + 1)),
+      );
+      const terms = { counterOfferInResponseToTradeId, offeredResources, wantedResources };
+      send(49, { creator, isBankTrade: false, ...terms });
+    };
+    return [...sides, ...drafts.map(([label, id]) => element("button", label, propose(id)))];
+  };
+
   const draw = async (send) => {
     const text = await (await fetch("/controls")).text();
     if (text === shown) return;
     shown = text;
-    const { status, buttons, pick } = JSON.parse(text);
+    const { status, buttons, pick, drafts, colour } = JSON.parse(text);
     const press = (steps) => () => {
       for (const step of steps) send(...step);
     };
@@ -32,6 +53,7 @@ window.showControls = (() => {
       ...status.map((line) => element("p", line)),
       ...(pick ? picker(pick, send) : []),
       ...buttons.map(([label, steps]) => element("button", label, press(steps))),
+      ...(drafts?.length ? editor(drafts, colour, send) : []),
     );
   };
 

@@ -1,12 +1,14 @@
 """What the stand-in's page offers the person: a button for each step that the site would take."""
 
-from catan.analysis.records.words import move_words
+from catan.analysis.records.words import listed, move_words
 from catan.engine import Kind, Phase
 from tests.standin import view
 from tests.standin.game import CHOICES, OPENERS, PLACERS, PLAIN
 from tests.standin.log import CARDS
+from tests.standin.trades import ANY, SIDES, UNDECIDED, YES
 
 RESOURCES = ("lumber", "brick", "wool", "grain", "ore")
+CARD_NAMES = dict(enumerate(RESOURCES, 1)) | {ANY: "any card"}
 PLACING = {kind: action for action, (_, kind) in PLACERS.items()} | {Kind.ROBBER: 3}
 SINGLE = {kind: [action, True] for action, kind in PLAIN.items()}
 SINGLE |= {kind: [action, True] for action, (_, kind) in OPENERS.items()}
@@ -20,9 +22,9 @@ def controls(host):
         return {"status": ["Waiting for a game."], "buttons": []}
     state = game.state
     hand = ", ".join(f"{n} {name}" for n, name in zip(state.hand(seat), RESOURCES, strict=True))
+    shown = listed([f"Secret{other} shows {state.visible_points(other)}" for other in host.others])
     status = [
-        f"You have {state.points(seat)} points and the bot shows {state.visible_points(1 - seat)}. "
-        f"The game is to {state.rules.points}.",
+        f"You have {state.points(seat)} points. {shown}. The game is to {state.rules.points}.",
         f"Your hand: {hand}.",
     ]
     if game.winner is not None:
@@ -31,10 +33,11 @@ def controls(host):
             "buttons": [],
         }
     if not game.awaits(seat):
-        return {"status": [*status, "The bot is moving."], "buttons": []}
+        return {"status": [*status, "A bot is moving."], **trading(game, seat)}
     if state.position().rolled:
         status.append(f"The roll was {sum(game.dice)}.")
-    offer = {"status": status, "buttons": buttons(game, seat)}
+    offer = {"status": status, **trading(game, seat)}
+    offer["buttons"] += buttons(game, seat)
     forms = [load["selectCardFormat"] for kind, load in game.prompts(seat) if kind in (13, 18)]
     if forms:
         cards, discard = forms[0]["validCardsToSelect"], state.phase is Phase.DISCARD
@@ -51,6 +54,8 @@ def buttons(game, seat):
     state, moves = game.state, game.state.legal_moves()
     if state.phase is Phase.DISCARD:
         return []
+    if state.phase is Phase.VICTIM:
+        return [[f"rob Secret{move.value}", [[5, game.colours[move.value]]]] for move in moves]
     cancel = [["cancel", [[47, True]]]] if game.opened else []
     if game.opened in dict(CHOICES.values()):
         return cancel
@@ -65,6 +70,32 @@ def buttons(game, seat):
         *([move_words(state.board, m), [[47, True], [49, trade(game, seat, m)]]] for m in trades),
         ["resign", [[56, True]]],
     ]
+
+
+def trading(game, seat):
+    """The buttons for the open offers. `drafts` are [label, the id to counter], for one's own."""
+    colour, on_turn, found, drafts = game.colours[seat], game.state.turn == seat, [], []
+    for key, offer in game.trades.open.items():
+        give, take = (", ".join(CARD_NAMES[card] for card in offer[side]) for side in SIDES)
+        words = f"Secret{game.colours.index(offer['creator'])}'s offer of {give} for {take}"
+        answers = offer["playerResponses"]
+        if on_turn:
+            for other in (int(other) for other, answer in answers.items() if answer == YES):
+                deal = {"tradeId": key, "playerToExecuteTradeWith": other}
+                found.append(
+                    [f"deal with Secret{game.colours.index(other)} on {words}", [[51, deal]]]
+                )
+        elif answers[str(colour)] != UNDECIDED:
+            continue
+        else:
+            drafts.append([f"counter {words}", key])
+            accept = [f"accept {words}", [[50, {"id": key, "response": 0}]]]
+            found += [accept] * game.trades.can_pay(colour, offer)
+        found.append(
+            [f"{'close' if on_turn else 'decline'} {words}", [[50, {"id": key, "response": 1}]]]
+        )
+    may_offer = on_turn and game.state.phase is Phase.MAIN and len(game.seats) > 2
+    return {"buttons": found, "drafts": drafts + [["offer", None]] * may_offer, "colour": colour}
 
 
 def trade(game, seat, move):

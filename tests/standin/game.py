@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from catan.engine import Kind, Move, Phase, State
 from tests.standin import log, view
+from tests.standin.trades import SIDES, Trades, counts
 
 OPENERS = {10: (4, Kind.ROAD), 14: (6, Kind.SETTLEMENT), 17: (7, Kind.CITY)}
 PLACERS = {11: (4, Kind.ROAD), 15: (6, Kind.SETTLEMENT), 18: (7, Kind.CITY)}
@@ -53,15 +54,20 @@ class Game:
 
     def __init__(self, state, chance=None, colours=(1, 2), bots=(False, False), viewers=(0, 1)):
         self.state, self.chance, self.colours, self.bots = state, chance or Chance(), colours, bots
+        self.seats = range(len(colours))
+        self.left = set()  # the seats that a bot has taken over, which are not marked as bots
+        self.trades = Trades(self)
         self.header = {}  # laid over the snapshot, for games that the bridge must refuse
         self.opened = 0  # the actionState while a place or resources are being chosen
         self.announced = None  # a card that a bot has played, ahead of naming its resources
-        self.last_sent = [None, None]  # by each seat: (action, payload), for those that prepare one
-        self.turn_state = 0 if state.turns_done < 4 else 1 + state.position().rolled
+        self.last_sent = [None for _ in colours]  # (action, payload), for those that prepare one
+        self.turn_state = 0 if state.turns_done < 2 * len(colours) else 1 + state.position().rolled
         self.dice = (1, 1)
-        self.scored = [set(), set()]  # a count of points stays on as 0
-        self.offers, self.past_offers, self.chat = {}, {}, {}
+        self.scored = [set() for _ in colours]  # a count of points stays on as 0
+        self.chat = {}
         self.log = [{"text": {"type": 2, "isDiscord": False}}, log.SEPARATOR]
+        if len(colours) > 2:  # a game that is set up by hand still has a log of its cards
+            self.log += log.payouts(self, State(state.board, state.rules), 0)
         self.winner = None
         self.history = [state]
         self.outbox = {viewer: [] for viewer in viewers}
@@ -71,7 +77,11 @@ class Game:
 
     def snapshot(self, viewer):
         rules = self.state.rules
-        settings = {"id": "secret-room", "gameType": 2 if any(self.bots) else 3, "maxPlayers": 2}
+        settings = {
+            "id": "secret-room",
+            "gameType": 2 if any(self.bots) else 3,
+            "maxPlayers": len(self.seats),
+        }
         settings |= dict.fromkeys(
             ("modeSetting", "extensionSetting", "scenarioSetting", "mapSetting"), 0
         )
@@ -110,6 +120,9 @@ class Game:
         }
         return {"endGameState": {"players": players}, "rankedUserStates": [{"userId": 7770001}]}
 
+    def is_bot(self, seat):
+        return self.bots[seat] or seat in self.left
+
     def awaits(self, seat):
         if self.state.phase is Phase.DISCARD and self.winner is None:
             return self.state.holdings(seat).discards_owed > 0
@@ -123,6 +136,11 @@ class Game:
         if step in LISTS:
             kind, piece = LISTS[step]
             return [(kind, [move.value for move in self.state.legal_moves() if move.kind is piece])]
+        if self.state.phase is Phase.VICTIM:
+            victims = [self.colours[move.value] for move in self.state.legal_moves()]
+            form = {"playersToSelect": victims, "allowableActionState": step}
+            after_knight = self.turn_state == 2 or not self.state.position().rolled
+            return [(20, {"selectPlayerFormat": form}) if after_knight else (29, form)]
         if step not in (28, 32, 33):
             return []
         amount = {28: held.discards_owed, 32: 2, 33: 1}[step]
@@ -142,15 +160,20 @@ class Game:
         if action in CHATTER or (action == 47 and not self.opened):
             return True
         try:
-            if action == 50 and self.winner is None:
-                return self._answer(seat, payload)
+            talk = {50: self.trades.answer, 51: self.trades.deal, 52: self.trades.embargo}
+            if action == 49 and payload["creator"] != self.colours[seat]:
+                return False
+            if action == 49 and not payload["isBankTrade"]:
+                talk[49] = self.trades.offer
+            if action in talk:
+                return self.winner is None and talk[action](self.colours[seat], payload)
             return self.awaits(seat) and self._act(seat, action, payload)
         except (ValueError, TypeError, KeyError):
             return False
 
     def play(self, move):
         """Make a move, with the chance outcome that follows it. Bots take two diffs for some."""
-        bot = self.bots[self.state.turn]
+        bot = self.is_bot(self.state.turn)
         self.state.after(move)
         if bot and move.kind in (Kind.MONOPOLY, Kind.YEAR_OF_PLENTY):
             self.announced = log.CARDS[move.kind]
@@ -158,14 +181,17 @@ class Game:
         first_road = self.state.phase is Phase.FREE_ROAD and self._free_roads == 0
         self._free_roads = 0 if move.kind is Kind.ROAD_BUILDING else self._free_roads + 1
         self.apply(move)
-        self.opened, self.announced, self.offers = 0, None, {}
+        self.opened, self.announced = 0, None
+        # No recording shows whether a purchase closes the offers, so with more seats it does not.
+        if move.kind is not Kind.BUY_CARD or len(self.seats) == 2:
+            self.trades.open = {}
         # No recording shows a second free road that has no place, so this assumes the worst.
         if first_road and not bot and self.state.phase in (Phase.ROLL, Phase.MAIN):
             self.opened = FREE_ROAD_OWED
         if move.kind is Kind.END_TURN:
-            self.past_offers = {}
+            self.trades.of_this_turn = {}
         if self.state.is_chance:
-            if bot and self.state.phase is Phase.STEAL:
+            if bot and move.kind is Kind.ROBBER:
                 self._publish()
             outcome, dice = self.chance.outcome(self.state)
             self.dice = dice or self.dice
@@ -177,7 +203,7 @@ class Game:
 
     def waste(self, card):
         """Play Monopoly or Year of Plenty, by its site id, and never name a resource."""
-        self.announced, self.opened = card, CHOICES[card][0]
+        self.announced, self.opened, self.trades.open = card, CHOICES[card][0], {}
         self.note(log.entry(20, self.colours[self.state.turn], cardEnum=card))
         self.spend(card)
 
@@ -196,9 +222,8 @@ class Game:
     def skip_choice(self):
         """Leave the robber, the steal or the free roads unmade. The next move shows it."""
         position = self.state.position()
-        self._jump(
-            replace(position, phase=Phase.MAIN if position.rolled else Phase.ROLL, free_roads=0)
-        )
+        phase = Phase.MAIN if position.rolled else Phase.ROLL
+        self._jump(replace(position, phase=phase, free_roads=0, victim=None))
 
     def _jump(self, position):
         self.state, self.opened = State.from_position(position), 0
@@ -212,12 +237,24 @@ class Game:
         self.play(move)
 
     def resign(self, seat):
-        self.log.append(log.entry(112, self.colours[seat]))
-        self._end(1 - seat)
+        """With more than two seats a bot plays on."""
+        if len(self.seats) > 2:
+            self.left.add(seat)
+            self.note(log.entry(24, self.colours[seat]), log.entry(22, self.colours[seat]))
+        else:
+            self.log.append(log.entry(112, self.colours[seat]))
+            self._end(1 - seat)
         return True
 
-    def note(self, entry):
-        self.log.append(entry)
+    def concede(self, winner):
+        """All the other seats give up."""
+        for seat in set(self.seats) - {winner}:
+            self.resign(seat)
+        if self.winner is None:
+            self._end(winner)
+
+    def note(self, *entries):
+        self.log += entries
         self._publish(prompt=False)
 
     def _act(self, seat, action, payload):
@@ -250,42 +287,15 @@ class Game:
             return phase is Phase.MAIN and self.play(Move(ONE_STEP[action], payload))
         if action == 3:
             return self.play(Move(Kind.ROBBER, payload))
-        if action == 49 and payload["creator"] == self.colours[seat] and phase is Phase.MAIN:
-            if payload["isBankTrade"]:
-                return self.play(exchange(Kind.TRADE, payload))
-            return self._offer(seat, payload)
-        if action == 51:
-            offer = self.offers[payload["tradeId"]]
-            accepted = offer["playerResponses"][str(payload["playerToExecuteTradeWith"])] == 1
-            return accepted and self.play(exchange(Kind.PLAYER_TRADE, offer))
+        if action == 5:
+            return self.play(Move(Kind.VICTIM, self.colours.index(payload)))
+        if action == 49:
+            return self.play(Move(Kind.TRADE, None, *(counts(payload[side]) for side in SIDES)))
         return False
 
     def _open(self, step):
         self.opened = step
         self._publish()
-        return True
-
-    def _offer(self, seat, payload):
-        key, (me, other) = self.chance.offer_id(), (self.colours[seat], self.colours[1 - seat])
-        cards = {side: payload[side] for side in ("offeredResources", "wantedResources")}
-        self.past_offers[key] = cards
-        self.offers[key] = {
-            "id": key,
-            "creator": me,
-            **cards,
-            "playerResponses": {str(other): 0},
-            "playersCreatingCounterOffer": {str(me): False, str(other): False},
-        }
-        offered, wanted = cards.values()
-        self.note(log.entry(118, me, offeredCardEnums=offered, wantedCardEnums=wanted))
-        return True
-
-    def _answer(self, seat, payload):
-        """An answer given twice is taken back, as the recording shows for an acceptance."""
-        answers, colour = self.offers[payload["id"]]["playerResponses"], str(self.colours[seat])
-        stored = {0: 1, 1: 2}[payload["response"]]
-        answers[colour] = 0 if answers[colour] == stored else stored
-        self._publish(prompt=False)
         return True
 
     def apply(self, move):
@@ -294,7 +304,7 @@ class Game:
         self.log += log.entries(self, before, move)
         if self.state.phase in (Phase.ROLL, Phase.MAIN):
             self.turn_state = 1 if self.state.phase is Phase.ROLL else 2
-        for seat in (0, 1):
+        for seat in self.seats:
             self.scored[seat] |= view.point_counts(self.state, seat).keys()
 
     def _end(self, winner):
@@ -330,13 +340,3 @@ def is_prepared(action, payload, before):
     if action == 49 and isinstance(payload, dict) and payload.get("isBankTrade"):
         return before is not None and before[0] in (47, 49)  # the window for trades is open
     return True
-
-
-def counts(cards):
-    if not set(cards) <= {1, 2, 3, 4, 5}:
-        raise ValueError(cards)
-    return tuple(cards.count(card) for card in range(1, 6))
-
-
-def exchange(kind, trade):
-    return Move(kind, give=counts(trade["offeredResources"]), take=counts(trade["wantedResources"]))

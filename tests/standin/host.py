@@ -1,4 +1,4 @@
-"""Runs the games for the socket's seat: the opponent, the clock, the faults and the score."""
+"""Runs the games for the socket's seat: the other seats, the clock, the faults and the score."""
 
 import asyncio
 import random
@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import msgpack
 
 from catan.engine import Kind, Phase
-from tests.standin import bot, log, view
+from tests.standin import bot, hagglers, log, view
 from tests.standin.game import CHATTER
 
 SERVER_ID = "0B9832"
@@ -16,6 +16,11 @@ NOT_MOVES = (*CHATTER, 50, 67)
 # Ranked 1v1, in seconds.
 CLOCKS = {Phase.SETUP_SETTLEMENT: 60, Phase.SETUP_ROAD: 15, Phase.ROLL: 3, Phase.MAIN: 30}
 CLOCKS |= {Phase.DISCARD: 20, Phase.ROBBER: 15, Phase.FREE_ROAD: 40, Phase.OVER: 300}
+# Ranked games of four.
+LONG_CLOCKS = CLOCKS | {Phase.SETUP_SETTLEMENT: 120, Phase.SETUP_ROAD: 30, Phase.ROLL: 3.5}
+LONG_CLOCKS |= {Phase.MAIN: 60, Phase.ROBBER: 20, Phase.VICTIM: 20}
+ANSWER_TIME = 10  # seconds, after which an offer no longer waits
+ANSWER_TRAPS = ("lost answer", "slow answer")
 STALL = 2.5  # seconds; longer than the bridge waits for a confirmation
 
 
@@ -25,8 +30,9 @@ class Ledger:
 
     actions: list = field(default_factory=list)  # each that arrived, as (action, payload)
     wrong: list = field(default_factory=list)  # ignored as against the rules
-    repeated: list = field(default_factory=list)  # sent before the last had been answered
+    repeated: list = field(default_factory=list)  # sent before the last was answered, or undoing it
     timeouts: int = 0
+    unanswered: int = 0  # offers that waited for the seat in vain
     timeouts_in_faults: int = 0  # on a clock that was running when a fault struck
     forced_reconnects: int = 0
     page_stalls: int = 0  # the page got an answer to a request for a snapshot that it had not made
@@ -49,6 +55,7 @@ class Host:
         self.trap = None  # a fault that waits for the seat's next move
         self.forgetfulness = 0  # the chance that the bot leaves a card or a choice unmade
         self._first_snapshot = None
+        self._declined_by_page = set()  # the ids of offers
         self._timers = {}
         self._clock = self._deadline = None
         self._disturbed = self._timer_moved = False
@@ -57,6 +64,10 @@ class Host:
     @property
     def time_left(self):
         return max(self._deadline - asyncio.get_running_loop().time(), 0)
+
+    @property
+    def others(self):
+        return [seat for seat in self.game.seats if seat != self.seat]
 
     def stop(self):
         for timer in self._timers.values():
@@ -76,7 +87,8 @@ class Host:
     def arrive(self, line, action, payload):
         self.ledger.actions.append((action, payload))
         opens_a_trade = action == 47 and not (self.game and self.game.opened)
-        is_move = action not in NOT_MOVES and not opens_a_trade
+        counters = action == 49 and payload.get("counterOfferInResponseToTradeId")
+        is_move = action not in NOT_MOVES and not opens_a_trade and not counters
         if is_move and line is self.line:
             if self._answered < self._arrived and not self._timer_moved:
                 self.ledger.repeated.append((action, payload))
@@ -103,32 +115,43 @@ class Host:
         fault = self._faults(self) if self._faults and calm else None
         if fault == "offer" and (game.state.phase is not Phase.MAIN or game.awaits(self.seat)):
             fault = None
+        if fault == "page declines" and not self._owed_answers():
+            fault = None
+        if fault in (*ANSWER_TRAPS, "page declines") and len(game.seats) == 2:
+            fault = None
         if fault:
             self.ledger.faults[fault] += 1
             self._disturbed = True
         self._deliver(messages, fault)
         if game.winner is not None:
             self._later("next game", self.pause_between_games, self._next_game)
-        elif game.awaits(1 - self.seat):
-            both = game.awaits(self.seat)  # so that either discard may come first, or both at once
+        elif any(map(game.awaits, self.others)) or game.trades.open:
+            # Either discard may come first, or both at once.
+            both = game.state.phase is Phase.DISCARD and game.awaits(self.seat)
             delay = self.rng.choice((0, 0.01, 0.1)) if both else self.opponent_delay
-            self._later("opponent", 0.3 if game.offers else delay, self._opponent_moves)
+            waits = game.trades.open and len(game.seats) == 2
+            self._later("opponent", 0.3 if waits else delay, self._opponent_moves)
         self.advance()
 
     async def _handle(self, action, payload, is_move):
-        trap = None
-        if is_move:
+        trap, trades = None, self.game.trades
+        answers = action == 50 and payload["response"] in (0, 1)
+        if answers if self.trap in ANSWER_TRAPS else is_move:
             trap, self.trap = self.trap, None
             self._disturbed |= trap is not None
-            if trap == "slow move" and self.time_left > 3 * STALL:
+            if trap in ("slow move", "slow answer") and self.time_left > 3 * STALL:
                 await asyncio.sleep(STALL)
-            self._handled += 1
+        self._handled += is_move
         if trap == "timer":
             self._move_for(self.seat)
-        elif trap != "lost move":
+        elif trap not in ("lost move", "lost answer"):
+            undoes = trades.undoes(self.game.colours[self.seat], action, payload)
+            if undoes and payload["id"] not in self._declined_by_page:
+                self.ledger.repeated.append((action, payload))
             accepted = self.game.act(self.seat, action, payload)
             # A move may cross the timer's, an offer's end or the game's on its way.
-            if not (accepted or action == 50 or self._timer_moved or self.game.winner is not None):
+            crossed = self._timer_moved or self.game.winner is not None
+            if not (accepted or crossed or trades.has_crossed(action, payload)):
                 self.ledger.wrong.append((action, payload))
             self._timer_moved &= not accepted or not is_move
 
@@ -167,7 +190,7 @@ class Host:
 
     def _deliver(self, messages, fault=None):
         line = self.line
-        if fault in ("lost move", "slow move", "timer"):
+        if fault in ("lost move", "slow move", "timer", *ANSWER_TRAPS):
             self.trap = fault
         if fault == "early drop":
             self.drop()
@@ -200,7 +223,8 @@ class Host:
         self._answered = max(self._answered, handled)
 
     def _after_delivery(self, fault):
-        game, other = self.game, 1 - self.seat
+        game = self.game
+        other = game.state.turn if game.state.turn in self.others else self.others[0]
         if fault == "drop":
             self.drop()
         elif fault == "reload":
@@ -208,6 +232,9 @@ class Host:
             self._tell_person("reload")
         elif fault == "resignation":
             game.resign(other)
+        elif fault == "page declines":  # as the site's does for a player who seems idle
+            self._declined_by_page.add(key := self._owed_answers()[0])
+            self._tell_person([50, {"id": key, "response": 1}])
         elif fault == "unknown types":
             game.chat = {str(len(game.log)): {"text": {"type": 0, "message": "secret-chat"}}}
             game.note(log.entry(999, game.colours[other], username="Secret1", mood="secret-mood"))
@@ -218,12 +245,18 @@ class Host:
             }
             game.act(other, 49, {"creator": game.colours[other], "isBankTrade": False, **cards})
 
+    def _owed_answers(self):
+        colour = self.game.colours[self.seat]
+        theirs = [offer for offer in self.game.trades.open.values() if offer["creator"] != colour]
+        return [offer["id"] for offer in theirs if offer["playerResponses"].get(str(colour)) == 0]
+
     def _wind_clock(self):
         state, now = self.game.state, asyncio.get_running_loop().time()
         clock = (state.turns_done, state.phase)
         if clock != self._clock:
             held = state.phase is Phase.ROLL and any(state.holdings(state.turn).cards)
-            self._deadline = now + (8 if held else CLOCKS[state.phase]) * self._scale
+            clocks = CLOCKS if len(self.game.seats) == 2 else LONG_CLOCKS
+            self._deadline = now + (8 if held else clocks[state.phase]) * self._scale
             self._clock, self._disturbed = clock, not (self.line and self.line.joined)
         elif state.phase is Phase.MAIN:
             self._deadline = min(self._deadline + 5 * self._scale, now + 65 * self._scale)
@@ -235,26 +268,39 @@ class Host:
             self.ledger.timeouts += not self._disturbed
             self._timer_moved = True
         self._clock = None
-        for seat in [seat for seat in (0, 1) if self.game.awaits(seat)]:
+        for seat in [seat for seat in self.game.seats if self.game.awaits(seat)]:
             self._move_for(seat)
 
     def _move_for(self, seat):
         if self.game.awaits(seat):
             self.game.time_out(seat, bot.least_move(self.game.state, seat, self.rng))
 
-    def _opponent_moves(self):
-        unanswered = any(0 in o["playerResponses"].values() for o in self.game.offers.values())
+    def _opponent_moves(self, patient=True):
         game = self.game
-        if not game.awaits(1 - self.seat) or (unanswered and self.waits_for_answers):
+        if hagglers.speak(game, self.others, self.rng):
             return
-        move = bot.whole_move(game.state, 1 - self.seat, self.rng)
+        movers = [seat for seat in self.others if game.awaits(seat)]
+        if not movers or (self._owed_answers() and self.waits_for_answers):
+            return
+        if len(game.seats) > 2 and game.state.phase is Phase.MAIN:
+            if hagglers.is_waiting(game) and patient and self.rng.random() < 0.9:
+                self._later("opponent", ANSWER_TIME * self._scale, self._stop_waiting)
+                return
+            if hagglers.settle(game, self.rng):
+                return
+        seat = self.rng.choice(movers) if movers[1:] else movers[0]
+        move = bot.whole_move(game.state, seat, self.rng)
         named = move.kind in (Kind.MONOPOLY, Kind.YEAR_OF_PLENTY)
-        optional = named or game.state.phase in (Phase.ROBBER, Phase.FREE_ROAD)
+        optional = named or game.state.phase in (Phase.ROBBER, Phase.VICTIM, Phase.FREE_ROAD)
         if optional and self.forgetfulness and self.rng.random() < self.forgetfulness:
             self.ledger.faults["unmade choice"] += 1
             game.waste(log.CARDS[move.kind]) if named else game.skip_choice()
-            move = bot.least_move(game.state, 1 - self.seat, self.rng)
+            move = bot.least_move(game.state, seat, self.rng)
         game.play(move)
+
+    def _stop_waiting(self):
+        self.ledger.unanswered += not self._disturbed
+        self._opponent_moves(patient=False)
 
     def _later(self, name, seconds, function):
         """One timer of each name."""

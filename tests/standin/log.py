@@ -16,7 +16,7 @@ def entry(kind, colour, **fields):
 def entries(game, before, move):
     """`game` is in the state after `move`."""
     after, seat = game.state, before.turn if move.seat is None else move.seat
-    me, other = game.colours[seat], game.colours[1 - seat]
+    me, others = game.colours[seat], [other for other in game.seats if other != seat]
     if move.kind in CARDS and not game.announced:
         yield entry(20, me, cardEnum=CARDS[move.kind])
     match move.kind:
@@ -27,7 +27,7 @@ def entries(game, before, move):
             yield from payouts(game, before, 0)
         case Kind.DICE:
             yield entry(10, me, firstDice=game.dice[0], secondDice=game.dice[1])
-            protected = min(map(after.visible_points, (0, 1))) <= 2
+            protected = min(map(after.visible_points, game.seats)) <= 2
             if move.value == 7 and after.rules.friendly_robber and protected:
                 yield {"text": {"type": 60, "all": False}}
             if move.value == after.board.numbers[after.robber]:
@@ -37,19 +37,17 @@ def entries(game, before, move):
             yield entry(1, me)
         case Kind.ROBBER:
             yield entry(11, me, pieceEnum=5, tileInfo=tile(after))
-            victim = after.holdings(1 - seat)
-            if set(HEX_CORNERS[move.value]).isdisjoint(victim.settlements + victim.cities):
+            built = (held.settlements + held.cities for held in map(after.holdings, others))
+            neighbours = sum(not set(HEX_CORNERS[move.value]).isdisjoint(at) for at in built)
+            if not neighbours:
                 yield {"text": {"type": 74}, "from": me}
-            elif after.phase is not Phase.STEAL:
-                yield {"text": {"type": 139, "playerCount": 1}, "from": me}
+            elif after.phase not in (Phase.VICTIM, Phase.STEAL):
+                yield {"text": {"type": 139, "playerCount": neighbours}, "from": me}
         case Kind.STEAL:
-            cards = [move.value + 1]
-            private = {"from": me, "toSpectators": False}
-            yield entry(14, other, cardEnums=cards) | private | {"specificRecipients": [me]}
-            yield entry(15, me, cardEnums=cards) | private | {"specificRecipients": [other]}
-            yield {"text": {"type": 16}, "specificRecipients": []}
+            victim = others[0] if len(others) == 1 else before.position().victim
+            yield from steal(game, me, game.colours[victim], [move.value + 1])
         case Kind.MONOPOLY:
-            haul = before.hand(1 - seat)[move.value]
+            haul = sum(before.hand(other)[move.value] for other in others)
             yield entry(86, me, cardEnum=move.value + 1, amountStolen=haul)
         case Kind.YEAR_OF_PLENTY:
             yield entry(21, me, cardEnums=ids(move.take))
@@ -57,6 +55,7 @@ def entries(game, before, move):
             yield entry(55, me, cardEnums=ids(move.give), areResourceCards=True)
         case Kind.TRADE | Kind.PLAYER_TRADE:
             cards = {"givenCardEnums": ids(move.give), "receivedCardEnums": ids(move.take)}
+            other = game.colours[others[0] if move.value is None else move.value]
             with_bank = move.kind is Kind.TRADE
             yield (
                 entry(116, me, **cards)
@@ -66,6 +65,15 @@ def entries(game, before, move):
     yield from awards(game, before, me)
     if after.turns_done > before.turns_done:
         yield SEPARATOR
+
+
+def steal(game, thief, victim, cards):
+    private = {"from": thief, "toSpectators": False}
+    yield entry(14, victim, cardEnums=cards) | private | {"specificRecipients": [thief]}
+    yield entry(15, thief, cardEnums=cards) | private | {"specificRecipients": [victim]}
+    text = {"type": 16, "playerColorThief": thief, "playerColorVictim": victim, "cardBacks": [0]}
+    rest = [colour for colour in game.colours if colour not in (thief, victim)]
+    yield {"text": text, "from": thief, "specificRecipients": rest}
 
 
 def payouts(game, before, source):

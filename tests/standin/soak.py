@@ -8,11 +8,12 @@ import os
 import random
 import tempfile
 import time
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from catan.analysis.records.record import Resync
-from catan.engine import Board, Kind, Rules, State
+from catan.analysis.records.record import Resync, state_after
+from catan.engine import Board, Kind, Move, Phase, Rules, State
 from colonist_bridge import command, load_record
 from colonist_bridge.browser.chrome import find_chrome
 from search.support import cli
@@ -36,6 +37,7 @@ FAULTS = {  # and their weights
     "offer": 20,
     "resignation": 0.3,
 }
+FAULTS_OF_MORE = {"lost answer": 5, "slow answer": 2, "page declines": 30, "resignation": 5}
 RULES = [
     Rules(),
     Rules(),
@@ -43,20 +45,24 @@ RULES = [
     Rules(points=10, discard_limit=7, friendly_robber=False, balanced_dice=False),
 ]
 FAILURES = (
-    *("illegal_moves", "repeated_moves", "timeouts", "page_stalls"),
+    *("illegal_moves", "repeated_moves", "timeouts", "unanswered_offers", "page_stalls"),
     *("undetected_mismatches", "bad_records"),
 )
 
 
-def new_game(seed, rules=None):
-    """A game against the bot, and the seat that is left for the bridge."""
-    rng, seat = random.Random(seed), seed % 2
+def new_game(seed, rules=None, seats=2, people=0.0):
+    """A game against bots, and the seat that is left for the bridge.
+
+    `people` is the chance that another seat is shown as a person, and moves as one.
+    """
+    if rules is None and seats > 2:
+        rules = Rules(seats=seats, friendly_robber=seed % 3 == 2, balanced_dice=seed % 7 > 3)
+    rules = rules or RULES[seed // 2 % len(RULES)]
+    rng, seat = random.Random(seed), seed % rules.seats
     board, is_random = Board.generate(seed), seed % 5 == 4
-    state = State(
-        with_shuffled_numbers(board, rng) if is_random else board,
-        rules or RULES[seed // 2 % len(RULES)],
-    )
-    colours, bots = tuple(rng.sample(range(1, 13), 2)), (seat == 1, seat == 0)
+    state = State(with_shuffled_numbers(board, rng) if is_random else board, rules)
+    colours = tuple(rng.sample(range(1, 13), rules.seats))
+    bots = tuple(other != seat and rng.random() >= people for other in range(rules.seats))
     game = Game(state, Chance(seed), colours, bots, viewers=[seat])
     game.header = {"gameSettings": {"mapSetting": 2 if is_random else 0}}
     return game, seat
@@ -68,9 +74,9 @@ def with_shuffled_numbers(board, rng):
     return replace(board, numbers=tuple(number and tokens.pop() for number in board.numbers))
 
 
-def random_faults(seed, rate):
-    rng = random.Random(seed)
-    return lambda _: rng.choices([*FAULTS], FAULTS.values())[0] if rng.random() < rate else None
+def random_faults(seed, rate, seats=2):
+    rng, faults = random.Random(seed), FAULTS if seats == 2 else FAULTS | FAULTS_OF_MORE
+    return lambda _: rng.choices([*faults], faults.values())[0] if rng.random() < rate else None
 
 
 class Witness:
@@ -87,34 +93,47 @@ class Witness:
             self._state = State.from_position(record.start)
             self._check(seat)
         for event in record.events[self._events :]:
-            if isinstance(event, Resync):
-                self._state = State.from_position(event.position)
-            elif event.kind is not Kind.REVEAL:
-                self._state = self._state.after(event)
+            if isinstance(event, Resync) or event.kind is not Kind.REVEAL:
+                self._state = state_after(self._state, event)
             self._check(seat)
         self._events = len(record.events)
 
     def _check(self, seat):
         history, self.checked = self._game.history, self.checked + 1
         later = range(self._at, len(history))
-        found = next((at for at in later if _same(history[at], self._state, seat)), None)
+        found = next((at for at in later if is_true(self._state, history[at], seat)), None)
         if found is None:
             self.mismatches.append(self._state.position())
         self._at = self._at if found is None else found
 
 
-def _same(truth, belief, seat):
-    if truth.winner == 1 - seat and belief.winner is None:  # by cards that are still hidden
-        return all(truth.view(seat).holdings(s) == belief.holdings(s) for s in (0, 1))
-    return truth.view(seat) == belief
+def is_true(belief, truth, seat):
+    """All that the seat sees is equal, and the belief allows the true hands."""
+    if belief.phase in (Phase.ANSWER, Phase.PARTNER):  # the server's state holds no offers
+        belief = belief.after(Move(Kind.WITHDRAW))
+    if (truth.turns_done, truth.bank) != (belief.turns_done, belief.bank):
+        return False
+    ours, theirs = belief.position(), truth.view(seat).position()
+    if truth.winner not in (None, seat) and belief.winner is None:  # by cards that are still hidden
+        theirs = replace(theirs, phase=ours.phase)
+    return _without_hands(ours) == _without_hands(theirs) and _allows(belief, truth, seat)
+
+
+def _without_hands(position):
+    seats = tuple(replace(held, hand=(), unknown_resources=0) for held in position.seats)
+    return replace(position, seats=seats, unseen_resources=())
+
+
+def _allows(belief, truth, seat):
+    hands = (truth.hand(other) in belief.hand_odds(other) for other in range(truth.rules.seats))
+    return belief.hand(seat) == truth.hand(seat) and all(hands)
 
 
 def record_is_true(path, game):
     record = load_record(Path(path).read_bytes())
-    last = record.states()[-1]
-    return record.winner == game.winner and all(
-        (last.points(s), last.hand(s)) == (game.state.points(s), game.state.hand(s)) for s in (0, 1)
-    )
+    last, truth = record.states()[-1], game.state
+    points = all(last.points(seat) == truth.points(seat) for seat in game.seats)
+    return record.winner == game.winner and points and _allows(last, truth, record.own_seat)
 
 
 def play(site, port, games, *arguments, seed=0, checkpoint=None):
@@ -129,18 +148,18 @@ def play(site, port, games, *arguments, seed=0, checkpoint=None):
     return witness, [json.loads(line) for line in output.getvalue().splitlines()]
 
 
-def soak(games, seed, rate, sims, checkpoint):
+def soak(games, seed, rate, sims, checkpoint, seats=2):
     start, seeds = time.monotonic(), range(seed * games, (seed + 1) * games)
+    seatings = (new_game(each, seats=seats, people=0.5 * (seats > 2)) for each in seeds)
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
         Browser(find_chrome(), Path(folder, "profile")) as browser,
-        StandIn(map(new_game, seeds), random_faults(seed, rate)) as site,
+        StandIn(seatings, random_faults(seed, rate, seats)) as site,
     ):
         os.environ["CATAN_NEXUS_HOME"] = folder
         site.host.pause_between_games, site.host.forgetfulness = 1, min(5 * rate, 1)
-        witness, results = play(
-            site, browser.port, games, "--sims", str(sims), seed=seed, checkpoint=checkpoint
-        )
+        flags = ["--sims", str(sims), "--vs-people"]
+        witness, results = play(site, browser.port, games, *flags, seed=seed, checkpoint=checkpoint)
         played, ledger = [game for game, _ in site.host.played], site.host.ledger
         pairs = zip(results, played, strict=False)
         good = sum(record_is_true(result["record"], game) for result, game in pairs)
@@ -151,6 +170,7 @@ def soak(games, seed, rate, sims, checkpoint):
         "games": len(results),
         "wins": sum(result["winner"] == result["seat"] for result in results),
         "actions": len(ledger.actions),
+        "trading": dict(Counter(filter(None, (_trading(*sent) for sent in ledger.actions)))),
         "states_checked": witness.checked,
         "faults": dict(sorted(ledger.faults.items())),
         "jumps_in_records": sum(isinstance(e, Resync) for r in records for e in r.events),
@@ -158,6 +178,7 @@ def soak(games, seed, rate, sims, checkpoint):
         "repeated_moves": len(ledger.repeated) + ledger.forced_reconnects,
         "timeouts": ledger.timeouts,
         "timeouts_during_faults": ledger.timeouts_in_faults,
+        "unanswered_offers": ledger.unanswered,
         "page_stalls": ledger.page_stalls,
         "undetected_mismatches": len(witness.mismatches),
         "bad_records": games - good,
@@ -165,15 +186,24 @@ def soak(games, seed, rate, sims, checkpoint):
     }
 
 
+def _trading(action, payload):
+    if action == 49 and not payload["isBankTrade"]:
+        return "counter-offers" if payload["counterOfferInResponseToTradeId"] else "offers"
+    if action == 50:
+        return {0: "yes", 1: "no or withdrawn"}.get(payload["response"])
+    return "deals" if action == 51 else None
+
+
 def main():
     parser = cli.Parser("tests.standin.soak", __doc__, [("--games 10", "a short run")])
     parser.add_argument("--games", type=cli.whole(1), default=100, metavar="N")
+    parser.add_argument("--seats", type=cli.whole(2, 4), default=2, metavar="N")
     parser.add_argument("--sims", type=cli.whole(1), default=16, metavar="N", help="for each move")
     parser.add_argument("--faults", type=float, default=0.03, metavar="P", help="for each diff")
     parser.add_argument("--checkpoint", metavar="FILE", help="instead of nexus")
     parser.add_seed()
     args = parser.parse_args()
-    figures = soak(args.games, args.seed or 0, args.faults, args.sims, args.checkpoint)
+    figures = soak(args.games, args.seed or 0, args.faults, args.sims, args.checkpoint, args.seats)
     print(json.dumps(figures, indent=2))
     return int(any(figures[name] for name in FAILURES))
 

@@ -13,6 +13,7 @@ ACTION_STATES = {
     Phase.SETUP_SETTLEMENT: 1,
     Phase.SETUP_ROAD: 3,
     Phase.ROBBER: 24,
+    Phase.VICTIM: 27,
     Phase.DISCARD: 28,
 }
 
@@ -43,6 +44,8 @@ def terrain(board, hex):
 def action_state(game):
     if game.state.phase is Phase.FREE_ROAD:
         return 32 - game.state.position().free_roads
+    if game.state.phase is Phase.STEAL and len(game.seats) > 2:
+        return 27  # a bot chooses even a lone victim
     return ACTION_STATES.get(game.state.phase, game.opened)
 
 
@@ -54,11 +57,11 @@ def point_counts(state, seat):
 
 
 def game_state(game, viewer):
-    """All but the log. A viewer of None sees both seats' cards, as in a replay."""
+    """All but the log. A viewer of None sees every seat's cards, as in a replay."""
     state, position = game.state, game.state.position()
 
     def by_colour(describe):
-        return {str(game.colours[s]): describe(s, position.seats[s]) for s in (0, 1)}
+        return {str(game.colours[s]): describe(s, position.seats[s]) for s in game.seats}
 
     def player(seat, held):
         points = dict.fromkeys(game.scored[seat], 0) | point_counts(state, seat)
@@ -72,7 +75,7 @@ def game_state(game, viewer):
                 "cards": ids(held.hand) if viewer in (None, seat) else [0] * sum(held.hand)
             },
             "cardDiscardLimit": state.rules.discard_limit,
-            "isConnected": True,
+            "isConnected": seat not in game.left,
             "isTakingAction": held.discards_owed > 0,
         }
 
@@ -108,14 +111,7 @@ def game_state(game, viewer):
             "actionState": action_state(game),
             "currentTurnPlayerColor": game.colours[state.turn],
         },
-        "tradeState": {
-            "activeOffers": {
-                key: {**offer, "playerResponses": dict(offer["playerResponses"])}
-                for key, offer in game.offers.items()
-            },
-            "closedOffers": dict(game.past_offers),
-            "embargoState": by_colour(lambda *_: {"activeEmbargosAgainst": []}),
-        },
+        "tradeState": game.trades.shown(),
         "playerStates": by_colour(player),
         "gameChatState": dict(game.chat),
         "mechanicSettlementState": by_colour(

@@ -105,7 +105,7 @@ def test_unknown_types_and_offers_pass_and_a_capture_keeps_no_secret(browser, tm
     def faults(host):
         offers = host.ledger.faults["offer"]
         their_main = phase_name(host) == "their turn" and host.game.state.phase is Phase.MAIN
-        if their_main and offers < 2 and not host.game.offers:
+        if their_main and offers < 2 and not host.game.trades.open:
             return "offer"
         return "unknown types" if host.ledger.faults["unknown types"] < 3 else None
 

@@ -8,11 +8,13 @@ import pytest
 
 from catan.analysis.records.record import Reason, Resync, actor
 from catan.analysis.records.record_format import format_record
-from catan.engine import Kind
+from catan.engine import Kind, Move, Phase
 from colonist_bridge import load_record
 from colonist_bridge.files.capture_writer import CaptureWriter
 from colonist_bridge.files.captures import capture_messages
 from colonist_bridge.files.replays import find_replay, follow_replay
+from colonist_bridge.site.actions import next_step, remark_step
+from colonist_bridge.site.offers import Remark, open_offers, page_allows
 from colonist_bridge.site.wire import Message
 from colonist_bridge.sync.counts import hand_size
 from colonist_bridge.sync.follower import Follower
@@ -135,3 +137,44 @@ def test_a_capture_keeps_settings_that_come_apart_but_not_the_rooms_code(against
     saved = (tmp_path / "capture.jsonl").read_bytes()
     assert load_record(saved).events == load_record(recorded.as_file(against_bots)).events
     assert not any(word in saved for word in (b"Player1", b"room1"))
+
+
+def test_each_offer_answer_deal_and_victim_yields_the_recorded_actions(against_bots):
+    follower, ours, sent = Follower(), [], []
+    for message in messages(against_bots):
+        action, payload = message.type, message.payload
+        if not message.outbound:
+            for due in follower.stream.accept(message):
+                follower.read(due)
+        elif action in (5, 50, 51) or (action == 49 and not payload["isBankTrade"]):
+            sent.append((action, payload))
+            ours += [
+                request for request in step_for(follower.mirror, *sent[-1]) if request[0] != 47
+            ]
+    assert len(sent) == 35
+    assert ours == sent
+
+
+def step_for(mirror, action, payload):
+    """What the bridge sends for the move that a recorded action stands for."""
+    colours, offers = mirror.site.colours, open_offers(mirror.site)
+    if action == 5:
+        return next_step(Move(Kind.VICTIM, colours.index(payload)), Phase.VICTIM, 27, colours, 2)
+    if action == 49:
+        sides = (payload[side] for side in ("offeredResources", "wantedResources"))
+        move = Move(Kind.OFFER, None, *(tuple(map(s.count, range(1, 6))) for s in sides), 2)
+        assert page_allows(mirror.site, move)
+        remark = Remark(move, offers.get(payload["counterOfferInResponseToTradeId"]))
+    elif action == 51:
+        offer, partner = offers[payload["tradeId"]], payload["playerToExecuteTradeWith"]
+        remark = Remark(
+            Move(Kind.PLAYER_TRADE, colours.index(partner), offer.give, offer.take), offer
+        )
+    elif payload["response"] < 2:
+        remark = Remark(
+            Move((Kind.ACCEPT, Kind.DECLINE)[payload["response"]], seat=2), offers[payload["id"]]
+        )
+    else:  # the editor, which goes with the counter-offer
+        return ()
+    assert not remark.is_settled(mirror.site)
+    return remark_step(remark, colours, 2)

@@ -3,6 +3,7 @@
 import base64
 import contextlib
 import json
+from dataclasses import replace
 
 import msgpack
 import pytest
@@ -13,8 +14,8 @@ from catan.engine import Kind, Move, Phase
 from colonist_bridge import load_record
 from colonist_bridge.files.capture_writer import CaptureWriter
 from colonist_bridge.files.replays import find_replay, follow_replay
-from colonist_bridge.site.actions import OPENINGS, decline, next_step
-from colonist_bridge.site.offers import open_offers
+from colonist_bridge.site.actions import OPENINGS, next_step, remark_step
+from colonist_bridge.site.offers import Remark, open_offers
 from colonist_bridge.site.stream import Stream, fold
 from colonist_bridge.site.wire import Envelope, Message, unpack
 from colonist_bridge.sync.follower import Follower
@@ -126,9 +127,9 @@ def test_each_move_yields_the_recorded_actions(recordings, seat):
     for state, move in zip(record.states(), record.events, strict=False):
         mover = state.turn if move.seat is None else move.seat
         if mover == seat and not move.is_chance and move.kind is not Kind.PLAYER_TRADE:
-            ours += next_step(move, state.phase, 0, seat + 1)
+            ours += next_step(move, state.phase, 0, (1, 2), seat)
             if state.phase is Phase.MAIN and move.kind in OPENINGS:
-                ours += next_step(move, state.phase, OPENINGS[move.kind][1], seat + 1)
+                ours += next_step(move, state.phase, OPENINGS[move.kind][1], (1, 2), seat)
     ours = [(action, recorded.comparable(payload)) for action, payload in ours]
     # The order in which a player picks the cards of a discard is their own.
     assert [(a, len(p) if a == 8 else p) for a, p in ours] == [
@@ -151,9 +152,10 @@ def test_monopoly_and_a_refusal_equal_the_single_messages(recordings):
     prompt = samples["in_type18"]["data"]["payload"]["selectCardFormat"]
     grain = Move(Kind.MONOPOLY, 3)
     ours = {
-        "out_action48_monopoly": next_step(grain, Phase.MAIN, 0, 1)[0],
-        "out_action7_monopoly": next_step(grain, Phase.MAIN, prompt["allowableActionState"], 1)[-1],
-        "out_action50_decline_enemy_trade": decline("PUVt"),
+        "out_action48_monopoly": next_step(grain, Phase.MAIN, 0, (1, 2), 0)[0],
+        "out_action7_monopoly": next_step(
+            grain, Phase.MAIN, prompt["allowableActionState"], (1, 2), 0
+        )[-1],
     }
     for name, request in ours.items():
         assert request == (samples[name]["action"], samples[name]["payload"])
@@ -163,6 +165,9 @@ def test_monopoly_and_a_refusal_equal_the_single_messages(recordings):
     follower.read(Message.from_body(samples["in_type91_enemy_trade_offer"], outbound=False))
     offer = open_offers(follower.mirror.site)["4fz7"]
     assert [offer.awaits(seat) for seat in (0, 1)] == [False, True]
+    refusal = Remark(Move(Kind.DECLINE, seat=1), replace(offer, id="PUVt"))
+    sample = samples["out_action50_decline_enemy_trade"]
+    assert remark_step(refusal, (1, 2), 1) == ((sample["action"], sample["payload"]),)
 
 
 @either_seat

@@ -1,0 +1,137 @@
+"""What our seat should say about trades: its answers, its offers, and whom to deal with."""
+
+from collections.abc import Iterator, Sequence
+
+from catan.agent import CatanGame
+from catan.agent.trading import Trader
+from catan.analysis.review.deals import Deal
+from catan.analysis.review.trades import Market
+from catan.engine import Kind, Move, Phase, State
+from colonist_bridge.site.offers import Offer, Remark, open_offers, page_allows, times_proposed
+from colonist_bridge.site.protocol import ActionState, Stance
+from colonist_bridge.sync.mirror import Mirror
+from colonist_bridge.sync.talk import WITHDRAW, held
+from search.evaluator import Evaluator
+
+
+class Haggler:
+    """Trades as nexus does, by the net. In a game of two it declines every offer.
+
+    It remembers nothing that the site does not show, so a person may follow its advice or not.
+    """
+
+    def __init__(self, net: Evaluator, mirror: Mirror, seat: int) -> None:
+        self._net, self._mirror, self._seat = net, mirror, seat
+        self._trader = Trader(net)
+        self._asked: object = None
+        self._may_offer = True
+        self._remarks: list[Remark] = []
+
+    def remarks(self, may_offer: bool = True) -> list[Remark]:
+        """What to say now, the most pressing first."""
+        mirror, offers = self._mirror, open_offers(self._mirror.site)
+        asked = (len(mirror.events), mirror.site.action_state, offers, may_offer)
+        if asked != self._asked:
+            self._asked, self._may_offer = asked, may_offer
+            self._remarks = list(self._find(list(offers.values())))
+        return self._remarks
+
+    def reason(self, remark: Remark, names: Sequence[str]) -> str:
+        """What the trade that a remark is about would do."""
+        move, offer, turn = remark.move, remark.offer, self._mirror.state.turn
+        if not self._may_trade or move.kind is Kind.WITHDRAW:
+            return ""
+        market = Market(self._net, self._view(), self._seat, names)
+        if offer and move.kind in (Kind.ACCEPT, Kind.DECLINE):
+            if offer.is_open_ended:
+                return "No counter-offer is worth making."
+            give, take = offer.for_partner(turn)
+            deal = market.deal(turn, give, take)
+            return market.effect(deal) if deal else "The cards for it are not there."
+        partners = [turn if move.value is None else move.value] if offer else range(len(names))
+        deals = [
+            d for p in partners if p != self._seat and (d := market.deal(p, move.give, move.take))
+        ]
+        return market.effect(max(deals, key=lambda d: d.holds * d.agrees)) if deals else ""
+
+    @property
+    def _may_trade(self) -> bool:
+        state = self._mirror.state
+        return state.rules.seats > 2 and state.phase is Phase.MAIN and not self._mirror.is_over
+
+    def _view(self) -> State:
+        return self._mirror.talk.known(self._mirror.state).view(self._seat)
+
+    def _find(self, offers: list[Offer]) -> Iterator[Remark]:
+        mirror, seat = self._mirror, self._seat
+        if mirror.state.turn != seat:
+            yield from (Remark(self._answer(o), o) for o in offers if o.awaits(seat))
+        elif not self._may_trade:
+            yield from (Remark(WITHDRAW, offer) for offer in offers if offer.seat != seat)
+        elif offers:
+            yield from self._best_deal(offers)
+            yield from (Remark(WITHDRAW, offer) for offer in offers)
+        elif self._may_offer and mirror.site.action_state == ActionState.IDLE:
+            yield from self._proposal()
+
+    def _proposal(self) -> Iterator[Remark]:
+        """A Trader gives another offer each time that it is asked, until it has none."""
+        game = CatanGame(self._view())
+        self._trader.restart()
+        while (action := self._trader.choose(game)) is not None:
+            if self._is_fresh(move := game.move(action)):
+                yield Remark(move)
+                return
+
+    def _best_deal(self, offers: list[Offer]) -> Iterator[Remark]:
+        market, good = Market(self._net, self._view(), self._seat), list[tuple[Deal, Offer]]()
+        for offer in (offer for offer in offers if not offer.is_open_ended):
+            take, give = offer.for_partner(self._seat)
+            willing = (seat for seat, stance in offer.stances.items() if stance == Stance.YES)
+            deals = (market.deal(partner, give, take) for partner in willing)
+            good += [(deal, offer) for deal in deals if deal and deal.is_good]
+        if good:
+            deal, offer = max(good, key=lambda pair: pair[0].gain)
+            yield Remark(Move(Kind.PLAYER_TRADE, deal.partner, deal.give, deal.take), offer)
+
+    def _answer(self, offer: Offer) -> Move:
+        decline, turn = Move(Kind.DECLINE, seat=self._seat), self._mirror.state.turn
+        if not self._may_trade:
+            return decline
+        move = self._fill_in(offer) if offer.is_open_ended else self._ask_trader(offer)
+        if move and move.kind is Kind.OFFER:
+            ours = (o for o in open_offers(self._mirror.site).values() if o.seat == self._seat)
+            is_first = all(o.answers_to != offer.id for o in ours)
+            return move if offer.seat == turn and is_first and self._is_fresh(move) else decline
+        return move or decline
+
+    def _ask_trader(self, offer: Offer) -> Move | None:
+        """A third seat's counter-offer is judged as if the seat on turn had made it."""
+        view = self._view()
+        take, give = offer.for_partner(view.turn)
+        others = [seat for seat in range(view.rules.seats) if seat not in (view.turn, self._seat)]
+        willing = [seat for seat in others if offer.stances.get(seat) == Stance.YES]
+        said = [Move(Kind.DECLINE, seat=s) for s in others] + [
+            Move(Kind.ACCEPT, seat=s) for s in willing
+        ]
+        asked, _ = held(view, [Move(Kind.OFFER, None, give, take, view.turn), *said])
+        if asked.to_move != self._seat:
+            return None
+        game = CatanGame(asked)
+        self._trader.restart()
+        action = self._trader.choose(game)
+        return None if action is None else game.move(action)
+
+    def _fill_in(self, offer: Offer) -> Move | None:
+        """The best counter-offer that keeps the cards that an open-ended offer does name."""
+        if offer.seat != self._mirror.state.turn:
+            return None
+        for suggestion in Market(self._net, self._view(), self._seat).suggestions():
+            deal = suggestion.deal
+            if all(map(int.__ge__, deal.take + deal.give, offer.give + offer.take)):
+                return deal.offer
+        return None
+
+    def _is_fresh(self, offer: Move) -> bool:
+        site = self._mirror.site
+        return self._may_offer and not times_proposed(site, offer) and page_allows(site, offer)
