@@ -67,7 +67,9 @@ def cards_shown(state: "State", move: Move) -> list[tuple[int, Counts]]:
     if move.kind in _COSTS:
         return [(seat, _COSTS[move.kind])] if state.phase is Phase.MAIN else []
     if move.kind is Kind.STEAL and move.value is not None and state.phase is Phase.STEAL:
-        return [(state.position().victim or 0, count_up(move.value))]
+        # It is news only to a state that is unsure of the hand. The bystanders learn nothing.
+        victim = state.position().victim or 0
+        return [] if state.hand(victim)[move.value] else [(victim, count_up(move.value))]
     if move.kind is Kind.ACCEPT and (offer := state.holdings(state.turn).offer):
         return [(seat, offer[1])]
     if move.kind is Kind.PLAYER_TRADE and move.value is not None:

@@ -1,9 +1,10 @@
 """Hand-made positions and random games for tests."""
 
+import contextlib
 import itertools
 import random
 
-from catan.engine import Board, Holdings, Kind, Move, Phase, Position, Rules, State
+from catan.engine import Board, Holdings, IllegalMove, Kind, Move, Phase, Position, Rules, State
 from catan.engine.geometry import EDGE_CORNERS
 from catan.engine.terms import count_up
 
@@ -56,6 +57,19 @@ def seen_by(seat, state, move):
         return move
     is_robbed = move.kind is Kind.STEAL and state.position().victim in (None, seat)
     return move if is_robbed else Move(move.kind)
+
+
+def look_alikes(state, seen, after):
+    """Yield each way in which `state` can go on by the move `seen`, with its odds.
+
+    `after` is where the true game goes, and the sizes of the hands must agree with it.
+    """
+    options = [pair for pair in state.outcomes() if seen.value in (None, pair[0].value)]
+    for move, odds in options if seen.is_chance else [(seen, 1)]:
+        with contextlib.suppress(IllegalMove):
+            world = state.after(move)
+            if (hand_sizes(world), world.winner) == (hand_sizes(after), after.winner):
+                yield world, odds
 
 
 def random_offer(state, rng):

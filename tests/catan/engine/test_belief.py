@@ -1,6 +1,7 @@
 """What a seat knows of the other hands."""
 
 import copy
+import functools
 import pickle
 import random
 from collections import defaultdict
@@ -14,6 +15,7 @@ from tests.catan.engine.setups import (
     FOUR,
     THREE,
     hand_sizes,
+    look_alikes,
     position,
     random_game,
     random_steps,
@@ -26,7 +28,8 @@ LUMBER, BRICK, WOOL, GRAIN, ORE = (count_up(kind) for kind in Resource)
 
 def robbed(card):
     """Seat 0, which lacks only ore for a card, steals from seat 1."""
-    thief, victim = {"hand": (0, 0, 1, 1, 0), "cards": (0, 0, 1, 0, 0)}, {"hand": (3, 0, 0, 0, 1)}
+    thief = {"hand": (0, 0, 1, 1, 0), "cards": (0, 0, 1, 0, 0), "settlements": (0,)}
+    victim = {"hand": (3, 0, 0, 0, 1), "cards": (1, 0, 0, 0, 0)}
     state = position(
         thief, victim, {"hand": BRICK}, rules=FOUR, phase=Phase.STEAL, victim=1, rolled=True
     )
@@ -70,6 +73,21 @@ def test_a_move_that_needs_the_card_settles_what_it_was(moves):
     assert view.hand_odds(1) == truth.view(2).hand_odds(1) == {(3, 0, 0, 0, 0): 1}
 
 
+def test_a_second_steal_does_not_show_a_bystander_what_the_first_one_left():
+    def after_both(first, second):
+        moves = (
+            Move(Kind.END_TURN),
+            Move(Kind.KNIGHT),
+            Move(Kind.ROBBER, 0),
+            Move(Kind.STEAL, second),
+        )
+        return all_odds(functools.reduce(State.after, moves, robbed(first)).view(2))
+
+    odds = after_both(Resource.ORE, Resource.ORE)
+    assert odds[0][0, 0, 1, 1, 0] == pytest.approx(1 / 3) and len(odds[0]) == 5
+    assert odds == after_both(Resource.LUMBER, Resource.WOOL) == after_both(None, None)
+
+
 def test_a_no_shows_nothing():
     state = robbed(Resource.ORE).after(Move(Kind.OFFER, None, WOOL, ORE, 0))
     assert all_odds(state.after(Move(Kind.DECLINE, seat=1)).view(2)) == all_odds(state.view(2))
@@ -87,29 +105,21 @@ def test_a_view_lists_and_takes_the_moves_of_any_possible_hand_and_no_others():
 
 
 def histories(worlds, move, seen, after):
-    """Brute force: every game that looks like this one so far, each with all its cards known."""
+    """Brute force: every game that looks like this one so far, each with all its hands known."""
     following = {}
     for state, weight in worlds:
-        options = [(move, 1)]
-        if move.kind is Kind.STEAL:
-            options = [pair for pair in state.outcomes() if seen.value in (None, pair[0].value)]
-        for option, odds in options:
-            try:
-                world = state.after(option)
-            except IllegalMove:
-                continue
-            if hand_sizes(world) == hand_sizes(after):
-                hands = tuple(world.hand(seat) for seat in range(world.rules.seats))
-                following.setdefault(hands, [world, 0])[1] += weight * odds
+        for world, odds in look_alikes(state, seen if move.kind is Kind.STEAL else move, after):
+            hands = tuple(world.hand(seat) for seat in range(world.rules.seats))
+            following.setdefault(hands, [world, 0])[1] += weight * odds
     return list(following.values())
 
 
 @pytest.mark.parametrize("rules", [THREE, FOUR])
-@pytest.mark.parametrize("seed", range(4 * SCALE))
+@pytest.mark.parametrize("seed", range(6 * SCALE))
 def test_the_odds_are_those_of_a_count_of_all_histories(rules, seed):
-    seat, (start,) = seed % rules.seats, random_game(seed, rules, limit=1)
+    seat, (start,) = seed // 2 % rules.seats, random_game(seed, rules, limit=1)
     worlds, followed, most = [(start, 1)], start.view(seat), 0
-    for state, move in random_steps(seed, rules, limit=900):
+    for state, move in random_steps(seed, rules, limit=900, offers=seed % 2):
         if move is None or state.after(move).winner is not None or len(worlds) > 150:
             break
         seen, after = seen_by(seat, state, move), state.after(move)
