@@ -1,7 +1,7 @@
 """Choosing a move: by letter, by a number that is marked on the board, or with the arrows."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
@@ -64,6 +64,7 @@ class Menu:
     cursor: int = 0
     typed: str = ""
     rows: int = 1  # in a column, when last drawn
+    uncut: bool = False  # long choices wrap, if they all fit that way
 
     @property
     def marks(self) -> dict[Move, str]:
@@ -103,6 +104,13 @@ class Menu:
             question.append(f" {self.typed}" + ("" if known else " is not a choice"))
         heading = palette.hanging(question, width)
         room = max((options.height or count + len(heading)) - len(heading), 1)
+        if self.uncut:
+            lines = [
+                part for i in range(count) for part in palette.hanging(self._item(i, digits), width)
+            ]
+            if len(lines) <= room:
+                yield from (*heading, *lines)
+                return
         # Where words are cut short, those of the choice at the cursor run on to a second line.
         wraps = columns == 1 and any(len(c.words) + digits + 4 > width for c in self.choices)
         room = max(room - wraps - (count > (room - wraps) * columns), 1)
@@ -171,7 +179,7 @@ def _victim_menu(state: State, names: Sequence[str]) -> Menu:
         points, cards = state.visible_points(seat), hand_size(state, seat)
         return f"{_signed(names, seat)}: {points} points, {cards} card{'s' * (cards > 1)}"
 
-    return numbered_menu("Rob whom?", state.legal_moves(), words)
+    return replace(numbered_menu("Rob whom?", state.legal_moves(), words), uncut=True)
 
 
 def _answer_menu(state: State, names: Sequence[str], offers: bool) -> Menu:
@@ -203,7 +211,7 @@ def _partner_menu(state: State, names: Sequence[str], offers: bool) -> Menu:
     if offers:
         form = _form("Offer:", state, terms_text(give, take))
         menu.choices.append(Choice("o", "offer other terms…", form))
-    return menu
+    return replace(menu, uncut=True)
 
 
 def _form(question: str, state: State, typed: str = "") -> OfferForm:

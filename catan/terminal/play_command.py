@@ -75,7 +75,7 @@ def run(args: Namespace, load: Loader) -> int:
             players,
             seed=seed,
             pace=(PACE if seats == 2 else BRISK_PACE) if args.pace is None else args.pace,
-            title=safe_text(title, 60),
+            title=title and safe_text(title, 60),
             checkpoint=args.checkpoint,
         )
         try:

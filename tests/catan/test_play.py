@@ -173,7 +173,7 @@ def test_a_mix_of_levels_and_an_open_offer_survive_quitting():
     state = table((0, 0, 0, 0, 1), (0, 0, 0, 0, 1), (0, 0, 0, 0, 1), (2, 2, 2, 0, 0), turn=3)
     levels = ("--level", "beginner", "casual", "--position", format_position(state.position()))
     with Terminal("catan.play", *levels, "--seed", 1, size=(80, 24)) as terminal:
-        terminal.wait("Your move", "casual B")
+        assert "?" not in terminal.wait("Your move", "casual B")
         terminal.press("oq", '"q" is no resource')
         terminal.press("\x7fllbbww o", "2 lumber, 2 brick", "▲ yes")
         terminal.press("\r", "whom?")

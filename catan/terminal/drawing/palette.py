@@ -39,7 +39,7 @@ SEVERITY = {
 # Without colour, the first seat's pieces are filled and the second's hollow. With more than two
 # seats, each has its one sign on all its pieces.
 SIGNS, CITIES, ROADS = "▲△◆○", "■□", "●○"
-_ASCII = str.maketrans("▲△◆■□●○•·×─│←→↑↓›…▁▂▃▄▅▆▇█▀", "SsDCc#o*.x-|<>^v>~___===###")
+_ASCII = str.maketrans("▲△◆■□●○•·×─│←→↑↓›…▁▂▃▄▅▆▇█▀“”", 'SsDCc#o*.x-|<>^v>~___===###""')
 
 
 def on_terrain(kind: Resource | None) -> Style:

@@ -202,6 +202,16 @@ def test_a_person_offers_sees_each_answer_and_picks_a_partner(play):
     assert play("o w o\n2\n", *answers)[0][-1] == Move(Kind.PLAYER_TRADE, 1, HANDS[0], ORE)
 
 
+def test_a_small_screen_shows_the_whole_of_each_counter_offer():
+    state = table(*HANDS)
+    for move in (offer(0, WOOL, ORE), offer(1, ORE, HANDS[0]), offer(2, BRICK, WOOL)):
+        state.apply(move)
+    state.apply(Move(Kind.DECLINE, seat=3))
+    text = draw(GameView(state, seat=0, panel=move_menu(state, ("Nexus A",) * 4)), 80, 24)
+    column = " ".join(" ".join(line[48:] for line in text.splitlines()).split())
+    assert "would give 1 ore for 2 wool" in column and "would give 1 brick for 1 wool" in column
+
+
 def test_enter_takes_no_counter_offer_and_new_terms_replace_the_old(play):
     counter = [offer(1, ORE, HANDS[0])]
     assert play("o w o\n\n", counter)[0][-1] == Move(Kind.WITHDRAW)
