@@ -69,7 +69,7 @@ class Game:
         # What the others have built since the person's last turn stays lit.
         lit = 0 if self._seat is None else (states[-1].turn - self._seat - 1) % len(self._players)
         since = next(state for state in states if state.turns_done >= states[-1].turns_done - lit)
-        title = f"offers muted · {self._title}" if self._muted else self._title
+        title = "offers muted" if self._muted else self._title
         return GameView(states[-1], record.names, seat, log=log, title=title, since=since)
 
     def _step(self) -> bool:
