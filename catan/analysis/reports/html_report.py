@@ -20,6 +20,7 @@ from catan.analysis.reports.tallies import tally
 from catan.analysis.review.advice import Option
 from catan.analysis.review.grades import SETUP, Decision, PlayedOut, Review
 from catan.analysis.review.judge import ready_for
+from catan.analysis.review.reasons.lines import counted
 from catan.analysis.review.trades import Suggestion
 from catan.analysis.review.verdicts import (
     NO_ERRORS,
@@ -80,13 +81,13 @@ def review_html(record: Record, review: Review, seats: Sequence[int] | None = No
         f'<p class="dim">Luck and loss are in win chance. {escape(knowledge_words(review))}</p>'
         f'<div class="pair">{players}</div>'
         f'<h2>Win chance of {whose}</h2><div class="card">{graph}</div>'
+        f"{_trades(review, names, plain)}"
         f'<div class="pair">{ledger}{cards}</div>'
         "<h2>The rolls against their odds</h2>"
         f'<div class="card">{dice_svg(tallies.rolls)}'
         '<p class="dim">A bar shows how often a total came, and a line what its odds promised.</p>'
         "</div><h2>The biggest swings of luck</h2>"
         f"{_table(('when', 'for', 'what happened', 'luck'), luck)}"
-        f"{_trades(review, names, plain)}"
         f"<h2>Errors, the costliest first</h2>{errors or NO_ERRORS}",
         len(names),
     )
@@ -182,7 +183,7 @@ def _position(view: State, names: Sequence[str]) -> str:
     hands = []
     for seat, name in enumerate(names):
         own = view.holdings(seat)
-        parts = [f"{view.points(seat)} points", f"hand: {spell(own.hand)}"]
+        parts = [counted(view.points(seat), "point"), f"hand: {spell(own.hand)}"]
         if own.unknown_resources:
             sure = f"{spell(own.hand)} and " * any(own.hand)
             parts[-1] = f"hand: {sure}{own.unknown_resources} unseen"

@@ -99,7 +99,7 @@ def graph_svg(
     parts += [f'<polyline class="curve" points="{_points(curve)}"/>' for curve in curves]
     for seat, chance in enumerate(chances[0] if seats > 2 else ()):
         _, y = at(0, sum(chances[0][:seat]) + chance / 2)
-        parts.append(_label(_LEFT + 8, y, str(seat + 1), "total"))
+        parts.append(_label(_LEFT + 40, y, str(seat + 1), "total"))
     for error in errors:
         each = chances[error.index]
         level = each[0] if seats == 2 else sum(each[: error.seat]) + each[error.seat] / 2

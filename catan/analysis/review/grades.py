@@ -145,8 +145,11 @@ class Ledger:
     hidden_cards: float  # luck too: what the cards that a seat could not see turned out to mean
     loss: float
     opponent_loss: float  # this seat's share of what the others lost
-    trades: float  # between the players; errors in trading are left to `loss`
+    trades: float  # between the players, where the game allows them
     end: float  # 1 or 0, unless the game stopped early
+    # The part of `loss` that lies in offers, answers and trades. It is no step of the ledger: a
+    # trade that was made counts in `trades`, and one that was not made moved nothing.
+    trading_loss: float = 0.0
 
     @property
     def luck(self) -> float:
@@ -154,7 +157,8 @@ class Ledger:
 
     @property
     def unexplained(self) -> float:
-        return self.end - (self.start + self.luck - self.loss + self.opponent_loss + self.trades)
+        play = self.opponent_loss - (self.loss - self.trading_loss) + self.trades
+        return self.end - (self.start + self.luck + play)
 
 
 @dataclass(frozen=True)

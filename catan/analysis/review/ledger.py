@@ -263,8 +263,9 @@ class _Books:
             hidden_cards=hidden,
             loss=sum(d.loss for d in graded if d.seat == seat),
             opponent_loss=sum(gifts),
-            trades=trades + sum(d.loss for d in graded if d.seat == seat and d.is_dealing),
+            trades=trades,
             end=graph[-1][seat],
+            trading_loss=sum((d.loss for d in graded if d.seat == seat and d.is_dealing), 0.0),
         )
 
 

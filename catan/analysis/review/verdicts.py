@@ -115,7 +115,7 @@ def ledger_rows(ledger: Ledger, seats: int = 2) -> dict[str, str]:
         "luck of the draws": ledger.draws,
         "luck of the steals": ledger.steals,
         "luck of hidden cards": ledger.hidden_cards,
-        "own mistakes": -ledger.loss,
+        "own mistakes" + ", trading aside" * (seats > 2): ledger.trading_loss - ledger.loss,
         "opponent's mistakes" if seats == 2 else "others' mistakes": ledger.opponent_loss,
         **({"trades between players": ledger.trades} if ledger.trades or seats > 2 else {}),
         "unexplained": ledger.unexplained,

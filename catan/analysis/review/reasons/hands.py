@@ -11,6 +11,7 @@ from catan.engine.terms import (
     CARD_COST,
     CITY_COST,
     MAX_CITIES,
+    NOTHING,
     SETTLEMENT_COST,
     Counts,
     name_of,
@@ -133,13 +134,15 @@ def victim(best: Line, other: Line) -> Iterator[Fact]:
         yield Fact("victim's cards", 0.3 * (more - fewer), clause)
     odds, other_odds = ({m.value: p for m, p in line.end.outcomes()} for line in (best, other))
     made = best.end.production(best.seat)
-    lacking = [kind for kind in Resource if not best.own.hand[kind]]
+    goods = [cost for cost, kind, _ in _GOODS.values() if _has_room(best.end, best.seat, kind)]
+    nearest = min(goods, key=lambda cost: _cards_short(best.end, best.seat, cost), default=NOTHING)
+    lacking = [kind for kind in Resource if best.own.hand[kind] < max(nearest[kind], 1)]
     gains = {k: (odds.get(k, 0) - other_odds.get(k, 0)) * (1 + 2 / (1 + made[k])) for k in lacking}
     if gains and gains[kind := max(gains, key=gains.__getitem__)] > 0.15:
         yield Fact(
             "victim's hand",
             gains[kind],
-            f"gets {name_of(kind)}, which your hand lacks, {odds[kind]:.0%} of the time from "
+            f"gets {name_of(kind)}, which you need, {odds[kind]:.0%} of the time from "
             f"{name}, against {other_odds.get(kind, 0):.0%} from {spared}",
         )
 
