@@ -101,7 +101,7 @@ def test_a_recording_is_judged_on_what_its_seat_saw():
 
 def test_nobody_is_blamed_over_a_card_that_the_file_hides():
     state = table((0, 0, 0, 2, 1), ORE, ORE, ORE, rules=Rules(seats=4, points=3))
-    held = edited(state, 0, cards=count_up(Card.YEAR_OF_PLENTY))
+    held = edited(state, 0, cards=count_up(Card.MONOPOLY))
     assert reviewed(END, state=held)[1].players[0].loss > 0
     assert reviewed(END, state=held.view(1))[1].players[0].loss == 0
 

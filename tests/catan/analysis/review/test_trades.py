@@ -1,6 +1,6 @@
 """The heuristic judges where a verdict is asserted, so that a new net changes nothing here."""
 
-from itertools import product
+from itertools import permutations, product
 from pathlib import Path
 
 import pytest
@@ -45,6 +45,18 @@ def test_the_verdict_and_the_advice_are_the_bots():
             if state.phase is Phase.ANSWER and len(options) > 1:
                 assert judge_trade(state, state.to_move).accept == (move.kind is Kind.ACCEPT)
             state.apply(move)
+
+
+def test_a_good_deal_is_one_that_the_bots_would_make():
+    """So that their margins, which are written down twice, cannot drift apart."""
+    state, verdicts = table((2, 2, 2, 2, 2), *[(3, 3, 3, 3, 3)] * 3), set()
+    for give, take in permutations((LUMBER, BRICK, WOOL, GRAIN, ORE), 2):
+        for given, taken in ((1, 1), (1, 2), (2, 1)):
+            terms = tuple(given * n for n in give), tuple(taken * n for n in take)
+            advice = judge_trade(state, 0, 1, *terms, checkpoint=PLAIN)
+            assert advice.accept == advice.deal.is_good
+            verdicts.add(advice.accept)
+    assert verdicts == {True, False}
 
 
 def test_it_minds_a_rival_who_has_said_yes():
