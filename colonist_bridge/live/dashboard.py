@@ -38,7 +38,7 @@ class Dashboard:
         self._results: list[str] = []
         self._recent: deque[str] = deque(maxlen=4)  # for the screen between games
         self._next_frame = 0.0
-        self._advised: tuple[State, Move] | None = None
+        self._advised: tuple[State, Move, str] | None = None
         self._told: list[str] = []  # the advice on trades that still stands
 
     def __enter__(self) -> Self:
@@ -100,11 +100,12 @@ class Dashboard:
         for words in (words for words in remarks if words not in self._told):
             cli.note(f"Advice: {words}. {game.haggler.reason(remarks[words], names)}".rstrip())
         self._told = list(remarks)
-        if move and not game.mirror.is_over and (state, move) != self._advised:
-            self._advised = state, move
+        label = "Or else" if remarks else "Advice"
+        if move and not game.mirror.is_over and (state, move, label) != self._advised:
+            self._advised = state, move, label
             report = game.advisor.report()
             chance = f" (win chance {report.win_chance:.0%})" if report else ""
-            cli.note(f"Advice: {move_words(state.board, move, names)}{chance}")
+            cli.note(f"{label}: {move_words(state.board, move, names)}{chance}")
 
     def _waiting(self, connection: Connection) -> RenderableType:
         heading = Text("Waiting for a game: start one in the browser that has opened.", "bold")

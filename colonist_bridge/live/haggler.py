@@ -23,16 +23,16 @@ class Haggler:
     def __init__(self, net: Evaluator, mirror: Mirror, seat: int) -> None:
         self._net, self._mirror, self._seat = net, mirror, seat
         self._trader = Trader(net)
-        self._asked: object = None
+        self._question: object = None
         self._may_offer = True
         self._remarks: list[Remark] = []
 
     def remarks(self, may_offer: bool = True) -> list[Remark]:
         """What to say now, the most pressing first."""
         mirror, offers = self._mirror, open_offers(self._mirror.site)
-        asked = (len(mirror.events), mirror.site.action_state, offers, may_offer)
-        if asked != self._asked:
-            self._asked, self._may_offer = asked, may_offer
+        question = (len(mirror.events), mirror.site.action_state, offers, may_offer)
+        if question != self._question:
+            self._question, self._may_offer = question, may_offer
             self._remarks = list(self._find(list(offers.values())))
         return self._remarks
 
@@ -41,18 +41,28 @@ class Haggler:
         move, offer, turn = remark.move, remark.offer, self._mirror.state.turn
         if not self._may_trade or move.kind is Kind.WITHDRAW:
             return ""
-        market = Market(self._net, self._view(), self._seat, names)
         if offer and move.kind in (Kind.ACCEPT, Kind.DECLINE):
-            if offer.is_open_ended:
-                return "No counter-offer is worth making."
-            give, take = offer.for_partner(turn)
-            deal = market.deal(turn, give, take)
-            return market.effect(deal) if deal else "The cards for it are not there."
+            return self._reason_for_answer(offer, names)
+        market = Market(self._net, self._view(), self._seat, names)
         partners = [turn if move.value is None else move.value] if offer else range(len(names))
         deals = [
             d for p in partners if p != self._seat and (d := market.deal(p, move.give, move.take))
         ]
         return market.effect(max(deals, key=lambda d: d.holds * d.agrees)) if deals else ""
+
+    def _reason_for_answer(self, offer: Offer, names: Sequence[str]) -> str:
+        if offer.is_open_ended:
+            return "No counter-offer is worth making."
+        turn, market = (
+            self._mirror.state.turn,
+            Market(self._net, self._asked(offer), self._seat, names),
+        )
+        if (deal := market.deal(turn, *offer.for_partner(turn))) is None:
+            return "The cards for it are not there."
+        if (rival := market.rival_deal(deal)) is None:
+            return market.effect(deal)
+        loss = -rival.changes[self._seat]
+        return f"{market.effect(deal)} If {names[rival.seat]} gets it instead, you lose {loss:.1%}."
 
     @property
     def _may_trade(self) -> bool:
@@ -65,7 +75,8 @@ class Haggler:
     def _find(self, offers: list[Offer]) -> Iterator[Remark]:
         mirror, seat = self._mirror, self._seat
         if mirror.state.turn != seat:
-            yield from (Remark(self._answer(o), o) for o in offers if o.awaits(seat))
+            answers = (Remark(self._answer(offer), offer) for offer in offers if offer.awaits(seat))
+            yield from sorted(answers, key=lambda remark: remark.move.kind is Kind.DECLINE)
         elif not self._may_trade:
             yield from (Remark(WITHDRAW, offer) for offer in offers if offer.seat != seat)
         elif offers:
@@ -105,8 +116,11 @@ class Haggler:
             return move if offer.seat == turn and is_first and self._is_fresh(move) else decline
         return move or decline
 
-    def _ask_trader(self, offer: Offer) -> Move | None:
-        """A third seat's counter-offer is judged as if the seat on turn had made it."""
+    def _asked(self, offer: Offer) -> State:
+        """The view in which only our answer is lacking.
+
+        A third seat's counter-offer is judged as if the seat on turn had made it.
+        """
         view = self._view()
         take, give = offer.for_partner(view.turn)
         others = [seat for seat in range(view.rules.seats) if seat not in (view.turn, self._seat)]
@@ -114,7 +128,10 @@ class Haggler:
         said = [Move(Kind.DECLINE, seat=s) for s in others] + [
             Move(Kind.ACCEPT, seat=s) for s in willing
         ]
-        asked, _ = held(view, [Move(Kind.OFFER, None, give, take, view.turn), *said])
+        return held(view, [Move(Kind.OFFER, None, give, take, view.turn), *said])[0]
+
+    def _ask_trader(self, offer: Offer) -> Move | None:
+        asked = self._asked(offer)
         if asked.to_move != self._seat:
             return None
         game = CatanGame(asked)

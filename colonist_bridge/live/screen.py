@@ -78,16 +78,16 @@ class Panel:
         remarks = shown_remarks(game) if report else []
         for remark in remarks:
             yield _labelled("trade ", remark_words(remark, names))
-        if remarks and (reason := game.haggler.reason(remarks[0], names)):
-            yield Text(reason)
+            if remark is remarks[0] and (reason := game.haggler.reason(remark, names)):
+                yield Text(reason)
         if report and report.candidates and not state.is_chance:
             move = game.advisor.decision
             words = move_words(state.board, move, names) if move else "thinking"
             label = "or else " if remarks else "your move "
             yield _labelled(label, words) if self.ours else Text("expected of them:", "dim")
-            yield candidates_table(state.board, report, CANDIDATES if odds_first else 2)
+            yield candidates_table(state.board, report, CANDIDATES if odds_first else 2, names)
             if self.ours and move and (root := game.advisor.root):
-                yield advice_reason(root, report)
+                yield advice_reason(root, report, names)
         yield from [] if odds_first else odds
 
 

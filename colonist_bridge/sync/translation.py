@@ -122,6 +122,7 @@ class Translation:
         if seat != self.state.turn:  # a counter-offer
             give, take, partner = take, give, None if partner is None else seat
         deal = Move(Kind.PLAYER_TRADE, partner, give, take)
+        self._leave_unmade()
         self._end_talk(deal)
         self._add(deal)
 

@@ -130,6 +130,11 @@ def test_a_capture_equals_the_site_after_every_diff(recordings, folder, name, di
     assert found == result if result else found[-1] is Reason.INTERRUPTION
 
 
+def test_the_settings_the_snapshot_and_the_diffs_alone_are_enough(against_bots):
+    kept = [line for line in against_bots if recorded.inbound([line], 4, 44, 91)]
+    assert load_record(recorded.as_file(kept)) == load_record(recorded.as_file(against_bots))
+
+
 def test_a_capture_keeps_settings_that_come_apart_but_not_the_rooms_code(against_bots, tmp_path):
     with contextlib.closing(CaptureWriter(tmp_path / "capture.jsonl")) as capture:
         for message in messages(against_bots):

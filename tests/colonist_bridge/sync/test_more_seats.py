@@ -170,12 +170,13 @@ def test_a_steal_is_read_off_the_hands_if_the_log_does_not_say_enough(viewer, en
     assert load(lines).events == whole.events
 
 
-def test_a_victim_that_is_never_chosen_is_one_jump():
+@pytest.mark.parametrize("next_move", [Move(Kind.END_TURN), Move(Kind.PLAYER_TRADE, 1, ORE, WOOL)])
+def test_a_victim_that_is_never_chosen_is_one_jump(next_move):
     game = (taped := table({"cards": (1, 0, 0, 0, 0)})).game
     for move in (Move(Kind.KNIGHT), Move(Kind.ROBBER, HEX)):
         game.play(move)
     game.skip_choice()
-    game.time_out(0, Move(Kind.END_TURN))
+    game.play(next_move)
     assert_every_view_opens(taped, jumps=1)
 
 
