@@ -1,4 +1,4 @@
-"""Thinking in short slices, on either seat's time, within the server's clock."""
+"""Thinking in short slices, on any seat's time, within the server's clock."""
 
 import math
 import time

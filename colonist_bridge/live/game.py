@@ -64,7 +64,7 @@ class LiveGame(WatchedGame):
     @property
     def remarks(self) -> list[Remark]:
         """What should be said about trades now."""
-        return self.haggler.remarks(self.pilot is None or self.pilot.may_offer)
+        return self.haggler.remarks(self.pilot is None or self.pilot.manners.may_offer)
 
     def save(self) -> bool:
         new = self.mirror.events[len(self.states) - 1 :]
@@ -81,9 +81,10 @@ class LiveGame(WatchedGame):
         pilot, time_left = self.pilot, self.connection.time_left
         if self.mirror.is_over:
             return False
-        self.advisor.consider(self.mirror.state, pilot.choices() if pilot else None, time_left)
+        view = self.mirror.state.view(self.seat)  # the site has at times shown every card
+        self.advisor.consider(view, pilot.choices() if pilot else None, time_left)
         if pilot:
-            trading = pilot.trade(self.remarks) and self.mirror.state.phase is Phase.MAIN
+            trading = pilot.trade(self.remarks) and view.phase is Phase.MAIN
             if self.advisor.decision and pilot.ready and not trading:
                 pilot.send(self.advisor.decision)
                 return True

@@ -53,10 +53,8 @@ class Haggler:
     def _reason_for_answer(self, offer: Offer, names: Sequence[str]) -> str:
         if offer.is_open_ended:
             return "No counter-offer is worth making."
-        turn, market = (
-            self._mirror.state.turn,
-            Market(self._net, self._asked(offer), self._seat, names),
-        )
+        turn = self._mirror.state.turn
+        market = Market(self._net, self._asked(offer), self._seat, names)
         if (deal := market.deal(turn, *offer.for_partner(turn))) is None:
             return "The cards for it are not there."
         if (rival := market.rival_deal(deal)) is None:
@@ -124,10 +122,10 @@ class Haggler:
         view = self._view()
         take, give = offer.for_partner(view.turn)
         others = [seat for seat in range(view.rules.seats) if seat not in (view.turn, self._seat)]
-        willing = [seat for seat in others if offer.stances.get(seat) == Stance.YES]
-        said = [Move(Kind.DECLINE, seat=s) for s in others] + [
-            Move(Kind.ACCEPT, seat=s) for s in willing
-        ]
+        willing = {seat for seat in others if offer.stances.get(seat) == Stance.YES}
+        said = (
+            Move(Kind.ACCEPT if seat in willing else Kind.DECLINE, seat=seat) for seat in others
+        )
         return held(view, [Move(Kind.OFFER, None, give, take, view.turn), *said])[0]
 
     def _ask_trader(self, offer: Offer) -> Move | None:

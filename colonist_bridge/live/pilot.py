@@ -1,6 +1,5 @@
 """Sending moves one step at a time, each once."""
 
-import math
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -8,8 +7,9 @@ from dataclasses import dataclass
 
 from catan.engine import Kind, Move, Phase, State
 from colonist_bridge.live.connection import Connection
+from colonist_bridge.live.manners import Manners
 from colonist_bridge.site.actions import FREE_ROADS, OPENED, Step, next_step, remark_step
-from colonist_bridge.site.offers import Remark, open_offers
+from colonist_bridge.site.offers import Remark
 from colonist_bridge.site.protocol import Notice
 from colonist_bridge.sync.mirror import Mirror
 
@@ -18,11 +18,6 @@ SHORTEST_WAIT, LONGEST_WAIT = 0.5, 2.0  # seconds, for a confirmation
 HAND_PATIENCE = 10.0  # for the user to finish a move that they began
 HAND_MARGIN = 5.0  # but not into the last seconds of the clock
 SENDER_PATIENCE = 0.5  # between looks for the page's sender
-MOST_OFFERS = 3  # of ours in a turn, counter-offers included
-OFFER_MARGIN = 20.0  # seconds on the clock, below which no offer is made
-ANSWER_PATIENCE = 12.0  # for all answers to an offer; the page of an idle player says no after 10
-DEAL_PATIENCE = 3.0  # for a better deal, once there is a good one
-ECHO_PATIENCE = 2.0  # for an answer that the page has sent to show
 LISTS = {
     Phase.SETUP_SETTLEMENT: Notice.LEGAL_CORNERS,
     Phase.SETUP_ROAD: Notice.LEGAL_EDGES,
@@ -49,15 +44,13 @@ class Pilot:
 
     def __init__(self, connection: Connection, mirror: Mirror, seat: int) -> None:
         self._connection, self._mirror, self._seat = connection, mirror, seat
+        self.manners = Manners(connection, mirror, seat)
         self._flight: Flight | None = None
         self._question: State | int | None = None  # what the next move answers
         self._step: int | None = None  # the site's actionState
         self._since = 0.0
         self._opened_by_us = False
         self._lost: Counter[Move] = Counter()
-        self._turn = -1
-        self._said: Counter[str] = Counter()  # this turn's remarks, by offer; ours are under ""
-        self._offered_at: dict[str, float] = {}  # when each open offer was first seen
         self._sender_misses = 0
         self._sender_retry = 0.0
 
@@ -102,7 +95,7 @@ class Pilot:
     def observe(self) -> None:
         """Call when all that has arrived has been read, and the game is in step."""
         state = self._mirror.state
-        # The other seat's discard changes the state, but confirms nothing of ours.
+        # Another seat's discard changes the state, but confirms nothing of ours.
         question = state.turns_done if state.holdings(self._seat).discards_owed else state
         step = self._mirror.site.action_state
         if question != self._question:
@@ -113,9 +106,11 @@ class Pilot:
             self._since = time.monotonic()
             if self._flight and isinstance(self._flight.move, Move):
                 self._flight = None
-        self._observe_offers()
+        self.manners.observe()
         flight, connection = self._flight, self._connection
-        if flight and flight.verdict_at is None:
+        if flight and isinstance(flight.move, Remark) and flight.move.is_settled(self._mirror.site):
+            self._flight = None
+        elif flight and flight.verdict_at is None:
             # Snapshots that were asked for before the step was sent cannot show it.
             flight.verdict_at = connection.snapshots + connection.snapshots_due + 1
         elif flight and flight.verdict_at is not None and connection.snapshots >= flight.verdict_at:
@@ -137,44 +132,12 @@ class Pilot:
 
     def trade(self, remarks: Sequence[Remark]) -> bool:
         """Make the first of `remarks` that is due. True if other moves must wait for them."""
-        left = [remark for remark in remarks if self._may_make(remark)]
-        remark = next(filter(self._is_due, left), None) if self.ready else None
-        site = self._mirror.site
-        if remark and self._launch(remark, remark_step(remark, site.colours, self._seat)):
-            is_offer = remark.move.kind is Kind.OFFER
-            self._said["" if is_offer or not remark.offer else remark.offer.id] += 1
+        left = [remark for remark in remarks if not self.manners.is_futile(remark)]
+        remark = next(filter(self.manners.is_due, left), None) if self.ready else None
+        colours = self._mirror.site.colours
+        if remark and self._launch(remark, remark_step(remark, colours, self._seat)):
+            self.manners.count(remark)
         return bool(left)
-
-    def _observe_offers(self) -> None:
-        site, flight = self._mirror.site, self._flight
-        if site.turns_done != self._turn:
-            self._turn, self._said = site.turns_done, Counter()
-        self._offered_at = {k: self._offered_at.get(k, time.monotonic()) for k in open_offers(site)}
-        if flight and isinstance(flight.move, Remark) and flight.move.is_settled(site):
-            self._flight = None
-
-    @property
-    def may_offer(self) -> bool:
-        """Whether this turn has room for another offer or counter-offer."""
-        return self._said[""] < MOST_OFFERS and self._connection.time_left > OFFER_MARGIN
-
-    def _may_make(self, remark: Remark) -> bool:
-        """An offer on which the server ignores us is left to close by itself."""
-        tries = 2 * ATTEMPTS if remark.move.kind is Kind.WITHDRAW else ATTEMPTS  # after a deal's
-        return remark.offer is None or self._said[remark.offer.id] < tries
-
-    def _is_due(self, remark: Remark) -> bool:
-        offer, now = remark.offer, time.monotonic()
-        if offer is None:
-            return True
-        if self._mirror.state.turn != self._seat:
-            answered_at = self._connection.answered_at.get(offer.id, -math.inf)
-            return self._seat not in offer.drafting and now > answered_at + ECHO_PATIENCE
-        if self._mirror.state.rules.seats == 2 or self._connection.time_left < 2 * HAND_MARGIN:
-            return True
-        patience = DEAL_PATIENCE if remark.move.kind is Kind.PLAYER_TRADE else ANSWER_PATIENCE
-        offers = open_offers(self._mirror.site).values()
-        return all(o.is_answered or now > self._offered_at[o.id] + patience for o in offers)
 
     def _launch(self, move: Move | Remark, step: Step) -> bool:
         if sent := self._send(step):

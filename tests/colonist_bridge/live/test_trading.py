@@ -8,9 +8,10 @@ from dataclasses import replace
 import pytest
 
 from catan.agent.players import default_checkpoint
+from catan.analysis.review.deals import Deal
 from catan.engine import Board, Holdings, Kind, Move, Phase, Position, Rules, State
 from colonist_bridge import load_record
-from colonist_bridge.live import pilot
+from colonist_bridge.live import manners
 from tests.colonist_bridge import rig as rigs
 from tests.standin import hagglers, soak
 from tests.standin.game import Chance, Game
@@ -26,7 +27,7 @@ GENEROUS, UNPAYABLE = ([5, 5, 5, 3, 3, 1, 1], [2]), ([5], [3, 3])
 def quiet_bots(monkeypatch):
     """The other seats neither trade nor move, so that a test can speak for them."""
     monkeypatch.setattr(hagglers, "speak", lambda *_: True)
-    monkeypatch.setattr(pilot, "ANSWER_PATIENCE", math.inf)
+    monkeypatch.setattr(manners, "ANSWER_PATIENCE", math.inf)
 
 
 rigged = functools.partial(rigs.rigged, checkpoint="heuristic")
@@ -116,7 +117,7 @@ def test_each_open_offer_is_answered_and_no_answer_is_undone(browser, quiet_bots
 
 
 def test_a_no_that_the_page_has_sent_by_itself_is_not_sent_again(browser, quiet_bots, monkeypatch):
-    monkeypatch.setattr(pilot, "ECHO_PATIENCE", math.inf)
+    monkeypatch.setattr(manners, "ECHO_PATIENCE", math.inf)
     with rigged(browser, [table(1)]) as rig:
         rig.run_until(lambda: rig.state)
         rig.host.trap = "slow answer"
@@ -126,7 +127,7 @@ def test_a_no_that_the_page_has_sent_by_itself_is_not_sent_again(browser, quiet_
             time.sleep(0.01)
         rig.run_until(lambda: stance(rig, key))
         assert answers(rig) == [(key, 1)]
-        monkeypatch.setattr(pilot, "ECHO_PATIENCE", 0)
+        monkeypatch.setattr(manners, "ECHO_PATIENCE", 0)
         answer(rig, 0, key, 1)  # but if the two ever cross, the offer is answered again
         rig.run_until(lambda: len(answers(rig)) == 2 and stance(rig, key) == 2)
         rig.finish()
@@ -149,7 +150,7 @@ class Eager:
 
 def test_it_offers_waits_for_the_answers_and_takes_the_best_deal(browser, quiet_bots, monkeypatch):
     monkeypatch.setattr("colonist_bridge.live.haggler.Trader", Eager)
-    monkeypatch.setattr(pilot, "DEAL_PATIENCE", math.inf)
+    monkeypatch.setattr(manners, "DEAL_PATIENCE", math.inf)
     game, _ = seating = table(0, mine=(0, 2, 0, 2, 2))
     with rigged(browser, [seating]) as rig:
         for count in (1, 2, 3):
@@ -175,14 +176,40 @@ def test_it_offers_waits_for_the_answers_and_takes_the_best_deal(browser, quiet_
     assert (51, {"tradeId": counter, "playerToExecuteTradeWith": COLOURS[1]}) in sent
 
 
+def test_it_counters_once_and_then_declines_the_offer(browser, quiet_bots, monkeypatch):
+    monkeypatch.setattr("colonist_bridge.live.haggler.Trader", Eager)
+    with rigged(browser, [table(1)]) as rig:
+        rig.run_until(lambda: rig.state)
+        key = offer(rig, 1, ([1], [2]))
+        rig.run_until(lambda: stance(rig, key))
+        _, counter = rig.host.game.trades.open.values()
+        assert (counter["offeredResources"], counter["wantedResources"]) == ([2], [5])
+        assert answers(rig) == [(key, 2), (key, 3), (key, 1)]
+        rig.finish()
+
+
+def test_an_open_ended_offer_is_countered_with_the_cards_that_it_names(
+    browser, quiet_bots, monkeypatch
+):
+    monkeypatch.setattr(Deal, "agrees", 1.0)
+    with rigged(browser, [table(1)]) as rig:
+        rig.run_until(lambda: rig.state)
+        key = offer(rig, 1, ([5], [9]))
+        rig.run_until(lambda: stance(rig, key))
+        _, counter = rig.host.game.trades.open.values()
+        assert (counter["counterOfferInResponseToTradeId"], stance(rig, key)) == (key, 2)
+        assert 5 in counter["wantedResources"]
+        rig.finish()
+
+
 def test_an_offer_that_nobody_answers_is_withdrawn(browser, quiet_bots, monkeypatch):
     monkeypatch.setattr("colonist_bridge.live.haggler.Trader", Eager)
-    monkeypatch.setattr(pilot, "ANSWER_PATIENCE", 0.05)
+    monkeypatch.setattr(manners, "ANSWER_PATIENCE", 0.05)
     game, _ = seating = table(0)
     with rigged(browser, [seating]) as rig:
         rig.run_until(lambda: game.state.turn == 1)
         rig.finish()
-    assert [response for _, response in answers(rig)] == [1] * pilot.MOST_OFFERS
+    assert [response for _, response in answers(rig)] == [1] * manners.MOST_OFFERS
 
 
 def test_advice_names_each_answer_and_the_pages_buttons_follow_it(browser, quiet_bots, capsys):
