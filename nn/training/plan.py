@@ -39,7 +39,8 @@ def plan_for(options: argparse.Namespace, game: str, folders: Sequence[Path] = (
     name, sample = options.preset, games.load(game)
     if name is None:
         planes = len(sample.encoder().shape) == 3
-        name = sample.name if sample.name in found else "conv" if planes else "search"
+        own = [f"{sample.name}-seats"] * (sample.num_seats > 2) + [sample.name]
+        name = next(filter(found.__contains__, own), "conv" if planes else "search")
     if name not in found:
         raise ValueError(f"unknown preset {name!r}: choose from {', '.join(sorted(found))}")
     flags = {"game": game, "workers": options.workers, "device": options.device}
