@@ -73,7 +73,7 @@ def _other_seats(state: State, move: Move) -> Json:
         return {"partner": move.value}
     if move.kind is Kind.STEAL:
         return {"victim": state.position().victim}
-    if move.kind is Kind.MONOPOLY and _is_haul_hidden(state, move.value or 0):
+    if move.kind is Kind.MONOPOLY and (any(move.take) or _is_haul_hidden(state, move.value or 0)):
         after = state.after(move)
         lost = [_size(state, seat) - _size(after, seat) for seat in range(state.rules.seats)]
         return {"from": [max(0, cards) for cards in lost]}

@@ -10,12 +10,21 @@ import pytest
 from catan.analysis import format_position, format_record, parse_position, read_record
 from catan.engine import Phase, State
 from tests.catan.analysis.games import SAMPLES, random_game
+from tests.catan.engine import setups
 from tests.fuzzing import SCALE
 
 CASES = 600 * SCALE
 ODD = [None, True, -1, 0, 1, 2, 19, 255, 2**31, 10**30, 1.5, "", "ore", "²", [], [[]], {"ore": 300}]
 NUMBERS = ["0", "1", "2", "5", "-1", "19", "53", "72", "99", "256", "999999", "9" * 12, "٣"]
-TOKENS = [*NUMBERS, *"KU=,/.x", "", "free", *(phase.name.lower() for phase in Phase)]
+TOKENS = [
+    *NUMBERS,
+    *"KUO=,/.x",
+    "",
+    "free",
+    "give",
+    "declined",
+    *(phase.name.lower() for phase in Phase),
+]
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -47,7 +56,7 @@ def damaged_record(sample, rng):
     return "\n".join(map(json.dumps, entries)).encode()
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", ["1", "2", "2-four-seats"])
 def test_damaged_records(version):
     sample = (SAMPLES / f"record-v{version}.jsonl").read_bytes()
     rng, opened = random.Random(0), 0
@@ -63,9 +72,12 @@ def test_damaged_records(version):
     assert 0 < opened < CASES
 
 
-def test_damaged_positions_are_refused_or_can_be_played_on():
+@pytest.mark.parametrize("seats", [2, 4])
+def test_damaged_positions_are_refused_or_can_be_played_on(seats):
     rng, opened = random.Random(0), 0
     states = [state for seed in range(3) for state in random_game(seed).states()]
+    if seats > 2:
+        states = [state.view(0) for state in setups.random_game(0, setups.FOUR, offers=True)]
     for _ in range(3 * CASES):
         parts = re.findall(r"\d+|[a-z_]+|.", format_position(rng.choice(states).position()))
         for _ in range(rng.randint(1, 2)):
