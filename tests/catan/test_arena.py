@@ -9,7 +9,8 @@ import nn.players
 from catan import arena
 from catan.agent import ROSTER, CatanGame, default_checkpoint
 from catan.analysis import parse_position, read_record
-from catan.engine import Kind, Move, Rules
+from catan.engine import Kind, Move, Phase, Rules
+from catan.engine.terms import count_up
 
 
 def test_a_pair_has_one_board_and_one_run_of_dice(tmp_path, capsys):
@@ -29,6 +30,51 @@ def test_a_pair_has_one_board_and_one_run_of_dice(tmp_path, capsys):
     assert dice[0] == dice[1] != dice[2]
 
 
+@pytest.mark.parametrize("seats", [3, 4])
+def test_one_player_takes_each_seat_in_turn_against_a_table_of_the_other(seats, tmp_path, capsys):
+    ours, theirs = "heuristic:lookahead", "random"
+    flags = f"--seats {seats} --games {seats + 1} --workers 1 --seed 1 --points 7 --json"
+    arena.main([ours, theirs, *flags.split(), "--save", str(tmp_path)])
+    result = json.loads(capsys.readouterr().out)
+    records = [read_record(path.read_bytes()) for path in sorted(tmp_path.iterdir())]
+    assert [record.names.index(ours) for record in records] == [*range(seats), 0]
+    assert all(record.names.count(theirs) == seats - 1 for record in records)
+    assert [record.start == records[0].start for record in records] == [True] * seats + [False]
+    assert records[0].start.rules == Rules(seats=seats, points=7)
+    winners = [record.names[record.winner] for record in records]
+    assert result["wins"] == [winners.count(ours), winners.count(theirs)]
+    assert (result["seats"], result["games"], result["draws"]) == (seats, seats + 1, 0)
+    assert result["score"] == winners.count(ours) / (seats + 1)
+    assert result["rules"] == {
+        "points": 7,
+        "discard_limit": 7,
+        "friendly_robber": False,
+        "balanced_dice": False,
+    }
+
+
+class Haggler:
+    """Offers one card a turn for any other, and takes every trade that it can."""
+
+    last_turn = None
+
+    def choose(self, view, moves):
+        me, hand = view.to_move, view.hand(view.to_move)
+        if view.phase is Phase.MAIN and any(hand) and self.last_turn != view.turns_done:
+            self.last_turn, most = view.turns_done, hand.index(max(hand))
+            return Move(Kind.OFFER, give=count_up(most), take=count_up((most + 1) % 5), seat=me)
+        wishes = (Kind.ACCEPT, Kind.PLAYER_TRADE, Kind.CITY, Kind.SETTLEMENT, Kind.BUY_CARD)
+        return next((move for kind in wishes for move in moves if move.kind is kind), moves[0])
+
+
+def test_a_class_of_the_users_may_make_offers(tmp_path):
+    flags = "--seats 3 --games 1 --workers 1 --seed 1 --points 4 --save"
+    arena.main([f"{__name__}:Haggler", "random", *flags.split(), str(tmp_path)])
+    (record,) = (read_record(path.read_bytes()) for path in tmp_path.iterdir())
+    assert {event.seat for event in record.events if event.kind is Kind.OFFER} == {0}
+    assert any(event.kind is Kind.PLAYER_TRADE for event in record.events)
+
+
 def test_workers_change_nothing_but_the_time(capsys):
     results = []
     for workers in "12":
@@ -40,7 +86,12 @@ def test_workers_change_nothing_but_the_time(capsys):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [("nexos random", "unknown player 'nexos'"), ("random", "at least 2 players")],
+    [
+        ("nexos random", "unknown player 'nexos'"),
+        ("random", "at least 2 players"),
+        ("random random --seats 5", "at most 4"),
+        ("random random random --seats 3", "name two players"),
+    ],
 )
 def test_bad_input_exits_2_with_one_message(arguments, message):
     command = [sys.executable, "-m", "catan.arena", *arguments.split()]

@@ -1,9 +1,12 @@
 import pickle
+import random
+from collections import Counter
 
 import pytest
 from catanatron import Color, Game, RandomPlayer
+from catanatron.players.weighted_random import WeightedRandomPlayer
 
-from catan.agent.catanatron_view import Island
+from catan.agent.catanatron_view import CARDS, RESOURCES, Island
 from catan.catanatron import NexusPlayer
 from catan.engine import Kind, Phase
 
@@ -45,6 +48,73 @@ def test_the_view_holds_no_hidden_card():
         views.append(island.view(twin, seat, False))
     assert views[0] == views[1]
     assert views[0].holdings(1 - seat).unknown_cards >= 1
+
+
+def table(first, seats, seed):
+    others = [WeightedRandomPlayer(color) for color in (Color.BLUE, Color.WHITE, Color.ORANGE)]
+    return Game([first, *others[: seats - 1]], seed=seed)
+
+
+class Counting(NexusPlayer):
+    """Compares what it has counted with the hands that the referee holds."""
+
+    def __init__(self, *args, **kwargs):
+        super().__init__(*args, **kwargs)
+        self.sure = self.held = self.doubts = 0
+
+    def decide(self, game, playable_actions):
+        action, state = super().decide(game, playable_actions), game.state
+        if len(playable_actions) > 1:
+            view = self._mirror.view(game, False)
+            for seat in range(len(state.colors)):
+                hand = tuple(state.player_state[f"P{seat}_{name}_IN_HAND"] for name in RESOURCES)
+                assert hand in view.hand_odds(seat)
+                self.doubts += len(view.hand_odds(seat)) > 1
+                if state.colors[seat] != self.color:
+                    self.sure, self.held = self.sure + sum(view.hand(seat)), self.held + sum(hand)
+        return action
+
+
+@pytest.mark.parametrize("seats", [3, 4])
+def test_nexus_plays_and_counts_cards_at_a_table_of_more(seats):
+    player = Counting(Color.RED, 30, "heuristic", seed=1)
+    assert [table(player, seats, seed).play() for seed in range(1, 7)].count(Color.RED) > 3
+    assert player.doubts and player.sure > player.held / 2
+
+
+def shuffled(game, seat, rng):
+    """A copy with other cards in the other hands, and none in the log of steals between them."""
+    twin, state = game.copy(), game.state
+    others = [other for other in range(len(state.colors)) if other != seat]
+    for names in (RESOURCES, CARDS):
+        keys = {(other, name): f"P{other}_{name}_IN_HAND" for other in others for name in names}
+        held = [pair for pair, key in keys.items() for _ in range(state.player_state[key])]
+        cards = rng.sample([name for _, name in held], len(held))
+        dealt = Counter((other, name) for (other, _), name in zip(held, cards, strict=True))
+        twin.state.player_state.update({key: dealt[pair] for pair, key in keys.items()})
+    own = state.colors[seat]
+    for index, action in enumerate(twin.state.actions):
+        kind, value = action.action_type.name, action.value
+        if action.color != own and kind == "BUY_DEVELOPMENT_CARD":
+            twin.state.actions[index] = action._replace(value=None)
+        elif action.color != own and kind == "MOVE_ROBBER" and value[1] != own:
+            twin.state.actions[index] = action._replace(value=(*value[:2], None))
+    twin.state.development_listdeck = [None] * len(state.development_listdeck)
+    return twin
+
+
+@pytest.mark.parametrize("seats", [3, 4])
+def test_its_choice_does_not_depend_on_the_hands_that_the_referee_exposes(seats):
+    game, rng = table(WeightedRandomPlayer(Color.RED), seats, seed=1), random.Random(1)
+    players, differences = [NexusPlayer(Color.RED, 20, seed=1) for _ in range(2)], 0
+    while game.winning_color() is None and game.state.num_turns < 120:
+        actions = game.state.playable_actions
+        if game.state.current_color() == Color.RED and len(actions) > 1:
+            twin = shuffled(game, game.state.color_to_index[Color.RED], rng)
+            assert players[0].decide(game, actions) == players[1].decide(twin, actions)
+            differences += twin.state.player_state != game.state.player_state
+        game.play_tick()
+    assert differences > 10
 
 
 def test_the_player_pickles():
