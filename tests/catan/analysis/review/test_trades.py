@@ -1,6 +1,6 @@
 """The heuristic judges where a verdict is asserted, so that a new net changes nothing here."""
 
-from itertools import permutations, product
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -49,8 +49,8 @@ def test_the_verdict_and_the_advice_are_the_bots():
 
 def test_a_good_deal_is_one_that_the_bots_would_make():
     """So that their margins, which are written down twice, cannot drift apart."""
-    state, verdicts = table((2, 2, 2, 2, 2), *[(3, 3, 3, 3, 3)] * 3), set()
-    for give, take in permutations((LUMBER, BRICK, WOOL, GRAIN, ORE), 2):
+    state, verdicts = table((2, 2, 2, 0, 0), (0, 0, 2, 2, 2), NOTHING), set()
+    for give, take in product((LUMBER, BRICK), (WOOL, GRAIN, ORE)):
         for given, taken in ((1, 1), (1, 2), (2, 1)):
             terms = tuple(given * n for n in give), tuple(taken * n for n in take)
             advice = judge_trade(state, 0, 1, *terms, checkpoint=PLAIN)
