@@ -45,6 +45,7 @@ def test_the_api_examples_run():
     [
         ("formats.md", 0, r"settlement on .+\n"),
         ("review.md", 0, r"(?s).+luck.+"),
+        ("review.md", 1, r"(?s)(True|False) .+ changes your win chance .+"),
         ("games.md", 0, r"(1[5-9]|20) \d \(.+\)\n"),
         ("games.md", 1, r"-?1\.0\n"),
         ("training.md", 0, r"-?0\.\d+\n"),
