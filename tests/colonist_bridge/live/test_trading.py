@@ -191,7 +191,7 @@ def test_it_counters_once_and_then_declines_the_offer(browser, quiet_bots, monke
 def test_an_open_ended_offer_is_countered_with_the_cards_that_it_names(
     browser, quiet_bots, monkeypatch
 ):
-    monkeypatch.setattr(Deal, "agrees", 1.0)
+    monkeypatch.setattr(Deal, "is_good", True)
     with rigged(browser, [table(1)]) as rig:
         rig.run_until(lambda: rig.state)
         key = offer(rig, 1, ([5], [9]))
