@@ -29,6 +29,7 @@ class Candidate:
         prior: The policy's probability for it before any search, or an outcome's odds.
         win_chance: The chance of winning after it.
         line: The likeliest play after it.
+        chances: Every seat's chance of winning after it, as far as it has been searched.
     """
 
     move: Move
@@ -36,6 +37,7 @@ class Candidate:
     prior: float
     win_chance: float
     line: tuple[Move, ...]
+    chances: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -46,11 +48,13 @@ class Report:
         win_chance: The chance of winning from the position.
         simulations: The simulations behind that figure.
         candidates: The moves or outcomes that can follow, best first.
+        chances: Every seat's chance of winning, as far as the position has been searched.
     """
 
     win_chance: float
     simulations: int
     candidates: tuple[Candidate, ...]
+    chances: tuple[float, ...] = ()
 
 
 def _equip(
@@ -151,10 +155,12 @@ class Thinker:
                 branch.prior,
                 self._chance(actions, branch),
                 self._line(game, [*actions, branch.action]) if branch.visits else (),
+                tuple(self._search.chances([*actions, branch.action])),
             )
             for branch in self._search.branches(actions)
         )
-        return Report(chance, sum(c.visits for c in candidates), candidates)
+        visits = sum(c.visits for c in candidates)
+        return Report(chance, visits, candidates, tuple(self._search.chances(actions)))
 
     def win_chance(self, state: State, seat: int) -> float:
         """The chance that `seat` wins from `state`, as the net sees it without any search."""
