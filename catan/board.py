@@ -13,11 +13,15 @@ def main() -> int:
         "Play, analyse and review Catan in your browser. Ctrl-C stops the board.",
         [
             ("", "play nexus, or enter the board that is on your table"),
+            ("--seats 4", "play three bots, and trade with them"),
             ("game.json", "review one of our records, or a colonist.io replay or capture"),
             ("catan1/...", "analyse a position that was copied as text"),
         ],
     )
     parser.add_argument("file", nargs="?", metavar="FILE", help="a game, or a position's text")
+    parser.add_argument(
+        "--seats", type=cli.whole(2, 4), metavar="N", help="how many play a new game (default 2)"
+    )
     parser.add_argument("--checkpoint", type=Path, metavar="PATH", help="use another net")
     parser.add_argument(
         "--sims", type=cli.whole(1, 10**8), metavar="N", help="simulations a search in a review"
@@ -32,7 +36,8 @@ def main() -> int:
     from catan.web.view import CatanView
     from colonist_bridge import load_record
 
-    view = CatanView(load_record, options.checkpoint, simulations=options.sims or SIMULATIONS)
+    simulations = options.sims or SIMULATIONS
+    view = CatanView(load_record, options.checkpoint, simulations=simulations, seats=options.seats)
     view.analyst(0)  # a bad checkpoint is refused here, and not later in the page
     try:
         record = None if options.file is None else open_game(options.file, load_record)

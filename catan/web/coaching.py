@@ -19,7 +19,7 @@ from catan.analysis.review.practice import fresh_opening, mark_run
 from catan.analysis.review.reasons import own_run
 from catan.analysis.review.skill import band_limits
 from catan.engine import Board, Move, State
-from catan.engine.terms import require_two_seats
+from catan.engine.terms import check_int
 from catan.web.progress import Digests
 from search.web.view import Json, Mistake, Progress, Question, Review, Verdict, View
 
@@ -83,7 +83,7 @@ class Coaching:
 
     def _play_out(self, question: Asked, progress: Progress) -> Json:
         """The `lines` of the details, from their `position` or else from the one on the board."""
-        details = _details(question)
+        details = details_of(question)
         state = position_in(details) if "position" in details else question.state
         if "position" not in details and state.to_move != question.seat:
             raise ValueError("only a decision of the side whose cards you see can be played out")
@@ -97,7 +97,7 @@ class Coaching:
 
     def _progress(self, question: Asked, progress: Progress) -> Json:
         """With `review` in the details, the games that wait for one are reviewed first."""
-        digests, review = self._digests, _details(question).get("review")
+        digests, review = self._digests, details_of(question).get("review")
         games = digests.review_the_rest(progress) if review else digests.own_games()
         waiting = sum(game.outing is None for game in games)
         outings = [game.outing for game in games if game.outing and game.outing.overall.moves]
@@ -152,7 +152,7 @@ class Coaching:
 
     def _mark(self, question: Asked, _: Progress) -> Json:
         """Grade the moves on the board as an answer to the details' position, if they are one."""
-        details, judge = _details(question), self._coach.judge()
+        details, judge = details_of(question), self._coach.judge()
         state = position_in(details)
         seat, turn = state.to_move or 0, state.turns_done
         if details.get("give_up"):
@@ -171,17 +171,18 @@ class Coaching:
 
     def _move(self, encoded: Json) -> Move:
         move = self._view.decode(encoded)
-        assert isinstance(move, Move)
+        if not isinstance(move, Move):
+            raise ValueError("rollouts need lines of moves")
         return move
 
 
 def position_in(details: Json) -> State:
     """The state that _place() wrote down."""
     text, seat = details.get("position"), details.get("seat")
-    if not isinstance(text, str) or seat not in (0, 1):
+    if not isinstance(text, str) or type(seat) is not int:
         raise ValueError("a place to study is a position's text and a seat")
     position = parse_position(text)
-    require_two_seats(position.rules)
+    check_int("the seat", seat, 0, position.rules.seats - 1)
     return ready_for(State.from_position(position), seat)
 
 
@@ -190,7 +191,7 @@ def _place(state: State, seat: int) -> Json:
     return {"position": format_position(state.view(seat).position()), "seat": seat}
 
 
-def _details(question: Asked) -> dict[str, Json]:
+def details_of(question: Asked) -> dict[str, Json]:
     return question.details if isinstance(question.details, dict) else {}
 
 

@@ -9,7 +9,7 @@ from catan.analysis.records.folders import games_folder
 from catan.analysis.records.game_file import GameFile, Stamp, stamp_of
 from catan.analysis.records.record import turn_number
 from catan.analysis.records.sources import logged_games, open_game
-from catan.analysis.records.words import turn_words
+from catan.analysis.records.words import listed, turn_words
 from catan.web.transcripts import Game, read_transcript, record_of
 from search.support.cli import explain
 from search.web.library import Entry
@@ -87,4 +87,5 @@ def _result(game: Game) -> str:
     verb = f"{game.names[seat]} won" if game.own is None else "Won" if seat == winner else "Lost"
     if record.ending is not None and record.ending.reason is Reason.FORFEIT:
         return f"{verb} by forfeit"
-    return f"{verb} {end.points(seat)} to {end.points(1 - seat)}"
+    others = [end.points(other) for other in range(end.rules.seats) if other != seat]
+    return f"{verb} {end.points(seat)} to {listed(sorted(others, reverse=True))}"

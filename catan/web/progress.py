@@ -60,7 +60,7 @@ class Digests:
         return games
 
     def keep(self, record: Record, review: Review) -> None:
-        digest = [asdict(outing_of("", record, review, seat)) for seat in (0, 1)]
+        digest = [asdict(outing_of("", record, review, seat)) for seat in range(len(record.names))]
         with suppress(OSError):  # the review is no less good for that
             path = self._path(record)
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -77,7 +77,7 @@ class Digests:
 
     def _path(self, record: Record) -> Path:
         coach = self._coach
-        net = (coach.checkpoint or default_checkpoint()).expanduser().stat()
+        net = (coach.checkpoint or default_checkpoint(len(record.names))).expanduser().stat()
         notes = {key: record.info[key] for key in ("started", "played_from") if key in record.info}
         game = Record(record.start, events=record.events, info=notes)
         judged = (

@@ -1,6 +1,7 @@
 """Why something is not allowed now, in words for the player to move."""
 
 import re
+from collections.abc import Sequence
 
 from catan.engine import Card, IllegalMove, Kind, Move, Phase, Resource, State, terms
 from catan.engine.terms import spell
@@ -19,12 +20,24 @@ _CARDS = {
 }
 
 
-def why_not(state: State, move: Move) -> str:
+def reworded(reason: object, names: Sequence[str]) -> str:
+    """The rules' words with `names` for the seats. Without any, every seat is "you"."""
+
+    def name(found: re.Match[str]) -> str:
+        seat, verb = int(found[1]), found[2] or ""
+        if seat < len(names) and names[seat] != "You":
+            return names[seat] + verb
+        return "you" + {" is": " are", " has": " have", " owes": " owe", "'s": "r"}.get(verb, "")
+
+    return re.sub(r"(?<!no )seat (\d)( is| has| owes|'s)?", name, str(reason))
+
+
+def why_not(state: State, move: Move, names: Sequence[str] = ()) -> str:
     """Nothing if the move is legal."""
     try:
         state.after(move)
     except IllegalMove as error:
-        return re.sub(r"seat \d is", "you are", re.sub(r"seat \d has", "you have", str(error)))
+        return reworded(error, names)
     return ""
 
 

@@ -1,8 +1,10 @@
 """A position as the page draws it."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from catan.analysis import format_position
+from catan.analysis.counting import count_cards
 from catan.engine import Kind, Move, Rules, State, geometry
 from catan.engine.board import HEXES_PER_RESOURCE, SPIRAL
 from catan.web.recap import Past, recap
@@ -17,25 +19,32 @@ CONSTANTS = {
     "spiral": SPIRAL,
     "hexes_per_resource": HEXES_PER_RESOURCE,
     "rules": asdict(Rules()),
+    "rules_for_more": asdict(Rules(seats=4)),
     "costs": COSTS,
 }
 _BUILDINGS = (Kind.ROAD, Kind.SETTLEMENT, Kind.CITY)
+_ANSWERS = (Kind.ACCEPT, Kind.DECLINE)
 
 
-def scene_of(state: State, viewer: int | None, past: Past) -> Json:
-    """`state` is already as `viewer` sees it. Only what is public is read from `past`."""
+def scene_of(state: State, viewer: int | None, past: Past, names: Sequence[str]) -> Json:
+    """`state` is already as `viewer` sees it. Only what that seat saw is read from `past`."""
     position, odds = state.position(), state.dice_odds()
     moves = [(before, move) for before, move in past if isinstance(move, Move)]
     rolls = ({"seat": s.turn, "total": m.value} for s, m in moves[::-1] if m.kind is Kind.DICE)
     # Changes to the hands are shown until the viewer next acts.
-    acted = (s for s, m in moves[::-1] if not m.is_chance and viewer in (None, s.to_move))
+    decisions = (s for s, m in moves[::-1] if not m.is_chance and m.kind not in _ANSWERS)
+    acted = (s for s in decisions if viewer in (None, s.to_move))
     since = next(acted, past[0][0] if past else state)
+    since, seats = since if viewer is None else since.view(viewer), state.rules.seats
+    counts = {c.seat: asdict(c) for c in count_cards(state, viewer)} if seats > 2 else {}
     return {
         "board": asdict(state.board),
         "rules": asdict(state.rules),
         "phase": state.phase.name.lower(),
         "robber": state.robber,
-        "seats": [_seat(state, seat, since) for seat in (0, 1)],
+        "turn": state.turn,
+        "victim": position.victim,
+        "seats": [_seat(state, seat, since) | {"count": counts.get(seat)} for seat in range(seats)],
         "longest_road": state.longest_road,
         "largest_army": state.largest_army,
         "bank": state.bank,
@@ -45,9 +54,9 @@ def scene_of(state: State, viewer: int | None, past: Past) -> Json:
         "recent": [
             {"kind": move.kind, "value": move.value}
             for before, move in moves
-            if move.kind in _BUILDINGS and before.turns_done >= state.turns_done - 1
+            if move.kind in _BUILDINGS and before.turns_done >= state.turns_done - (seats - 1)
         ],
-        "recap": recap(state, past),
+        "recap": recap(state, past, viewer, names),
         "refusals": refusals(state) if viewer in (None, state.to_move) else {},
         "from_start": (past[0][0] if past else state).turns_done == 0,
         "text": format_position(position),
@@ -55,11 +64,14 @@ def scene_of(state: State, viewer: int | None, past: Past) -> Json:
 
 
 def _seat(state: State, seat: int, before: State) -> Json:
+    hand, earlier = state.hand(seat), before.hand(seat)
+    if any(s.holdings(seat).unknown_resources for s in (state, before)):
+        earlier = hand  # what is sure changes with what is known, and not only with the cards
     return asdict(state.holdings(seat)) | {
         "points": state.points(seat),
         "visible_points": state.visible_points(seat),
         "road_length": state.road_length(seat),
         "rates": state.trade_rates(seat),
         "production": state.production(seat),
-        "change": [now - was for now, was in zip(state.hand(seat), before.hand(seat), strict=True)],
+        "change": [now - was for now, was in zip(hand, earlier, strict=True)],
     }

@@ -9,20 +9,19 @@ from catan.analysis import Ending, Reason, Record, RecordWarning
 from catan.analysis.records.record import Event, state_after
 from catan.analysis.records.words import safe_names, safe_text
 from catan.engine import Kind, Move, State
-from catan.engine.terms import require_two_seats
+from catan.engine.terms import NOTHING, Counts
+from catan.web.recap import as_seen_by, hand_size
 from search.web.view import Setup, Transcript
 from search.web.workspace import ENGINE, PERSON
 
 Game = Transcript[State, Event]
 
-SEAT_NAMES = ("Red", "Blue")
-_SEATS = {"0": 0, "1": 1}
-_SETUP_NOTES = ("opponent", "mode", "view", "advice", "rolls", "pause", "at")
+SEAT_NAMES = ("Red", "Blue", "White", "Orange")
+_SETUP_NOTES = ("opponent", "mode", "view", "advice", "rolls", "pause", "offers", "at")
 
 
 def transcript_of(record: Record, seat: int | None = None) -> Game:
     """`seat` is the only one whose cards may be shown, as in a live game."""
-    require_two_seats(record.start.rules)
     names, ending = safe_names(record.names), ""
     if record.ending is not None and record.ending.winner is not None:
         how = " by forfeit" if record.ending.reason is Reason.FORFEIT else ""
@@ -56,8 +55,7 @@ def record_of(game: Game) -> Record:
     if isinstance(game.source, Record):
         record = game.source
     else:
-        first, second = game.names
-        record = Record(game.start.position(), (first, second), tuple(game.moves))
+        record = Record(game.start.position(), tuple(game.names), tuple(game.moves))
         if (winner := record.winner) is not None:
             record = replace(record, ending=Ending(Reason.WIN, winner))
     info = record.info if game.setup is None and game.source else {**game.about, **_notes(game)}
@@ -65,22 +63,30 @@ def record_of(game: Game) -> Record:
 
 
 def as_seen(game: Game, seat: int) -> Game:
-    """Without the development cards that the other seat drew."""
+    """Without the cards that the other seats drew, or stole from each other."""
 
     def line(events: Sequence[Event]) -> Iterator[Event]:
         state = game.start
         for event in events:
+            after = state_after(state, event)
             if not isinstance(event, Move):
-                yield replace(event, position=state_after(state, event).view(seat).position())
-            elif event.kind is Kind.DRAW and state.turn != seat:
-                yield Move(Kind.DRAW)
+                yield replace(event, position=after.view(seat).position())
+            elif event.kind is Kind.MONOPOLY and state.rules.seats > 2:
+                yield replace(event, take=_held(state, event, after))
             elif event.kind is not Kind.REVEAL or event.seat == seat:
-                yield event
-            state = state_after(state, event)
+                yield as_seen_by(state, event, seat)
+            state = after
 
     moves, *variations = (tuple(line(events)) for events in (game.moves, *game.variations))
     start = game.start.view(seat)
     return replace(game, start=start, moves=moves, variations=variations, source=None)
+
+
+def _held(before: State, monopoly: Move, after: State) -> Counts:
+    """How many cards of its resource each seat held."""
+    held = [hand_size(before, s) - hand_size(after, s) for s in range(before.rules.seats)]
+    held[before.turn] += after.hand(before.turn)[monopoly.value or 0]
+    return (*held, *NOTHING[len(held) :])
 
 
 def _setup_of(record: Record, own: int | None) -> Setup | None:
@@ -92,14 +98,16 @@ def _setup_of(record: Record, own: int | None) -> Setup | None:
         return None
     plays = own is not None and "mode" not in info
     at = re.fullmatch(r"(\d{1,9}):(\d{1,9})", info.get("at", ""))
+    seats = {str(seat): seat for seat in range(len(record.names))}
     return Setup(
         opponent,
-        engine=1 - (own or 0) if plays else None,
-        seat=own if plays else _SEATS.get(info.get("view", "")),
+        engine=((own or 0) + 1) % len(seats) if plays else None,
+        seat=own if plays else seats.get(info.get("view", "")),
         hints=info.get("advice") != "off",
         pick_chance=info.get("rolls") == "entered",
         paced=info.get("pause") != "off",
         cursor=(int(at[1]), int(at[2])) if at else None,
+        muted=info.get("offers") == "off",
     )
 
 
@@ -107,7 +115,7 @@ def _implied_notes(record: Record) -> dict[str, str]:
     """For a game that the board saved without notes, its names say how it was played."""
     if set(record.names) == {ENGINE, PERSON}:
         return {"opponent": ENGINE}
-    if record.names != SEAT_NAMES:
+    if record.names != SEAT_NAMES[:2]:
         return {}
     return {"mode": "analysis"} | ({} if record.start.rules.balanced_dice else {"rolls": "entered"})
 
@@ -123,6 +131,7 @@ def _notes(game: Game) -> dict[str, str]:
             "advice": None if setup.hints else "off",
             "rolls": "entered" if setup.pick_chance else None,
             "pause": None if setup.paced else "off",
+            "offers": "off" if setup.muted else None,
             "at": setup.cursor and "{}:{}".format(*setup.cursor),
         }
     return {key: str(note) for key, note in notes.items() if note is not None}

@@ -1,62 +1,87 @@
 """Catan as a View of the analysis board."""
 
+import copy
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, fields
+from functools import lru_cache
 from pathlib import Path
 
 from catan.agent.levels import LEVELS
-from catan.analysis import (
-    format_record,
-    move_words,
-)
+from catan.analysis import format_record, parse_position
 from catan.analysis.dealer import Dealer
 from catan.analysis.records.record import Event, Resync, state_after, turn_number
 from catan.analysis.records.sources import Loader
+from catan.analysis.records.words import event_words
 from catan.analysis.review.coach import Coach
 from catan.analysis.review.grades import SIMULATIONS
-from catan.engine import Board, Kind, Move, Rules, State
-from catan.engine.terms import require_two_seats
+from catan.engine import Board, IllegalMove, Kind, Move, Position, Rules, State
+from catan.web import trading
 from catan.web.analyst import CatanAnalyst
 from catan.web.coaching import Coaching, position_in
 from catan.web.library import GamesLibrary
-from catan.web.recap import Past, effects
-from catan.web.refusals import why_not
+from catan.web.recap import Past, as_seen_by, effects
+from catan.web.refusals import reworded, why_not
 from catan.web.scene import CONSTANTS, scene_of
+from catan.web.table import unlisted_moves, with_hand
 from catan.web.transcripts import SEAT_NAMES, as_seen, read_transcript, record_of
-from search.web.view import Json, Progress, Question, Review, Transcript, View
+from search.web.view import Figure, Json, Progress, Question, Review, Transcript, View
+
+_ROUTINE = (Kind.ROLL, Kind.END_TURN, Kind.VICTIM, Kind.DECLINE, Kind.WITHDRAW)
 
 
 class CatanView(View[State, Event]):
     """`loader` reads the bytes of any file that should open, a position's text included.
 
-    `simulations` is the depth of the review.
+    `simulations` is the depth of the review. With `seats`, the board starts on a game of so many.
     """
 
     title = "Catan"
     static = Path(__file__).with_name("static")
     levels = tuple(LEVELS)
     seat_names = SEAT_NAMES
+    seat_counts = (2, 3, 4)
     secrets = True
     constants = CONSTANTS
     suffix = ".jsonl"
     saves_variations = True
 
     def __init__(
-        self, loader: Loader, checkpoint: Path | None = None, *, simulations: int = SIMULATIONS
+        self,
+        loader: Loader,
+        checkpoint: Path | None = None,
+        *,
+        simulations: int = SIMULATIONS,
+        seats: int | None = None,
     ) -> None:
+        self.wanted_seats = seats and Rules(seats=seats).seats
+        self._names: Sequence[str] = ()
+        self._among = lru_cache(maxsize=64)(self._renamed)
         self._loader = loader
         self._checkpoint = checkpoint
         self._coaching = Coaching(self, Coach(checkpoint, simulations))
         self.review = self._review
         self.library = GamesLibrary()
-        self.services = {"why_not": self._why_not, **self._coaching.services}
+        self.services = {
+            "why_not": self._why_not,
+            "with_hand": with_hand,
+            **self._coaching.services,
+            **trading.TradeDesk(checkpoint).services,
+        }
+
+    def among(self, names: Sequence[str]) -> "CatanView":
+        return self._among(tuple(names)) if len(names) > 2 else self
+
+    def _renamed(self, names: tuple[str, ...]) -> "CatanView":
+        view = copy.copy(self)
+        view._names = names
+        return view
 
     def start(self, options: Mapping[str, Json], rng: random.Random) -> State:
         if "position" in options:
             return position_in(options)
+        options = {"seats": self.wanted_seats or 2, **options}
         rules = Rules(**{f.name: options[f.name] for f in fields(Rules) if f.name in options})
-        require_two_seats(rules)
         if "board" not in options:
             return State(Board.generate(rng.getrandbits(64)), rules)
         try:
@@ -76,25 +101,45 @@ class CatanView(View[State, Event]):
         return self.save(transcript if is_open else as_seen(transcript, seat or 0))
 
     def analyst(self, seed: int) -> CatanAnalyst:
-        return CatanAnalyst(self._checkpoint, seed)
+        return CatanAnalyst(self._checkpoint, seed, self._names)
 
     def _review(self, transcript: Transcript[State, Event], progress: Progress) -> Review:
         return self._coaching.review(record_of(transcript), progress)
 
     def _why_not(self, question: Question[State, Event], _: Progress) -> str:
-        return why_not(question.state, self.decode(question.details))
+        names = question.names if len(question.names) > 2 else ()
+        move = self.decode(question.details)
+        return why_not(question.state, move, names) if isinstance(move, Move) else ""
+
+    def seats(self, state: State) -> int:
+        return state.rules.seats
 
     def actor(self, state: State) -> int:
         return state.turn if state.to_move is None else state.to_move
 
     def moves(self, state: State) -> Sequence[Event]:
-        return [move for move, _ in state.outcomes()] if state.is_chance else state.legal_moves()
+        moves = [move for move, _ in state.outcomes()] if state.is_chance else state.legal_moves()
+        return [*moves, *(move for move in unlisted_moves(state) if move not in moves)]
 
     def after(self, state: State, move: Event) -> State:
-        return state_after(state, move)
+        try:
+            return state_after(state, move)
+        except IllegalMove as error:
+            raise IllegalMove(reworded(error, self._names) if self._names else error) from None
 
-    def result(self, state: State) -> float | None:
-        return None if state.winner is None else 1 - state.winner
+    def again(self, state: State, move: Event) -> State:
+        if isinstance(move, Resync):
+            raise ValueError("it would bring back the position as it was before this correction")
+        return self.after(state, move)
+
+    def reflex(self, state: State, muted: bool) -> Event | None:
+        return trading.reflex(state, muted)
+
+    def result(self, state: State) -> Figure | None:
+        if state.winner is None:
+            return None
+        shares = [int(seat == state.winner) for seat in range(state.rules.seats)]
+        return shares if len(shares) > 2 else shares[0]
 
     def encode(self, state: State, move: Event) -> Json:
         if isinstance(move, Resync):
@@ -102,7 +147,10 @@ class CatanView(View[State, Event]):
         blank = asdict(Move(Kind.ROLL)) | {"kind": None}
         return {name: value for name, value in asdict(move).items() if value != blank[name]}
 
-    def decode(self, move: Json) -> Move:
+    def decode(self, move: Json) -> Event:
+        match move:
+            case {"kind": "resync", "position": str(text)}:
+                return Resync(parse_position(text))
         try:
             parts: Json = {k: tuple(v) if isinstance(v, list) else v for k, v in move.items()}
             return Move(**parts)
@@ -111,15 +159,14 @@ class CatanView(View[State, Event]):
 
     def words(self, state: State, move: Event, seat: int | None) -> str:
         if isinstance(move, Resync):
-            return "some moves were not seen"
+            is_recount = state.rules.seats > 2 and _same_but_cards(state, move)
+            return "the cards were set anew" if is_recount else "some moves were not seen"
         if move.kind is Kind.REVEAL and seat not in (None, move.seat):
             return "hidden cards were settled"
-        if move.kind is Kind.DRAW and seat not in (None, state.turn):
-            move = Move(Kind.DRAW, None)
-        return move_words(state.board, move)
+        return event_words(state, as_seen_by(state, move, seat), self._names)
 
     def scene(self, state: State, seat: int | None, past: Past) -> Json:
-        return scene_of(state if seat is None else state.view(seat), seat, past)
+        return scene_of(state if seat is None else state.view(seat), seat, past, self._names)
 
     def effects(self, state: State, move: Event) -> Sequence[tuple[int | None, str]]:
         return effects(state, move)
@@ -131,14 +178,23 @@ class CatanView(View[State, Event]):
         return state.sample_outcome(rng)
 
     def deal(self, state: State, rng: random.Random) -> Event | None:
-        unknown = any(state.holdings(seat).unknown_cards for seat in (0, 1))
+        unknown = any(state.holdings(seat).unknown_cards for seat in range(state.rules.seats))
         return Dealer(rng.getrandbits(64)).next_event(state) if unknown else None
 
     def is_routine(self, move: Event) -> bool:
-        return isinstance(move, Move) and move.kind in (Kind.ROLL, Kind.END_TURN)
+        return isinstance(move, Move) and move.kind in _ROUTINE
 
     def seen(self, state: State, seat: int) -> State:
         return state.view(seat)
 
     def turn(self, state: State, ply: int) -> tuple[int, str]:
-        return self.actor(state), str(turn_number(state) or "Setup")
+        seat = state.turn if state.rules.seats > 2 else self.actor(state)
+        return seat, str(turn_number(state) or "Setup")
+
+
+def _same_but_cards(state: State, jump: Resync) -> bool:
+    def course(position: Position) -> object:
+        pieces = [(held.roads, held.settlements, held.cities) for held in position.seats]
+        return position.turns_done, position.phase, pieces
+
+    return course(state.position()) == course(jump.position)

@@ -1,4 +1,4 @@
-"""The analysis board for any two-seat game. A game plugs in a View. See docs/board.md.
+"""The analysis board for any game of up to four seats. A game plugs in a View. See docs/board.md.
 
 The Server is in search.web.server, so that a command's --help need not load aiohttp.
 

@@ -1,17 +1,17 @@
-"""What the server tells the page. Unless a name says otherwise, a chance is seat 0's."""
+"""What the server tells the page. A chance is seat 0's, or with more seats a list by seat."""
 
 from collections.abc import Collection, Sequence
 
 from search.web.library import Library
 from search.web.timeline import Node
-from search.web.view import Analyst, Candidate, Json, M, Question, S, View
+from search.web.view import Analyst, Candidate, Figure, Json, M, Question, S, View
 from search.web.workspace import Workspace
 
 MOST_CANDIDATES = 12
 MOST_REPLIES = 6
 LONGEST_LINE = 8
-SETTINGS = ("names", "seat", "engine", "level", "hints", "pick_chance", "paced", "live")
-FACTS = ("own", "opponent", "is_over", "can_change", "key", "unsaved")
+SETTINGS = ("names", "seat", "engine", "level", "hints", "pick_chance", "paced", "muted", "live")
+FACTS = ("own", "opponent", "is_over", "can_change", "can_correct", "key", "unsaved")
 
 
 def hello(view: View[S, M], token: str, largest_file: int, live: bool) -> Json:
@@ -22,6 +22,7 @@ def hello(view: View[S, M], token: str, largest_file: int, live: bool) -> Json:
         "script": view.script,
         "levels": list(view.levels),
         "seat_names": list(view.seat_names),
+        "seat_counts": list(view.seat_counts),
         "reviews": view.review is not None,
         "library": view.library is not None,
         "secrets": view.secrets,
@@ -32,7 +33,7 @@ def hello(view: View[S, M], token: str, largest_file: int, live: bool) -> Json:
 
 
 def position(table: Workspace[S, M], previous: Workspace[S, M] | None) -> Json:
-    view, timeline, node = table.view, table.timeline, table.cursor
+    view, timeline, node = table.teller, table.timeline, table.cursor
     state, result = node.state, view.result(node.state)
     moves = () if table.is_automatic(node) else view.moves(_seen(table, node))
     astray = node is not timeline.game[-1] if table.live else timeline.fork() is not None
@@ -48,6 +49,7 @@ def position(table: Workspace[S, M], previous: Workspace[S, M] | None) -> Json:
         "moves": [{"move": view.encode(state, m), "words": table.words(node, m)} for m in moves],
         "history": _history(table),
         "astray": astray,
+        "correction": _correction(table),
         "ending": table.original.ending if node is timeline.game[-1] else "",
         "verdicts": [verdict._asdict() for verdict in table.verdicts],
         "mistakes": _mistakes(table),
@@ -65,6 +67,16 @@ def games(library: Library[S, M]) -> Json:
 def question(table: Workspace[S, M], details: Json) -> Question[S, M]:
     node, moves = table.cursor, table.timeline.moves_to(table.cursor)
     return Question(_seen(table, node), table.viewer(node), table.names, details, moves)
+
+
+def _correction(table: Workspace[S, M]) -> Json:
+    if (correction := table.correction) is None:
+        return None
+    told = {"left": len(correction.later), "problem": correction.problem}
+    for node in correction.later[:1]:
+        assert node.parent and node.move is not None
+        told["next"] = table.words(node.parent, node.move)
+    return told
 
 
 def _mistakes(table: Workspace[S, M]) -> list[Json]:
@@ -89,6 +101,8 @@ def _history(table: Workspace[S, M]) -> list[Json]:
         seat, label = table.view.turn(node.state, ply)
         step: Json = {"from": node.id, "node": after.id, "seat": seat, "turn": label}
         step["words"] = table.words(node, node.chosen)
+        if (actor := table.view.actor(node.state)) != seat:
+            step["actor"] = actor
         if table.view.is_routine(node.chosen):
             step["routine"] = True
         if len(node.children) > 1:
@@ -99,7 +113,7 @@ def _history(table: Workspace[S, M]) -> list[Json]:
         if mistake := table.mistake_at(after):
             step["mistake"] = mistake._asdict()
         if after.effects is None:
-            after.effects = table.view.effects(node.state, node.chosen)
+            after.effects = table.teller.effects(node.state, node.chosen)
         if after.effects:
             step["effects"] = after.effects
         if node is table.cursor and not table.view.is_chance(node.state):
@@ -116,13 +130,17 @@ def graph(table: Workspace[S, M], line: Sequence[Node[S, M]], analyst: Analyst[S
             known = node.reviewed
         if known is None and viewer not in node.estimates:
             node.estimates[viewer] = for_seat(analyst.estimate(node.state, viewer), viewer)
-        chances[node.id] = round(node.estimates[viewer] if known is None else known, 4)
+        chances[node.id] = _rounded(node.estimates[viewer] if known is None else known)
     return {"type": "graph", "chances": chances}
 
 
-def for_seat(chance: float, seat: int) -> float:
-    """Seat 0's chance as `seat`'s, or the other way round."""
-    return 1 - chance if seat else chance
+def _rounded(chance: Figure) -> Figure:
+    return [round(c, 4) for c in chance] if isinstance(chance, Sequence) else round(chance, 4)
+
+
+def for_seat(chance: Figure, seat: int) -> Figure:
+    """Of two seats: seat 0's chance as `seat`'s, or the other way round. A list stays as it is."""
+    return 1 - chance if seat and not isinstance(chance, Sequence) else chance
 
 
 def analysis(

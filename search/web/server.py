@@ -175,7 +175,8 @@ class Server(Generic[S, M]):
             return None
         table = filing.open_stored(self.view, keys[0], rng)
         note = " ".join([RESUMED, *table.original.notes])
-        return (table, note) if table.original.setup and not table.is_over else None
+        is_wanted = self.view.wanted_seats in (None, len(table.names))
+        return (table, note) if is_wanted and table.original.setup and not table.is_over else None
 
     async def _socket(self, request: web.Request) -> web.StreamResponse:
         page = web.WebSocketResponse(max_msg_size=LARGEST_FILE, heartbeat=30, timeout=1)

@@ -156,6 +156,8 @@ class Session(Generic[S, M]):
                 step(table, way, command.get("seat"))
             case {"type": "promote"} if table.can_change:
                 table.timeline.promote()
+            case {"type": "correct", "way": str(way)}:
+                table.correct(way)
             case _:
                 return False
         self.changed()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Generic
 
-from search.web.view import M, Mistake, S, Transcript, View
+from search.web.view import Figure, M, Mistake, S, Transcript, View
 
 _ids = count()  # never reused, so a click meant for an earlier game matches nothing
 
@@ -20,9 +20,9 @@ class Node(Generic[S, M]):
     chosen: M | None = None  # the move that redo makes
     words: dict[tuple[M, int | None], str] = field(default_factory=dict)  # by move and viewer
     effects: Sequence[tuple[int | None, str]] | None = None  # of the move that led here
-    estimates: dict[int, float] = field(default_factory=dict)  # seat 0's chance, by viewer
-    reviewed: float | None = None  # seat 0's chance
-    luck: float | None = None  # of the move that led here
+    estimates: dict[int, Figure] = field(default_factory=dict)  # of the win chance, by viewer
+    reviewed: Figure | None = None  # the win chance
+    luck: Figure | None = None  # of the move that led here
     mistake: Mistake | None = None  # likewise
 
     @property

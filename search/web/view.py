@@ -15,6 +15,8 @@ M = TypeVar("M")
 S_contra = TypeVar("S_contra", contravariant=True)
 Json = Any
 Progress = Callable[[int, int], None]
+# With one or two seats a figure is one seat's, and the other has the rest. With more it is a list.
+Figure = float | Sequence[float]
 
 SECONDS = 3.0  # of search for a position, so that an open page does not hold a core
 
@@ -23,12 +25,13 @@ class Setup(NamedTuple):
     """How a game was being played, so that it can go on in the same way."""
 
     opponent: str | None = None  # the level that it is or was played against
-    engine: int | None = None  # the seat that moves by itself now
-    seat: int | None = None  # through whose eyes it is seen; None for both
+    engine: int | None = None  # the seat after the person's, while all others move by themselves
+    seat: int | None = None  # through whose eyes it is seen; None for all
     hints: bool = True
     pick_chance: bool = False  # the person enters what chance does
     paced: bool = True
     cursor: tuple[int, int] | None = None  # if in a variation: its index, and the moves made
+    muted: bool = False  # the person does not want to be asked about the engine's offers
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class Transcript(Generic[S, M]):
     start: S
     moves: Sequence[M] = ()
     names: Sequence[str] = ("First player", "Second player")
-    seat: int | None = None  # the seat whose secrets alone are known; None for both
+    seat: int | None = None  # the seat whose secrets alone are known; None for all
     ending: str = ""  # why it stops where it does, if not by the rules
     notes: Sequence[str] = ()  # what the person should know about the file
     source: object = None  # what the view made it from; None once the moves are other ones
@@ -66,7 +69,8 @@ class Candidate(NamedTuple, Generic[M]):
         move: The move.
         visits: How many simulations began with it.
         prior: Its probability before any search.
-        win_chance: The chance to win after it, for the seat that the analyst was given.
+        win_chance: The chance to win after it, for the seat that the analyst was given. With
+            more than two seats it is a list of each seat's.
         line: What is expected after the move.
         why: Words to show under it.
         has_replies: Whether the search goes on below it, even if `line` is empty.
@@ -75,7 +79,7 @@ class Candidate(NamedTuple, Generic[M]):
     move: M
     visits: float
     prior: float
-    win_chance: float
+    win_chance: Figure
     line: Sequence[M]
     why: str = ""
     has_replies: bool = False
@@ -85,12 +89,13 @@ class Report(NamedTuple, Generic[M]):
     """What the search has found so far about one position.
 
     Args:
-        win_chance: The chance to win, for the seat that the analyst was given.
+        win_chance: The chance to win, for the seat that the analyst was given. With more than
+            two seats it is a list of each seat's.
         simulations: How many lines have been tried.
         candidates: The moves, best first.
     """
 
-    win_chance: float
+    win_chance: Figure
     simulations: int
     candidates: Sequence[Candidate[M]]
 
@@ -113,8 +118,8 @@ class Verdict(NamedTuple):
 
 
 class Review(NamedTuple):
-    chances: Sequence[float]  # seat 0's, before the first move and after each
-    luck: Mapping[int, float]  # seat 0's, by the index of the chance move
+    chances: Sequence[Figure]  # seat 0's or each seat's, before the first move and after each
+    luck: Mapping[int, Figure]  # likewise, by the index of the chance move
     mistakes: Sequence[Mistake]
     verdicts: Sequence[Verdict]  # by seat
 
@@ -134,15 +139,15 @@ class Analyst(Protocol[S_contra, M]):
     def report(self, path: Sequence[M]) -> Report[M]:
         """What is known of the position that the moves of `path` lead to."""
 
-    def estimate(self, state: S_contra, seat: int) -> float:
-        """The win chance of `seat` in `state`, without search."""
+    def estimate(self, state: S_contra, seat: int) -> Figure:
+        """The win chance of `seat` in `state`, without search; with more seats, each one's."""
 
     def choose(self, state: S_contra, level: str) -> M:
         """The move in `state` of an opponent of this `level`, who sees only the mover's side."""
 
 
 class View(ABC, Generic[S, M]):
-    """A two-seat game on the board. All tabs share one view, so it holds no game of its own.
+    """A game on the board. All tabs share one view, so it holds no game of its own.
 
     A method refuses bad input with a ValueError, whose message the page shows.
     """
@@ -151,7 +156,9 @@ class View(ABC, Generic[S, M]):
     static: Path  # a folder, served at /game/
     script = "view.js"  # the module in that folder that draws the game
     levels: Sequence[str]  # of the opponent, weakest first
-    seat_names: Sequence[str] = ("First player", "Second player")
+    seat_names: Sequence[str] = ("First player", "Second player")  # for the most that can play
+    seat_counts: Sequence[int] = ()  # if there is a choice: what start() takes as "seats"
+    wanted_seats: int | None = None  # a stored game with other seats is not resumed unasked
     secrets = False  # whether a seat can have anything to hide
     constants: Json = None  # for the script, once
     suffix = ".json"  # of a saved game
@@ -190,8 +197,11 @@ class View(ABC, Generic[S, M]):
         """The position that `move` leads to from `state`, which is left as it is."""
 
     @abstractmethod
-    def result(self, state: S) -> float | None:
-        """Seat 0's score if the game is over in `state`: 1, 0, or 0.5 for a draw."""
+    def result(self, state: S) -> Figure | None:
+        """Seat 0's score if the game is over in `state`: 1, 0, or 0.5 for a draw.
+
+        With more than two seats it is a list of each seat's share of the win.
+        """
 
     @abstractmethod
     def encode(self, state: S, move: M) -> Json:
@@ -211,6 +221,22 @@ class View(ABC, Generic[S, M]):
 
         `past` has each move that led here, after the position that it was made in.
         """
+
+    def seats(self, state: S) -> int:
+        """How many play the game that `state` belongs to."""
+        return len(self.seat_names)
+
+    def among(self, names: Sequence[str]) -> "View[S, M]":
+        """This view, for words that call the seats by these `names`."""
+        return self
+
+    def reflex(self, state: S, muted: bool) -> M | None:
+        """The move in `state` of a person who plays the engine, if there is no need to ask."""
+        return None
+
+    def again(self, state: S, move: M) -> S:
+        """As after(), for a `move` that is made again because an earlier one was corrected."""
+        return self.after(state, move)
 
     def is_chance(self, state: S) -> bool:
         """Whether chance, and no seat, makes the next move in `state`."""

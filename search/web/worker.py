@@ -6,7 +6,6 @@ import threading
 import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from functools import cached_property
 from typing import Generic, TypeVar
 
 from search.support.cli import explain
@@ -20,6 +19,7 @@ log = logging.getLogger(__name__)
 FIRST_SLICE, LONGEST_SLICE = 0.04, 0.3  # seconds of search between two reports
 SETTLE = 0.06  # a held arrow key passes positions faster than this, and none is searched
 PACE = 0.65  # seconds per move of the engine, so that a person can follow its turn
+BRISK_PACE = 0.4  # with more than one such seat, and only after a move that is worth a look
 
 
 class Worker(Generic[S, M]):
@@ -34,18 +34,25 @@ class Worker(Generic[S, M]):
         self.show = show  # stores the table and sends it to the page
         self.opened: set[tuple[M, ...]] = set()  # paths that the tree explorer shows
         self.deadline = 0.0
+        self._teller = view
+        self._analyst: tuple[View[S, M], Analyst[S, M]] | None = None  # with the view that made it
         self._thread = ThreadPoolExecutor(1, "board-search")
         self._thinking: asyncio.Task[None] | None = None
         self._reviewing: asyncio.Task[None] | None = None
         self._answering: dict[int, asyncio.Task[None]] = {}
 
-    @cached_property
+    @property
     def analyst(self) -> Analyst[S, M]:
-        return self.view.analyst(self.seed)
+        """Its reasons name the players, so a game with other names may need another."""
+        teller = self._teller
+        if self._analyst is None or self._analyst[0] is not teller:
+            self._analyst = teller, teller.analyst(self.seed)
+        return self._analyst[1]
 
     def think(self, table: Workspace[S, M], seconds: float) -> None:
         """Drop what was being searched and attend to the table as it is now."""
         self._stop_thinking()
+        self._teller = table.teller
         self._thinking = self._start(self._think(table, seconds))
 
     def refresh(self, table: Workspace[S, M]) -> None:
@@ -78,8 +85,8 @@ class Worker(Generic[S, M]):
         self._thread.shutdown(wait=False, cancel_futures=True)
 
     def _stop_thinking(self) -> None:
-        if self._thinking is not None and self._thinking.cancel() and "analyst" in vars(self):
-            self.analyst.stop()
+        if self._thinking is not None and self._thinking.cancel() and self._analyst is not None:
+            self._analyst[1].stop()
 
     def _start(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
@@ -112,7 +119,7 @@ class Worker(Generic[S, M]):
 
         def search(length: float, opened: frozenset[tuple[M, ...]]) -> Json:
             self.analyst.run(length)
-            return messages.analysis(self.view, node, viewer, self.analyst, opened)
+            return messages.analysis(table.teller, node, viewer, self.analyst, opened)
 
         length, running = min(FIRST_SLICE, seconds), True
         loop = asyncio.get_running_loop()
@@ -129,13 +136,22 @@ class Worker(Generic[S, M]):
             length = max(0, min(max(2 * length, FIRST_SLICE), LONGEST_SLICE, left))
 
     async def _advance(self, table: Workspace[S, M]) -> None:
-        state, level = table.cursor.state, table.level
-        if not self.view.is_chance(state):
-            due = time.monotonic() + PACE * table.paced
-            move = await self._call(lambda: self.analyst.choose(state, level))
+        node, level = table.cursor, table.level
+        if not self.view.is_chance(node.state):
+            due = time.monotonic() + self._pause(table) * table.paced
+            if (move := table.reflex(node)) is None:
+                move = await self._call(lambda: self.analyst.choose(node.state, level))
             await asyncio.sleep(due - time.monotonic())
             table.play([move])
-        self.show()
+            table.settle()
+        if self._pause(table) or not table.must_advance():
+            self.show()
+
+    def _pause(self, table: Workspace[S, M]) -> float:
+        if len(table.names) <= 2:
+            return PACE
+        last = table.cursor.move
+        return 0 if last is None or self.view.is_routine(last) else BRISK_PACE
 
     async def _review(self, table: Workspace[S, M]) -> None:
         """Always of the real game, whichever line the page is on."""

@@ -6,12 +6,14 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Generic
 
+from search.web.correction import Correction
 from search.web.library import Slot
 from search.web.timeline import Node, Timeline
 from search.web.view import Json, M, Mistake, Review, S, Setup, Transcript, Verdict, View
 
 ENGINE, PERSON = "nexus", "You"
 TAKE_BACK = 3  # turns; against the engine a move can be taken back from any distance
+LONGEST_NAME = 40
 
 
 class Workspace(Generic[S, M]):
@@ -24,17 +26,19 @@ class Workspace(Generic[S, M]):
         self.names = list(transcript.names)
         self.own = transcript.own  # the person's seat, if it is known
         self.seat = transcript.seat  # through whose eyes; None follows the player to move
-        self.engine: int | None = None  # the seat that moves by itself
+        self.engine: int | None = None  # the seat after the person's; all but that one move
         self.opponent: str | None = None  # the level that the game was played against
         self.level = view.levels[-1]
         self.hints = True
         # A position that waits for chance comes back as it was copied.
         self.pick_chance = not transcript.moves and view.is_chance(transcript.start)
         self.paced = True
+        self.muted = False
         self.live = False
         self.verdicts: Sequence[Verdict] = ()
         self.moving = False  # a move was just made, so chance and the engine answer it
         self.origin: Workspace[S, M] | None = None  # the game that "Play from here" left
+        self.correction: Correction[S, M] | None = None
         self.is_touched = False  # it holds the person's work, so it is worth storing
         self.is_scratch = False  # an exercise, which is never stored
         self.is_kept = False
@@ -48,9 +52,11 @@ class Workspace(Generic[S, M]):
     def new(
         cls, view: View[S, M], options: Mapping[str, Json], rng: random.Random
     ) -> "Workspace[S, M]":
-        start = Transcript[S, M](view.start(options, rng), names=view.seat_names, about=_started())
-        table = cls(view, start, rng)
+        state = view.start(options, rng)
+        names = _names(options, view.seat_names[: view.seats(state)])
+        table = cls(view, Transcript[S, M](state, names=names, about=_started()), rng)
         table.configure({"pick_chance": False, **options})
+        table.own = table.seat
         table.moving, table.is_touched = True, table.pick_chance
         table.is_scratch = options.get("scratch") is True
         return table
@@ -63,7 +69,7 @@ class Workspace(Generic[S, M]):
         if self.is_over:
             return
         self.engine, self.seat = setup.engine, setup.seat
-        self.hints, self.paced = setup.hints, setup.paced
+        self.hints, self.paced, self.muted = setup.hints, setup.paced, setup.muted
         if self.engine is not None:
             self.opponent = self.level
         self.timeline.go(self.timeline.find(setup.cursor) or self.timeline.game[-1])
@@ -71,6 +77,11 @@ class Workspace(Generic[S, M]):
     @property
     def cursor(self) -> Node[S, M]:
         return self.timeline.cursor
+
+    @property
+    def teller(self) -> View[S, M]:
+        """The view, for all that it says in words."""
+        return self.view.among(self.names)
 
     @property
     def key(self) -> str | None:
@@ -88,20 +99,27 @@ class Workspace(Generic[S, M]):
         return not self.is_over and not self.live
 
     @property
+    def can_correct(self) -> bool:
+        """Whether the game is entered by hand, and the cursor is after one of its moves."""
+        is_entered = self.pick_chance and self.engine is None and not (self.live or self.is_scratch)
+        return is_entered and self.correction is None and self.cursor in self.timeline.game[1:]
+
+    @property
     def revision(self) -> object:
         """Differs after any change that is worth storing."""
         timeline = self.timeline
         return len(timeline.nodes), timeline.game[-1].id, self.is_over or self.setup()
 
     def configure(self, options: Mapping[str, Json]) -> None:
-        flags = (True, False)
+        flags, seats = (True, False), range(len(self.names))
         allowed: dict[str, Sequence[object]] = {
-            "seat": (None, 0, 1),
-            "engine": (None, 0, 1),
+            "seat": (None, *seats),
+            "engine": (None, *seats),
             "level": self.view.levels,
             "hints": flags,
             "pick_chance": flags,
             "paced": flags,
+            "muted": flags,
         }
         changes = {name: options[name] for name in allowed if name in options}
         for name, value in changes.items():
@@ -110,9 +128,10 @@ class Workspace(Generic[S, M]):
         for name, value in changes.items():
             setattr(self, name, value)
         if self.engine is not None:
+            self.own = self.seat = (self.engine - 1) % len(seats)
             if self.opponent is None:
-                self.names = [ENGINE if seat == self.engine else PERSON for seat in (0, 1)]
-            self.own = self.seat = 1 - self.engine
+                bots = [ENGINE] * 2 if len(seats) == 2 else self.view.seat_names
+                self.names = [PERSON if seat == self.own else bots[seat] for seat in seats]
             self.opponent = self.level
         if "engine" in changes:
             self.moving = self.engine is not None
@@ -122,11 +141,12 @@ class Workspace(Generic[S, M]):
     def configured(self, options: Mapping[str, Json]) -> "Workspace[S, M]":
         """This table, or a new game if the engine is given a side that was somebody else's."""
         table, engine = self, options.get("engine")
-        goes_on = self.opponent is not None and engine != self.own and self.can_change
+        same_side = self.own is None or engine == (self.own + 1) % len(self.names)
+        goes_on = self.opponent is not None and same_side and self.can_change
         if engine is not None and not goes_on:
             moves = self.timeline.moves_to(self.cursor)
             about = _started() | ({"played_from": str(len(moves))} if moves else {})
-            start = Transcript(self.timeline.root.state, moves, about=about)
+            start = Transcript(self.timeline.root.state, moves, self.names, about=about)
             table = Workspace(self.view, start, self.rng)
             table.hints, table.paced, table.level = self.hints, self.paced, self.level
             table.pick_chance, table.origin = self.pick_chance, self
@@ -138,8 +158,14 @@ class Workspace(Generic[S, M]):
         """This game from a corrected start, and how many of its moves no longer fit."""
         start, old = self.view.start(options, self.rng), self.transcript()
         lines = [self._legal_part(start, line) for line in (old.moves, *old.variations)]
+        if self.view.seats(start) != len(self.names):
+            raise ValueError(f"the moves so far are those of {len(self.names)} players")
         new = replace(old, start=start, moves=lines[0], variations=lines[1:], source=None)
-        table = Workspace(self.view, replace(new, setup=self.setup(), ending=""), self.rng)
+        new = replace(new, names=_names(options, self.names), setup=self.setup(), ending="")
+        table = Workspace(self.view, new, self.rng)
+        if "seat" in options:
+            table.configure({"seat": options["seat"]})
+            table.own = table.seat
         table.is_touched, table.stored = True, None
         table.go(table.timeline.game[-1])
         if not (lost := len(self.timeline.nodes) - len(table.timeline.nodes)):
@@ -164,7 +190,16 @@ class Workspace(Generic[S, M]):
             return False
         if self.view.is_chance(node.state):
             return not self.pick_chance
-        return self.view.actor(node.state) == self.engine
+        return self.is_engine(self.view.actor(node.state)) or self.reflex(node) is not None
+
+    def is_engine(self, seat: int) -> bool:
+        return self.engine is not None and seat != self.own
+
+    def reflex(self, node: Node[S, M]) -> M | None:
+        """The move that is made for the person here, if there is one."""
+        if self.engine is None or self.view.actor(node.state) != self.own:
+            return None
+        return self.view.reflex(node.state, self.muted)
 
     def must_advance(self) -> bool:
         """Stepping through old moves never starts new ones, nor does the end of a recording."""
@@ -176,13 +211,35 @@ class Workspace(Generic[S, M]):
         """Make all of these moves, or none."""
         state = self.cursor.state
         for move in moves:
-            state = self.view.after(state, move)
+            state = self.teller.after(state, move)
         for move in moves:
             goes_on = self.cursor is self.timeline.game[-1]
             self.timeline.play(move)
-            if self.can_change and (goes_on or self._takes_back()):
+            if self.can_change and self.correction is None and (goes_on or self._takes_back()):
                 self.timeline.promote()
         self.moving = True
+
+    def correct(self, way: str) -> None:
+        """Start to "change", "remove" or "add" a move; then "resume", "skip" or "cancel"."""
+        timeline, correction = self.timeline, self.correction
+        if self.can_correct and way in ("change", "remove", "add"):
+            ply = timeline.game.index(self.cursor) - (way != "add")
+            correction = self.correction = Correction(self.teller, timeline.game[ply + 1 :])
+            self.go_in_game(timeline.game[ply])
+            if way != "add":
+                correction.skip()
+        elif correction is None or way not in ("resume", "skip", "cancel"):
+            raise ValueError(f"there is nothing to {way:.20} here")
+        elif way == "cancel":
+            self.correction = None
+            self.go_in_game(timeline.game[-1])
+        elif way == "skip":
+            correction.skip()
+        if way in ("remove", "resume", "skip"):
+            correction.resume(timeline)
+            if not correction.later:
+                self.cursor.chosen = self.correction = None
+                timeline.promote()
 
     def _takes_back(self) -> bool:
         """Whether the cursor has left the game to correct it, and not to ask "what if"."""
@@ -230,7 +287,7 @@ class Workspace(Generic[S, M]):
             return None
         cursor = timeline.place(self.cursor) if with_cursor else None
         flags = self.hints, self.pick_chance, self.paced
-        return Setup(self.opponent, self.engine, self.seat, *flags, cursor)
+        return Setup(self.opponent, self.engine, self.seat, *flags, cursor, self.muted)
 
     def transcript(self) -> Transcript[S, M]:
         """The real game, with its variations."""
@@ -269,7 +326,7 @@ class Workspace(Generic[S, M]):
     def mistake_at(self, node: Node[S, M]) -> Mistake | None:
         """The engine's would give its cards away while the game lasts."""
         mistake = node.mistake
-        return None if mistake and mistake.seat == self.engine and not self.is_over else mistake
+        return None if mistake and self.is_engine(mistake.seat) and not self.is_over else mistake
 
     def mistakes(self) -> list[Mistake]:
         """Those of the real game, in order of play."""
@@ -278,8 +335,20 @@ class Workspace(Generic[S, M]):
     def words(self, node: Node[S, M], move: M) -> str:
         key = (move, self.seat)
         if key not in node.words:
-            node.words[key] = self.view.words(node.state, move, self.seat)
+            node.words[key] = self.teller.words(node.state, move, self.seat)
         return node.words[key]
+
+
+def _names(options: Mapping[str, Json], default: Sequence[str]) -> Sequence[str]:
+    names = options.get("names", list(default))
+    fits = isinstance(names, list) and all(isinstance(name, str) and name for name in names)
+    if not fits or len(names) != len(default) or ("names" in options and _repeats(names)):
+        raise ValueError(f"the {len(default)} players need a different name each")
+    return [name[:LONGEST_NAME] for name in names]
+
+
+def _repeats(names: Sequence[str]) -> bool:
+    return len(set(names)) < len(names)
 
 
 def _started() -> dict[str, str]:

@@ -1,13 +1,17 @@
 // The moves that have no place on the island: rolling, trading, cards and ending the turn.
 
-import { dialog } from "/shell/dialogs.js";
-import { button, byId, capital, fill, html, notify } from "/shell/dom.js";
+import { dialog, number } from "/shell/dialogs.js";
+import { button, byId, capital, dot, fill, html, notify } from "/shell/dom.js";
 import { card, CARD_NAMES, CARDS, RESOURCES } from "./island.js";
+import { canOffer, offerActions, offerDialog, offerPrompt } from "./offers.js";
+import { called, handSize, isMany, isTable, sum } from "./seats.js";
+import { rollMoves } from "./table.js";
 
 const ofKind = (shell, kind) => shell.position.moves.map(({ move }) => move).filter((move) => move.kind === kind);
 const only = (counts) => counts.findIndex(Boolean);
 
 const NAMES = { road: "road", settlement: "settlement", city: "city", buy_card: "card", trade: "trade" };
+const CARDS_PER_RESOURCE = 19;
 const SPARED = 2; // the most points that a player may show and be safe from the friendly robber
 
 /** Why there is no move of this kind now, as a sentence, if the position says. */
@@ -18,25 +22,35 @@ export function refusal({ scene }, kind) {
 
 function robberPrompt({ scene, names }) {
   const spared = names.filter((_, seat) => scene.rules.friendly_robber && scene.seats[seat].visible_points <= SPARED);
-  const who = spared.length > 1 ? "both players" : spared[0]?.replace(/^You$/, "you");
+  const who = spared.length === names.length ? `${names.length > 2 ? "all" : "both"} players` : spared.map((name) => name.replace(/^You$/, "you")).join(" and ");
   return who ? `Move the robber. It is friendly, so it spares ${who}, at ${SPARED} points or fewer` : "Move the robber";
 }
 
+/** Among many, a seat may have to act in another's turn. */
+export function headline(position) {
+  const { scene, names, actor, own, waiting } = position;
+  if (!isMany(position) || actor !== own) return null;
+  if (actor === scene.turn) return "Your turn";
+  return scene.phase === "discard" ? `${names[scene.turn]} rolled a 7` : `${names[scene.turn]} offers ${waiting ? "" : "you "}a trade`;
+}
+
 export function prompt(position) {
+  if (["answer", "partner"].includes(position.scene.phase)) return offerPrompt(position);
   const { scene, actor, moves } = position;
   const kinds = new Set(moves.map(({ move }) => move.kind));
   const builds = ["road", "settlement", "city"].filter((kind) => kinds.has(kind));
   return {
     setup_settlement: "Place a settlement",
     setup_road: "Place a road beside it",
-    roll: kinds.size > 1 ? "Roll, or play a card first" : "Roll the dice",
+    roll: isTable(position) ? "Click or type the roll" : kinds.size > 1 ? "Roll, or play a card first" : "Roll the dice",
     main: builds.length ? `Click to build: ${builds.join(", ")}` : kinds.size > 1 ? "Make a move, or end the turn" : "Nothing to build",
+    victim: "Choose whom to rob",
     discard: `Discard ${scene.seats[actor].discards_owed} more`,
     robber: robberPrompt(position),
     free_road: "Place a free road",
     dice: "What was rolled? Type it or click",
     draw: "Which card was drawn?",
-    steal: "Which card was stolen?",
+    steal: `Which card was stolen${scene.victim === null ? "" : ` from ${called(position, scene.victim)}`}?`,
   }[scene.phase];
 }
 
@@ -46,34 +60,47 @@ export function act(shell, kind) {
   const reason = refusal(shell.position, kind);
   if (!moves.length) return reason && notify(reason);
   const ask = { trade: tradeDialog, monopoly: monopolyDialog, year_of_plenty: plentyDialog }[kind];
+  const { seat, actor } = shell.position;
+  const isUnseen = kind === "buy_card" && isTable(shell.position) && ![null, actor].includes(seat);
   if (ask) ask(shell, moves);
-  else shell.play(moves[0]);
+  else shell.play(moves[0], ...(isUnseen ? [{ kind: "draw" }] : []));
 }
+
+/** At a table, a Monopoly on cards that are not all known must be told what it took. */
+export const intercept = (shell) => ([move, ...more]) => {
+  const asks = move.kind === "monopoly" && !move.take && !more.length && isHaulUnknown(shell.position, move.value);
+  if (asks) haulDialog(shell, move);
+  return asks;
+};
 
 export const keys = (shell) => [
   { key: " ", does: "Roll the dice", act: () => act(shell, "roll") },
   { key: "e", does: "End the turn", act: () => act(shell, "end_turn") },
   { key: "t", does: "Trade with the bank", act: () => act(shell, "trade") },
+  { key: "p", does: "Trade with players, of three or four", act: () => canOffer(shell.position) && offerDialog(shell) },
+  { key: "y", does: "Accept an offer", act: () => act(shell, "accept") },
+  { key: "d", does: "Decline an offer, or withdraw yours", act: () => act(shell, ofKind(shell, "decline").length ? "decline" : "withdraw") },
   { key: "b", does: "Buy a development card", act: () => act(shell, "buy_card") },
   { key: "k", does: "Play a knight", act: () => act(shell, "knight") },
 ];
 
-/** At "What was rolled?" the digits are the roll. A 1 waits for the digit after it. */
+/** Where a roll can be entered, the digits are the roll. A 1 waits for the digit after it. */
 export function rollTyper(shell) {
   let teenAt = null;
   return (key) => {
-    const { scene, moves, node } = shell.position;
-    if (scene.phase !== "dice" || !moves.length || !/^\d$/.test(key)) return false;
+    const { node } = shell.position;
+    if (!rollMoves(shell.position) || !/^\d$/.test(key)) return false;
     const value = Number(key) + (teenAt === node ? 10 : 0);
     teenAt = value === 1 ? node : null;
-    if (value >= 2 && value <= 12) shell.play({ kind: "dice", value });
+    if (value >= 2 && value <= 12) shell.play(...rollMoves(shell.position, value));
     else if (value !== 1) notify(`Two dice cannot make ${value}.`);
     return true;
   };
 }
 
 export function drawActions(shell) {
-  const { scene, moves } = shell.position;
+  const { position } = shell;
+  const { scene, moves, names } = position;
   // A disabled button takes no click, so what is around it gives the reason.
   const action = (kind, label, { title, ...attributes } = {}) => {
     const disabled = !ofKind(shell, kind).length;
@@ -84,7 +111,7 @@ export function drawActions(shell) {
   const playable = CARDS.filter((kind) => ofKind(shell, kind).length);
   const cards = playable.map((kind) => {
     const label = CARD_NAMES[CARDS.indexOf(kind)];
-    return playable.length < 3 ? action(kind, label) : card(kind, null, { label, "data-kind": kind, "data-key": kind, onclick: () => act(shell, kind) });
+    return playable.length < (isMany(position) ? 2 : 3) ? action(kind, label) : card(kind, null, { label, "data-kind": kind, "data-key": kind, onclick: () => act(shell, kind) });
   });
   // All five stay where they are, so that none slides under the pointer.
   const pick = (resourceOf, repeats) => RESOURCES.map((name, i) => {
@@ -94,8 +121,10 @@ export function drawActions(shell) {
   // Roll and End turn each have a place of their own.
   const turn = () => [
     cards,
-    action("roll", "Roll", { class: "primary", title: "Space", "aria-label": "Roll the dice", "data-key": "roll" }),
-    action("trade", "Trade", { title: "With the bank (T)" }),
+    isTable(position) ? ofKind(shell, "reveal").length > 0 && action("reveal", "Wins with cards", { title: "This player has shown enough victory point cards" })
+      : action("roll", "Roll", { class: "primary", title: "Space", "aria-label": "Roll the dice", "data-key": "roll" }),
+    action("trade", isMany(position) ? "Bank" : "Trade", { title: "With the bank (T)" }),
+    isMany(position) && button("Trade", () => offerDialog(shell), { title: "With the players (P)", disabled: !canOffer(position) }),
     action("buy_card", "Buy card", { title: "A development card, for 1 wool, 1 grain and 1 ore (B)" }),
     action("end_turn", "End turn", { class: "primary", title: "E" }),
   ];
@@ -103,9 +132,13 @@ export function drawActions(shell) {
     roll: turn,
     main: turn,
     discard: () => pick((move) => only(move.give), true),
-    steal: () => pick((move) => move.value, false),
+    steal: () => [pick((move) => move.value, false), isMany(position) && button("Not seen", () => shell.play({ kind: "steal" }), { class: "primary" })],
+    victim: () => moves.map(({ move, words }) => button([dot(move.value), `${names[move.value]} · ${handSize(scene.seats[move.value])}`], () => shell.play(move),
+      { "aria-label": capital(words), title: `${capital(words)}, who holds ${handSize(scene.seats[move.value])} cards`, "data-kind": `victim${move.value}` })),
+    answer: () => offerActions(shell, action),
+    partner: () => offerActions(shell, action),
     draw: () => moves.map(({ move }) => button(CARD_NAMES[move.value] ?? "Not seen", () => shell.play(move))),
-    dice: () => moves.map(({ move }) => button(`${move.value}`, () => shell.play(move), { class: "total" })),
+    dice: () => !isTable(position) && moves.map(({ move }) => button(`${move.value}`, () => shell.play(move), { class: "total" })),
   };
   fill(byId("actions"), moves.length > 0 && phases[scene.phase]?.());
 }
@@ -124,8 +157,8 @@ function choose(shell, title, rows, verb, find) {
   const element = dialog(title, rows, { submit: [verb, (choices) => {
     const move = find(choices);
     if (typeof move === "string") return fill(element.querySelector(".problem"), move);
-    shell.send("play", { node, moves: [move] });
     element.close();
+    if (node === shell.position.node) shell.play(move);
   }] });
 }
 
@@ -140,8 +173,24 @@ function tradeDialog(shell, trades) {
 
 function monopolyDialog(shell, moves) {
   const { scene, actor } = shell.position;
-  const row = resourceRow("Take all the other player's", "value", { allowed: () => true, count: (i) => scene.seats[1 - actor].hand[i] });
+  const count = (i) => (scene.seats[actor].count?.more[i] ? null : CARDS_PER_RESOURCE - scene.bank[i] - scene.seats[actor].hand[i]);
+  const row = resourceRow(`Take all the other player${isMany(shell.position) ? "s'" : "'s"}`, "value", { allowed: () => true, count });
   choose(shell, "Monopoly", row, "Play", ({ value }) => moves.find((move) => move.value === value));
+}
+
+const isHaulUnknown = (position, resource) => isTable(position) && position.scene.seats.some(({ count }) => count?.more[resource] > 0);
+
+function haulDialog(shell, move) {
+  const { scene, actor, names } = shell.position;
+  const fields = scene.seats.map(({ hand, count }, seat) => {
+    const [sure, odds] = [hand[move.value], count?.odds[move.value]];
+    return seat !== actor && number(`${names[seat]} gave`, `seat${seat}`, odds ? odds.indexOf(Math.max(...odds)) : sure, sure, odds ? odds.length - 1 : sure);
+  });
+  choose(shell, `Monopoly on ${RESOURCES[move.value]}`, fields, "Play", (given) => {
+    const take = RESOURCES.map((_, seat) => given[`seat${seat}`] ?? 0); // what each held, the player included
+    take[actor] = CARDS_PER_RESOURCE - scene.bank[move.value] - sum(take);
+    return take[actor] < 0 ? "There are not so many of these cards in play." : { ...move, take };
+  });
 }
 
 function plentyDialog(shell, moves) {

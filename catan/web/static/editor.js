@@ -5,6 +5,7 @@ import { button, capital, fill, html, keyOf, pressable, svg } from "/shell/dom.j
 import { count, Draft, NUMBERS, UNREAD } from "./draft.js";
 import { ruleFields } from "./forms.js";
 import { at, icon, RESOURCES, use, VIEW_BOX } from "./island.js";
+import { seatFields } from "./table.js";
 
 const TABLE_RULES = { points: 10, discard_limit: 7, friendly_robber: false, balanced_dice: false };
 const KINDS = [0, 1, 2, 3, 4, null];
@@ -34,6 +35,7 @@ export function editorDialog(shell, island) {
   const picture = svg("g");
   const tools = html("div", { class: "tools" });
   const faults = html("ul", { class: "faults" });
+  const seats = seatFields(isTableGame ? shell.position : { names: shell.about.seat_names.slice(0, scene.rules.seats) });
   const keep = hasMoves && toggle(`Keep the ${history.length} moves entered so far`, "keep", isTableGame);
 
   function select(index) {
@@ -132,7 +134,7 @@ export function editorDialog(shell, island) {
     tabbed = key === "tab" || (tabbed && key === " ");
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (key === "enter" && !event.target.closest("footer")) element.querySelector("form").requestSubmit();
-    else if (event.target.matches("input[type=number]")) return;
+    else if (event.target.matches("input[type=number], select")) return;
     else if (/^[a-z\d]$/.test(key)) type(key);
     else if (key in ARROWS) {
       lastKey = "";
@@ -147,7 +149,7 @@ export function editorDialog(shell, island) {
     const missing = places.find((place) => !draft.isFilled(place));
     const fault = found.find(({ blocks }) => blocks);
     if (!missing && !fault && (!found.length || accepted === keyOf(draft.board))) {
-      return shell.send(keepsMoves ? "amend" : "new", { options: { ...rules, board: draft.board, pick_chance: true } });
+      return shell.send(keepsMoves ? "amend" : "new", { options: { ...rules, ...seats.read(), board: draft.board, pick_chance: true } });
     }
     const [first] = missing ? [missing] : [fault, ...found].flatMap((each) => each?.places ?? []);
     select(first ? places.findIndex((place) => keyOf(place) === keyOf(first)) : cursor);
@@ -166,7 +168,7 @@ export function editorDialog(shell, island) {
       html("p", {}, "Turn your board so that its ports lie like these.", html("br"),
         "Click, or type ", html("kbd", {}, "O6"), " for ore with a 6, ", html("kbd", {}, "D"), " for the desert and ", html("kbd", {}, "3"), " for a 3:1 port. The arrow keys move the mark, and Enter finishes."),
       html("div", { class: "presets" }, button("Clear", () => replace(null)), button("Copy the board in play", () => replace(scene.board))),
-      ruleFields(isTableGame ? scene.rules : TABLE_RULES), keep, faults)), { kind: "wide", submit: ["Get advice", submit] });
+      seats.fields, ruleFields(isTableGame ? scene.rules : TABLE_RULES), keep, faults)), { kind: "wide", submit: ["Get advice", submit] });
   element.tabIndex = -1;
   element.addEventListener("keydown", onKey, { capture: true });
   draw();

@@ -1,6 +1,6 @@
 // The island and what stands on it, as SVG. A hex has radius 100.
 
-import { capital, html, svg } from "/shell/dom.js";
+import { button, capital, html, svg } from "/shell/dom.js";
 
 export const RESOURCES = ["lumber", "brick", "wool", "grain", "ore"];
 export const CARDS = ["knight", "point", "monopoly", "road_building", "year_of_plenty"];
@@ -11,6 +11,7 @@ export const TOKEN_DROP = 22; // a number sits below its hex's centre, to leave 
 const WAVES = [[-440, -400], [-520, -300], [430, -410], [540, -290], [-590, 60], [600, -90], [-450, 390], [450, 400], [570, 270], [-560, 280], [-680, -150], [690, 120]];
 
 export const pips = (number) => (number ? 6 - Math.abs(7 - number) : 0);
+export const spell = (counts) => counts.flatMap((n, i) => (n ? `${n} ${RESOURCES[i]}` : [])).join(", ");
 export const at = ([x, y], more = "") => `translate(${x} ${y}) ${more}`;
 export const use = (name, attributes) => svg("use", { href: `#${name}`, ...attributes });
 export const icon = (name, attributes) => svg("svg", { class: "icon", viewBox: "-24 -24 48 48", "aria-hidden": "true", ...attributes }, use(`icon-${name}`));
@@ -27,6 +28,26 @@ export function card(name, count, { label = capital(name), ...attributes } = {})
   return html(attributes.onclick ? "button" : "span",
     { class: `card ${kind}${count === 0 ? " none" : ""}`, title: label, "aria-label": described, role: !attributes.onclick && "img", ...attributes },
     icon(name), count !== null && html("b", {}, count));
+}
+
+/** Resource cards side by side. More than three of a kind are one card with a number. */
+export function chips(counts) {
+  const chip = (name) => html("span", { class: `chip ${name}` }, icon(name));
+  const words = spell(counts);
+  return html("span", { class: "chips", role: "img", "aria-label": words, title: words },
+    counts.map((n, i) => (n > 3 ? [`${n}×`, chip(RESOURCES[i])] : Array.from({ length: n }, () => chip(RESOURCES[i])))));
+}
+
+/** Five cards that change `counts`: a click adds one, up to `most(i)`, and a small button takes one away. */
+export function cardCounter(legend, counts, { most = () => Infinity, note = () => null, changed }) {
+  const add = (i, n) => () => {
+    counts[i] += n;
+    changed(i);
+  };
+  return html("fieldset", { class: "counter" }, html("legend", {}, legend), html("div", {}, RESOURCES.map((name, i) => html("div", {},
+    card(name, counts[i], { label: `${legend} ${name}`, "data-key": legend + name, disabled: counts[i] >= most(i), onclick: add(i, 1) }),
+    counts[i] > 0 && button("−", add(i, -1), { class: "fewer", "aria-label": `${legend} less ${name}`, "data-key": `${legend}-${name}` }),
+    html("small", {}, note(i))))));
 }
 
 /** Where things are. The server gives points on its whole-number grid. */
@@ -93,5 +114,11 @@ export class Island {
       turn = `rotate(${(Math.atan2(b[1] - a[1], b[0] - a[0]) * 180) / Math.PI})`;
     }
     return use(kind, { class: `piece ${classes}`, transform: at(point, turn) });
+  }
+
+  /** The seat's shape on one of its pieces, for those who cannot go by the colour. */
+  emblem(move, seat) {
+    const shift = { settlement: "translate(0 6) scale(1.1)", city: "translate(-10 8) scale(1.2)" }[move.kind];
+    return use(`emblem${seat}`, { class: "emblem", transform: at(this.place(move), shift) });
   }
 }

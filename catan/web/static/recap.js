@@ -1,12 +1,17 @@
-// Under the island: the last two turns in brief, with what each roll paid to whom.
+// Under the island: the last round in brief, with what each roll paid to whom.
 
 import { byId, dot, fill, html } from "/shell/dom.js";
 
 export function drawRecap({ scene, names, own, engine }) {
-  if (!byId("recap")) byId("bar").before(html("div", { id: "recap", role: "log", "aria-label": "The last two turns" }));
+  if (!byId("recap")) byId("bar").before(html("div", { id: "recap", role: "log", "aria-label": "The last turns" }));
   const name = (seat) => (names[seat] === "You" ? "you" : names[seat]);
   const effect = ([seat, words]) => (seat === null ? words : html("b", { class: `seat${seat}` }, `${name(seat)} ${words}`));
-  const told = ({ words, effects }) => [words, effects.length > 0 && [" (", joined(effects.map(effect), "; "), ")"]];
+  // A phone has no room for a whole round of what everyone got.
+  const isCramped = names.length > 2 && own !== null && matchMedia("(max-width: 660px)").matches;
+  function told({ words, effects, is_theft }) {
+    const shown = effects.filter(([seat, what]) => !isCramped || seat === own || what.startsWith("took"));
+    return [is_theft ? html("span", { class: "theft" }, words) : words, shown.length > 0 && [" (", joined(shown.map(effect), "; "), ")"]];
+  }
   const lines = scene.recap.map(({ seat, moves }) => {
     // Players know what they built themselves, so that room goes to the opponent's turn.
     const news = moves.filter(({ is_chance, effects }) => engine === null || seat !== own || effects.length || is_chance);

@@ -2,20 +2,23 @@
 
 import { button, byId, capital, fill, html, keyOf, pressable, stylesheet, svg } from "/shell/dom.js";
 import { pills, placePills } from "/shell/marks.js";
-import { drawActions, keys, prompt, rollTyper } from "./actions.js";
+import { drawActions, headline, intercept, keys, prompt, rollTyper } from "./actions.js";
 import { mountCoach } from "./coach.js";
 import { listenForClicks } from "./clicks.js";
 import { editorDialog } from "./editor.js";
 import { copyPosition, positionDialog, ruleFields } from "./forms.js";
 import { at, Island, loadArt, TOKEN_DROP, VIEW_BOX } from "./island.js";
+import { drawOffer, offerAdvice } from "./offers.js";
 import { drawPanels } from "./panels.js";
 import { drawRecap } from "./recap.js";
+import { colours, isMany } from "./seats.js";
+import { drawTotals } from "./table.js";
 
 const TARGET_RADIUS = { settlement: 11, city: 36, road: 10, robber: 41 };
 const PILL_SCALE = 1.25;
 
 export async function mount(shell) {
-  await Promise.all([loadArt(), stylesheet("/game/island.css"), stylesheet("/game/panels.css")]);
+  await Promise.all([loadArt(), ...["island", "panels", "seats"].map((name) => stylesheet(`/game/${name}.css`))]);
   const island = new Island(shell.about.constants);
   const [land, tokens, pieces, targets, marks] = ["land", "tokens", "pieces", "targets", "marks"].map((name) => svg("g", { class: name }));
   const dice = html("div", { id: "dice" });
@@ -37,7 +40,10 @@ export async function mount(shell) {
     fill(tokens, numbers.map((number, hex) => island.token(hex, number, hex === scene.robber ? "blocked" : number === scene.roll?.total ? "rolled" : "")));
     const recent = new Set(scene.recent.map(({ kind, value }) => kind + value));
     const built = (kind, name) => scene.seats.map((holdings, seat) =>
-      holdings[name].map((value) => island.piece({ kind, value }, `seat${seat} ${recent.has(kind + value) ? "recent" : ""}`)));
+      holdings[name].map((value) => [
+        island.piece({ kind, value }, `seat${seat} ${recent.has(kind + value) ? "recent" : ""}`),
+        isMany(shell.position) && island.emblem({ kind, value }, seat),
+      ]));
     fill(pieces, built("road", "roads"), built("settlement", "settlements"), built("city", "cities"), island.piece({ kind: "robber", value: scene.robber }, ""));
     const placed = moves.filter(({ move }) => island.place(move));
     const reading = ({ move }) => 100 * island.place(move)[1] + island.place(move)[0];
@@ -46,6 +52,8 @@ export async function mount(shell) {
     if (hadFocus && !targets.contains(document.activeElement)) targets.firstChild?.focus({ preventScroll: true });
     drawDice(dice, scene.roll, shell.position.names);
     drawRecap(shell.position);
+    drawOffer(shell);
+    drawTotals(shell);
     drawPanels(shell);
     drawActions(shell);
     coach.draw(shell.position);
@@ -75,7 +83,8 @@ export async function mount(shell) {
     else fill(marks, ring, pills(candidates, beside, { scale: PILL_SCALE }));
     showFigures(steps.length ? [] : placePills(candidates, beside, { scale: PILL_SCALE }));
     targets.classList.toggle("faint", steps.length > 0);
-    const best = shell.position.moves.length > 1 && candidates[0]?.move.kind;
+    const { kind, value } = (shell.position.moves.length > 1 && candidates[0]?.move) || {};
+    const best = kind === "victim" || kind === "player_trade" ? kind + value : kind;
     for (const action of document.querySelectorAll("[data-kind]")) action.classList.toggle("advised", action.dataset.kind === best);
   }
 
@@ -85,8 +94,15 @@ export async function mount(shell) {
 
   const copy = { key: "c", does: "Copy the position as text", act: () => copyPosition(shell) };
   const options = () => shell.position?.scene.rules ?? shell.about.constants.rules;
-  const score = ({ scene }) => scene.seats.map(({ points }) => points).sort((a, b) => b - a).join(" points to ");
-  return { draw, mark, prompt, paste, options, score, extras: coach.extras, typed: rollTyper(shell), fields: () => ruleFields(options()), keys: [...keys(shell), copy] };
+  function score({ scene }) {
+    const [most, ...rest] = scene.seats.map(({ points }) => points).sort((a, b) => b - a);
+    return `${most} points to ${rest.join(", ")}`;
+  }
+  // The rules in play are kept for as many seats, and other seats start from their own defaults.
+  const { rules, rules_for_more } = shell.about.constants;
+  const fields = (seats) => ruleFields(options().seats > 2 === seats > 2 ? options() : seats > 2 ? rules_for_more : rules);
+  const extras = (slot, context) => [slot === "advice" && offerAdvice(shell), coach.extras(slot, context)];
+  return { draw, mark, prompt, headline, colours, paste, options, score, extras, fields, intercept: intercept(shell), typed: rollTyper(shell), keys: [...keys(shell), copy] };
 }
 
 /** A record keeps only the total of a roll, so the total is what is shown. */

@@ -12,7 +12,7 @@ from search.mcts import Search
 from search.players import Roster
 from search.results import Leaf, chance_of
 from search.settings import Settings
-from search.web.view import Candidate, Report
+from search.web.view import Candidate, Figure, Report
 
 LEVELS = {"quick": 20, "steady": 200, "strong": 2000}  # simulations for a move, with a net
 NATIVE_LEVELS = LEVELS | {"strong": 20_000}  # a net that runs natively is that much faster
@@ -55,7 +55,7 @@ class GameAnalyst:
         self._search = Search(
             evaluator if isinstance(evaluator, Evaluator) else None, settings, seed
         )
-        self._seat = 0
+        self._seat, self._many = 0, game.num_seats > 2
 
     def set_position(self, state: Position, seat: int) -> None:
         self._seat = seat
@@ -75,34 +75,38 @@ class GameAnalyst:
         self._search.stop()
 
     def report(self, path: Sequence[int]) -> Report[int]:
-        search, seat = self._search, self._seat
+        search = self._search
         candidates = [
             Candidate(
                 branch.action,
                 branch.visits,
                 branch.prior,
-                chance_of(branch.value, seat),
+                self._chance([*path, branch.action], branch.value),
                 search.line([*path, branch.action]) if branch.visits and rank < MOST_LINES else (),
             )
             for rank, branch in enumerate(search.branches(path))
         ]
         visits = round(sum(candidate.visits for candidate in candidates))
-        return Report(chance_of(search.value, seat), visits, candidates)
+        return Report(self._chance([], search.value), visits, candidates)
 
-    def estimate(self, state: Position, seat: int) -> float:
+    def _chance(self, path: Sequence[int], value: float) -> Figure:
+        return self._search.chances(path) if self._many else chance_of(value, self._seat)
+
+    def estimate(self, state: Position, seat: int) -> Figure:
         game, evaluator = state.game, self._evaluator
         if not isinstance(evaluator, Evaluator):
             (value,), _, _ = evaluator.evaluate_batch([Leaf(game, seat, game.actions())])
-            return chance_of(float(value), seat)
-        values: list[float] = []
+            return [*map(float, value)] if self._many else chance_of(float(value), seat)
+        tries: list[list[float]] = []
         deadline = time.monotonic() + ROLLOUT_SECONDS
-        while len(values) < (1 if self._has_net else ROLLOUTS):
+        while len(tries) < (1 if self._has_net else ROLLOUTS):
             dealt = game.copy()
-            dealt.redeal(seat, self._seed + len(values))  # a rollout would use the secrets
-            values.append(evaluator.value(dealt, seat))
+            dealt.redeal(seat, self._seed + len(tries))  # a rollout would use the secrets
+            tries.append(evaluator.chances(dealt, seat))
             if time.monotonic() > deadline:
                 break
-        return chance_of(fmean(values), seat)
+        chances = [fmean(column) for column in zip(*tries, strict=True)]
+        return chances if self._many else chances[seat]
 
     def choose(self, state: Position, level: str) -> int:
         self._seed += 1

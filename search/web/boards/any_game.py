@@ -7,16 +7,17 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from search import games
-from search.game import CHANCE_TURN
+from search.game import CHANCE_TURN, Game
 from search.matches import console, logs
 from search.players import Roster
 from search.python_game import PythonGame
 from search.results import chance_of
 from search.support import reading
 from search.web.boards.analyst import LEVELS, GameAnalyst, Position
-from search.web.view import Json, Transcript, View
+from search.web.view import Figure, Json, Transcript, View
+from search.web.workspace import LONGEST_NAME
 
-LONGEST_NAME = 40
+SEAT_NAMES = tuple(f"{place} player" for place in ("First", "Second", "Third", "Fourth"))
 
 
 class BoardView(View[Position, int]):
@@ -28,14 +29,14 @@ class BoardView(View[Position, int]):
     def __init__(self, spec: str, roster: Roster, evaluator: str) -> None:
         self._spec, self._roster, self._evaluator = spec, roster, evaluator
         self._game = game = games.load(spec)
-        if game.num_seats > 2:
-            raise ValueError(f"the board shows games of one or two seats, not {game.num_seats}")
         self.title = game.name.capitalize()
         self.constants = {"how_to_win": console.how_to_win(game)}
         plain = game.position if isinstance(game, PythonGame) else None
         self.secrets = hasattr(game, "describe") if plain is None else hasattr(plain, "redeal")
         if game.num_seats == 1:
             self.seat_names = ("You",)
+        elif game.num_seats > 2:
+            self.seat_names = SEAT_NAMES[: game.num_seats]
 
     def start(self, options: Mapping[str, Json], rng: random.Random) -> Position:
         game, seed = games.load(self._spec), rng.getrandbits(32)
@@ -47,7 +48,7 @@ class BoardView(View[Position, int]):
             entry, *others = logs.parse_log(reading.decode(data))
         # A log never chooses the code that is imported: it must name this board's own class.
         own = _class_of(entry.game) == _class_of(self._spec)
-        if not own or (game := entry.start(entry.game)).num_actions != self._game.num_actions:
+        if not own or _shape(game := entry.start(entry.game)) != _shape(self._game):
             raise ValueError(f"it is a log of {entry.game!r:.60}, and this board is {self._spec!r}")
         befores = entry.positions(entry.game)[:-1]
         if sum(before.turn() != CHANCE_TURN for before in befores) > game.max_moves:
@@ -82,9 +83,11 @@ class BoardView(View[Position, int]):
     def after(self, state: Position, move: int) -> Position:
         return state.after(move)
 
-    def result(self, state: Position) -> float | None:
+    def result(self, state: Position) -> Figure | None:
         if not state.is_over:
             return None
+        if state.game.num_seats > 2:
+            return state.game.shares()
         value = state.game.value()
         return chance_of(value if state.game.num_seats == 1 else (value > 0) - (value < 0))
 
@@ -120,6 +123,10 @@ class BoardView(View[Position, int]):
         game = state.game
         summary = console.figures(game, game.value()) if state.is_over else ""
         return {"text": console.picture(game, seat), "summary": summary}
+
+
+def _shape(game: Game) -> tuple[int, int]:
+    return game.num_actions, game.num_seats
 
 
 def _class_of(spec: str) -> str:

@@ -36,7 +36,7 @@ export class Analysis {
       this.report = this.#preview = null;
       this.#opened.clear();
       this.#rows.clear();
-      const message = result !== null ? "The game is over." : waiting ? "Waiting for nexus to move." : "Thinking…";
+      const message = result !== null ? "The game is over." : waiting ? `Waiting for ${names.length > 2 ? "the others" : "nexus"} to move.` : "Thinking…";
       fill(byId("candidates"), html("p", { class: "empty" }, message));
       fill(byId("searched"));
       fill(byId("advice-extras"));
@@ -48,7 +48,8 @@ export class Analysis {
   }
 
   update(report) {
-    this.report = { ...report, candidates: ranked(report.candidates) };
+    const isSearched = report.simulations > 0;
+    this.report = { ...report, candidates: isSearched ? ranked(report.candidates) : report.candidates };
     this.#redraw();
   }
 
@@ -68,7 +69,7 @@ export class Analysis {
       fill(byId("advice-extras"), this.shell.game.extras?.("advice", this));
     }
     this.#drawLevel(list.querySelector("ol"), candidates, []);
-    fill(byId("searched"), `${compact(report.simulations)} lines searched`);
+    fill(byId("searched"), report.simulations || report.running ? `${compact(report.simulations)} lines searched` : "Judged without a search");
     byId("searched").classList.toggle("running", report.running);
     byId("think").hidden = byId("details").hidden = false;
     byId("think").textContent = report.running ? "Stop" : "Think longer";
@@ -77,12 +78,16 @@ export class Analysis {
 
   #drawMeter(chance) {
     const { names } = this.shell.position;
-    const first = Math.round(100 * chance);
-    const figure = (seat) => html("b", {}, chance === null ? "–" : `${seat ? 100 - first : first}%`);
+    const isMany = names.length > 2;
+    const seats = isMany ? [...names.keys()] : [0, 1];
+    const rounded = typeof chance === "number" ? Math.round(100 * chance) / 100 : chance; // so that two add up
+    const side = (name, seat) => html("p", {}, html("b", {}, chance === null ? "–" : percent(forSeat(rounded, seat))), html("span", {}, isMany && dot(seat), name));
     const meter = byId("meter");
-    if (!meter.firstChild) fill(meter, html("div", { class: "sides" }), html("div", { class: "gauge" }, html("i")));
-    fill(meter.firstChild, html("p", {}, figure(0), html("span", {}, names[0])), names.length > 1 && html("p", {}, html("span", {}, names[1]), figure(1)));
-    meter.style.setProperty("--share", percent(chance ?? 0.5, 1));
+    if (meter.lastChild?.children.length !== seats.length) {
+      fill(meter, html("div", { class: "sides" }), html("div", { class: "gauge" }, seats.map((seat) => html("i", { class: `seat${seat}` }))));
+    }
+    fill(meter.firstChild, names.map(side));
+    for (const seat of seats) meter.lastChild.children[seat].style.width = percent(chance === null ? 1 / seats.length : forSeat(chance, seat), 1);
   }
 
   #drawLevel(list, candidates, above) {

@@ -6,7 +6,7 @@
 import { Analysis } from "./analysis.js";
 import { Connection, download, remember } from "./connection.js";
 import { closeDialogs, helpDialog, newGameDialog } from "./dialogs.js";
-import { byId, fill, notify } from "./dom.js";
+import { byId, fill, notify, paint } from "./dom.js";
 import { gamesDialog } from "./games.js";
 import { Graph } from "./graph.js";
 import { drawHistory } from "./history.js";
@@ -21,7 +21,7 @@ const shell = {
   opening: null, // the name of the file that the server is reading
   send: (type, fields) => connection.send(type, fields),
   ask: (topic, details, options) => connection.ask(topic, details, options),
-  play: (...moves) => shell.send("play", { node: shell.position.node, moves }),
+  play: (...moves) => shell.game.intercept?.(moves) || shell.send("play", { node: shell.position.node, moves }),
   go: (node) => shell.send("go", { node }),
   step: (way) => shell.send("step", { way, seat: review.seat }),
   configure: (options) => shell.send("configure", { options }),
@@ -62,6 +62,7 @@ const handlers = {
     remember("game", position.key);
     document.body.classList.remove("idle");
     document.body.dataset.node = position.node;
+    paint(document.documentElement, shell.game, position.names);
     shell.game.draw(position);
     drawPrompt(shell);
     drawMode(shell);

@@ -1,6 +1,8 @@
 // Dialogs, and the form fields that a game's script may use in them too.
 
-import { button, capital, html } from "./dom.js";
+import { button, capital, fill, html } from "./dom.js";
+
+export const PLACES = ["first", "second", "third", "fourth"];
 
 export const closeDialogs = () => document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
 
@@ -38,20 +40,32 @@ export const toggle = (label, name, checked) =>
 export const number = (label, name, value, min, max) =>
   html("label", { class: "field" }, label, html("input", { type: "number", name, value, min, max, required: true }));
 
-function opponentFields({ about, position }, seats, engine) {
+function opponentFields({ level, hints, paced }, about, seats, engine) {
   return [
     choice("You play", "engine", seats, engine),
-    choice("Strength of nexus", "level", about.levels.map((level) => [level, capital(level)]), position?.level ?? about.levels.at(-1)),
-    toggle("Show advice", "hints", position?.hints ?? true),
-    toggle("Pause between nexus's moves", "paced", position?.paced ?? true),
+    choice("Strength of nexus", "level", about.levels.map((each) => [each, capital(each)]), level ?? about.levels.at(-1)),
+    toggle("Show advice", "hints", hints ?? true),
+    toggle("Pause between nexus's moves", "paced", paced ?? true),
   ];
 }
 
+/** The server knows the person's side by `engine`, the seat that comes after it. */
+const after = (seat, count) => (seat + 1) % count;
+
 export function newGameDialog(shell) {
-  const [first, second] = shell.about.seat_names;
-  const engine = shell.position?.engine ?? 1;
-  const fields = second && opponentFields(shell, [[1, `${first}, first`], [0, `${second}, second`], [null, "Both sides"]], engine);
-  dialog("New game", [fields, shell.game.fields?.()], { submit: ["Start", (options) => shell.send("new", { options })] });
+  const { about, position } = shell;
+  const fields = html("div", { class: "fields" });
+  function draw(count, chosen = {}) {
+    const label = (name, seat) => (count > 2 ? capital(PLACES[seat]) : `${name}, ${PLACES[seat]}`);
+    const sides = about.seat_names.slice(0, count).map((name, seat) => [after(seat, count), label(name, seat)]);
+    const engine = (count === position?.names.length ? position.engine : null) ?? 1;
+    fill(fields, count > 1 && opponentFields({ ...position, ...chosen }, about, [...sides, [null, count > 2 ? "All" : "Both sides"]], engine), shell.game.fields?.(count));
+  }
+  const count = about.seat_counts.length ? position?.names.length ?? about.seat_counts[0] : about.seat_names.length;
+  const players = about.seat_counts.length > 0 && choice("Players", "seats", about.seat_counts.map((n) => [n, `${n}`]), count);
+  if (players) players.onchange = ({ target }) => draw(Number(target.value), values(target.form));
+  draw(count);
+  dialog("New game", [players, fields], { submit: ["Start", (options) => shell.send("new", { options })] });
 }
 
 export function playOnDialog(shell) {
@@ -60,7 +74,8 @@ export function playOnDialog(shell) {
     shell.configure({ ...options, pick_chance: false });
     closeDialogs();
   };
-  dialog("Play nexus from here", opponentFields(shell, [[1, names[0]], [0, names[1]]], 1 - (opponent === null ? actor : own)), { submit: ["Play", play] });
+  const sides = names.map((name, seat) => [after(seat, names.length), name]);
+  dialog("Play nexus from here", opponentFields(shell.position, shell.about, sides, after(opponent === null ? actor : own, names.length)), { submit: ["Play", play] });
 }
 
 export function helpDialog(shell) {

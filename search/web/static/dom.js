@@ -45,9 +45,18 @@ export const button = (label, onclick, attributes) =>
 export const percent = (share, digits = 0) => `${(100 * share).toFixed(digits)}%`;
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const keyOf = (value) => JSON.stringify(value);
-export const forSeat = (chance, seat) => (seat ? 1 - chance : chance);
+/** A chance is seat 0's, or with more than two seats a list by seat. */
+export const forSeat = (chance, seat) => (Array.isArray(chance) ? chance[seat] : seat ? 1 - chance : chance);
+export const highest = (figures) => figures.indexOf(Math.max(...figures));
 export const dot = (seat) => html("i", { class: `dot seat${seat}` });
 export const compact = new Intl.NumberFormat("en", { notation: "compact" }).format;
+
+/** Within `element`, give the seats the game's colours for these names, and shapes if they are many. */
+export function paint(element, game, names) {
+  element.classList.toggle("many", names.length > 2);
+  for (const [seat, colour] of game.colours?.(names).entries() ?? []) element.style.setProperty(`--seat${seat}`, colour);
+  return element;
+}
 
 export const stylesheet = (href) =>
   new Promise((done) => document.head.append(html("link", { rel: "stylesheet", href, onload: done, onerror: done })));

@@ -1,7 +1,7 @@
 // My games: everything that was played, to resume, review or delete.
 
 import { dialog } from "./dialogs.js";
-import { button, capital, dot, fill, html, notify } from "./dom.js";
+import { button, capital, dot, fill, html, notify, paint } from "./dom.js";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const when = (date) => (Number.isNaN(Date.parse(date)) ? "" : WHEN.format(new Date(date)));
@@ -37,7 +37,7 @@ export async function gamesDialog(shell) {
     offer();
     const players = names.length ? names.map((name, seat) => html("span", {}, dot(seat), name)) : "A damaged file";
     const facts = [when(date), level && capital(level), key === shell.position?.key && "on the board now"].filter(Boolean);
-    return html("li", {}, html("div", {}, html("b", { class: "players" }, players), html("small", {}, facts.join(" · "))),
+    return html("li", {}, html("div", {}, paint(html("b", { class: "players" }, players), shell.game, names), html("small", {}, facts.join(" · "))),
       html("p", {}, result), choices);
   }
 

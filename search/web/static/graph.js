@@ -1,6 +1,6 @@
 // The win chance through the game. A click or a drag goes to that point.
 
-import { byId, capital, fill, html, percent, svg } from "./dom.js";
+import { byId, capital, fill, forSeat, highest, html, percent, svg } from "./dom.js";
 
 const FEWEST_STEPS = 30; // a young game grows from the left and is not stretched
 
@@ -39,29 +39,34 @@ export class Graph {
     const { clientWidth: width, clientHeight: height } = this.#element;
     const shown = hints || result !== null || verdicts.length > 0;
     const span = Math.max(history.length, FEWEST_STEPS);
-    let chance = 0.5;
+    const isMany = names.length > 2; // then each seat has a curve, and the scale ends at the highest
+    const even = isMany ? names.map(() => 1 / names.length) : 0.5;
+    let chance = even;
     this.#points = [{ node: game, words: "the start" }, ...history].map((step, i) => {
       if (shown) chance = this.#chances[step.node] ?? chance;
-      return { ...step, chance: shown ? chance : null, x: 6 + ((width - 12) * i) / span, y: 5 + (height - 10) * (1 - chance) };
+      return { ...step, chance: shown ? chance : null, x: 6 + ((width - 12) * i) / span };
     });
     const points = this.#points;
-    const curve = points.map(({ x, y }) => `${x.toFixed(1)},${y.toFixed(1)}`).join(" ");
-    const area = `${points[0].x},${height / 2} ${curve} ${points.at(-1).x},${height / 2}`;
+    const top = isMany ? Math.max(0.5, ...points.flatMap((point) => point.chance ?? [])) : 1;
+    const y = (point, seat) => 5 + (height - 10) * (1 - forSeat(point.chance ?? even, isMany ? seat : 0) / top);
+    const curve = (seat) => points.map((point) => `${point.x.toFixed(1)},${y(point, seat).toFixed(1)}`).join(" ");
+    const area = `${points[0].x},${height / 2} ${curve(0)} ${points.at(-1).x},${height / 2}`;
     const half = (seat) => svg("svg", { y: (seat * height) / 2, width, height: height / 2, viewBox: `0 ${(seat * height) / 2} ${width} ${height / 2}` },
       svg("polygon", { class: `area seat${seat}`, points: area }));
     const margin = history.length < FEWEST_STEPS / 2 ? { x: width - 10, "text-anchor": "end" } : { x: 12 };
     const here = points.find((point) => point.node === node);
     const mistakes = points.flatMap(({ mistake }, i) => mistake
-      ? svg("circle", { class: `fault ${mistake.grade}`, cx: points[i - 1].x, cy: points[i - 1].y, r: mistake.grade === "inaccuracy" ? 2.5 : 4 }) : []);
+      ? svg("circle", { class: `fault ${mistake.grade}`, cx: points[i - 1].x, cy: y(points[i - 1], mistake.seat), r: mistake.grade === "inaccuracy" ? 2.5 : 4 }) : []);
     fill(this.#element,
       svg("svg", { width, height, role: "img", "aria-label": "The win chance through the game" },
-        svg("line", { class: "even", x2: width, y1: height / 2, y2: height / 2 }),
-        half(0), half(1),
-        svg("polyline", { class: "curve", points: curve }),
-        svg("text", { ...margin, y: 15 }, shown ? `${names[0]} ahead` : "Turn advice on to see the win chance"),
-        shown && names.length > 1 && svg("text", { ...margin, y: height - 7 }, `${names[1]} ahead`),
+        svg("line", { class: "even", x2: width, y1: y({}, 0), y2: y({}, 0) }),
+        isMany ? shown && names.map((_, seat) => svg("polyline", { class: `curve seat${seat}`, points: curve(seat) }))
+          : [half(0), half(1), svg("polyline", { class: "curve", points: curve(0) })],
+        svg("text", { ...margin, y: 15 }, !shown ? "Turn advice on to see the win chance" : isMany ? percent(top) : `${names[0]} ahead`),
+        shown && names.length === 2 && svg("text", { ...margin, y: height - 7 }, `${names[1]} ahead`),
         mistakes,
         svg("line", { class: "cursor", x1: here.x, x2: here.x, y2: height })),
+      shown && isMany && names.map((_, seat) => html("i", { class: `dot seat${seat}`, style: { left: `${here.x}px`, top: `${y(here, seat)}px` } })),
       this.#tip);
   }
 
@@ -75,8 +80,9 @@ export class Graph {
     const { node, chance, words } = points[index];
     const { names } = this.shell.position;
     const mistake = points[index + 1]?.mistake;
-    const leader = chance >= 0.5 || names.length === 1 ? 0 : 1;
-    fill(this.#tip, chance !== null && html("b", {}, `${names[leader]} ${percent(leader ? 1 - chance : chance)} `),
+    const chances = names.map((_, seat) => forSeat(chance, seat));
+    const leader = highest(chances);
+    fill(this.#tip, chance !== null && html("b", {}, `${names[leader]} ${percent(chances[leader])} `),
       mistake ? `${capital(mistake.grade)}: ${mistake.played}` : capital(words));
     this.#tip.hidden = false;
     const room = this.#element.clientWidth - this.#tip.offsetWidth;

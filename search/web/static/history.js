@@ -1,6 +1,6 @@
 // The moves of the current line, turn by turn, with the variations that branch from it.
 
-import { button, byId, capital, dot, fill, html, keyOf, percent } from "./dom.js";
+import { button, byId, capital, dot, fill, highest, html, keyOf, percent } from "./dom.js";
 
 const NOTABLE_LUCK = 0.03;
 const isListed = ({ routine, mistake, others }) => !routine || mistake || others;
@@ -46,16 +46,17 @@ function drawTurn(shell, steps) {
   return html("div", { class: "turn" }, label, html("div", {}, steps.map((step) => drawStep(shell, step))));
 }
 
-function drawStep(shell, { node, words, mistake, luck, effects, others }) {
+function drawStep(shell, { node, words, mistake, luck, effects, others, actor }) {
   const { names } = shell.position;
   const told = effects?.map(([seat, what]) => html("small", {}, seat === null ? capital(what) : [dot(seat), `${names[seat]} ${what}`]));
-  const lucky = names[luck > 0 ? 0 : 1];
+  const lucks = Array.isArray(luck) ? luck : [luck, -luck];
+  const lucky = highest(lucks);
   const tag = mistake
     ? html("em", { class: `tag ${mistake.grade}` }, `${mistake.grade} −${percent(mistake.loss)}`)
-    : Math.abs(luck) >= NOTABLE_LUCK && html("em", { class: "tag", title: `Luck for ${lucky}` }, dot(luck > 0 ? 0 : 1), `luck +${percent(Math.abs(luck))}`);
+    : lucks[lucky] >= NOTABLE_LUCK && html("em", { class: "tag", title: `Luck for ${names[lucky]}` }, dot(lucky), `luck +${percent(lucks[lucky])}`);
   return [
     // The arrow keys reach every move; hundreds of tab stops would only be in the way.
-    button([capital(words), tag, told], () => shell.go(node), { class: "step", "data-key": `step${node}`, tabindex: -1 }),
+    button([actor === undefined ? capital(words) : [dot(actor), `${names[actor]}: ${words}`], tag, told], () => shell.go(node), { class: "step", "data-key": `step${node}`, tabindex: -1 }),
     others?.map((other) => button(`or ${other.words}`, () => shell.go(other.node), { class: "step other" })),
   ];
 }

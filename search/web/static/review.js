@@ -4,7 +4,7 @@ import { button, byId, capital, dot, fill, html, percent } from "./dom.js";
 import { showCurrent } from "./history.js";
 
 export class ReviewPanel {
-  seat = null; // whose verdict and mistakes are shown; null for both
+  seat = null; // whose verdict and mistakes are shown; null for all
   #progress = null;
   #game = null;
   #current = null; // the position of the mistake that was visited last
@@ -55,7 +55,7 @@ export class ReviewPanel {
     }
     const arrived = moved && mistakes.some(({ from }) => from === node);
     if (arrived) this.#current = node;
-    const seats = own === 1 ? [1, 0] : [0, 1];
+    const seats = [...verdicts.keys()].sort((a, b) => (b === own) - (a === own));
     const shown = (seat) => this.seat === null || seat === this.seat;
     const listed = mistakes.filter(({ seat }) => shown(seat)).sort((a, b) => b.loss - a.loss);
     const { scrollTop } = panel;
@@ -78,7 +78,7 @@ export class ReviewPanel {
       this.draw();
     };
     return html("div", { class: "filter", role: "group", "aria-label": "Whose review" }, [...seats, null].map((seat) =>
-      button(seat === null ? "Both" : [dot(seat), this.#name(seat)], choose(seat), { "aria-pressed": `${seat === this.seat}`, "data-key": `filter${seat}` })));
+      button(seat === null ? (seats.length > 2 ? "All" : "Both") : [dot(seat), this.#name(seat)], choose(seat), { "aria-pressed": `${seat === this.seat}`, "data-key": `filter${seat}` })));
   }
 
   #verdict(seat) {

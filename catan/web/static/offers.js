@@ -1,0 +1,158 @@
+// Trades between players: the dialog in which one is built, the open offer, and advice on both.
+
+import { choice, dialog, toggle } from "/shell/dialogs.js";
+import { button, byId, capital, dot, fill, html, percent } from "/shell/dom.js";
+import { cardCounter, chips, spell } from "./island.js";
+import { called, isMany, sum } from "./seats.js";
+
+const NONE = [0, 0, 0, 0, 0];
+const WITHDRAW = { kind: "withdraw" };
+
+const isOpen = ({ scene }) => scene.phase === "answer" || scene.phase === "partner";
+export const canOffer = (position) => isMany(position) && position.moves.length > 0 && (position.scene.phase === "main" || isOpen(position));
+
+/**
+ * Against nexus the terms go out as an offer. When the person moves for everyone, they are a trade
+ * that was agreed, with a partner. `give` and `take` are as the seat to move sees them.
+ */
+export function offerDialog(shell, { give = NONE, take = NONE, partner = null } = {}) {
+  const { position } = shell;
+  const { scene, actor, names, node, engine, hints, muted } = position;
+  const isCounter = actor !== scene.turn;
+  const isAgreed = engine === null && !isOpen(position);
+  const others = [...names.keys()].filter((seat) => seat !== actor);
+  const viewer = position.seat ?? actor;
+  const terms = { give: [...give], take: [...take], partner: isCounter ? scene.turn : partner ?? (others.includes(viewer) ? viewer : others[0]) };
+  const [rows, verdict, ideas] = [html("div", { class: "terms" }), html("p", { class: "verdict-line", role: "status" }), html("div", { class: "ideas" })];
+  let asking = new AbortController();
+
+  function draw() {
+    const sellers = isAgreed || isCounter ? [terms.partner] : others;
+    const most = (seats, i) => Math.max(...seats.map((seat) => (scene.seats[seat].count?.odds[i].length ?? scene.seats[seat].hand[i] + 1) - 1));
+    const row = (label, side, opposite, seats) => cardCounter(label, terms[side], {
+      most: (i) => most(seats, i),
+      note: (i) => holders(position, seats, i),
+      changed(i) {
+        terms[opposite][i] = 0;
+        draw();
+      },
+    });
+    const verb = (word) => (names[actor] === "You" ? `You ${word}` : `${names[actor]} ${word}s`);
+    fill(rows,
+      isAgreed && choice("With", "partner", others.map((seat) => [seat, [dot(seat), names[seat]]]), terms.partner),
+      row(verb("give"), "give", "take", [actor]), row(verb("get"), "take", "give", sellers));
+    fill(element.querySelector(".problem"));
+    judge();
+  }
+
+  /** "Should I take this trade?" An offer to all has no partner to judge it by. */
+  function judge() {
+    asking.abort();
+    asking = new AbortController();
+    const isParty = (isAgreed || isCounter) && [actor, terms.partner].includes(viewer);
+    fill(verdict);
+    if (!hints || !isParty || !sum(terms.give) || !sum(terms.take)) return;
+    shell.ask("judge_trade", viewer === actor ? terms : turned(terms, actor), { signal: asking.signal }).then(
+      ({ accept, words }) => fill(verdict, html("span", { class: accept ? "yes" : "no" }, words)),
+      (error) => fill(verdict, `${capital(error.message)}.`));
+  }
+
+  async function submit() {
+    const { partner: value, ...cards } = terms;
+    const move = isAgreed ? { kind: "player_trade", value, ...cards } : { kind: "offer", seat: actor, ...cards };
+    const replaces = isOpen(position) && !isCounter;
+    const reason = !sum(terms.give) || !sum(terms.take) ? "click at least one card on each side" : !replaces && (await shell.ask("why_not", move));
+    if (reason) return fill(element.querySelector(".problem"), `${capital(reason)}.`);
+    shell.send("play", { node, moves: replaces ? [WITHDRAW, move] : [move] });
+    element.close();
+  }
+
+  rows.onchange = (event) => {
+    terms.partner = Number(event.target.value);
+    draw();
+  };
+  const mute = engine !== null && toggle("Mute their offers", null, muted);
+  if (mute) mute.onchange = (event) => shell.configure({ muted: event.target.checked });
+  const [title, verb] = isAgreed ? ["Trade between players", "Trade"] : isCounter ? [`Counter-offer to ${names[scene.turn]}`, "Counter"] : ["Offer a trade", "Offer"];
+  const element = dialog(title, [rows, verdict, ideas, mute], { kind: "offer", submit: [verb, submit] });
+  draw();
+  if (hints) suggest(shell, ideas, (idea) => {
+    Object.assign(terms, structuredClone(idea));
+    draw();
+  });
+}
+
+const turned = ({ give, take }, partner) => ({ give: take, take: give, partner });
+
+/** Who of `seats` has a resource: how many surely, and a question mark if there may be more. */
+function holders({ scene }, seats, i) {
+  const held = seats.map((seat) => [seat, scene.seats[seat].hand[i], scene.seats[seat].count?.more[i] > 0]);
+  return held.filter(([, sure, more]) => sure || more).map(([seat, sure, more]) => html("span", {}, dot(seat), sure || "", more && (sure ? "+" : "?")));
+}
+
+/** "What should I offer, and to whom?" `use` gets the terms as the seat to move sees them. */
+async function suggest(shell, box, use) {
+  const { position } = shell;
+  const viewer = position.seat ?? position.actor;
+  const found = await shell.ask("offers").catch(() => []);
+  const row = ({ partner, give, take, gain, odds, words }) =>
+    button([chips(give), "for", chips(take), html("span", { class: "to" }, dot(partner), position.names[partner]),
+      html("b", {}, `+${percent(gain, 1)}`), html("small", {}, `${percent(odds)} yes`)],
+    () => use(viewer === position.actor ? { give, take, partner } : turned({ give, take }, viewer)),
+    { class: "idea", title: words, "aria-label": words, disabled: !canOffer(position) });
+  fill(box, found.length ? [html("h2", {}, "Worth offering"), found.map(row)] : html("small", {}, "No offer of up to three cards is worth making."));
+}
+
+/** For the advice: the offers that the person could make now. */
+export function offerAdvice(shell) {
+  const { position } = shell;
+  const mayTrade = position.engine === null || position.actor === position.seat;
+  if (!isMany(position) || position.scene.phase !== "main" || !mayTrade) return null;
+  const box = html("div", { class: "ideas" });
+  suggest(shell, box, (terms) => offerDialog(shell, terms));
+  return box;
+}
+
+/** The open offer and each seat's answer. It takes the place of the recap, so nothing moves. */
+export function drawOffer(shell) {
+  const { position } = shell;
+  const { scene, names, moves } = position;
+  if (!byId("offer")) byId("recap").after(html("section", { id: "offer", "aria-label": "The open offer" }));
+  byId("offer").hidden = !isOpen(position);
+  byId("recap").hidden = isOpen(position);
+  if (!isOpen(position)) return;
+  const [give, take] = scene.seats[scene.turn].offer;
+  const answer = (seat) => {
+    const { offer, declined } = scene.seats[seat];
+    const agrees = offer && `${offer}` === `${[take, give]}`;
+    const says = declined ? "✕ No" : agrees ? "✓ Yes" : offer ? [chips(offer[0]), "for", chips(offer[1])] : "…";
+    const content = [html("span", {}, dot(seat), names[seat]), html("b", {}, says)];
+    const deal = moves.find(({ move }) => move.kind === "player_trade" && move.value === seat);
+    const attributes = { class: `answer seat${seat} ${declined ? "declined" : ""}` };
+    return deal ? button(content, () => shell.play(deal.move), { ...attributes, title: capital(deal.words), "aria-label": capital(deal.words), "data-key": `partner${seat}`, "data-kind": `player_trade${seat}` })
+      : html("div", attributes, content);
+  };
+  fill(byId("offer"),
+    html("p", {}, html("b", {}, dot(scene.turn), names[scene.turn] === "You" ? "You offer" : `${names[scene.turn]} offers`), chips(give), "for", chips(take)),
+    html("div", { class: "answers" }, [...names.keys()].filter((seat) => seat !== scene.turn).map(answer)));
+}
+
+export function offerPrompt(position) {
+  const { scene, moves } = position;
+  if (scene.phase === "partner") return moves.length > 1 ? "Click the player to trade with" : "Nobody wants it";
+  const [give, take] = scene.seats[scene.turn].offer;
+  return `Give ${called(position, scene.turn)} ${spell(take)} for ${spell(give)}?`;
+}
+
+/** The buttons while an offer is open. `action` makes the one for a kind of move. */
+export function offerActions(shell, action) {
+  const { scene, actor, engine } = shell.position;
+  const [give, take] = scene.seats[scene.turn].offer;
+  if (actor === scene.turn) return [button("Change the offer", () => offerDialog(shell, { give, take })), action("withdraw", "Withdraw", { class: "primary", title: "D" })];
+  return [
+    engine !== null && button("Mute", () => shell.configure({ muted: true }), { title: "Decline this and all later offers" }),
+    button("Counter", () => offerDialog(shell, { give: take, take: give }), { title: "P" }),
+    action("decline", "Decline", { class: "primary", title: "D" }),
+    action("accept", "Accept", { class: "primary", title: "Y" }),
+  ];
+}
