@@ -161,7 +161,8 @@ class CatanView(View[State, Event]):
         if isinstance(move, Resync):
             is_recount = state.rules.seats > 2 and _same_but_cards(state, move)
             return "the cards were set anew" if is_recount else "some moves were not seen"
-        if move.kind is Kind.REVEAL and seat not in (None, move.seat):
+        is_secret = move.kind is Kind.REVEAL and seat not in (None, move.seat)
+        if is_secret and state.after(move).winner is None:
             return "hidden cards were settled"
         return event_words(state, as_seen_by(state, move, seat), self._names)
 
@@ -180,6 +181,10 @@ class CatanView(View[State, Event]):
     def deal(self, state: State, rng: random.Random) -> Event | None:
         unknown = any(state.holdings(seat).unknown_cards for seat in range(state.rules.seats))
         return Dealer(rng.getrandbits(64)).next_event(state) if unknown else None
+
+    def take_over(self, game: Transcript[State, Event], rng: random.Random) -> Event | None:
+        record = record_of(game)
+        return Dealer(rng.getrandbits(64)).deal_hands(record, record.states()[-1])
 
     def is_routine(self, move: Event) -> bool:
         return isinstance(move, Move) and move.kind in _ROUTINE

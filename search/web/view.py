@@ -262,6 +262,10 @@ class View(ABC, Generic[S, M]):
         """A move that settles something that a file left unknown, so that play can go on."""
         return None
 
+    def take_over(self, game: Transcript[S, M], rng: random.Random) -> M | None:
+        """As deal(), once, when the engine joins `game`, for what only its moves can tell."""
+        return None
+
     def is_routine(self, move: M) -> bool:
         """Whether the move list may leave this move out."""
         return False

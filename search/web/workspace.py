@@ -152,6 +152,12 @@ class Workspace(Generic[S, M]):
             table.pick_chance, table.origin = self.pick_chance, self
             table.go(table.timeline.game[-1])
         table.configure(options)
+        if engine is not None:
+            so_far = replace(
+                table.original, moves=table.timeline.moves_to(table.cursor), source=None
+            )
+            if (move := self.view.take_over(so_far, self.rng)) is not None:
+                table.play([move])
         return table
 
     def amended(self, options: Mapping[str, Json]) -> "tuple[Workspace[S, M], int]":

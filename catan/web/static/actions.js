@@ -132,7 +132,8 @@ export function drawActions(shell) {
     roll: turn,
     main: turn,
     discard: () => pick((move) => only(move.give), true),
-    steal: () => [pick((move) => move.value, false), isMany(position) && button("Not seen", () => shell.play({ kind: "steal" }), { class: "primary" })],
+    steal: () => [pick((move) => move.value, false), isTable(position) && ![scene.turn, scene.victim].includes(position.seat)
+      && button("Not seen", () => shell.play({ kind: "steal" }), { class: "primary" })],
     victim: () => moves.map(({ move, words }) => button([dot(move.value), `${names[move.value]} · ${handSize(scene.seats[move.value])}`], () => shell.play(move),
       { "aria-label": capital(words), title: `${capital(words)}, who holds ${handSize(scene.seats[move.value])} cards`, "data-kind": `victim${move.value}` })),
     answer: () => offerActions(shell, action),

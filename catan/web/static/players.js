@@ -29,7 +29,7 @@ export function player(shell, seat) {
   const total = handSize(held);
   const fact = (value, label, award, title) => html("span", { class: award, title }, html("b", {}, value), ` ${label}`);
   const hiddenPoints = held.points - held.visible_points;
-  const isBrief = Boolean(held.count);
+  const isBrief = Boolean(held.count) && (position.seat !== null || seat !== position.own || held.unknown_resources > 0);
   const name = isMany(position) && seat === position.own && names[seat] !== "You" ? `${names[seat]} (you)` : names[seat];
   const fix = isTable(position) && moves.length > 0 && !scene.phase.startsWith("setup")
     && button("✎", () => handDialog(shell, seat), { class: "quiet", title: "Set the cards", "aria-label": `Set the cards of ${names[seat]}`, "data-key": `fix${seat}` });

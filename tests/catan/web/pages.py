@@ -5,9 +5,9 @@ from dataclasses import replace
 from catan.analysis import format_record, parse_position, read_record
 from catan.analysis.records.folders import games_folder
 from catan.analysis.records.sources import logged_games
+from tests.catan.web.positions import AGAINST_BOTS
 from tests.search.web.browser import FIREFOX, button, downloaded
 
-AGAINST_BEGINNER = {"seat": "0", "opponent": "beginner", "advice": "off", "pause": "off"}
 SECOND_CLICK = """([x, y]) => document.elementFromPoint(x, y).dispatchEvent(
     new MouseEvent("click", { detail: 2, bubbles: true, cancelable: true }))"""
 
@@ -23,7 +23,7 @@ def stored():
 
 def store(record, name="game.jsonl", **notes):
     """As a game of the person, who has the first seat, against a beginner."""
-    record = replace(record, names=("You", "nexus"), info=AGAINST_BEGINNER | notes)
+    record = replace(record, names=("You", "nexus"), info=AGAINST_BOTS | notes)
     games_folder().mkdir(exist_ok=True)
     (games_folder() / name).write_text(format_record(record), encoding="utf-8")
     return record

@@ -4,25 +4,49 @@ import random
 from dataclasses import replace
 
 from catan.analysis import Record
-from catan.engine import Board, Phase, Rules, State
+from catan.engine import Board, Kind, Move, Phase, Rules, State
 from catan.web import CatanView
 from catan.web.transcripts import transcript_of
 from colonist_bridge import load_record
 from search.web.server import Server
 
 BOARD = Board.generate(5)
+FOUR = ("You", "Blue", "White", "Orange")
+AGAINST_BOTS = {"seat": "0", "opponent": "beginner", "advice": "off", "pause": "off"}
+AT_A_TABLE = {"seat": "0", "mode": "analysis", "view": "0", "rolls": "entered", "advice": "off"}
 
 
 def view():
     return CatanView(load_record, simulations=16)
 
 
-def serve(record=None, seconds=0.05):
-    return Server(view(), record and transcript_of(record), seconds=seconds, seed=1)
+class ScriptedBots(CatanView):
+    """Its bots make the `moves` that they are given, and otherwise say no and end their turns."""
+
+    def __init__(self, *moves):
+        super().__init__(load_record, simulations=16)
+        self.planned = list(moves)
+
+    def analyst(self, seed):
+        analyst = super().analyst(seed)
+        analyst.choose = self._choose
+        return analyst
+
+    def _choose(self, state, level):
+        if self.planned:
+            return self.planned.pop(0)
+        moves = state.legal_moves()
+        quiet = (Kind.DECLINE, Kind.PLAYER_TRADE, Kind.WITHDRAW, Kind.END_TURN, Kind.ROLL)
+        return next((move for kind in quiet for move in moves if move.kind is kind), moves[0])
+
+
+def serve(record=None, seconds=0.05, bots=None):
+    return Server(bots or view(), record and transcript_of(record), seconds=seconds, seed=1)
 
 
 def random_game(length, names=("Ann", "Bo")):
-    rng, state, events = random.Random(1), State(BOARD, Rules(friendly_robber=False)), []
+    rules = Rules(friendly_robber=False, seats=len(names))
+    rng, state, events = random.Random(1), State(BOARD, rules), []
     start = state.position()
     while len(events) < length:
         moves = state.legal_moves()
@@ -37,6 +61,27 @@ def after_setup(phase=Phase.MAIN, other=None, **own):
     seats = (replace(position.seats[0], **own), replace(position.seats[1], **(other or {})))
     rolled = phase is not Phase.ROLL
     return Record(replace(position, seats=seats, phase=phase, rolled=rolled), ("Ann", "Bo"))
+
+
+def four_seats(*hands, turn=0, phase=Phase.MAIN, names=FOUR, **notes):
+    """A record with no moves, in which the seats hold these hands, and `turn` is to play."""
+    position = random_game(16, names).states()[-1].position()
+    seats = tuple(replace(s, hand=hand) for s, hand in zip(position.seats, hands, strict=True))
+    start = replace(position, seats=seats, turn=turn, turns_done=8 + turn, phase=phase)
+    return Record(replace(start, rolled=phase is not Phase.ROLL), names, info=notes)
+
+
+def robbery(record, victim, card):
+    """`record`, going on from the robber's phase with a steal from `victim`."""
+    state = record.states()[-1]
+    for robber in state.legal_moves():
+        after, moves = state.after(robber), [robber]
+        if after.phase is Phase.VICTIM and Move(Kind.VICTIM, victim) in after.legal_moves():
+            moves.append(Move(Kind.VICTIM, victim))
+            after.apply(moves[-1])
+        if after.phase is Phase.STEAL and after.position().victim == victim:
+            return replace(record, events=(*record.events, *moves, Move(Kind.STEAL, card)))
+    raise AssertionError("nobody can rob this seat")
 
 
 def about_to_win():

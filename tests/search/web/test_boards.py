@@ -120,6 +120,24 @@ def test_a_game_of_chance_is_played_through_its_text(visit):
         assert entry.value in (1, -1)
 
 
+def test_a_game_of_four_has_a_chance_and_a_bot_for_each_seat(visit):
+    with serve("pig,target=10,seats=4") as server:
+        page = visit(server)
+        button(page, "Think longer").wait_for()
+        chances = [int(text[:-1]) for text in page.locator(".sides b").all_text_contents()]
+        assert len(chances) == 4 and abs(sum(chances) - 100) <= 2
+        expect(page.locator("#graph .curve")).to_have_count(4)
+        new_game(page, "Third")
+        turn = page.locator(".choices button").or_(page.locator("#bar.over")).first
+        while turn.wait_for() or not page.locator("#bar.over").count():
+            expect(page.locator("#prompt")).to_contain_text("Your turn")
+            moved(page, page.locator(".choices button").first.click)
+        entry = saved(page)
+        winner = entry.players[entry.positions()[-1].shares().index(1)]
+        assert entry.players[2] == "You" and len(set(entry.players)) == 4
+        expect(page.locator("#prompt")).to_contain_text(f"{winner} win")
+
+
 def test_a_game_for_one_has_no_opponent_and_its_moves_are_rated(visit):
     with serve("2048") as server:
         page = visit(server)
@@ -145,6 +163,8 @@ def test_a_log_opens_only_on_the_board_of_its_own_class():
     assert view_of("tests.search.bluff:Bluff", Roster()).load(bluff).moves == [2, 1]
     with pytest.raises(ValueError, match="this board is 'pig'"):
         view_of("pig", Roster()).load(bluff)
+    with pytest.raises(ValueError, match="this board is 'pig'"):
+        view_of("pig", Roster()).load(logs.Entry("pig,seats=3", [*"ABC"], 0, []).line().encode())
 
 
 @pytest.mark.parametrize(
