@@ -47,14 +47,18 @@ def fresh_opening(judge: Judge, seed: int, seats: int = 2) -> tuple[State, list[
 
 
 def can_retry(state: State, error: Decision) -> bool:
-    """Whether an error that was made in `state` can be put as a question.
+    return can_ask(state, error.seat, error.move)
+
+
+def can_ask(state: State, seat: int, move: Move) -> bool:
+    """Whether the error `move`, which `seat` made in `state`, can be put as a question.
 
     A bad offer cannot, as any other move mends it, and nor can a move in a hand that is not known.
     """
-    if not is_shown(state, error.seat):
+    if not is_shown(state, seat):
         return False
-    asked = state.phase in TALKING and ready_for(state, error.seat).to_move == error.seat
-    return asked or not error.is_dealing
+    asked = state.phase in TALKING and ready_for(state, seat).to_move == seat
+    return asked or move.kind not in DEALING
 
 
 def mark_run(judge: Judge, state: State, answer: Sequence[Move], names: Sequence[str] = ()) -> Mark:
