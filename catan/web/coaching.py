@@ -1,27 +1,29 @@
 """The coach on the board: the review, rollouts, progress and practice."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import reduce
 
 from catan.analysis import Record, format_position, parse_position
 from catan.analysis.records.record import Event
-from catan.analysis.records.words import line_words, move_words, turn_words
+from catan.analysis.records.words import event_words, line_words, safe_names, turn_words
 from catan.analysis.reports.summary import summarise
 from catan.analysis.reports.tallies import tally
 from catan.analysis.review import verdicts
 from catan.analysis.review.advice import distinct_runs
 from catan.analysis.review.coach import Coach
-from catan.analysis.review.grades import Decision, PlayedOut
+from catan.analysis.review.deals import TALKING
+from catan.analysis.review.grades import DEALING, Decision, PlayedOut, Trade
 from catan.analysis.review.judge import ready_for, run_goes_on
-from catan.analysis.review.practice import fresh_opening, mark_run
+from catan.analysis.review.knowledge import is_shown
+from catan.analysis.review.practice import can_ask, fresh_opening, mark_run
 from catan.analysis.review.reasons import own_run
 from catan.analysis.review.skill import band_limits
 from catan.engine import Board, Move, State
 from catan.engine.terms import check_int
 from catan.web.progress import Digests
-from search.web.view import Json, Mistake, Progress, Question, Review, Verdict, View
+from search.web.view import Figure, Json, Mistake, Progress, Question, Review, Verdict, View
 
 Asked = Question[State, Event]
 
@@ -47,37 +49,46 @@ class Coaching:
             tally(record),
         )
         self._digests.keep(record, found)
+        names = safe_names(record.names)
+        is_many = len(names) > 2
         players = [
             Verdict(
                 player.verdict,
                 verdicts.figures(player),
                 {
-                    "ledger": verdicts.ledger_rows(player.ledger),
+                    "ledger": verdicts.ledger_rows(player.ledger, len(names)),
                     "cards": cards.rows(),
                     "rolls": [asdict(roll) for roll in tallies.rolls],
+                    "trades": [
+                        _trade(t, names) for t in found.trades if seat in (t.seat, t.partner)
+                    ],
+                    "basis": verdicts.knowledge_words(found) if found.viewer is not None else "",
                 },
             )
-            for player, cards in zip(found.players, tallies.cards, strict=True)
+            for seat, (player, cards) in enumerate(zip(found.players, tallies.cards, strict=True))
         ]
-        luck = {c.index: -c.luck if c.seat else c.luck for c in found.chances}
-        mistakes = [self._mistake(states[error.index], error) for error in found.errors]
-        return Review(found.win_chances, luck, mistakes, players)
+        luck: dict[int, Figure] = {
+            c.index: c.lucks if is_many else -c.luck if c.seat else c.luck for c in found.chances
+        }
+        mistakes = [self._mistake(states[error.index], error, names) for error in found.errors]
+        return Review(found.seat_chances if is_many else found.win_chances, luck, mistakes, players)
 
-    def _mistake(self, state: State, error: Decision) -> Mistake:
+    def _mistake(self, state: State, error: Decision, names: Sequence[str]) -> Mistake:
+        can_play_out = is_shown(state, error.seat) and not error.is_dealing
         lines = [[self._view.encode(state, m) for m in line] for line in (error.plan, error.played)]
         return Mistake(
             step=error.index,
             seat=error.seat,
             grade=error.severity,
             loss=error.loss,
-            played=move_words(state.board, error.move),
-            best=line_words(state.board, error.compared[0]),
+            played=event_words(state, error.move, names),
+            best=line_words(state.board, error.compared[0], names),
             why=f"{error.topic.capitalize()}. {error.why}",
             details={
                 **_place(state, error.seat),
-                "lines": lines,
-                "sequel": verdicts.sequel_words(state.board, error),
-                "played_out": error.played_out and _rollouts(state.board, error.played_out),
+                "lines": lines if can_play_out else None,
+                "sequel": verdicts.sequel_words(state.board, error, names),
+                "played_out": error.played_out and _rollouts(state.board, error.played_out, names),
             },
         )
 
@@ -87,13 +98,15 @@ class Coaching:
         state = position_in(details) if "position" in details else question.state
         if "position" not in details and state.to_move != question.seat:
             raise ValueError("only a decision of the side whose cards you see can be played out")
+        if state.phase in TALKING:
+            raise ValueError("rollouts make no trades, so an open offer cannot be played out")
         try:
             lines = [own_run(state, map(self._move, line)) for line in details["lines"]]
         except (KeyError, TypeError):
             raise ValueError("rollouts need lines of moves") from None
         if not (runs := distinct_runs(state, lines)[:_MOST_LINES]):
             raise ValueError("nobody has a move to choose here")
-        return _rollouts(state.board, self._coach.play_out(state, runs, progress))
+        return _rollouts(state.board, self._coach.play_out(state, runs, progress), question.names)
 
     def _progress(self, question: Asked, progress: Progress) -> Json:
         """With `review` in the details, the games that wait for one are reviewed first."""
@@ -108,7 +121,7 @@ class Coaching:
             "waiting": waiting,
             "title": summary.title,
             "averages": summary.averages,
-            "bands": band_limits(),
+            "bands": band_limits() if all(outing.seats == 2 for outing in outings) else {},
             "phases": {stage: str(rate) for stage, rate in summary.stages.items()},
             "habits": [asdict(habit) for habit in summary.habits],
             "games": [
@@ -135,18 +148,23 @@ class Coaching:
         for game, slip in sorted(slips, key=lambda pair: -pair[1].loss)[:_MOST_RETRIES]:
             state, move = game.record.states()[slip.step], game.record.events[slip.step]
             assert isinstance(move, Move) and game.outing
+            if not can_ask(state, game.seat, move):
+                continue
             where = " of ".join(filter(None, (turn_words(slip.turn), game.outing.date)))
             questions.append(
                 {
                     **_place(state, game.seat),
                     "task": f"You lost {slip.loss:.1%} here ({where}). Find a better way.",
-                    "played": move_words(state.board, move),
+                    "played": event_words(state, move, safe_names(game.record.names)),
+                    "names": safe_names(game.record.names) if state.rules.seats > 2 else None,
                 }
             )
         return questions
 
-    def _opening(self, *_: object) -> Json:
-        start, moves = fresh_opening(self._coach.judge(), random.getrandbits(32))
+    def _opening(self, question: Asked, _: Progress) -> Json:
+        """For as many seats as the game on the board has."""
+        seed, seats = random.getrandbits(32), question.state.rules.seats
+        start, moves = fresh_opening(self._coach.judge(), seed, seats)
         state = reduce(State.after, moves, start)
         return {**_place(state, state.turn), "task": "Place the best settlement and road."}
 
@@ -155,17 +173,23 @@ class Coaching:
         details, judge = details_of(question), self._coach.judge()
         state = position_in(details)
         seat, turn = state.to_move or 0, state.turns_done
+        names = question.names
         if details.get("give_up"):
-            return {"best": line_words(state.board, judge.plan(state, seat, turn).moves)}
+            is_open = state.phase in TALKING
+            best = (
+                self._coach.advise(state)[0].run if is_open else judge.plan(state, seat, turn).moves
+            )
+            return {"best": line_words(state.board, best, names)}
         answer = own_run(state, (move for move in question.moves if isinstance(move, Move)))
-        if not answer or run_goes_on(reduce(State.after, answer, state), seat, turn):
+        goes_on = run_goes_on(reduce(State.after, answer, state), seat, turn)
+        if not answer or (goes_on and not any(move.kind in DEALING for move in answer)):
             return None
-        mark = mark_run(judge, state, answer)
+        mark = mark_run(judge, state, answer, names)
         return {
             "solved": mark.solved,
             "grade": mark.severity,
-            "words": f"{mark.words}: {line_words(state.board, answer)}.",
-            "best": line_words(state.board, mark.best) if mark.loss else "",
+            "words": f"{mark.words}: {line_words(state.board, answer, names)}.",
+            "best": line_words(state.board, mark.best, names) if mark.loss else "",
             "why": mark.why,
         }
 
@@ -195,6 +219,15 @@ def details_of(question: Asked) -> dict[str, Json]:
     return question.details if isinstance(question.details, dict) else {}
 
 
-def _rollouts(board: Board, found: PlayedOut) -> Json:
-    rows = verdicts.played_out_rows(board, found)
+def _trade(trade: Trade, names: Sequence[str]) -> Json:
+    return {
+        "step": trade.index,
+        "turn": trade.turn,
+        "words": verdicts.trade_words(trade, names),
+        "gains": [(seat, trade.gains[seat]) for seat in (trade.seat, trade.partner)],
+    }
+
+
+def _rollouts(board: Board, found: PlayedOut, names: Sequence[str]) -> Json:
+    rows = verdicts.played_out_rows(board, found, names)
     return {"verdict": verdicts.played_out_words(found), "rows": rows}

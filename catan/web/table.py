@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from catan.analysis import format_position
 from catan.engine import Card, Kind, Move, Phase, State
-from catan.engine.terms import CARDS_PER_RESOURCE, NOTHING, check_counts, check_int
+from catan.engine.terms import CARDS_PER_RESOURCE, check_counts, check_int
 from catan.web.coaching import Asked, details_of
 from search.web.view import Json, Progress
 
@@ -39,10 +39,5 @@ def with_hand(question: Asked, _: Progress) -> Json:
     unseen = tuple(pool - (held - sure) for pool, held, sure in settled)
     seats = list(position.seats)
     seats[seat] = replace(seats[seat], hand=hand, unknown_resources=0)
-    unsure = [other for other, held in enumerate(seats) if held.unknown_resources]
-    if len(unsure) == 1:  # it has all that is left of them
-        held = seats[unsure[0]]
-        rest = tuple(map(sum, zip(held.hand, unseen, strict=True)))
-        seats[unsure[0]], unseen = replace(held, hand=rest, unknown_resources=0), NOTHING
     position = replace(position, seats=tuple(seats), unseen_resources=unseen)
     return format_position(State.from_position(position).position())

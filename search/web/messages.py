@@ -11,7 +11,7 @@ MOST_CANDIDATES = 12
 MOST_REPLIES = 6
 LONGEST_LINE = 8
 SETTINGS = ("names", "seat", "engine", "level", "hints", "pick_chance", "paced", "muted", "live")
-FACTS = ("own", "opponent", "is_over", "can_change", "can_correct", "key", "unsaved")
+FACTS = ("own", "opponent", "is_over", "is_scratch", "can_change", "can_correct", "key", "unsaved")
 
 
 def hello(view: View[S, M], token: str, largest_file: int, live: bool) -> Json:

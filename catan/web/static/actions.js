@@ -3,7 +3,7 @@
 import { dialog, number } from "/shell/dialogs.js";
 import { button, byId, capital, dot, fill, html, notify } from "/shell/dom.js";
 import { card, CARD_NAMES, CARDS, RESOURCES } from "./island.js";
-import { canOffer, offerActions, offerDialog, offerPrompt } from "./offers.js";
+import { canOffer, isOpen, offerActions, offerDialog, offerPrompt } from "./offers.js";
 import { called, handSize, isMany, isTable, sum } from "./seats.js";
 import { rollMoves } from "./table.js";
 
@@ -35,7 +35,7 @@ export function headline(position) {
 }
 
 export function prompt(position) {
-  if (["answer", "partner"].includes(position.scene.phase)) return offerPrompt(position);
+  if (isOpen(position)) return offerPrompt(position);
   const { scene, actor, moves } = position;
   const kinds = new Set(moves.map(({ move }) => move.kind));
   const builds = ["road", "settlement", "city"].filter((kind) => kinds.has(kind));

@@ -1,10 +1,12 @@
 // The coach's parts of the page: "Play it out", the ledger and the game's counts.
 
-import { button, capital, dot, fill, html, keyOf, notify, stylesheet } from "/shell/dom.js";
+import { button, capital, dot, fill, html, keyOf, notify, percent, stylesheet } from "/shell/dom.js";
+import { isOpen } from "./offers.js";
 import { Practice } from "./practice.js";
 import { progressPanel } from "./progress.js";
 
 const CONTENDERS = 3;
+const VISIBLE = 0.0005; // a smaller change shows as 0.0%
 
 export async function mountCoach(shell) {
   await stylesheet("/game/coach.css");
@@ -42,7 +44,7 @@ export async function mountCoach(shell) {
 
   function advice(analysis) {
     const { moves, is_chance, history, node } = shell.position;
-    if (is_chance || moves.length < 2) return null;
+    if (is_chance || moves.length < 2 || isOpen(shell.position)) return null;
     const played = keyOf(history.find((step) => step.from === node)?.move);
     const lines = () => analysis.report.candidates
       .filter(({ move, visits }, rank) => (rank < CONTENDERS && visits) || keyOf(move) === played)
@@ -53,7 +55,7 @@ export async function mountCoach(shell) {
 
   function mistake({ from, played, details }) {
     const { position, seat, lines, sequel, played_out } = details;
-    if (!settled.has(from)) settled.set(from, playOut(() => ({ position, seat, lines }), { known: played_out }));
+    if (lines && !settled.has(from)) settled.set(from, playOut(() => ({ position, seat, lines }), { known: played_out }));
     return [sequel && html("small", { class: "sequel" }, `Compared with ${played}; ${sequel}.`), settled.get(from)];
   }
 
@@ -79,10 +81,27 @@ export async function mountCoach(shell) {
     return [html("ol", { class: "rolls" }, counts.map(column)), html("small", {}, "How often each total came, and below it how often its odds promised.")];
   }
 
+  /** Who gained from each trade of `seat`, or of anyone. A click shows the board before it. */
+  function trades(seat) {
+    const { verdicts, names, history, astray } = shell.position;
+    const all = (seat === null ? verdicts : [verdicts[seat]]).flatMap(({ details }) => details.trades);
+    const listed = [...new Map(all.map((trade) => [trade.step, trade])).values()].sort((a, b) => a.step - b.step);
+    const gain = ([side, change]) => html("span", { class: change >= VISIBLE && "gained" }, dot(side), `${names[side]} ${change > -VISIBLE ? "+" : "−"}${percent(Math.abs(change), 1)}`);
+    const row = ({ step, turn, words, gains }) => button([`Turn ${turn}: ${words}`, html("small", {}, gains.map(gain))],
+      () => shell.go(history[step].from), { class: "step trade", disabled: astray, "data-key": `trade${step}` });
+    return listed.length > 0 && fold("Who gained from each trade", listed.map(row));
+  }
+
+  function verdicts(seat) {
+    const { basis } = shell.position.verdicts[0].details;
+    return [basis && html("small", { class: "sequel" }, basis),
+      fold("How it adds up", bySeat("ledger")), fold("Dice and robber", rolls(), bySeat("cards")), trades(seat)];
+  }
+
   const slots = {
     advice,
     mistake,
-    verdicts: () => [fold("How it adds up", bySeat("ledger")), fold("Dice and robber", rolls(), bySeat("cards"))],
+    verdicts,
     games: (games) => progressPanel(shell, practice, games),
   };
 

@@ -8,8 +8,8 @@ import { called, isMany, sum } from "./seats.js";
 const NONE = [0, 0, 0, 0, 0];
 const WITHDRAW = { kind: "withdraw" };
 
-const isOpen = ({ scene }) => scene.phase === "answer" || scene.phase === "partner";
-export const canOffer = (position) => isMany(position) && position.moves.length > 0 && (position.scene.phase === "main" || isOpen(position));
+export const isOpen = ({ scene }) => scene.phase === "answer" || scene.phase === "partner";
+export const canOffer = (position) => isMany(position) && position.moves.length > 0 && ((position.scene.phase === "main" && !position.is_scratch) || isOpen(position));
 
 /**
  * Against nexus the terms go out as an offer. When the person moves for everyone, they are a trade

@@ -37,8 +37,8 @@ export class Practice {
     const question = await this.#or(series.question(series.number));
     if (!question || series !== this.#series) return;
     [this.#question, this.#left] = [{ ...question }, this.shell.position.game];
-    const { position, seat } = question;
-    this.shell.send("new", { options: { position, seat, scratch: true, hints: false, pick_chance: true } });
+    const { position, seat, names } = question;
+    this.shell.send("new", { options: { position, seat, names: names ?? undefined, scratch: true, hints: false, pick_chance: true } });
   }
 
   async draw({ game, node }) {

@@ -57,7 +57,7 @@ export function progressPanel(shell, practice, games) {
 /** Loss a decision, oldest game first, on a square root's scale. The bands hold for whole games. */
 function chart({ games, bands }, phase, open) {
   const points = games.map((game) => ({ ...game, rate: phase ? game.phases[phase] : game.rate })).filter(({ rate }) => rate !== undefined);
-  const most = 1.2 * Math.max(1.5 * Math.max(...Object.values(bands)), ...points.map(({ rate }) => rate));
+  const most = 1.2 * Math.max(0.001, 1.5 * Math.max(...Object.values(bands)), ...points.map(({ rate }) => rate));
   const y = (rate) => HEIGHT - 8 - (HEIGHT - 12) * Math.sqrt(rate / most);
   const x = (i) => LEFT + ((WIDTH - LEFT - RIGHT) * (i + 0.5)) / points.length;
   const limits = Object.entries(bands);
@@ -68,6 +68,7 @@ function chart({ games, bands }, phase, open) {
       roomy(i) && svg("text", { x: 0, y: y(least) + 4 }, percent(least, 2)),
       !phase && svg("text", { x: WIDTH, y: (y(least) + y(limits[i - 1]?.[1] ?? most)) / 2 + 4, "text-anchor": "end" }, capital(name)),
     ]),
+    limits.length === 0 && svg("text", { x: 0, y: y(most) + LINE }, percent(most, 2)),
     svg("polyline", { points: points.map(({ rate }, i) => `${x(i)},${y(rate)}`).join(" ") }),
     points.map(({ key, date, result, rate }, i) =>
       svg("circle", { class: result, cx: x(i), cy: y(rate), r: 5, onclick: () => open(key) }, svg("title", {}, `${date ?? key}, ${result}: ${percent(rate, 2)}`))));

@@ -7,7 +7,7 @@ export const isMany = ({ names }) => names.length > 2;
 export const handSize = (held) => sum(held.hand) + held.unknown_resources;
 
 /** Whether the person enters what three or four others do at a real table. */
-export const isTable = (position) => isMany(position) && position.pick_chance && position.engine === null && !position.live;
+export const isTable = (position) => isMany(position) && position.pick_chance && position.engine === null && !position.live && !position.is_scratch;
 
 /** A player who is called after a colour has it, and the others share the rest in order. */
 export function colours(names) {

@@ -33,6 +33,11 @@ def white_robs_blue(card, **notes):
     return robbery(record, 1, card)
 
 
+def ask(tab, topic, **details):
+    tab.send({"type": "ask", "id": 0, "topic": topic, "details": details})
+    return tab.until("answer")
+
+
 def moves(tab):
     return [entry["move"] for entry in tab.position["moves"]]
 
@@ -51,8 +56,7 @@ def test_a_game_against_bots_is_played_to_its_end_and_comes_back(seats):
         while tab.position["result"] is None:
             assert tab.position["actor"] == seats - 1
             tab.play(moves(tab)[0])
-        tab.send({"type": "ask", "id": 1, "topic": "games"})
-        (entry,) = tab.until("answer")["value"]
+        (entry,) = ask(tab, "games")["value"]
     (game,) = stored()
     assert tab.position["result"].index(1) == game.winner
     assert entry["is_over"] and entry["result"].startswith(("Won 4 to", "Won 5 to", "Lost"))
@@ -123,19 +127,16 @@ def test_trade_advice_is_for_the_person_s_seat():
     record = four_seats((4, 0, 0, 2, 2), (0, 0, 0, 0, 4), NONE, NONE, turn=1, **AT_A_TABLE)
     with serve(record) as server, connect(server) as tab:
         tab.ready()
-
-        def ask(topic, **details):
-            tab.send({"type": "ask", "id": 0, "topic": topic, "details": details})
-            return tab.until("answer")
-
-        advice = ask("judge_trade", partner=1, give=LUMBER, take=ORE)["value"]
+        advice = ask(tab, "judge_trade", partner=1, give=LUMBER, take=ORE)["value"]
         assert "Blue's" in advice["words"] and "city" in advice["words"]
         assert (
             "do not have"
-            in ask("judge_trade", partner=1, give=[0, 1, 0, 0, 0], take=ORE)["problem"]
+            in ask(tab, "judge_trade", partner=1, give=[0, 1, 0, 0, 0], take=ORE)["problem"]
         )
-        assert "cards to give" in ask("judge_trade", partner=1)["problem"]
-        assert all(offer["partner"] == 1 and offer["gain"] > 0 for offer in ask("offers")["value"])
+        assert "cards to give" in ask(tab, "judge_trade", partner=1)["problem"]
+        assert all(
+            offer["partner"] == 1 and offer["gain"] > 0 for offer in ask(tab, "offers")["value"]
+        )
 
 
 def rolls(*totals):
@@ -182,14 +183,13 @@ def test_a_correction_stops_at_a_move_that_does_not_fit_any_more():
 def test_a_hand_is_set_although_a_steal_was_not_seen():
     with serve(white_robs_blue(None, **AT_A_TABLE)) as server, connect(server) as tab:
         tab.ready()
-
-        def position_with(hand):
-            details = {"seat": 1, "hand": hand}
-            tab.send({"type": "ask", "id": 0, "topic": "with_hand", "details": details})
-            return tab.until("answer")
-
-        assert "ore" in position_with([0, 0, 0, 0, 19])["problem"]
-        tab.play({"kind": "resync", "position": position_with([1, 2, 0, 0, 2])["value"]})
+        assert "ore" in ask(tab, "with_hand", seat=1, hand=[0, 0, 0, 0, 19])["problem"]
+        tab.play(
+            {
+                "kind": "resync",
+                "position": ask(tab, "with_hand", seat=1, hand=[1, 2, 0, 0, 2])["value"],
+            }
+        )
     end = stored()[0].states()[-1]
     assert (end.hand(1), end.hand(2)) == ((1, 2, 0, 0, 2), ORE)
 
@@ -203,6 +203,21 @@ def test_another_player_wins_at_the_table_by_showing_point_cards():
         tab.ready()
         assert tab.play(moves(tab)[-1])["result"] == [0, 1, 0, 0]
         assert tab.words == ["showed 2 victory points"]
+
+
+def test_a_review_says_who_gained_from_a_trade_and_feeds_the_practice():
+    gift = Move(Kind.PLAYER_TRADE, 2, (0, 0, 0, 2, 3), LUMBER)
+    record = four_seats(LUMBER, NONE, LUMBER, (0, 0, 0, 2, 3), turn=3, seat="3")
+    record = replace(record, names=("Ann", "Bo", "Cy", "Di"), events=(gift,))
+    with serve(record) as server, connect(server) as tab:
+        verdicts = tab.until("position", lambda position: position["verdicts"])["verdicts"]
+        drill = ask(tab, "opening")["value"]
+        assert tab.do("new", options=drill | {"scratch": True})["names"][3] == "Orange"
+        assert "settlement" in ask(tab, "mark", **drill, give_up=True)["value"]["best"]
+    assert [len(verdict["details"]["trades"]) for verdict in verdicts] == [0, 0, 1, 1]
+    (trade,) = verdicts[3]["details"]["trades"]
+    gains = dict(trade["gains"])
+    assert trade["words"] == "Di gave Cy 2 grain, 3 ore for 1 lumber" and gains[2] > 0 > gains[3]
 
 
 def test_a_game_of_four_is_reviewed_for_each_seat():
