@@ -102,7 +102,8 @@ class Workspace(Generic[S, M]):
     def can_correct(self) -> bool:
         """Whether the game is entered by hand, and the cursor is after one of its moves."""
         is_entered = self.pick_chance and self.engine is None and not (self.live or self.is_scratch)
-        return is_entered and self.correction is None and self.cursor in self.timeline.game[1:]
+        is_free = self.correction is None and not self.original.ending
+        return is_entered and is_free and self.cursor in self.timeline.game[1:]
 
     @property
     def revision(self) -> object:

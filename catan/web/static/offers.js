@@ -117,7 +117,6 @@ export function offerAdvice(shell) {
 export function drawOffer(shell) {
   const { position } = shell;
   const { scene, names, moves } = position;
-  if (!byId("offer")) byId("recap").after(html("section", { id: "offer", "aria-label": "The open offer" }));
   byId("offer").hidden = !isOpen(position);
   byId("recap").hidden = isOpen(position);
   if (!isOpen(position)) return;

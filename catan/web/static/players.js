@@ -75,7 +75,6 @@ function purchases(count) {
 
 /** On a phone the panels are below the first screen, so this line stands above the island. */
 export function drawScores({ position }) {
-  if (!byId("scores")) byId("board").before(html("div", { id: "scores" }));
   fill(byId("scores"), isMany(position) && position.scene.seats.map((held, seat) =>
     html("p", { class: `seat${seat} ${isActive(position, seat) ? "active" : ""}` },
       html("span", {}, dot(seat), position.names[seat]), html("b", { title: "Points" }, held.points), html("small", { title: "Cards in hand" }, handSize(held)))));

@@ -3,7 +3,6 @@
 import { byId, dot, fill, html } from "/shell/dom.js";
 
 export function drawRecap({ scene, names, own, engine }) {
-  if (!byId("recap")) byId("bar").before(html("div", { id: "recap", role: "log", "aria-label": "The last turns" }));
   const name = (seat) => (names[seat] === "You" ? "you" : names[seat]);
   const effect = ([seat, words]) => (seat === null ? words : html("b", { class: `seat${seat}` }, `${name(seat)} ${words}`));
   // A phone has no room for a whole round of what everyone got.

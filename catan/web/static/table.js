@@ -17,7 +17,6 @@ export function rollMoves(position, value) {
 export function drawTotals(shell) {
   const { position } = shell;
   const { scene, names } = position;
-  if (!byId("totals")) byId("bar").before(html("div", { id: "totals", role: "group", "aria-label": "The next roll" }));
   byId("totals").hidden = !isTable(position);
   const isNext = !["roll", "dice"].includes(scene.phase);
   const seat = scene.phase.startsWith("setup") ? 0 : (scene.turn + isNext) % names.length;

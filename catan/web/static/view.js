@@ -24,6 +24,11 @@ export async function mount(shell) {
   const dice = html("div", { id: "dice" });
   const picture = svg("svg", { viewBox: VIEW_BOX, role: "group", "aria-label": "The island" }, island.ground(), land, tokens, pieces, targets, marks);
   fill(byId("board"), picture, dice);
+  byId("board").before(html("div", { id: "scores" }));
+  byId("bar").before(
+    html("div", { id: "recap", role: "log", "aria-label": "The last turns" }),
+    html("section", { id: "offer", "aria-label": "The open offer" }),
+    html("div", { id: "totals", role: "group", "aria-label": "The next roll" }));
   const showFigures = listenForClicks(shell, island, picture, PILL_SCALE);
   byId("menu").append(
     button("Enter a board", () => editorDialog(shell, island), { title: "Get advice for a game on your table" }),
@@ -51,9 +56,9 @@ export async function mount(shell) {
     fill(targets, placed.sort((a, b) => reading(a) - reading(b)).map((entry) => target(entry, actor)));
     if (hadFocus && !targets.contains(document.activeElement)) targets.firstChild?.focus({ preventScroll: true });
     drawDice(dice, scene.roll, shell.position.names);
-    drawRecap(shell.position);
     drawOffer(shell);
     drawTotals(shell);
+    drawRecap(shell.position);
     drawPanels(shell);
     drawActions(shell);
     coach.draw(shell.position);

@@ -61,7 +61,7 @@ function analyse(shell) {
 
 /** In a game that is entered by hand, an earlier move can be put right and the later ones kept. */
 function slipControls(shell) {
-  const { correction, can_correct, history, node } = shell.position;
+  const { correction, can_correct, history, node, names } = shell.position;
   const order = (label, way, attributes) => button(label, () => shell.send("correct", { way }), attributes);
   if (correction) {
     const { left, next, problem } = correction;
@@ -71,7 +71,8 @@ function slipControls(shell) {
       order("Cancel", "cancel"), problem && order("Skip it", "skip"), order("Done", "resume", { class: "primary" }));
   }
   const at = history.findIndex((step) => step.node === node);
-  return can_correct && at < history.length - 1 && html("div", { class: "slip" }, html("p", {}, "A slip? ", html("b", {}, capital(history[at].words))),
+  if (at === history.length - 1) return can_correct && names.length > 2 && html("small", { class: "slip" }, "To correct a slip, click it under Moves.");
+  return can_correct && html("div", { class: "slip" }, html("p", {}, "A slip? ", html("b", {}, capital(history[at].words))),
     order("Change it", "change"), order("Remove it", "remove"), order("Add a move after it", "add"));
 }
 
