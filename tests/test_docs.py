@@ -81,7 +81,9 @@ def test_the_board_example_serves_a_view(monkeypatch):
 
 def test_the_formats_open():
     assert len(read_record(blocks("formats.md", "json")[0].encode()).events) == 2
-    assert parse_position(blocks("formats.md", "text")[0]).rolled
+    assert [parse_position(text).rules.seats for text in blocks("formats.md", "text")] == [2, 4]
+    sample = (ROOT / "tests/samples/record-v2-four-seats.jsonl").read_text("utf-8")
+    assert blocks("formats.md", "jsonl")[1] in sample
 
 
 class Accepted(Exception):
