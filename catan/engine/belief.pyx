@@ -31,7 +31,8 @@ cdef int copy_belief(Belief* copy, const Belief* belief) except -1 nogil:
     if copy != belief:
         reserve(copy, belief.size)
         memcpy(copy.worlds, belief.worlds, belief.size * sizeof(World))
-        copy.size, copy.cut, copy.floors = belief.size, belief.cut, belief.floors
+        copy.size, copy.cut = belief.size, belief.cut
+        memcpy(copy.floors, belief.floors, sizeof(copy.floors))
     return 0
 
 
@@ -294,7 +295,7 @@ cdef class Beliefs:
             free(self.by_seat[seat].worlds)
 
     def __reduce__(self):
-        cdef const Belief* belief
+        cdef Belief* belief
         stored = []
         for seat in range(self.size):
             belief = &self.by_seat[seat]

@@ -19,7 +19,7 @@ cdef struct Mean:
 cdef inline Mean mean_by_visits(const Node* node, Edge* edges, const Node* nodes) noexcept nogil:
     """AlphaZero's mean (Silver et al. 2018)."""
     cdef float summed = node.own * node.raw, low = 2, high = -2
-    cdef const Edge* most = edges
+    cdef Edge* most = edges
     cdef const Edge* end = edges + node.count
     cdef unsigned int most_visits = 0
     while edges != end:

@@ -1,4 +1,7 @@
 # Arithmetic on four floats at a time. A mask has all or none of the bits in each lane.
+#
+# Fill a struct of Lanes field by field. For a call such as Square(...), Cython writes a conversion
+# to Python that nothing uses, and the C compiler warns of it.
 
 cdef extern from "search/core/lanes.h" nogil:
     ctypedef struct Lanes:
@@ -42,10 +45,10 @@ cdef inline Lanes where(Lanes mask, Lanes x, Lanes otherwise) noexcept nogil:
 cdef inline Square transposed(Lanes a, Lanes b, Lanes c, Lanes d) noexcept nogil:
     cdef Lanes low = zip_low(a, c), high = zip_high(a, c)
     cdef Lanes next_low = zip_low(b, d), next_high = zip_high(b, d)
-    return Square(
-        zip_low(low, next_low), zip_high(low, next_low),
-        zip_low(high, next_high), zip_high(high, next_high),
-    )
+    cdef Square turned
+    turned.a, turned.b = zip_low(low, next_low), zip_high(low, next_low)
+    turned.c, turned.d = zip_low(high, next_high), zip_high(high, next_high)
+    return turned
 
 
 cdef inline Lanes add_up(Lanes sums, Lanes a, Lanes b, Lanes c, Lanes d) noexcept nogil:

@@ -69,7 +69,9 @@ cdef struct Leaders:  # in each lane, the first move with the highest score so f
 
 
 cdef inline Leaders no_leaders() noexcept nogil:
-    return Leaders(each(-1e30), load(PLACES), load(PLACES))
+    cdef Leaders top
+    top.scores, top.places, top.next_places = each(-1e30), load(PLACES), load(PLACES)
+    return top
 
 
 cdef inline Lanes if_available(Lanes prior, Lanes scores) noexcept nogil:
@@ -127,9 +129,9 @@ cdef inline NodeStats gather(
         sums = add_up(sums, prior, only(prior, tried), mul(prior, q), visits)
         most = greater(most, visits)
         lows, highs = lesser(lows, where(tried, q, lows)), greater(highs, where(tried, q, highs))
-        quads[i] = Quad(
-            prior, tried, q, mul(visits, each(1.0 / UNIT)), from_ints(upper_halves(four.a))
-        )
+        quads[i].prior, quads[i].tried, quads[i].q = prior, tried, q
+        quads[i].visits = mul(visits, each(1.0 / UNIT))
+        quads[i].pending = from_ints(upper_halves(four.a))
     cdef float totals[4]
     store(totals, sums)
     cdef float seen = totals[1], weighted = totals[2], counted = totals[3], mixed = node.raw

@@ -84,7 +84,8 @@ cdef void study(const Core* core, Entry* entry) noexcept nogil:
 
 cdef inline Scene scene_of(const Core* core, const Entry* entry) noexcept nogil:
     cdef Scene scene
-    scene.core, scene.outlook, scene.forecasts = core, &entry.outlook, entry.forecasts
+    scene.core, scene.outlook = core, &entry.outlook
+    scene.forecasts = &entry.forecasts[0]
     return scene
 
 

@@ -183,7 +183,8 @@ cdef void describe_targets(const Table* table, int action, float* out) noexcept 
     for seat in range(core.num_seats):
         if seat == core.mover:
             continue
-        rival, share = &core.seats[seat], table.weights[seat] / summed
+        rival = &core.seats[seat]
+        share = table.weights[seat] / summed
         points = rival.points + table.held[seat][POINT]
         blocked = core.layout.pips[hex] * rival.yields[hex] if on_hex else 0
         robbed = rival.yields[hex] and rival.hand if on_hex else action == native.DO_VICTIM + seat

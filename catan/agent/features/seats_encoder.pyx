@@ -162,7 +162,8 @@ cdef class SeatsEncoder(Encoder):
         cdef float* row
         cdef int i, seat
         for seat in range(game.num_seats):
-            row, settled = self.rows[seat], entry.settled[seat]
+            row = self.rows[seat]
+            settled = entry.settled[seat]
             for i in range(self.num_blocks):
                 if self.chosen[i].settled:
                     memcpy(row, settled, self.widths[i] * sizeof(float))

@@ -305,7 +305,7 @@ cdef float* phase(const Scene* scene, int seat, float* out) noexcept nogil:
     out = flag(out, core.card_played)
     out = put(out, core.free_roads, 2)
     for i in range(native.SETUP_TURNS):
-        out = flag(out, core.turns_done == i)
+        out = flag(out, core.turns_done == <unsigned int>i)
     return out
 
 
