@@ -1,8 +1,8 @@
 """Check our rules against Catanatron's, by playing the same games through both.
 
 Before every decision the two lists of legal moves are compared, and after it the two positions. A
-difference counts as explained only if a plain reading of the rule book, written out here, sides
-with us. Catanatron is then set right and the game goes on. Any other difference exits 1.
+difference counts as explained only if it is of a known kind, which is checked without the engine.
+Catanatron is then brought into line and the game goes on. Any other difference exits 1.
 
 This needs Catanatron from its git repository, since the PyPI release has no trades between players.
 """
