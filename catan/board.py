@@ -1,6 +1,7 @@
 """The web analysis board: python -m catan.board [FILE]."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from search.support import cli
@@ -29,6 +30,7 @@ def main() -> int:
     command.add_options(parser)
     options = parser.parse_args()
 
+    from catan.agent.players import for_any_seats, load_native
     from catan.analysis.records.sources import is_logged, open_game
     from catan.analysis.review.grades import SIMULATIONS
     from catan.engine import IllegalMove
@@ -36,9 +38,14 @@ def main() -> int:
     from catan.web.view import CatanView
     from colonist_bridge import load_record
 
+    # A checkpoint that is bad, or is for other seats, is refused here and not later in the page.
+    seats, load_net = options.seats, partial(load_native, options.checkpoint)
+    if seats:
+        load_net(seats)
+    elif (served := for_any_seats(load_net)[0]) > 2:
+        seats = served
     simulations = options.sims or SIMULATIONS
-    view = CatanView(load_record, options.checkpoint, simulations=simulations, seats=options.seats)
-    view.analyst(0)  # a bad checkpoint is refused here, and not later in the page
+    view = CatanView(load_record, options.checkpoint, simulations=simulations, seats=seats)
     try:
         record = None if options.file is None else open_game(options.file, load_record)
     except IllegalMove as error:

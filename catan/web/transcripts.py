@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from catan.analysis import Ending, Reason, Record, RecordWarning
-from catan.analysis.records.record import Event, state_after
+from catan.analysis.records.record import Event, Resync, state_after
 from catan.analysis.records.words import safe_names, safe_text
 from catan.engine import Kind, Move, State
 from catan.engine.terms import NOTHING, Counts
@@ -75,6 +75,8 @@ def as_seen(game: Game, seat: int) -> Game:
                 yield replace(event, take=_held(state, event, after))
             elif event.kind is not Kind.REVEAL or event.seat == seat:
                 yield as_seen_by(state, event, seat)
+            elif state.rules.seats > 2:  # a review of this line counts on each step being there
+                yield Resync(after.view(seat).position())
             state = after
 
     moves, *variations = (tuple(line(events)) for events in (game.moves, *game.variations))

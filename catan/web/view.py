@@ -24,7 +24,7 @@ from catan.web.recap import Past, as_seen_by, effects
 from catan.web.refusals import reworded, why_not
 from catan.web.scene import CONSTANTS, scene_of
 from catan.web.table import unlisted_moves, with_hand
-from catan.web.transcripts import SEAT_NAMES, as_seen, read_transcript, record_of
+from catan.web.transcripts import SEAT_NAMES, Game, as_seen, read_transcript, record_of
 from search.web.view import Figure, Json, Progress, Question, Review, Transcript, View
 
 _ROUTINE = (Kind.ROLL, Kind.END_TURN, Kind.VICTIM, Kind.DECLINE, Kind.WITHDRAW)
@@ -96,15 +96,14 @@ class CatanView(View[State, Event]):
         return format_record(record_of(transcript))
 
     def backup(self, transcript: Transcript[State, Event]) -> str:
-        seat = transcript.seat
-        is_open = seat is None or record_of(transcript).winner is not None
-        return self.save(transcript if is_open else as_seen(transcript, seat or 0))
+        return self.save(_without_secrets(transcript))
 
     def analyst(self, seed: int) -> CatanAnalyst:
         return CatanAnalyst(self._checkpoint, seed, self._names)
 
     def _review(self, transcript: Transcript[State, Event], progress: Progress) -> Review:
-        return self._coaching.review(record_of(transcript), progress)
+        game = _without_secrets(transcript) if len(transcript.names) > 2 else transcript
+        return self._coaching.review(record_of(game), progress)
 
     def _why_not(self, question: Question[State, Event], _: Progress) -> str:
         names = question.names if len(question.names) > 2 else ()
@@ -195,6 +194,15 @@ class CatanView(View[State, Event]):
     def turn(self, state: State, ply: int) -> tuple[int, str]:
         seat = state.turn if state.rules.seats > 2 else self.actor(state)
         return seat, str(turn_number(state) or "Setup")
+
+
+def _without_secrets(game: Game) -> Game:
+    """As the person may see it, while it lasts."""
+    return (
+        game
+        if game.seat is None or record_of(game).winner is not None
+        else as_seen(game, game.seat)
+    )
 
 
 def _same_but_cards(state: State, jump: Resync) -> bool:

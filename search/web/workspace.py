@@ -131,7 +131,9 @@ class Workspace(Generic[S, M]):
         if self.engine is not None:
             self.own = self.seat = (self.engine - 1) % len(seats)
             if self.opponent is None:
-                bots = [ENGINE] * 2 if len(seats) == 2 else self.view.seat_names
+                plain = self.view.seat_names  # a bot takes no real player's name
+                bots = self.names if {*self.names} <= {*plain} else plain
+                bots = [ENGINE] * 2 if len(seats) == 2 else bots
                 self.names = [PERSON if seat == self.own else bots[seat] for seat in seats]
             self.opponent = self.level
         if "engine" in changes:
@@ -154,9 +156,8 @@ class Workspace(Generic[S, M]):
             table.go(table.timeline.game[-1])
         table.configure(options)
         if engine is not None:
-            so_far = replace(
-                table.original, moves=table.timeline.moves_to(table.cursor), source=None
-            )
+            moves = table.timeline.moves_to(table.cursor)
+            so_far = replace(table.original, moves=moves, source=None)
             if (move := self.view.take_over(so_far, self.rng)) is not None:
                 table.play([move])
         return table
@@ -347,15 +348,12 @@ class Workspace(Generic[S, M]):
 
 
 def _names(options: Mapping[str, Json], default: Sequence[str]) -> Sequence[str]:
-    names = options.get("names", list(default))
+    if (names := options.get("names")) is None:
+        return default
     fits = isinstance(names, list) and all(isinstance(name, str) and name for name in names)
-    if not fits or len(names) != len(default) or ("names" in options and _repeats(names)):
+    if not fits or len(names) != len(default) or len(set(names)) < len(names):
         raise ValueError(f"the {len(default)} players need a different name each")
     return [name[:LONGEST_NAME] for name in names]
-
-
-def _repeats(names: Sequence[str]) -> bool:
-    return len(set(names)) < len(names)
 
 
 def _started() -> dict[str, str]:

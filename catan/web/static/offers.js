@@ -52,9 +52,7 @@ export function offerDialog(shell, { give = NONE, take = NONE, partner = null } 
     const isParty = (isAgreed || isCounter) && [actor, terms.partner].includes(viewer);
     fill(verdict);
     if (!hints || !isParty || !sum(terms.give) || !sum(terms.take)) return;
-    shell.ask("judge_trade", viewer === actor ? terms : turned(terms, actor), { signal: asking.signal }).then(
-      ({ accept, words }) => fill(verdict, html("span", { class: accept ? "yes" : "no" }, words)),
-      (error) => fill(verdict, `${capital(error.message)}.`));
+    showVerdict(shell, verdict, viewer === actor ? terms : turned(terms, actor), asking.signal);
   }
 
   async function submit() {
@@ -84,6 +82,10 @@ export function offerDialog(shell, { give = NONE, take = NONE, partner = null } 
 
 const turned = ({ give, take }, partner) => ({ give: take, take: give, partner });
 
+const showVerdict = (shell, box, terms, signal) => shell.ask("judge_trade", terms, { signal }).then(
+  ({ accept, words }) => fill(box, html("span", { class: accept ? "yes" : "no" }, words)),
+  (error) => fill(box, `${capital(error.message)}.`));
+
 /** Who of `seats` has a resource: how many surely, and a question mark if there may be more. */
 function holders({ scene }, seats, i) {
   const held = seats.map((seat) => [seat, scene.seats[seat].hand[i], scene.seats[seat].count?.more[i] > 0]);
@@ -103,11 +105,17 @@ async function suggest(shell, box, use) {
   fill(box, found.length ? [html("h2", {}, "Worth offering"), found.map(row)] : html("small", {}, "No offer of up to three cards is worth making."));
 }
 
-/** For the advice: the offers that the person could make now. */
+/** For the advice: the offers that the person could make now, or an offer that they need not wait to answer. */
 export function offerAdvice(shell) {
   const { position } = shell;
-  const mayTrade = position.engine === null || position.actor === position.seat;
-  if (!isMany(position) || position.scene.phase !== "main" || !mayTrade) return null;
+  const { scene, seat, actor } = position;
+  if (scene.phase === "answer" && position.engine === null && ![null, actor, scene.turn].includes(seat)) {
+    const [verdict, [take, give]] = [html("p", { class: "verdict-line" }), scene.seats[scene.turn].offer];
+    showVerdict(shell, verdict, { give, take, partner: scene.turn });
+    return verdict;
+  }
+  const mayTrade = position.engine === null || actor === seat;
+  if (!isMany(position) || scene.phase !== "main" || !mayTrade) return null;
   const box = html("div", { class: "ideas" });
   suggest(shell, box, (terms) => offerDialog(shell, terms));
   return box;

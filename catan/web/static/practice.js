@@ -38,7 +38,7 @@ export class Practice {
     if (!question || series !== this.#series) return;
     [this.#question, this.#left] = [{ ...question }, this.shell.position.game];
     const { position, seat, names } = question;
-    this.shell.send("new", { options: { position, seat, names: names ?? undefined, scratch: true, hints: false, pick_chance: true } });
+    this.shell.send("new", { options: { position, seat, names, scratch: true, hints: false, pick_chance: true } });
   }
 
   async draw({ game, node }) {

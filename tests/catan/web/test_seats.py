@@ -8,6 +8,7 @@ import pytest
 from catan.analysis import read_record
 from catan.engine import Kind, Move, Phase, Resource
 from catan.web import CatanView, LiveBoard
+from catan.web.transcripts import transcript_of
 from colonist_bridge import load_record
 from search.web.server import Server
 from tests.catan.web.pages import store, stored
@@ -88,6 +89,14 @@ def test_the_page_cannot_tell_what_one_player_stole_from_another():
     blue, white = (scene["seats"][seat]["count"] for seat in (1, 2))
     assert (blue["sure"], blue["unknown"]) == ([0, 0, 0, 0, 2], 1)
     assert white["more"] == pytest.approx([0.25, 0, 0, 0, 0.75])
+
+
+def test_the_review_of_a_game_that_goes_on_does_not_know_the_stolen_card():
+    def reviewed(card):
+        game = transcript_of(white_robs_blue(card, **AGAINST_BOTS), 0)
+        return view().review(game, lambda done, total: None)
+
+    assert reviewed(Resource.LUMBER) == reviewed(Resource.ORE)
 
 
 def test_the_page_s_own_copy_of_a_game_replays_after_an_unseen_steal_and_a_monopoly():

@@ -5,6 +5,7 @@ from dataclasses import replace
 from playwright.sync_api import expect
 
 from catan.engine import Kind, Move, Phase, Resource
+from catan.web import LiveBoard
 from tests.catan.web.pages import saved, stored
 from tests.catan.web.positions import (
     AGAINST_BOTS,
@@ -13,6 +14,7 @@ from tests.catan.web.positions import (
     four_seats,
     robbery,
     serve,
+    view,
 )
 from tests.catan.web.test_following import PHONE
 from tests.catan.web.test_seats import LUMBER, MIXED, NONE, ORE, white_robs_blue
@@ -116,6 +118,16 @@ def test_an_unseen_steal_is_counted_and_a_monopoly_asks_what_it_took(visit):
         page.get_by_label("Blue gave").fill("3")
         moved(page, button(page, "Play").click)
         assert saved(page).states()[-1].hand(2) == MIXED
+
+
+def test_a_live_offer_is_judged_before_the_other_seats_have_answered(visit):
+    record = four_seats(ORE, LUMBER, NONE, NONE, turn=1)
+    offer = Move(Kind.OFFER, give=LUMBER, take=ORE, seat=1)
+    with LiveBoard(view(), browser=False) as board:
+        board.update(replace(record, events=(offer,)), 0)
+        page = visit(board)
+        expect(page.locator("#offer")).to_contain_text("Blue offers")
+        expect(page.locator(".verdict-line")).to_contain_text("It changes your win chance")
 
 
 def test_a_theft_from_the_person_is_told(visit):
