@@ -8,9 +8,11 @@ import msgpack
 import pytest
 
 from catan.analysis.records.record_format import format_record
+from catan.engine import Rules, State
 from colonist_bridge import load_record
 from colonist_bridge.files.capture_writer import CaptureWriter
 from colonist_bridge.site.fields import SiteError
+from colonist_bridge.site.offers import open_offers
 from colonist_bridge.site.wire import Envelope, Message
 from colonist_bridge.sync.follower import Follower
 from tests.colonist_bridge import recorded
@@ -38,10 +40,13 @@ JUNK += [
 pytestmark = pytest.mark.filterwarnings("ignore")
 
 
-@pytest.fixture(scope="module")
-def taped():
+@pytest.fixture(scope="module", params=[2, 4], ids="{} seats".format)
+def taped(request):
     game, _ = rich_game()
-    return Taped(game.state, game.chance, bots=(True, False)).play_on(0, turns=11)
+    if request.param == 2:
+        return Taped(game.state, game.chance, bots=(True, False)).play_on(0, turns=11)
+    start = State(game.state.board, Rules(seats=4, discard_limit=1))
+    return Taped(start, game.chance, (True, False) * 2, (None, 0, 1)).play_on(0, turns=14)
 
 
 def damage(value, rng):
@@ -98,7 +103,9 @@ def test_damaged_snapshots_leave_a_problem_or_a_playable_game(taped, tmp_path):
             follower.read(message)
             problems += follower.problem is not None
             if mirror := follower.mirror:
-                assert mirror.site.offers_to(1) == []
+                assert all(
+                    offer.seat in taped.game.seats for offer in open_offers(mirror.site).values()
+                )
                 assert mirror.state.legal_moves() or mirror.state.to_move is None
     assert 0 < problems < 4 * ROUNDS
 
