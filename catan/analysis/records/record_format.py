@@ -101,7 +101,7 @@ def read_record(data: reading.Data) -> Record:
     line. A record that was cut off opens up to its last whole line, with a RecordWarning.
     """
     text = reading.decode(data, MAX_BYTES)
-    if is_position_text(text):
+    if is_position_text(text) and f'"{FORMAT}"' not in text:  # a record may hold positions too
         return Record(parse_position(text))
     found = json_text.json_values(text, max_values=MAX_EVENTS)
     entries, cut_off = found.entries(), found.cut_off

@@ -44,6 +44,12 @@ def test_the_sample_record_opens():
     assert format_record(RECORD) == TEXT
 
 
+@pytest.mark.parametrize("first_line", ["```json", "# my game"])
+def test_a_record_among_other_text_is_not_taken_for_the_position_in_its_header(first_line):
+    with pytest.raises(ValueError, match="line 1"):
+        read_record(f"{first_line}\n{TEXT}".encode())
+
+
 def test_the_sample_position_opens():
     state = State.from_position(parse_position(POSITION))
     assert (state.phase, state.turn, state.to_move, state.rules) == (Phase.ANSWER, 1, 3, FOUR)
