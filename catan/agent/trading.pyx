@@ -36,6 +36,8 @@ cdef float NEAR_MISS = -0.08   # an offer that costs more than this is not count
 cdef float DECIDED = 3.5       # log-odds of 97%, beyond which a seat plays on without offers
 cdef float LEAD = 1.5          # the favourite leads once its chance is so many times an even one
 
+THRESHOLDS = MARGIN, DOUBT, LEAD  # for the advice on trades, which judges as the bots do
+
 
 cdef struct Deal:  # as the seat on turn sees it
     int partner  # NOBODY is the bank

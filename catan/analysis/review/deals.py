@@ -8,14 +8,14 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from catan.agent.trading import THRESHOLDS
 from catan.engine import IllegalMove, Kind, Move, Phase, State
 from catan.engine.terms import Counts
 
 Rater = Callable[[State], Sequence[float]]  # each seat's win chance, from one fixed view
 
 TALKING = (Phase.ANSWER, Phase.PARTNER)
-# As the bots have them. The first two are in log-odds of winning.
-_MARGIN, _DOUBT, _LEAD = 0.02, 0.03, 1.5
+_MARGIN, _DOUBT, _LEAD = THRESHOLDS  # the first two are in log-odds of winning
 
 
 @dataclass(frozen=True)

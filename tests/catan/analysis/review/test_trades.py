@@ -48,7 +48,6 @@ def test_the_verdict_and_the_advice_are_the_bots():
 
 
 def test_a_good_deal_is_one_that_the_bots_would_make():
-    """So that their margins, which are written down twice, cannot drift apart."""
     state, verdicts = table((2, 2, 2, 0, 0), (0, 0, 2, 2, 2), NOTHING), set()
     for give, take in product((LUMBER, BRICK), (WOOL, GRAIN, ORE)):
         for given, taken in ((1, 1), (1, 2), (2, 1)):
