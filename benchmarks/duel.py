@@ -12,7 +12,6 @@ from catan.agent import ROSTER, CatanGame
 from catan.agent.game import DEFAULT_PRUNING
 from catan.benchmarks.speed import native_net
 from catan.engine import Rules
-from catan.engine.terms import require_two_seats
 from catan.rule_options import add_rule_options, chosen_rules
 from search.evaluator import Evaluator
 from search.game import Game
@@ -95,7 +94,8 @@ def main() -> None:
     add_rule_options(parser)
     options = parser.parse_args()
     rules = chosen_rules(options)
-    require_two_seats(rules)
+    if rules.seats > 2:
+        raise ValueError("a duel has two seats: for more, use catan.arena --subtract-luck")
     for spec in options.challengers:
         score = duel(spec, options.holder, options.games, options.seed, rules, options.pruning)
         print(f"{spec}: {score}", flush=True)

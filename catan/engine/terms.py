@@ -125,14 +125,6 @@ def rule_fields(rules: Rules) -> dict[str, Any]:
     return {name: getattr(rules, name) for name in _DEFAULTS}
 
 
-def require_two_seats(rules: Rules) -> None:
-    if rules.seats != 2:
-        raise ValueError(
-            f"this game has {rules.seats} players, and the terminal, the board and the review take "
-            "only two. catan.arena, catan.replay --check and the Python API take up to four"
-        )
-
-
 def check_int(what: str, value: object, low: int, high: int) -> int:
     """Check a whole number. One of numpy's is returned as an int, which JSON can store."""
     number = int(value) if not isinstance(value, int) and isinstance(value, Integral) else value
