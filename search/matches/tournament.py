@@ -54,7 +54,7 @@ class RoundPlayer:
     def loaded(self) -> tuple[Game, list[Player], AnyEvaluator | None]:
         game = self.start()
         # With more than two seats, each seat of the second entrant has a player of its own.
-        specs = [*self.specs, *self.specs[-1:] * (game.num_seats - 2)]
+        specs = [*self.specs, *[self.specs[-1]] * (game.num_seats - 2)]
         players = [self.roster.player(spec, game) for spec in specs]
         return game, players, self.load_judge(self.judge, game) if self.judge else None
 
