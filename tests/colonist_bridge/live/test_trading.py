@@ -213,7 +213,7 @@ def test_an_offer_that_nobody_answers_is_withdrawn(browser, quiet_bots, monkeypa
 
 
 def test_advice_names_each_answer_and_the_pages_buttons_follow_it(browser, quiet_bots, capsys):
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
     with rigged(browser, [table(1)], advise=True) as rig, sync_playwright() as playwright:
         rig.run_until(lambda: rig.state)
@@ -230,6 +230,15 @@ def test_advice_names_each_answer_and_the_pages_buttons_follow_it(browser, quiet
         page.locator('main:not([inert]) button:text-matches("^accept")').dispatch_event("click")
         rig.run_until(lambda: len(rig.session.game.remarks) == 1)
         assert stance(rig, good) == 1
+        expect(page.locator('main:not([inert]) button:text-matches("^counter")')).to_have_count(
+            1, timeout=60_000
+        )
+        for side in ("give brick", "take ore"):
+            page.get_by_label(side).fill("2")
+        page.locator('button:text-matches("^counter")').dispatch_event("click")
+        rig.run_until(lambda: len(rig.host.game.trades.open) == 3)
+        *_, counter = rig.host.game.trades.open.values()
+        assert (counter["offeredResources"], counter["wantedResources"]) == ([2, 2], [5, 5])
         rig.finish()
 
 
