@@ -9,14 +9,10 @@ import pytest
 from catan.agent import ROSTER, CatanGame, Player, Thinker
 from catan.agent.players import load_native
 from catan.engine import Phase, Rules
-from tests.catan.engine.setups import look_alikes, random_game, random_steps, seen_by
+from tests.catan.engine.setups import hands, look_alikes, random_game, random_steps, seen_by
 
 PHASES = {Phase.MAIN, Phase.ROBBER, Phase.VICTIM, Phase.DISCARD, Phase.ANSWER, Phase.PARTNER}
 MOST_WORLDS, OF_EACH_PHASE = 6, 4
-
-
-def hands(state):
-    return [state.hand(seat) for seat in range(state.rules.seats)]
 
 
 @cache

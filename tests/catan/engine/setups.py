@@ -44,6 +44,14 @@ def places(state, kind):
     return {move.value for move in state.legal_moves() if move.kind is kind}
 
 
+def hands(state):
+    return [state.hand(seat) for seat in range(state.rules.seats)]
+
+
+def all_odds(state):
+    return [state.hand_odds(seat) for seat in range(state.rules.seats)]
+
+
 def hand_sizes(state):
     return [sum(next(iter(state.hand_odds(seat)))) for seat in range(state.rules.seats)]
 

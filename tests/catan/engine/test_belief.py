@@ -14,6 +14,7 @@ from tests.catan.engine.invariants import check
 from tests.catan.engine.setups import (
     FOUR,
     THREE,
+    all_odds,
     hand_sizes,
     look_alikes,
     position,
@@ -34,10 +35,6 @@ def robbed(card):
         thief, victim, {"hand": BRICK}, rules=FOUR, phase=Phase.STEAL, victim=1, rolled=True
     )
     return state.after(Move(Kind.STEAL, card))
-
-
-def all_odds(state):
-    return [state.hand_odds(seat) for seat in range(state.rules.seats)]
 
 
 def test_a_bystander_knows_the_sizes_and_the_sums_but_not_the_card():
@@ -169,11 +166,11 @@ CROWDED = [(1, 1, 1, 1, 1), (12, 1, 0, 1, 0), (0, 12, 1, 0, 1), (1, 0, 6, 6, 6)]
 
 def crowded():
     """The truth, and a view that has only seat 0's hand, the sizes and the sums."""
-    hands = CROWDED
-    own = {"hand": hands[0], "cards": (0, 0, 1, 0, 0)}
-    truth = position(own, *({"hand": hand} for hand in hands[1:]), rules=FOUR)
-    others = ({"unknown_resources": sum(hand)} for hand in hands[1:])
-    unseen = tuple(map(sum, zip(*hands[1:], strict=True)))
+    first, *rest = CROWDED
+    own = {"hand": first, "cards": (0, 0, 1, 0, 0)}
+    truth = position(own, *({"hand": hand} for hand in rest), rules=FOUR)
+    others = ({"unknown_resources": sum(hand)} for hand in rest)
+    unseen = tuple(map(sum, zip(*rest, strict=True)))
     return truth, position(own, *others, rules=FOUR, unseen_resources=unseen)
 
 

@@ -13,6 +13,7 @@ from tests.catan.engine.setups import (
     THREE,
     chain,
     hand_sizes,
+    hands,
     places,
     position,
     rolled,
@@ -27,10 +28,6 @@ END_TURN, WITHDRAW = Move(Kind.END_TURN), Move(Kind.WITHDRAW)
 
 def four(*seats, rules=FOUR, **rest):
     return position(*seats, rules=rules, **rest)
-
-
-def hands(state):
-    return [state.hand(seat) for seat in range(state.rules.seats)]
 
 
 def played(state, *moves):

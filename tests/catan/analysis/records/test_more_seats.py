@@ -20,17 +20,13 @@ from catan.analysis.records.record import Resync
 from catan.engine import IllegalMove, Kind, Move, Phase, Rules, State
 from tests.catan.analysis.games import SAMPLES
 from tests.catan.analysis.records.test_variations import read
-from tests.catan.engine.setups import FOUR, MORE_SEATS, random_game, random_steps, seen_by
+from tests.catan.engine.setups import FOUR, MORE_SEATS, all_odds, random_game, random_steps, seen_by
 
 TEXT = (SAMPLES / "record-v2-four-seats.jsonl").read_text(encoding="utf-8")
 POSITION = (SAMPLES / "position-v2.txt").read_text(encoding="utf-8").strip()
 LINES = [json.loads(line) for line in TEXT.splitlines()]
 HEADER, GAME = LINES[0], LINES[1:25]
 RECORD = read_record(TEXT.encode())
-
-
-def all_odds(state):
-    return [state.hand_odds(seat) for seat in range(state.rules.seats)]
 
 
 def test_the_sample_record_opens():
