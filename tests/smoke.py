@@ -45,6 +45,8 @@ def check_terminal(install):
     assert "<svg" in (install.folder / "report.html").read_text("utf-8")
     match = json.loads(install.run("arena", "nexus:20", "random", "--games", "4", "--json"))
     assert match["wins"] == [4, 0]
+    table = ["nexus:20", "random", "--seats", "4", "--games", "4", "--seed", "1", "--json"]
+    assert json.loads(install.run("arena", *table))["wins"] == [4, 0]
     assert "catan-nexus[train]" in install.run("train", "--run", "run", status=2)
 
 
