@@ -15,8 +15,9 @@ from catan.engine.belief cimport Beliefs, typical_haul
 from catan.engine.bits cimport Tally, count, one, total
 from catan.engine.core cimport ACTIONS, ALL_ACTIONS, NOBODY, OUTCOMES, POINT, UNKNOWN, Core, Seat
 from catan.engine.grid cimport GENERIC, HEXES, Layout
+from catan.engine.numbering cimport action_of, move_of
 from catan.engine.playout cimport MAX_MOVES, sample_outcome
-from catan.engine.state cimport State, action_of, move_of
+from catan.engine.state cimport State
 from search.game cimport CANNOT_TELL, CHANCE, TERMINAL, Game
 from search.rng cimport Rng, below, mix, uniform
 

@@ -17,7 +17,3 @@ cdef class State:
     cdef bint try_move(self, object move) except -1
     cdef bint is_partial(self) noexcept  # whether the core's hands only stand in for the truth
     cdef int seat_index(self, object seat) except -1
-
-
-cdef object move_of(const Core* core, int step)  # an action, or at a chance node an outcome
-cdef int action_of(const Core* core, object move) except -2  # -1 if it is no single legal action
