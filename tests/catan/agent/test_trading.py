@@ -87,7 +87,14 @@ def test_nexus_trades_with_at_most_three_offers_a_turn_and_none_twice(seats):
     assert len(set(offers)) == len(offers)
     assert max(Counter(offer[:3] for offer in offers).values()) == 3
     assert {Kind.ACCEPT, Kind.DECLINE, Kind.PLAYER_TRADE} <= {move.kind for _, move in moves}
-    assert any(move.kind is Kind.OFFER and move.seat != state.turn for state, move in moves)
+
+
+def test_a_counter_offer_asks_for_one_card_more():
+    moves = (pair for seed in range(50) for pair in game_of(["nexus:lookahead"] * 4, seed))
+    state, counter = next((s, m) for s, m in moves if m.kind is Kind.OFFER and m.seat != s.turn)
+    give, take = state.holdings(state.turn).offer
+    assert counter.give == take
+    assert sorted(map(int.__sub__, counter.take, give)) == [0, 0, 0, 0, 1]
 
 
 @pytest.mark.parametrize("spec", ["nexus:lookahead,trades=false", "casual:trades=false"])
