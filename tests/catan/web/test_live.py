@@ -14,9 +14,10 @@ from tests.standin.soak import new_game
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a browser command that does nothing")
-def test_the_board_follows_a_live_game_to_its_end(chromium, tmp_path, monkeypatch):
+@pytest.mark.parametrize("seats", [2, 4])
+def test_the_board_follows_a_live_game_to_its_end(seats, chromium, tmp_path, monkeypatch):
     monkeypatch.setenv("BROWSER", "true")
-    game, seat = new_game(1, Rules(points=4))
+    game, seat = new_game(1, Rules(points=4, seats=seats))
     with Browser(chromium, tmp_path) as chrome, StandIn([(game, seat)], clock_scale=100) as site:
         command = [sys.executable, "-m", "catan.play", "--colonist", "--web", "--games", "2"]
         command += ["--url", site.url, "--port", str(chrome.port), "--sims", "8"]
@@ -30,4 +31,6 @@ def test_the_board_follows_a_live_game_to_its_end(chromium, tmp_path, monkeypatc
     assert end["live"] and end["seat"] == seat and not end["astray"]
     for side, shown in enumerate(end["scene"]["seats"]):
         assert shown["roads"] == list(game.state.holdings(side).roads)
-        assert shown["hand"] == list(game.state.hand(side))
+        if side == seat or seats == 2:
+            assert shown["hand"] == list(game.state.hand(side))
+        assert all(map(int.__le__, shown["hand"], game.state.hand(side)))
