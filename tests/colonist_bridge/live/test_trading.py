@@ -2,7 +2,6 @@
 
 import functools
 import math
-import time
 from dataclasses import replace
 
 import pytest
@@ -117,17 +116,18 @@ def test_each_open_offer_is_answered_and_no_answer_is_undone(browser, quiet_bots
 
 
 def test_a_no_that_the_page_has_sent_by_itself_is_not_sent_again(browser, quiet_bots, monkeypatch):
+    patience = manners.ECHO_PATIENCE
     monkeypatch.setattr(manners, "ECHO_PATIENCE", math.inf)
     with rigged(browser, [table(1)]) as rig:
         rig.run_until(lambda: rig.state)
         rig.host.trap = "slow answer"
         key = offer(rig, 1, UNPAYABLE)
         rig.site.by_hand([50, {"id": key, "response": 1}])
-        while not answers(rig):  # the bridge reads nothing until the page has spoken
-            time.sleep(0.01)
+        while key not in rig.connection.answered_at:  # Chrome may tell the server before us
+            list(rig.connection.poll(0.02))
         rig.run_until(lambda: stance(rig, key))
         assert answers(rig) == [(key, 1)]
-        monkeypatch.setattr(manners, "ECHO_PATIENCE", 0)
+        monkeypatch.setattr(manners, "ECHO_PATIENCE", patience)
         answer(rig, 0, key, 1)  # but if the two ever cross, the offer is answered again
         rig.run_until(lambda: len(answers(rig)) == 2 and stance(rig, key) == 2)
         rig.finish()
