@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
-from catan.analysis.records.record import SEAT_NAMES
+from catan.analysis.records.record import SEAT_NAMES, hand_size
 from catan.analysis.records.words import corner_words, edge_words, hex_words, move_words
 from catan.engine import Kind, Move, Phase, Resource, State
 from catan.engine.board import pips
@@ -23,7 +23,7 @@ from catan.engine.terms import (
 )
 from catan.terminal.drawing import palette
 from catan.terminal.offers import OfferForm, terms_text
-from catan.terminal.story import answer_words, hand_size, terms_words
+from catan.terminal.story import answer_words, terms_words
 
 _ACTIONS = {  # in the order of the menu
     Kind.ROLL: ("r", "roll the dice"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from rich.text import Text
 
-from catan.analysis.records.record import Event, Record, Resync, actor
+from catan.analysis.records.record import Event, Record, Resync, actor, hand_size
 from catan.analysis.records.words import card_words, move_words, safe_names
 from catan.engine import Kind, Move, Phase, Resource, State
 from catan.engine.terms import NOTHING, Counts, name_of, spell
@@ -178,10 +178,6 @@ def _round(state: State) -> list[int]:
 
 def _change(before: State, after: State, seat: int) -> Counts:
     return tuple(b - a for a, b in zip(before.hand(seat), after.hand(seat), strict=True))
-
-
-def hand_size(state: State, seat: int) -> int:
-    return sum(state.hand(seat)) + state.holdings(seat).unknown_resources
 
 
 def _indented(seat: int, words: str, style: str = "") -> Text:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from catan.analysis.records.record import Event, state_after
+from catan.analysis.records.record import Event, hand_size, state_after
 from catan.analysis.records.words import event_words, seat_words
 from catan.engine import Kind, Move, Phase, Resource, State
 from catan.engine.geometry import CORNER_HEXES
@@ -28,10 +28,6 @@ def as_seen_by(state: State, move: Move, seat: int | None) -> Move:
         return move
     is_robbed = move.kind is Kind.STEAL and state.position().victim in (None, seat)
     return move if is_robbed else Move(move.kind)
-
-
-def hand_size(state: State, seat: int) -> int:
-    return sum(state.hand(seat)) + state.holdings(seat).unknown_resources
 
 
 def effects(state: State, event: Event) -> list[tuple[int | None, str]]:

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from catan.analysis import Ending, Reason, Record, RecordWarning
-from catan.analysis.records.record import Event, Resync, state_after
+from catan.analysis.records.record import Event, Resync, hand_size, state_after
 from catan.analysis.records.words import safe_names, safe_text
 from catan.engine import Kind, Move, State
 from catan.engine.terms import NOTHING, Counts
-from catan.web.recap import as_seen_by, hand_size
+from catan.web.recap import as_seen_by
 from search.web.view import Setup, Transcript
 from search.web.workspace import ENGINE, PERSON
 

@@ -104,11 +104,6 @@ def bank_of(site: SiteGame) -> Counts | None:
     return tuple(bank["resourceCards"].number(FIRST_RESOURCE + kind) for kind in range(5))
 
 
-def hand_size(state: State, seat: int) -> int:
-    held = state.holdings(seat)
-    return sum(held.hand) + held.unknown_resources
-
-
 def phase_of(site: SiteGame) -> Phase:
     """The site's passing states, such as choosing where to build, are not phases of the game."""
     if site.turn_state == TurnState.OVER:

@@ -4,7 +4,7 @@ The log says what happened and in which order, and the state says where. Replays
 live play all come through here.
 """
 
-from catan.analysis.records.record import Event, state_after
+from catan.analysis.records.record import Event, hand_size, state_after
 from catan.engine import Card, IllegalMove, Kind, Move, Phase, State
 from catan.engine.terms import CARDS_PER_RESOURCE, NOTHING, Counts
 from colonist_bridge.site.fields import Fields, SiteError
@@ -16,7 +16,6 @@ from colonist_bridge.sync.counts import (
     ROBBING,
     Mismatch,
     audit,
-    hand_size,
     phase_of,
     read_seats,
 )

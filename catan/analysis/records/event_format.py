@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from catan.analysis.records.record import Event, Resync, actor, state_after
+from catan.analysis.records.record import Event, Resync, actor, hand_size, state_after
 from catan.analysis.records.words import move_words
 from catan.engine import Card, IllegalMove, Kind, Move, Phase, Resource, State
 from catan.engine.position_text import format_position, parse_position
@@ -75,13 +75,11 @@ def _other_seats(state: State, move: Move) -> Json:
         return {"victim": state.position().victim}
     if move.kind is Kind.MONOPOLY and (any(move.take) or _is_haul_hidden(state, move.value or 0)):
         after = state.after(move)
-        lost = [_size(state, seat) - _size(after, seat) for seat in range(state.rules.seats)]
+        lost = [
+            hand_size(state, seat) - hand_size(after, seat) for seat in range(state.rules.seats)
+        ]
         return {"from": [max(0, cards) for cards in lost]}
     return {}
-
-
-def _size(state: State, seat: int) -> int:
-    return sum(next(iter(state.hand_odds(seat))))
 
 
 def _is_haul_hidden(state: State, resource: int) -> bool:

@@ -119,6 +119,12 @@ def actor(state: State, move: Move) -> int:
     return state.turn if move.seat is None else move.seat
 
 
+def hand_size(state: State, seat: int) -> int:
+    """How many resource cards `seat` holds, whether or not they are known."""
+    held = state.holdings(seat)
+    return sum(held.hand) + held.unknown_resources
+
+
 def turn_number(state: State) -> int:
     """Turns count from 1 after the setup, which is turn 0."""
     return max(state.turns_done + 1 - 2 * state.rules.seats, 0)

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from catan.analysis.records.record import Reason, Resync, actor
+from catan.analysis.records.record import Reason, Resync, actor, hand_size
 from catan.analysis.records.record_format import format_record
 from catan.engine import Kind, Move, Phase
 from colonist_bridge import load_record
@@ -16,7 +16,6 @@ from colonist_bridge.files.replays import find_replay, follow_replay
 from colonist_bridge.site.actions import next_step, remark_step
 from colonist_bridge.site.offers import Remark, open_offers, page_allows
 from colonist_bridge.site.wire import Message
-from colonist_bridge.sync.counts import hand_size
 from colonist_bridge.sync.follower import Follower
 from tests.colonist_bridge import recorded
 
