@@ -20,10 +20,13 @@ cdef class Encoder:
             features. By default each action is a slot, and all share one scorer.
         move_size: How many features each move has.
         aux_size: How many facts about a finished game the net learns to predict.
+        links: If the last block describes places, the neighbours of each.
+        margin: A weight for each of those facts, which makes a margin of victory within [-1, 1].
     """
 
     def __init__(
-        self, Game game not None, shape, blocks=None, scorers=None, int move_size=0, int aux_size=0
+        self, Game game not None, shape, blocks=None, scorers=None, int move_size=0, int aux_size=0,
+        *, links=(), margin=(),
     ):
         self.game_type = type(game)
         self.shape = tuple(shape)
@@ -32,6 +35,7 @@ cdef class Encoder:
         self.scorers = tuple(scorers or [0] * game.num_actions)
         self.move_size = move_size
         self.aux_size = aux_size
+        self.links, self.margin = tuple([tuple(near) for near in links]), tuple(margin)
         if self.size <= 0 or sum([width for _, width in self.blocks]) != self.size:
             raise ValueError(f"feature blocks {self.blocks} do not fill the shape {self.shape}")
 
@@ -41,6 +45,15 @@ cdef class Encoder:
         cdef int side = game.status() if game.status() < CHANCE else viewer
         self.encode_sides(game, viewer, 1 << side, out, self.size)
         return side
+
+    cdef int encode_rest(self, Game game, int viewer, float* out) except -1 nogil:
+        return self.encode(game, viewer, out)
+
+    cdef uint64_t places_key(self, Game game) except? 0 nogil:
+        raise NotImplementedError("an encoder with places must define places_key")
+
+    cdef int encode_places(self, Game game, int side, float* out) except -1 nogil:
+        raise NotImplementedError("an encoder with places must define encode_places")
 
     cdef int encode_sides(
         self, Game game, int viewer, int sides, float* out, int stride

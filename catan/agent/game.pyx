@@ -11,15 +11,16 @@ from catan.agent.secrets cimport (
     depends_on_deal, hide_rivals, knowledge_key, list_possible, sees_steal
 )
 from catan.engine cimport core as native
+from catan.engine.ages cimport deal_cards
 from catan.engine.belief cimport Beliefs, typical_haul
-from catan.engine.bits cimport Tally, count, one, total
-from catan.engine.core cimport ACTIONS, ALL_ACTIONS, NOBODY, OUTCOMES, POINT, UNKNOWN, Core, Seat
+from catan.engine.bits cimport count, total
+from catan.engine.core cimport ACTIONS, ALL_ACTIONS, NOBODY, OUTCOMES, UNKNOWN, Core, Seat
 from catan.engine.grid cimport GENERIC, HEXES, Layout
 from catan.engine.numbering cimport action_of, move_of
 from catan.engine.playout cimport MAX_MOVES, sample_outcome
 from catan.engine.state cimport State
 from search.game cimport CANNOT_TELL, CHANCE, TERMINAL, Game
-from search.rng cimport Rng, below, mix, uniform
+from search.rng cimport Rng, mix, uniform
 
 from catan.engine import Board, IllegalMove, Rules
 
@@ -29,7 +30,6 @@ cdef dict PRUNING = {
 }
 
 cdef enum:
-    DEAL_TRIES = 200
     MAX_MOVES_WITH_OFFERS = 10000
 
 
@@ -37,39 +37,6 @@ cdef inline int card_played_by(int action) noexcept nogil:
     if action < native.DO_MONOPOLY:
         return native.KNIGHT if action == native.DO_KNIGHT else native.ROAD_BUILDING
     return native.MONOPOLY if action < native.DO_YEAR_OF_PLENTY else native.YEAR_OF_PLENTY
-
-
-cdef Tally draw_cards(Tally* pile, int cards, Rng* rng) noexcept nogil:
-    cdef Tally drawn = 0
-    cdef int card, index
-    for _ in range(cards):
-        index = below(rng, total(pile[0]))
-        card = 0
-        while index >= count(pile[0], card):
-            index -= count(pile[0], card)
-            card += 1
-        pile[0] -= one(card)
-        drawn += one(card)
-    return drawn
-
-
-cdef void deal_cards(Core* core, int seat, Rng* rng) noexcept nogil:
-    """Give `seat` random cards for its unknown ones, but none that would have won already."""
-    cdef Seat* owner = &core.seats[seat]
-    cdef int new = total(owner.new_cards), old = total(owner.cards) - new, attempt
-    cdef int most = max(0, core.target - 1 - owner.points)
-    cdef Tally pile, held_back = 0
-    for attempt in range(DEAL_TRIES + 1):
-        if attempt == DEAL_TRIES:  # so few deals fit that it is time to force one
-            held_back = one(POINT) * max(
-                0, min(count(core.unseen, POINT) - most, total(core.unseen) - new - old)
-            )
-        pile = core.unseen - held_back
-        owner.new_cards = draw_cards(&pile, new, rng)
-        owner.cards = owner.new_cards + draw_cards(&pile, old, rng)
-        if count(owner.cards, POINT) <= most:
-            break
-    core.unseen -= owner.cards
 
 
 @cython.final

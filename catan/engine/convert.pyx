@@ -6,6 +6,7 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
 from catan.engine cimport core as native
+from catan.engine.ages cimport OLDEST, age_of
 from catan.engine.belief cimport Beliefs, surely_held
 from catan.engine.bits cimport Bits, Tally, bit, count, one, total
 from catan.engine.core cimport MOST_SEATS, NOBODY, UNKNOWN, Core, Seat
@@ -15,6 +16,7 @@ from catan.engine.grid cimport CORNERS, EDGES, Layout, grid
 from catan.engine.position import DiceState, Holdings, Position
 from catan.engine.terms import DECK, MAX_CITIES, MAX_ROADS, MAX_SETTLEMENTS, Phase, Rules
 
+cdef int USUAL_AGE = 2  # of a card whose history is not known
 cdef object make_rules = functools.cache(Rules)
 
 
@@ -89,6 +91,7 @@ cdef object holdings_of(const Core* core, Beliefs beliefs, int index):
         unknown_resources=total(seat.hand - hand),
         offer=offer,
         declined=talking and core.talk.declined >> index & 1 != 0,
+        card_ages=tuple([age_of(seat, rank) for rank in range(total(seat.cards - seat.new_cards))]),
     )
 
 
@@ -116,6 +119,15 @@ cdef object position_of(const Core* core, Beliefs beliefs, object board):
     )
 
 
+cdef Tally idle_of(object ages, int cards) except? 0:
+    cdef Tally idle = 0
+    cdef int lane
+    for age in [*ages, *[USUAL_AGE] * cards][:cards]:
+        for lane in range(max(0, min(age, OLDEST))):
+            idle += one(lane)
+    return idle
+
+
 cdef int set_holdings(Core* core, int seat, object holdings) except -1:
     cdef Seat* owner = &core.seats[seat]
     cdef int corner, edge
@@ -138,6 +150,7 @@ cdef int set_holdings(Core* core, int seat, object holdings) except -1:
     owner.cards += <int>holdings.unknown_cards * one(UNKNOWN)
     owner.new_cards = tally_of(holdings.new_cards) + <int>holdings.new_unknown_cards * one(UNKNOWN)
     core.deck -= total(owner.cards + owner.played)
+    owner.idle = idle_of(holdings.card_ages or (), total(owner.cards - owner.new_cards))
     owner.owed = holdings.discards_owed
     if holdings.offer is not None:
         core.talk.gives[seat] = tally_of(holdings.offer[0])

@@ -68,6 +68,7 @@ cdef struct Seat:
     Tally cards      # unplayed, including the new ones
     Tally new_cards  # bought this turn
     Tally played
+    Tally idle       # lane i: how many of its cards have an age above i. See ages.pxd
     uint8_t owed     # discards
     # The rest follows from the pieces and awards, and is kept up to date as they change.
     uint8_t points   # visible

@@ -2,7 +2,7 @@
 
 from libc.string cimport memset
 
-from catan.engine.bits cimport Bits, Tally, at_least, bit, count, covers, lowest, one, total
+from catan.engine.bits cimport Bits, Tally, at_least, bit, count, covers, excess, lowest, one, total
 from catan.engine.dice cimport dice_weights, full_deck, nibble, note_roll
 from catan.engine.grid cimport GENERIC, HEXES, ROW, Edges, ends, grid, joined, touching
 
@@ -431,6 +431,8 @@ cdef inline void use_card(Core* core, Seat* me, int card) noexcept nogil:
         me.cards -= one(UNKNOWN)
         core.unseen -= one(card)
     me.played += one(card)
+    # Nobody sees which card it was, so it is taken to be the youngest.
+    me.idle -= excess(me.idle, total(me.cards - me.new_cards) * 0x0101010101010101ULL)
     core.card_played = True
 
 
@@ -465,6 +467,8 @@ cdef void apply_action(Core* core, int action) noexcept nogil:
         core.phase = ROLLING
         return
     if action == DO_END_TURN:
+        if not core.card_played:
+            me.idle = me.idle << 8 | <Tally>total(me.cards - me.new_cards)
         me.new_cards = 0
         core.turn = core.mover = seat_after(core, core.turn)
         core.turns_done += 1

@@ -13,6 +13,7 @@ cdef enum:
     HEXES = 19
     CORNERS = 54
     EDGES = 72
+    PORTS = 9
     CELLS = 64
     ROW = 11
     GENERIC = 5  # the index of 3:1 ports, after the five resources
@@ -34,6 +35,7 @@ cdef struct Grid:
     uint8_t slanted_edge[CELLS]
     uint8_t upright_edge[CELLS]
     int8_t hexes[CELLS][3]  # padded with -1
+    Bits harbours[PORTS]    # the two corners of each port
 
 
 # One board. Built once and shared, never changed.
@@ -52,6 +54,10 @@ cdef struct Layout:
 cdef Grid grid
 
 cdef int fill_layout(Layout* layout, object board) except -1
+# The same from each hex's resource and number, which are 0 on the desert, and each port's kind.
+cdef void lay_out(
+    Layout* layout, const uint8_t* resources, const uint8_t* numbers, const uint8_t* ports
+) noexcept nogil
 
 
 cdef inline Bits ends(Edges edges) noexcept nogil:

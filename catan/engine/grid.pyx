@@ -2,10 +2,9 @@
 
 from libc.string cimport memset
 
-from catan.engine.bits cimport bit, one
+from catan.engine.bits cimport bit, lowest, one
 
 from catan.engine import geometry
-from catan.engine.board import pips
 
 
 cdef int fill_grid() except -1:
@@ -30,30 +29,41 @@ cdef int fill_grid() except -1:
             grid.edge[edge].upright = bit(cell)
             grid.upright_edge[cell] = edge
         grid.edges = joined(grid.edges, grid.edge[edge])
+    for i, edge in enumerate(geometry.PORT_EDGES):
+        grid.harbours[i] = ends(grid.edge[edge])
     return 0
 
 
-cdef int fill_layout(Layout* layout, object board) except -1:
-    cdef int hex, number, corner, cell, kind
+cdef void lay_out(
+    Layout* layout, const uint8_t* resources, const uint8_t* numbers, const uint8_t* ports
+) noexcept nogil:
+    cdef int i, number, cell
+    cdef Bits corners
     memset(layout, 0, sizeof(Layout))
     memset(layout.rolled, -1, sizeof(layout.rolled))
-    for hex, number in enumerate(board.numbers):
+    for i in range(HEXES):
+        number, corners = numbers[i], grid.hex_corners[i]
         if number == 0:
             continue
-        layout.resource[hex] = board.terrain[hex]
-        layout.number[hex] = number
-        layout.pips[hex] = pips(number)
-        layout.rolled[number][layout.rolled[number][0] >= 0] = hex
-        for corner in geometry.HEX_CORNERS[hex]:
-            cell = grid.cell[corner]
-            layout.income[cell] += layout.pips[hex] * one(layout.resource[hex])
-            layout.worth[cell] += layout.pips[hex]
+        layout.resource[i], layout.number[i] = resources[i], number
+        layout.pips[i] = min(number - 1, 13 - number)
+        layout.rolled[number][layout.rolled[number][0] >= 0] = i
+        while corners:
+            cell = lowest(corners)
+            corners &= corners - 1
+            layout.income[cell] += layout.pips[i] * one(resources[i])
+            layout.worth[cell] += layout.pips[i]
             layout.totals[cell] |= 1 << number
-    for port, corners in zip(board.ports, geometry.PORT_CORNERS):
-        kind = GENERIC if port is None else port
-        for corner in corners:
-            layout.ports[kind] |= bit(grid.cell[corner])
-        layout.any_port |= layout.ports[kind]
+    for i in range(PORTS):
+        layout.ports[ports[i]] |= grid.harbours[i]
+        layout.any_port |= grid.harbours[i]
+
+
+cdef int fill_layout(Layout* layout, object board) except -1:
+    cdef bytes resources = bytes([kind or 0 for kind in board.terrain])
+    cdef bytes numbers = bytes(board.numbers)
+    cdef bytes ports = bytes([GENERIC if kind is None else kind for kind in board.ports])
+    lay_out(layout, resources, numbers, ports)
     return 0
 
 

@@ -45,6 +45,8 @@ class Holdings:
         offer: While an offer is open, the cards that it is ready to give and those that it would
             take. A seat that has accepted has the offer's terms, turned round.
         declined: Whether it has declined the open offer.
+        card_ages: For each development card that is not new, oldest first, how many turns it has
+            gone unplayed. None if that is not known. It is history, which is not compared.
     """
 
     settlements: tuple[int, ...] = ()
@@ -60,6 +62,7 @@ class Holdings:
     unknown_resources: int = 0
     offer: tuple[Counts, Counts] | None = None
     declined: bool = False
+    card_ages: tuple[int, ...] | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,22 +6,25 @@ import numpy as np
 
 cimport cython
 from cpython.object cimport PyObject
-from libc.math cimport expf, log1pf
-from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t
+from libc.math cimport expf, fabsf, log1pf
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
 from nn.inference.kernels.api cimport (
-    DIGEST_SIZE, KERNEL_LANES, KERNEL_SPARE, RECENT_POSITIONS, SCORER_LANES, Kernels, Layer, Recent,
-    Scorer, Trunk, Workspace, find_kernels,
+    DIGEST_SIZE, KERNEL_LANES, KERNEL_SPARE, PLACE_GROUP, RECENT_POSITIONS, SCORER_LANES, Kernels,
+    Layer, Places, Recent, Scorer, Trunk, Workspace, find_kernels,
 )
 from search.encoder cimport Encoder
 from search.evaluator cimport MOST_BATCHED, Estimate, Evaluator
 from search.game cimport Game
+from search.rng cimport mix
 
 from nn.inference.quantise import quantise
+from nn.model.architecture import MOST_SUMMARY, SUM_SCALE
 
 cdef enum:
     CACHE_LINE = 64
+    SUMMARIES = 2048  # of the places, that an evaluator keeps
 
 
 def available_kernels():
@@ -33,6 +36,13 @@ def available_kernels():
 
 cdef Py_ssize_t padded(Py_ssize_t length, Py_ssize_t unit=KERNEL_LANES) noexcept:
     return (length + unit - 1) // unit * unit
+
+
+cdef inline float blended(float value, float margin, float weight) noexcept nogil:
+    """Beyond a 95% win, moves differ less and less in value, so the margin counts for more."""
+    cdef float decided = max(fabsf(value) - <float>0.9, <float>0) * 10
+    weight *= <float>0.25 + <float>0.75 * decided
+    return value + weight * (max(min(margin, <float>0.99), <float>-0.99) - value)
 
 
 @cython.final
@@ -66,7 +76,8 @@ cdef class Weights:
     cdef readonly object architecture
     cdef readonly int64_t dense_multiply_adds  # of one value, if no input were skipped
     cdef Storage storage
-    cdef Trunk trunk  # the head's outputs are the embedding, the value and the error
+    cdef Trunk trunk  # the head's outputs are the embedding, value, error and margin
+    cdef Places places
     cdef int embedding_size, slots, move_size
     cdef bint has_error
     cdef Scorer* scorers           # [slots]
@@ -81,12 +92,14 @@ cdef class Weights:
         self.storage = Storage()
         self.load_trunk(checkpoint, net)
         self.load_policy(checkpoint, net)
+        if net.links:
+            self.load_places(checkpoint, net)
 
     cdef load_trunk(self, checkpoint, net):
         tensor, linear = checkpoint.tensor, checkpoint.linear
         cdef Layer* blocks = <Layer*>self.storage.zeros(2 * net.depth, sizeof(Layer))
         self.trunk.blocks, self.trunk.depth = blocks, net.depth
-        weight, bias = linear("stem", net.width, net.size)
+        weight, bias = linear("stem", net.width, net.inputs)
         self.load_layer(&self.trunk.stem, weight, bias)
         for i in range(self.trunk.depth):
             weight, bias = linear(f"blocks.{i}.first", net.inner, net.width)
@@ -95,6 +108,10 @@ cdef class Weights:
             self.load_layer(&blocks[2 * i + 1], weight, bias)
         weight, bias = linear("heads.memo", self.embedding_size, net.width)
         value_weight, value_bias = linear("heads.values.main", 2, net.width)
+        if net.margin:
+            aux_weight, aux_bias = linear("heads.values.aux", net.aux_size, net.width)
+            value_weight = np.vstack([value_weight, np.float32(net.margin) @ aux_weight])
+            value_bias = np.append(value_bias, np.float32(net.margin) @ aux_bias)
         self.load_layer(
             &self.trunk.head,
             np.vstack([weight, value_weight]) * tensor("scale", 1),
@@ -108,6 +125,19 @@ cdef class Weights:
         layer.inputs, layer.width = padded(inputs), padded(outputs)
         layer.rows = <int16_t*>self.storage.copy(rows, KERNEL_LANES, layer.inputs + 1 - inputs)
         layer.step, layer.bias = <float*>self.storage.copy(step), <float*>self.storage.copy(bias)
+
+    cdef load_places(self, checkpoint, net):
+        cdef Storage storage = self.storage
+        cdef Places* places = &self.places
+        width = places.width = net.place_width
+        places.count, places.size, places.rounds = len(net.links), net.place_size, net.rounds
+        places.sum_scale, places.most = SUM_SCALE, MOST_SUMMARY
+        places.first = <float*>storage.copy(checkpoint.tensor("places.first", places.size, width))
+        rounds = checkpoint.tensor("places.rounds", net.rounds, 2, width, width)
+        places.weights = <float*>storage.copy(rounds.reshape(-1, width))
+        places.last = <float*>storage.copy(checkpoint.tensor("places.last", width, 2 * width))
+        places.links = <int32_t*>storage.copy(np.array(sum(net.links, ()), np.int32))
+        places.starts = <int32_t*>storage.copy(np.cumsum([0, *map(len, net.links)], dtype=np.int32))
 
     cdef load_policy(self, checkpoint, net):
         cdef Storage storage = self.storage
@@ -144,12 +174,16 @@ cdef class NativeEvaluator(Evaluator):
         encoder: Writes the features that the net was trained on.
         kernel: One of available_kernels(). The default is NEXUS_KERNEL, or else the fastest.
         batch: The most positions that a search or a lookahead hands over at once.
+        margin: The weight in the value of a decided game's expected margin of victory. A quarter
+            of it counts in an open game. The net must have learned a margin.
     """
 
     cdef readonly Weights weights
     cdef readonly Encoder encoder
     cdef readonly str kernel
+    cdef readonly float margin
     cdef readonly int64_t evaluations
+    cdef readonly int64_t summaries_made
     cdef Kernels kernels
     cdef Storage storage
     cdef Workspace work
@@ -159,11 +193,18 @@ cdef class NativeEvaluator(Evaluator):
     cdef float* embedding
     cdef float* move_features
     cdef int* move_slots
+    cdef int rest  # the features before the summary of the places
+    cdef uint64_t* summary_keys
+    cdef float* summaries
+    cdef float* place_features
+    cdef float* place_room
 
     def __cinit__(
         self, Weights weights not None, Encoder encoder not None, kernel=None,
-        int batch=MOST_BATCHED,
+        int batch=MOST_BATCHED, float margin=0,
     ):
+        if not 0 <= margin <= (0.05 if weights.architecture.margin else 0):
+            raise ValueError("a margin weighs 0 to 0.05, and only in a net that has learned one")
         if not 1 <= batch <= MOST_BATCHED:
             raise ValueError(f"a batch holds 1 to {MOST_BATCHED} positions, not {batch}")
         weights.architecture.check(encoder)
@@ -171,7 +212,7 @@ cdef class NativeEvaluator(Evaluator):
         self.kernel = kernel or os.environ.get("NEXUS_KERNEL") or available_kernels()[0]
         if not find_kernels(self.kernel.encode(), &self.kernels):
             raise ValueError(f"kernel {self.kernel!r} is not one of {available_kernels()}")
-        self.actions, self.batch_size = weights.architecture.actions, batch
+        self.actions, self.batch_size, self.margin = weights.architecture.actions, batch, margin
         self.storage = Storage()
         self.features = <float*>self.storage.zeros(MOST_BATCHED * weights.trunk.stem.inputs)
         self.outputs = <float*>self.storage.zeros(MOST_BATCHED * weights.trunk.head.width)
@@ -179,6 +220,16 @@ cdef class NativeEvaluator(Evaluator):
         self.move_features = <float*>self.storage.zeros(<int64_t>self.actions * weights.move_size)
         self.move_slots = <int*>self.storage.zeros(self.actions)
         self.make_workspace(&weights.trunk, padded(weights.architecture.inner))
+        if weights.places.count:
+            self.make_room_for_places(&weights.places)
+
+    cdef make_room_for_places(self, const Places* places):
+        cdef Py_ssize_t rows = places.count + PLACE_GROUP
+        self.rest = self.weights.architecture.rest
+        self.summary_keys = <uint64_t*>self.storage.zeros(SUMMARIES, 8)
+        self.summaries = <float*>self.storage.zeros(SUMMARIES * 4 * places.width)
+        self.place_features = <float*>self.storage.zeros(rows * places.size)
+        self.place_room = <float*>self.storage.zeros(rows * 4 * places.width)
 
     cdef make_workspace(self, const Trunk* trunk, Py_ssize_t inner):
         cdef Storage storage = self.storage
@@ -206,7 +257,7 @@ cdef class NativeEvaluator(Evaluator):
     def clone(self, Game game):
         """An evaluator of `game` for another thread: the same weights, and its own encoder."""
         encoder = self.weights.architecture.encoder(game)
-        return NativeEvaluator(self.weights, encoder, self.kernel, self.batch_size)
+        return NativeEvaluator(self.weights, encoder, self.kernel, self.batch_size, self.margin)
 
     cpdef prepare(self, Game game):
         self.encoder.check(game)
@@ -216,6 +267,22 @@ cdef class NativeEvaluator(Evaluator):
     cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil:
         cdef PyObject* one = <PyObject*>game
         return self.evaluate_many(&one, 1, viewer, out, &embedding)
+
+    cdef int encode(self, Game game, int viewer, float* out) except -1 nogil:
+        """Write the first layer's inputs, and return their side."""
+        cdef const Places* places = &self.weights.places
+        if not places.count:
+            return self.encoder.encode(game, viewer, out)
+        cdef int side = self.encoder.encode_rest(game, viewer, out)
+        cdef uint64_t key = mix(self.encoder.places_key(game) + side) | <uint64_t>1 << 63
+        cdef float* summary = self.summaries + key % SUMMARIES * 4 * places.width
+        if self.summary_keys[key % SUMMARIES] != key:
+            self.encoder.encode_places(game, side, self.place_features)
+            self.kernels.summarise(places, self.place_features, self.place_room, summary)
+            self.summary_keys[key % SUMMARIES] = key
+            self.summaries_made += 1
+        memcpy(out + self.rest, summary, 4 * places.width * sizeof(float))
+        return side
 
     cdef int evaluate_many(
         self, PyObject** games, int count, int viewer, Estimate* out, float** embeddings
@@ -229,9 +296,7 @@ cdef class NativeEvaluator(Evaluator):
                 Evaluator.evaluate(self, <Game>games[i], viewer, out + i, embeddings[i])
             return 0
         for i in range(count):
-            sides[i] = self.encoder.encode(
-                <Game>games[i], viewer, self.features + i * trunk.stem.inputs
-            )
+            sides[i] = self.encode(<Game>games[i], viewer, self.features + i * trunk.stem.inputs)
         self.kernels.forward(trunk, &self.work, self.features, count, self.outputs)
         self.evaluations += count
         for i in range(count):
@@ -239,6 +304,8 @@ cdef class NativeEvaluator(Evaluator):
             memcpy(embeddings[i], found, self.embedding_size * sizeof(float))
             found += self.embedding_size
             out[i].value = 2 / (1 + expf(found[0] if sides[i] else -found[0])) - 1  # tanh(x / 2)
+            if self.margin:
+                out[i].value = blended(out[i].value, -found[2] if sides[i] else found[2], self.margin)
             out[i].error = 0.5 * log1pf(expf(min(found[1], 20))) if self.weights.has_error else 0
         return 0
 

@@ -10,6 +10,9 @@ from search.game import Game
 KINDS = ("mlp", "conv")
 POLICIES = ("main", "soft", "optimistic")
 MAX_SIZE = 4096  # of any one dimension that a config or a checkpoint chooses
+SUM_SCALE = 1 / 16  # of the sums over places
+MOST_SUMMARY = 7.9  # a larger input would make the native first layer round all more coarsely
+PLACE_LANES = 16
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +25,8 @@ class Architecture:
     scorers: tuple[int, ...]
     move_size: int
     aux_size: int
+    links: tuple[tuple[int, ...], ...] = ()  # of the places, if the last block describes any
+    margin: tuple[float, ...] = ()  # the encoder's, if the net has learned the margin of victory
     # From the config.
     kind: str = "mlp"
     width: int = 128
@@ -33,6 +38,8 @@ class Architecture:
     policies: tuple[str, ...] = ("main",)
     policy: str = "main"  # the head that plays
     batch_norm: bool = False
+    place_width: int = 32
+    rounds: int = 2  # in which places hear from their neighbours
 
     def __post_init__(self) -> None:
         for name, kind in [("game", str), ("actions", int), ("error", bool), ("batch_norm", bool)]:
@@ -55,6 +62,21 @@ class Architecture:
             raise ValueError(f"a net needs slots, with scorers numbered below {MAX_SIZE}")
         if self.policy not in self.policies or not set(self.policies) <= set(POLICIES):
             raise ValueError(f"policy head {self.policy!r} is not among {list(self.policies)}")
+        if len(self.margin) not in (0, self.aux_size) or not math.isfinite(sum(self.margin)):
+            raise ValueError("a net's margin needs one weight for each auxiliary target")
+        if self.links:
+            self._check_places()
+
+    def _check_places(self) -> None:
+        count = len(self.links)
+        if self.kind != "mlp" or not self.blocks or self.blocks[-1][1] % count:
+            raise ValueError(f"only an mlp can read {count} places, from its last feature block")
+        if not all(0 <= place < count for near in self.links for place in near):
+            raise ValueError("a net's links must lead to its places")
+        if type(self.place_width) is not int or self.place_width not in range(16, 257, PLACE_LANES):
+            raise ValueError(f"a net's place_width must be a multiple of {PLACE_LANES}, up to 256")
+        if type(self.rounds) is not int or not 1 <= self.rounds <= 16:
+            raise ValueError(f"a net's rounds must be 1 to 16, not {self.rounds!r}")
 
     @classmethod
     def of(cls, game: Game, encoder: Encoder, **choices: Any) -> Self:
@@ -67,6 +89,7 @@ class Architecture:
             scorers=encoder.scorers,
             move_size=encoder.move_size,
             aux_size=encoder.aux_size,
+            links=encoder.links,
             **choices,
         )
 
@@ -77,12 +100,28 @@ class Architecture:
             "blocks": tuple((str(name), int(width)) for name, width in fields["blocks"]),
             "scorers": tuple(int(scorer) for scorer in fields["scorers"]),
             "policies": tuple(fields["policies"]),
+            "links": tuple(tuple(int(place) for place in near) for near in fields.get("links", ())),
+            "margin": tuple(float(weight) for weight in fields.get("margin", ())),
         }
         return cls(**fields | tuples)
 
     @property
     def size(self) -> int:
         return math.prod(self.shape)
+
+    @property
+    def place_size(self) -> int:
+        return self.blocks[-1][1] // len(self.links) if self.links else 0
+
+    @property
+    def rest(self) -> int:
+        """How many features are not those of places."""
+        return self.size - self.place_size * len(self.links)
+
+    @property
+    def inputs(self) -> int:
+        """Of an MLP's first layer: those features, and the summary of the places."""
+        return self.rest + 4 * self.place_width * bool(self.links)
 
     @property
     def slots(self) -> int:
@@ -115,6 +154,7 @@ class Architecture:
             ("number of move features", self.move_size, encoder.move_size),
             ("number of policy slots", self.slots, len(encoder.scorers)),
             ("move scorers", self.scorers, encoder.scorers),
+            ("links between places", self.links, encoder.links),
         ]:
             if expected != found:
                 raise ValueError(

@@ -17,7 +17,8 @@ from nn.model.shapes import EMBEDDING, tensor_shapes
 from search.support.versions import check_version
 from search.support.writing import write_atomic
 
-FORMAT = 1
+FORMAT = 2
+SINCE_FORMAT_2 = ("links", "margin", "place_width", "rounds")  # a net without them is written as 1
 METADATA_KEY = "nexus"
 BEST = "best.safetensors"  # in a run's folder
 OPTIMIZER = "adam."  # starts the names of the further tensors in a run's saved state
@@ -105,7 +106,10 @@ def describe(architecture: Architecture, training: Mapping[str, Any]) -> dict[st
     """The metadata of a checkpoint or of an exported net."""
     fields = asdict(architecture)
     fields[EMBEDDING] = fields.pop("embedding")
-    description = {"format": FORMAT, "architecture": fields, "training": training}
+    version = FORMAT if architecture.links or architecture.margin else 1
+    for name in SINCE_FORMAT_2 if version == 1 else ():
+        del fields[name]
+    description = {"format": version, "architecture": fields, "training": training}
     return {METADATA_KEY: json.dumps(description)}
 
 

@@ -21,6 +21,11 @@ def grown(old: Checkpoint, architecture: Architecture, fixed_variance: bool = Tr
         before.scorers != architecture.scorers[: before.slots]
     ):
         raise ValueError("the encoder's move features or slots no longer extend the checkpoint's")
+    if before.links and (before.place_width, before.rounds) != (
+        architecture.place_width,
+        architecture.rounds,
+    ):
+        raise ValueError("the part of a net that reads places cannot grow")
     net = Net(architecture, fixed_variance)
     tensors = net.tensors()
     for name, tensor in tensors.items():
@@ -45,17 +50,23 @@ def embed(old: NDArray[np.float32], new: NDArray[np.float32]) -> None:
     new[corner] = old[corner]
 
 
+def read_blocks(net: Architecture) -> list[tuple[str, int]]:
+    """The blocks as the first layer gets them: the places have become their summary."""
+    *blocks, (name, width) = net.blocks
+    return [*blocks, (name, width + net.inputs - net.size)]
+
+
 def stem_for(old: Checkpoint, architecture: Architecture) -> NDArray[np.float32]:
     """The old first layer, with each feature block's columns where the new net reads them."""
     before, weight = old.architecture, old.tensors["stem.weight"]
     if before.kind == "conv" and before.shape[1:] != architecture.shape[1:]:
         raise ValueError(f"the checkpoint reads planes {before.shape}, not {architecture.shape}")
-    per_input = before.size // weight.shape[1]  # a plane's squares, or 1
+    per_input = before.inputs // weight.shape[1]  # a plane's squares, or 1
     places, start = {}, 0
-    for name, width in architecture.blocks:
+    for name, width in read_blocks(architecture):
         places[name] = range(start, start + width)
         start += width
-    for name, width in before.blocks:
+    for name, width in read_blocks(before):
         if len(places.get(name, ())) != width:
             raise ValueError(
                 f"feature block {name} has {width} floats in the checkpoint, "

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from nn.model.architecture import Architecture
 from nn.model.checkpoint import Checkpoint, Tensors
 from nn.model.heads import ConvHeads, MlpHeads, Moves, Outputs
+from nn.model.places import Places
 
 
 class Block(nn.Module):
@@ -48,7 +49,9 @@ class Net(nn.Module):
             return made
 
         scales = [(i + 1) ** -0.5 if fixed_variance else 1.0 for i in range(net.depth + 1)]
-        self.stem = layer(net.shape[0] if conv else net.size, net.width)
+        self.stem = layer(net.shape[0] if conv else net.inputs, net.width)
+        if net.links:
+            self.places = Places(net)
         self.blocks = nn.Sequential(
             *(
                 Block(layer(net.width, net.inner), layer(net.inner, net.width), scale)
@@ -69,7 +72,10 @@ class Net(nn.Module):
             if not torch.onnx.is_in_onnx_export():
                 obs = obs.contiguous(memory_format=torch.channels_last)
         else:
-            obs = obs.flatten(1)
+            obs, net = obs.flatten(1), self.architecture
+            if net.links:
+                places = obs[:, net.rest :].reshape(-1, len(net.links), net.place_size)
+                obs = torch.cat([obs[:, : net.rest], self.places(places)], 1)
         found: Tensor = self.blocks(self.stem(obs))
         return found
 

@@ -9,12 +9,16 @@ EMBEDDING = "memo"  # what format 1 of a checkpoint calls the embedding
 
 def tensor_shapes(net: Architecture) -> Shapes:
     """The name and shape of everything in `Net(net).state_dict()`."""
-    kernel, inputs = ((3, 3), net.shape[0]) if net.kind == "conv" else ((), net.size)
+    kernel, inputs = ((3, 3), net.shape[0]) if net.kind == "conv" else ((), net.inputs)
     shapes = {"scale": (1,), **_layer("stem", net.width, inputs, *kernel)}
     for block in (f"blocks.{i}" for i in range(net.depth)):
         shapes[f"{block}.scale"] = (1,)
         shapes |= _layer(f"{block}.first", net.inner, net.width, *kernel)
         shapes |= _layer(f"{block}.second", net.width, net.inner, *kernel)
+    if net.links:
+        width = net.place_width
+        shapes["places.first"], shapes["places.last"] = (net.place_size, width), (width, 2 * width)
+        shapes["places.rounds"] = (net.rounds, 2, width, width)
     heads = _conv_heads(net) if net.kind == "conv" else _mlp_heads(net)
     for prefix in ("heads", "normed_heads") if net.batch_norm else ("heads",):
         shapes |= {f"{prefix}.{name}": shape for name, shape in heads.items()}

@@ -12,6 +12,7 @@ def design(
     net = plan.first.net
     encoder = game.encoder(list(net.blocks) or None)
     sizes = {name: getattr(net, name) for name in ("width", "depth", "inner", "embedding")}
+    kept = {name: getattr(old, name) for name in ("margin", "place_width", "rounds")} if old else {}
     kind: str = net.kind
     if old is not None:
         if old.game != game.name:
@@ -32,6 +33,7 @@ def design(
         encoder,
         kind=kind,
         **sizes,
+        **kept,
         horizons=len(plan.first.targets.horizons) if plan.trains("short_value") else 0,
         error=plan.trains("error"),
         policies=("main", *(name for name in POLICIES[1:] if plan.trains(f"{name}_policy"))),

@@ -1,11 +1,14 @@
 # What the encoders for two seats and for more have in common.
 
+from catan.agent.features.forecast cimport Forecast
+from catan.agent.features.outlook cimport Outlook
 from catan.agent.features.scene cimport Scene
 from catan.engine.core cimport Core
 
 
 cdef enum:
-    BLOCKS = 14
+    BLOCKS = 14          # that any number of seats can use
+    MOST_BLOCKS = 17     # with those for two seats only, but without "corners"
     CACHED = 256         # arrangements of the pieces
     MOST_SETTLED = 160   # floats per seat in the settled blocks
     MOST_FEATURES = 1024
@@ -19,6 +22,14 @@ cdef struct Block:
     bint settled   # it is one of piece_blocks
 
 
+cdef struct Entry:  # what follows from the pieces of two seats
+    Outlook outlook
+    Forecast forecasts[2]
+    float settled[2][MOST_SETTLED]
+
+
+cdef void study(const Core* core, Entry* entry) noexcept nogil
+cdef Scene scene_of(const Core* core, const Entry* entry) noexcept nogil
 cdef Block block_at(int index) noexcept  # in the order of BLOCK_NAMES
 cdef tuple checked_names(object blocks, tuple known)  # all that are known, if `blocks` is None
 cdef list slot_scorers()

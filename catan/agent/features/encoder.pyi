@@ -5,6 +5,8 @@ from catan.agent.game import CatanGame
 from search.encoder import Encoder
 
 BLOCK_NAMES: Final[tuple[str, ...]]
+EVERY_BLOCK: Final[tuple[str, ...]]
+MARGIN: Final[tuple[float, ...]]
 
 @final
 class CatanEncoder(Encoder):

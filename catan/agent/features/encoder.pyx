@@ -1,24 +1,29 @@
 """Catan's encoder: puts the named blocks together, and caches what depends on the pieces alone."""
 
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
-from catan.agent.features cimport options, piece_blocks, turn_blocks
-from catan.agent.features.forecast cimport Forecast, foresee
+from catan.agent.features cimport odds_blocks, options, piece_blocks, turn_blocks
+from catan.agent.features.corners cimport (
+    CORNER_SIZE, CORNER_UNIT, Survey, fill_survey, write_corner
+)
+from catan.agent.features.forecast cimport foresee
 from catan.agent.game cimport CatanGame, fold, pieces_key
 from catan.agent.features.options cimport MOVE_SIZE, describe
-from catan.agent.features.outlook cimport Outlook, fill_outlook
+from catan.agent.features.outlook cimport fill_outlook
 from catan.agent.features.scene cimport Scene, set_viewer
 from catan.agent.features.writing cimport put
 from catan.engine.bits cimport count, total
 from catan.engine.core cimport DO_ROBBER, KNIGHT, SETUP_ROAD, Core, Seat, all_points
+from catan.engine.grid cimport CORNERS, grid
 from search.encoder cimport Encoder
 from search.game cimport Game
 
+from catan.engine.geometry import CORNER_NEIGHBOURS
 
-cdef Block[BLOCKS] ALL_BLOCKS = [
+cdef Block[MOST_BLOCKS] ALL_BLOCKS = [
     Block(b"economy", piece_blocks.economy, True, True),
     Block(b"sites", piece_blocks.sites, True, True),
     Block(b"roads", piece_blocks.roads, True, True),
@@ -33,8 +38,13 @@ cdef Block[BLOCKS] ALL_BLOCKS = [
     Block(b"race", turn_blocks.race, True, False),
     Block(b"phase", turn_blocks.phase, False, False),
     Block(b"table", turn_blocks.table, False, False),
+    Block(b"numbers", odds_blocks.numbers, True, True),
+    Block(b"coming", odds_blocks.coming, True, False),
+    Block(b"ages", odds_blocks.ages, True, False),
 ]
-BLOCK_NAMES = tuple([ALL_BLOCKS[i].name.decode() for i in range(BLOCKS)])
+EVERY_BLOCK = (*[ALL_BLOCKS[i].name.decode() for i in range(MOST_BLOCKS)], "corners")
+BLOCK_NAMES = EVERY_BLOCK[:BLOCKS]  # the default
+MARGIN = (1 / 3.0, 0, 0, 0, 0, 0, -1 / 3.0, 0, 0, 0, 0, 0)  # 1 is 15 points: see put_ending
 
 
 cdef Block block_at(int index) noexcept:
@@ -61,18 +71,12 @@ cdef list slot_scorers():
 
 cdef float* put_ending(const Core* core, int seat, float* out) noexcept nogil:
     cdef const Seat* owner = &core.seats[seat]
-    out = put(out, all_points(owner) - core.target + 3, 5)
+    out = put(out, min(all_points(owner) - core.target, 0) + 3, 5)
     out = put(out, 2 - owner.cities_left, 2)
     out = put(out, total(owner.income) - 55, 30)
     out = put(out, count(owner.played, KNIGHT) - 3, 4)
     out = put(out, 1 if core.longest_road == seat else -1, 1.5)
     return put(out, 1 if core.largest_army == seat else -1, 1.5)
-
-
-cdef struct Entry:
-    Outlook outlook
-    Forecast forecasts[2]
-    float settled[2][MOST_SETTLED]
 
 
 cdef void study(const Core* core, Entry* entry) noexcept nogil:
@@ -82,7 +86,7 @@ cdef void study(const Core* core, Entry* entry) noexcept nogil:
         foresee(core, &entry.outlook, seat, &entry.forecasts[seat])
 
 
-cdef inline Scene scene_of(const Core* core, const Entry* entry) noexcept nogil:
+cdef Scene scene_of(const Core* core, const Entry* entry) noexcept nogil:
     cdef Scene scene
     scene.core, scene.outlook = core, &entry.outlook
     scene.forecasts = &entry.forecasts[0]
@@ -92,9 +96,10 @@ cdef inline Scene scene_of(const Core* core, const Entry* entry) noexcept nogil:
 @cython.final
 @cython.auto_pickle(False)
 cdef class CatanEncoder(Encoder):
-    cdef Block chosen[BLOCKS]
-    cdef int widths[BLOCKS]  # per seat
-    cdef int num_blocks
+    cdef Block chosen[MOST_BLOCKS]
+    cdef int widths[MOST_BLOCKS]  # per seat
+    cdef int num_blocks  # all but "corners"
+    cdef int rest        # and their floats
     cdef Entry* cache
 
     def __cinit__(self):
@@ -106,26 +111,31 @@ cdef class CatanEncoder(Encoder):
         free(self.cache)
 
     def __init__(self, CatanGame game not None, blocks=None):
-        if self.num_blocks:
+        if self.size:
             raise TypeError("an encoder is set up once")
         if game.num_seats != 2:
             raise ValueError("this encoder reads only games of two seats")
         if blocks is not None and "rivals" in (blocks := tuple(blocks)):
             raise ValueError("a net with the block 'rivals' plays only with three or four seats")
-        names = checked_names(blocks, BLOCK_NAMES)
+        names = checked_names(BLOCK_NAMES if blocks is None else blocks, EVERY_BLOCK)
+        if "corners" in names[:len(names) - 1]:
+            raise ValueError("the block 'corners' must come last")
+        self.num_blocks = len(names) - ("corners" in names)
         cdef float room[MOST_FEATURES]
         cdef Entry entry
         cdef Scene scene = scene_of(&game.core, &entry)
         cdef int i
         study(&game.core, &entry)
         set_viewer(&scene, 0)
-        for i, name in enumerate(names):
-            self.chosen[i] = ALL_BLOCKS[<int>BLOCK_NAMES.index(name)]
+        for i, name in enumerate(names[:self.num_blocks]):
+            self.chosen[i] = ALL_BLOCKS[<int>EVERY_BLOCK.index(name)]
             self.widths[i] = <int>(self.chosen[i].write(&scene, 0, room) - room)
-        self.num_blocks = len(names)
-        widths = [self.widths[i] * (1 + self.chosen[i].per_seat) for i in range(len(names))]
+        widths = [self.widths[i] * (1 + self.chosen[i].per_seat) for i in range(self.num_blocks)]
+        self.rest = sum(widths)
+        widths += [CORNERS * CORNER_SIZE] * ("corners" in names)
         Encoder.__init__(
-            self, game, [sum(widths)], list(zip(names, widths)), slot_scorers(), MOVE_SIZE, AUX_SIZE
+            self, game, [sum(widths)], list(zip(names, widths)), slot_scorers(), MOVE_SIZE, AUX_SIZE,
+            links=CORNER_NEIGHBOURS * ("corners" in names), margin=MARGIN,
         )
 
     cpdef check(self, Game game):
@@ -152,6 +162,28 @@ cdef class CatanEncoder(Encoder):
         return entry
 
     cdef int encode(self, Game game, int viewer, float* out) except -1 nogil:
+        cdef int side = self.encode_rest(game, viewer, out)
+        if self.rest < self.size:
+            self.encode_places(game, side, out + self.rest)
+        return side
+
+    cdef uint64_t places_key(self, Game game) except? 0 nogil:
+        return pieces_key(&(<CatanGame>game).core, (<CatanGame>game).setting)
+
+    cdef int encode_places(self, Game game, int side, float* out) except -1 nogil:
+        cdef const Core* core = &(<CatanGame>game).core
+        cdef const Entry* entry = self.look_up(<CatanGame>game)
+        cdef uint8_t levels[CORNERS * CORNER_SIZE]
+        cdef Survey survey
+        cdef int i
+        fill_survey(core, &survey)
+        for i in range(CORNERS):
+            write_corner(core, &entry.outlook, &survey, side, grid.cell[i], &levels[i * CORNER_SIZE])
+        for i in range(CORNERS * CORNER_SIZE):
+            out[i] = levels[i] * (<float>1 / CORNER_UNIT)
+        return 0
+
+    cdef int encode_rest(self, Game game, int viewer, float* out) except -1 nogil:
         cdef const Entry* entry = self.look_up(<CatanGame>game)
         cdef Scene scene = scene_of(&(<CatanGame>game).core, entry)
         cdef int i, width, copied = 0
@@ -191,4 +223,4 @@ def encode_many(CatanEncoder encoder not None, games):
     cdef float room[MOST_FEATURES]
     for game in games:
         encoder.check(game)
-        encoder.encode(game, 0, room)
+        encoder.encode_rest(game, 0, room)

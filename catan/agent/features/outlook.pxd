@@ -6,7 +6,7 @@ from libc.stdint cimport uint8_t, uint64_t
 from catan.agent.shopping cimport PURCHASES
 from catan.engine.bits cimport Bits, Tally
 from catan.engine.core cimport Core
-from catan.engine.grid cimport HEXES
+from catan.engine.grid cimport HEXES, Edges
 
 
 cdef enum:
@@ -50,4 +50,6 @@ cdef void fill_outlook(const Core* core, Outlook* out) noexcept nogil
 # Seat 0's prospects, and of seat 1's only where it can reach.
 cdef void fill_first_outlook(const Core* core, Outlook* out) noexcept nogil
 cdef Site judge_site(const Core* core, const Prospects* mine, int seat, int cell) noexcept nogil
+# The longest run of these roads that starts at a corner.
+cdef int tail(Edges roads, Bits barred, Bits at) noexcept nogil
 cdef int distance_to(const Prospects* prospects, Bits corners) noexcept nogil  # or FAR

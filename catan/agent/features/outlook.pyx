@@ -108,7 +108,6 @@ cdef void plan_sites(
 
 
 cdef int tail(Edges roads, Bits barred, Bits at) noexcept nogil:
-    """The longest run of these roads that starts at a corner."""
     cdef Edges ways = touching(at & ~barred, roads)
     cdef Bits way
     cdef int best = 0

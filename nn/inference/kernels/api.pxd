@@ -10,6 +10,7 @@ cdef extern from "nn/inference/kernels/kernels.h" nogil:
         DIGEST_SIZE
         SCORER_LANES
         RECENT_POSITIONS
+        PLACE_GROUP
 
     ctypedef struct Layer:
         const int16_t* rows
@@ -21,6 +22,15 @@ cdef extern from "nn/inference/kernels/kernels.h" nogil:
         Layer stem, head
         const Layer* blocks
         int depth
+
+    ctypedef struct Places:
+        const float* first
+        const float* weights
+        const float* last
+        const int32_t* links
+        const int32_t* starts
+        int count, size, width, rounds
+        float sum_scale, most
 
     ctypedef struct Recent:
         int16_t* features
@@ -53,5 +63,8 @@ cdef extern from "nn/inference/kernels/kernels.h" nogil:
             const Trunk*, Workspace*, const float* features, int count, float* outputs
         ) noexcept nogil
         float (*score)(const Scorer*, const float* move, const float* embedding) noexcept nogil
+        void (*summarise)(
+            const Places*, const float* features, float* room, float* summary
+        ) noexcept nogil
 
     bint find_kernels(const char* name, Kernels* out)

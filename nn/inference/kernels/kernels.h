@@ -3,12 +3,14 @@
 #define NN_KERNELS_H
 
 #include "forward.h"
+#include "places.h"
 #include "portable.h"
 
 typedef struct {
     void (*forward)(const Trunk *net, Workspace *work, const float *features, int count,
                     float *outputs);
     float (*score)(const Scorer *scorer, const float *move, const float *embedding);
+    void (*summarise)(const Places *net, const float *features, float *room, float *summary);
 } Kernels;
 
 /* Each argument after TARGET names the version of a step, or of several. */
@@ -21,11 +23,15 @@ typedef struct {
     }                                                                                             \
     TARGET static float score_##NAME(const Scorer *scorer, const float *move, const float *x) {   \
         return score(scorer, move, x);                                                            \
+    }                                                                                             \
+    TARGET static void summarise_##NAME(const Places *net, const float *features, float *room,    \
+                                        float *summary) {                                         \
+        summarise(net, features, room, summary);                                                  \
     }
-#define OFFER(NAME, AVAILABLE)                             \
-    if (!strcmp(name, #NAME) && (AVAILABLE)) {             \
-        *out = (Kernels){forward_##NAME, score_##NAME};    \
-        return 1;                                          \
+#define OFFER(NAME, AVAILABLE)                                            \
+    if (!strcmp(name, #NAME) && (AVAILABLE)) {                            \
+        *out = (Kernels){forward_##NAME, score_##NAME, summarise_##NAME}; \
+        return 1;                                                         \
     }
 #define ANYWHERE
 

@@ -49,6 +49,16 @@ typedef struct {
     int depth;
 } Trunk;
 
+/* The graph net over the places of a board, in floats. */
+typedef struct {
+    const float *first;   /* [size, width] */
+    const float *weights; /* [rounds, 2 * width, width] for a place, then for its neighbours */
+    const float *last;    /* [width, 2 * width] */
+    const int32_t *links, *starts; /* each place's neighbours, and where they start: [count + 1] */
+    int count, size, width, rounds;
+    float sum_scale, most;
+} Places;
+
 /* The first layer of the positions that were evaluated last. */
 typedef struct {
     int16_t *features;  /* [RECENT_POSITIONS, stride] quantised, then zeros */

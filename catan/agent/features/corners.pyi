@@ -1,0 +1,1 @@
+"""What the net is shown of each corner. Its interface is native: see corners.pxd."""

@@ -1,0 +1,1 @@
+"""The odds of unseen development cards. Its interface is native: see ages.pxd."""

@@ -1,0 +1,91 @@
+"""The odds of unseen development cards, by their ages. See ages.pxd."""
+
+from catan.engine.bits cimport one
+from catan.engine.core cimport KNIGHT, MONOPOLY, POINT, ROAD_BUILDING
+from search.rng cimport uniform
+
+cdef enum:
+    KINDS = 5
+    DEAL_TRIES = 200
+
+
+cdef inline float keeping(int kind, int age) noexcept nogil:
+    """The odds that a card of this kind reaches this age. benchmarks/card_ages.py fits them."""
+    cdef float first = 0.66, later = 0.75, odds = 1
+    cdef int turn
+    if kind == POINT:
+        return 1
+    if kind == KNIGHT:
+        first, later = 0.70, 0.80
+    elif kind == MONOPOLY:
+        first, later = 0.75, 0.81
+    elif kind == ROAD_BUILDING:
+        first, later = 0.49, 0.70
+    for turn in range(age):
+        odds *= later if turn else first
+    return odds
+
+
+cdef inline float weigh(const float* pile, int age, float* weights) noexcept nogil:
+    cdef float summed = 0
+    cdef int kind
+    for kind in range(KINDS):
+        weights[kind] = max(pile[kind], <float>0) * keeping(kind, age)
+        summed += weights[kind]
+    return summed
+
+
+cdef void expect_cards(
+    const Seat* owner, int target, float* pile, float* held, float* ready
+) noexcept nogil:
+    cdef float weights[KINDS]
+    cdef float summed, room, share
+    cdef int kind, rank, old = total(owner.cards - owner.new_cards)
+    for kind in range(KINDS):
+        held[kind] = ready[kind] = 0
+    for rank in range(total(owner.cards)):
+        summed = weigh(pile, age_of(owner, rank), weights)
+        room = min(max(target - 1 - owner.points - held[POINT], <float>0), <float>1)  # not won yet
+        summed -= weights[POINT] * (1 - room)
+        weights[POINT] *= room
+        for kind in range(KINDS):
+            share = weights[kind] / max(summed, <float>1e-9)
+            pile[kind] -= share
+            held[kind] += share
+            ready[kind] += share if rank < old else <float>0
+
+
+cdef int draw_card(Tally pile, int age, Rng* rng) noexcept nogil:
+    cdef float counts[KINDS]
+    cdef float weights[KINDS]
+    cdef int kind, last = 0
+    for kind in range(KINDS):
+        counts[kind] = count(pile, kind)
+    cdef float point = weigh(counts, age, weights) * uniform(rng)
+    for kind in range(KINDS):
+        if count(pile, kind):
+            last = kind
+            point -= weights[kind]
+            if point < 0:
+                break
+    return last
+
+
+cdef void deal_cards(Core* core, int seat, Rng* rng) noexcept nogil:
+    cdef Seat* owner = &core.seats[seat]
+    cdef int size = total(owner.cards), old = size - total(owner.new_cards), attempt, rank
+    cdef int most = max(0, core.target - 1 - owner.points)
+    cdef Tally card, held_back = 0
+    for attempt in range(DEAL_TRIES + 1):
+        if attempt == DEAL_TRIES:  # so few deals fit that it is time to force one
+            held_back = one(POINT) * max(
+                0, min(count(core.unseen, POINT) - most, total(core.unseen) - size)
+            )
+        owner.cards = owner.new_cards = 0
+        for rank in range(size):
+            card = one(draw_card(core.unseen - held_back - owner.cards, age_of(owner, rank), rng))
+            owner.cards += card
+            owner.new_cards += card if rank >= old else 0
+        if count(owner.cards, POINT) <= most:
+            break
+    core.unseen -= owner.cards

@@ -1,0 +1,1 @@
+"""Self-play of two seats for a GPU: a hundred thousand games that move in step."""
