@@ -1,7 +1,8 @@
-"""python -m benchmarks.designs NET: which inputs, sizes and optimizers learn most from the same games?
+"""python -m benchmarks.designs NET: which design learns most from the same games?
 
 NET plays, on a GPU. Each design is grown from it and goes once through the same rows, whose targets
-look far ahead. Its error is measured on later rows, as the share of NET's own that it removes.
+look far ahead. On later rows it then gets a mean squared error, in points of win chance. Most of
+that is the targets' own noise, which is the same for all, so only the differences count.
 """
 
 import dataclasses
@@ -64,10 +65,19 @@ def compare(start: Checkpoint, settings: Settings, rounds: int, device: torch.de
     kinds = {"all": early[::4], "setup": early[rows.features[early, LAST_SETUP_TURN] > 0]}
     for name, learner in learners.items():
         errors = {
-            kind: 2500 * torch.cat([learner.errors(part) for part in chosen.split(65536)]).square().mean().item()
+            kind: 2500
+            * torch.cat([learner.errors(part) for part in chosen.split(65536)])
+            .square()
+            .mean()
+            .item()
             for kind, chosen in kinds.items()
         }
-        print(json.dumps({"design": name, **errors, "seconds": seconds[name], **figures.get(name, {})}), flush=True)
+        print(
+            json.dumps(
+                {"design": name, **errors, "seconds": seconds[name], **figures.get(name, {})}
+            ),
+            flush=True,
+        )
 
 
 def main() -> None:
@@ -79,7 +89,11 @@ def main() -> None:
     parser.add_argument("--device", default="cuda")
     options = parser.parse_args()
     settings = Settings(
-        games=options.games, steps=160, record=0.15, play=Manner(td_lambda=0.985), learn=Learning(batch=options.batch)
+        games=options.games,
+        steps=160,
+        record=0.15,
+        play=Manner(td_lambda=0.985),
+        learn=Learning(batch=options.batch),
     )
     compare(Checkpoint.load(options.net), settings, options.rounds, find_device(options.device))
 

@@ -1,4 +1,4 @@
-"""python -m benchmarks.suite: judge a net in seconds, on positions whose values have been played out.
+"""python -m benchmarks.suite: judge a net in seconds, on positions that have been played out.
 
 `choose` picks the positions, `roll` plays each out on a GPU, and `score` compares nets with that.
 A net's error is in points of win chance, with the noise of the rollouts taken off. Its loss is what
@@ -58,8 +58,12 @@ def one_case(kind: str, name: str, lookahead: Lookahead, rng: random.Random) -> 
             return case | {"kind": kind, "viewer": 0, "moves": [None]}
         if kind in TURNS or game.turn() == CHANCE_TURN or len(game.actions()) < 2:
             continue
-        values = {move: value * (1 - 2 * game.turn()) for move, value in lookahead.values(game).items()}
-        moves = sorted(values, key=values.__getitem__, reverse=True)[: 4 if kind == "opening" else 3]
+        values = {
+            move: value * (1 - 2 * game.turn()) for move, value in lookahead.values(game).items()
+        }
+        moves = sorted(values, key=values.__getitem__, reverse=True)[
+            : 4 if kind == "opening" else 3
+        ]
         best, second = values[moves[0]], values[moves[1]]
         if kind == "opening" or (best - second < CLOSE and abs(best) < 0.8):
             return case | {"kind": kind, "viewer": game.turn(), "moves": moves}

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from catan.agent.game import CatanGame
 from catan.engine import Kind
+from search.evaluator import Evaluator
 from search.game import Game
 from search.players import Player, Roster, SearchPlayer
+from search.players.deliberating import DeliberatingPlayer
 from search.results import Branch, chance_of
 
 BREADTH = 8.0  # the c_puct of an easy level, so that the second-best moves get a value too
@@ -16,7 +18,7 @@ _PURCHASES = (Kind.ROAD, Kind.SETTLEMENT, Kind.CITY, Kind.BUY_CARD)
 
 
 class Level(NamedTuple):
-    simulations: int
+    simulations: int  # without misjudgement and with two seats, the average work for a move
     misjudgement: float  # the spread of its error about a move, in log-odds of winning
 
 
@@ -24,7 +26,7 @@ LEVELS = {
     "beginner": Level(48, 0.9),
     "casual": Level(48, 0.23),
     "strong": Level(48, 0.09),
-    "expert": Level(2000, 0.0),
+    "expert": Level(4000, 0.0),
 }
 DEFAULT_LEVEL = "expert"
 
@@ -40,6 +42,15 @@ class LevelPlayer(Player):
         breadth = f",c_puct={BREADTH}" if level.misjudgement else ""
         nexus = roster.player(f"nexus:{level.simulations}{breadth}", game)
         assert isinstance(nexus, SearchPlayer)
+        if (
+            roster.playoffs
+            and not level.misjudgement
+            and game.num_seats == 2
+            and isinstance(nexus.evaluators[0], Evaluator)
+        ):
+            nexus = DeliberatingPlayer(
+                nexus.evaluators, nexus.spec, nexus.settings, roster.playoffs
+            )
         self.level, self.nexus, self.negotiator = level, nexus, nexus.negotiator
 
     def start(self, seed: int) -> None:

@@ -16,16 +16,20 @@ from catan.agent.levels import LEVEL_PLAYERS
 from catan.engine import IllegalMove, Move, Phase, State
 from catan.engine.position_text import format_position
 from nn.inference.evaluators import load_evaluator
+from nn.inference.native import NativeEvaluator
 from search import players
 from search.evaluator import Evaluator
 from search.game import Game
 from search.players import AnyEvaluator, Bot, Roster
+from search.playoff import Terms
 from search.settings import Settings
 
 T = TypeVar("T")
 
 # See docs/methods.md.
 SETTINGS = Settings(c_puct=2.0, c_visit=500, explore=0.3, focus=25, sharpen=0.9)
+MARGIN_WEIGHT = 0.04
+SETUP_TERMS = Terms(horizon=32, trust=16, spread=0.25, moves=4)
 
 
 def default_checkpoint(seats: int = 2) -> Path:
@@ -46,6 +50,8 @@ def load(name: str, game: Game) -> AnyEvaluator:
             f"({', '.join(LEVEL_PLAYERS)}), a checkpoint, a run's folder or module:Class"
         )
     net = load_evaluator(path, game)
+    if isinstance(net, NativeEvaluator) and net.weights.architecture.margin:
+        return NativeEvaluator(net.weights, net.encoder, margin=MARGIN_WEIGHT)
     return Finisher(net) if isinstance(net, Evaluator) and game.num_seats == 2 else net
 
 
@@ -88,12 +94,23 @@ def _seen(game: Game) -> State:
     return game.state.view(game.turn())
 
 
+def playoff_terms(game: Game) -> Terms:
+    assert isinstance(game, CatanGame)
+    return SETUP_TERMS if game.state.phase <= Phase.SETUP_ROAD else Terms()
+
+
 def _shipped(game: Game) -> Path:
     return default_checkpoint(game.num_seats)
 
 
 ROSTER = Roster(
-    load, simulations=2000, settings=SETTINGS, shipped=_shipped, named=LEVEL_PLAYERS, bot=CatanBot
+    load,
+    simulations=2000,
+    settings=SETTINGS,
+    shipped=_shipped,
+    named=LEVEL_PLAYERS,
+    bot=CatanBot,
+    playoffs=playoff_terms,
 )
 
 

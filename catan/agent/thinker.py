@@ -4,19 +4,23 @@ import functools
 import operator
 import os
 import random
+import time
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from catan.agent.game import CatanGame
-from catan.agent.players import SETTINGS, for_any_seats, load_native
+from catan.agent.players import SETTINGS, for_any_seats, load_native, playoff_terms
 from catan.engine import Kind, Move, State
 from search.evaluator import Evaluator
 from search.mcts import Search
+from search.playoff import Playoff, Results
 from search.results import Branch, chance_of
+from search.rollouts import Rollouts
 from search.settings import Settings
 from search.support.pool import usable_cores
 
 MOST_THREADS = 8  # by default: every simulation passes the root, which one thread holds at a time
+LEAST_GAIN = 2e-7  # in value, for which a playoff goes on with one more roll of the dice
 
 
 @dataclass(frozen=True)
@@ -98,6 +102,9 @@ class Thinker:
         self._equip = functools.partial(_equip, checkpoint, settings or SETTINGS, seed, threads)
         seats, (self._judge, self._search) = for_any_seats(self._equip)
         self._equipped = {seats: (self._judge, self._search)}
+        self._rollouts = functools.cache(lambda: Rollouts(load_native(checkpoint), seed))
+        self._playoff: Playoff | None = None
+        self._known: Results = {}
 
     def _for(self, state: State) -> tuple[Evaluator, Search]:
         """The net and the search for so many seats as `state` has."""
@@ -118,7 +125,10 @@ class Thinker:
                 game = CatanGame(view, pruning=())
         judge, search = self._for(state)
         search.set_root(game, seat, actions)
+        if (seat, view.turns_done) != (self._seat, self._game.state.turns_done):
+            self._known = {}
         self._game, self._seat, self._judge, self._search = game, seat, judge, search
+        self._playoff = None
 
     def run(self, simulations: int | None = None, seconds: float | None = None) -> int:
         """Search for so many `simulations` or `seconds`, whichever ends first, or until stop().
@@ -127,13 +137,33 @@ class Thinker:
         """
         return self._search.run(simulations, seconds)
 
+    def play_off(self, seconds: float) -> bool:
+        """After a run(), compare the seat's best moves by rollouts, for about so many `seconds`.
+
+        best_move() and report() take the results in. Returns False once more rollouts are not
+        worth making. It needs two seats, and the seat to be the one that is to move.
+        """
+        if self._game.num_seats > 2 or self._game.turn() != self._seat:
+            raise ValueError("a playoff is for the seat that is to move in a game of two")
+        if self._playoff is None:
+            self._search.run(1)
+            terms = playoff_terms(self._game)
+            self._playoff = Playoff(self._search, self._game, self._rollouts(), terms, self._known)
+        deadline = time.perf_counter() + seconds
+        while (is_open := self._playoff.advance(LEAST_GAIN)) and time.perf_counter() < deadline:
+            pass
+        return is_open
+
     def stop(self) -> None:
         """End the run() that another thread is in."""
         self._search.stop()
 
     def best_move(self) -> Move:
         """The move that the search prefers so far."""
-        return self._game.move(self._search.best_action())
+        played = self._playoff is not None and self._playoff.rounds
+        return self._game.move(
+            self._playoff.leader.action if self._playoff and played else self._search.best_action()
+        )
 
     def report(self, path: Sequence[Move] = ()) -> Report:
         """The search's view of the position, or of the one that `path` leads to."""
@@ -159,12 +189,26 @@ class Thinker:
             )
             for branch in self._search.branches(actions)
         )
+        if self._playoff and self._playoff.rounds and not path:
+            candidates = self._played_off(candidates, self._playoff.values())
         visits = sum(c.visits for c in candidates)
         return Report(chance, visits, candidates, tuple(self._search.chances(actions)))
 
     def win_chance(self, state: State, seat: int) -> float:
         """The chance that `seat` wins from `state`, as the net sees it without any search."""
         return self._for(state)[0].chances(CatanGame(state), seat)[seat]
+
+    def _played_off(
+        self, candidates: Sequence[Candidate], values: dict[int, float]
+    ) -> tuple[Candidate, ...]:
+        """Those that were played out come first. The best keeps the level that the search gave."""
+        others = {self._game.action(candidate.move): candidate for candidate in candidates}
+        ranked, top = [], max(values.values())
+        for action, value in values.items():
+            own = max(0.0, candidates[0].win_chance + (value - top) / 2)
+            chances = (1 - own, own) if self._seat else (own, 1 - own)
+            ranked.append(replace(others.pop(action), win_chance=own, chances=chances))
+        return (*ranked, *others.values())
 
     def _chance(self, actions: list[int], branch: Branch) -> float:
         if self._game.num_seats > 2:

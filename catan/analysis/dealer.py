@@ -6,9 +6,8 @@ from dataclasses import replace
 from catan.agent import CatanGame
 from catan.analysis.records.record import Record, Resync
 from catan.engine import Card, Kind, Move, State
-from catan.engine.terms import NOTHING, count_up
-
-_DEALS = 1000
+from catan.engine.ages import card_odds
+from catan.engine.terms import NOTHING
 
 
 class Dealer:
@@ -58,9 +57,5 @@ class Dealer:
 
     def _deal(self, state: State, seat: int) -> Move:
         rng = random.Random(f"{self._seed} deal {seat}")
-        pool = [card for card in Card for _ in range(state.unseen_cards[card])]
-        for _ in range(_DEALS):
-            cards = count_up(*rng.sample(pool, state.holdings(seat).unknown_cards))
-            if state.points(seat) + cards[Card.POINT] < state.rules.points:  # or it had won
-                break
-        return Move(Kind.REVEAL, take=cards, seat=seat)
+        odds = card_odds(state, seat)
+        return Move(Kind.REVEAL, take=rng.choices(list(odds), list(odds.values()))[0], seat=seat)

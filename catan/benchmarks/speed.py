@@ -72,9 +72,10 @@ def catanatron_rate(seed: int) -> float:
 def native_net(name: str) -> NativeEvaluator:
     """The bare net of a player."""
     player = load_native(name)
-    if not (isinstance(player, Finisher) and isinstance(player.net, NativeEvaluator)):
+    net = player.net if isinstance(player, Finisher) else player
+    if not isinstance(net, NativeEvaluator):
         raise ValueError(f"{name} is not a net")
-    return player.net
+    return NativeEvaluator(net.weights, net.encoder)
 
 
 def selfplay_rate(name: str, seed: int) -> float:

@@ -1,1 +1,4 @@
-"""The odds of unseen development cards. Its interface is native: see ages.pxd."""
+from catan.engine.state import State
+from catan.engine.terms import Counts
+
+def card_odds(state: State, seat: int) -> dict[Counts, float]: ...

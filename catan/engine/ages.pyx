@@ -1,5 +1,7 @@
 """The odds of unseen development cards, by their ages. See ages.pxd."""
 
+import collections
+
 from catan.engine.bits cimport one
 from catan.engine.core cimport KNIGHT, MONOPOLY, POINT, ROAD_BUILDING
 from search.rng cimport uniform
@@ -89,3 +91,22 @@ cdef void deal_cards(Core* core, int seat, Rng* rng) noexcept nogil:
         if count(owner.cards, POINT) <= most:
             break
     core.unseen -= owner.cards
+
+
+def card_odds(state, seat):
+    """The odds of each set of cards, by Card, that the unknown ones of `seat` may be."""
+    holdings, unseen = state.holdings(seat), state.unseen_cards
+    ages = [*holdings.card_ages[:holdings.unknown_cards - holdings.new_unknown_cards]]
+    odds = {(0,) * KINDS: 1.0}
+    for age in ages + [0] * holdings.new_unknown_cards:
+        before, odds = odds, collections.defaultdict(float)
+        for cards, chance in before.items():
+            weights = [(unseen[kind] - cards[kind]) * keeping(kind, age) for kind in range(KINDS)]
+            for kind, weight in enumerate(weights):
+                if weight:
+                    more = (*cards[:kind], cards[kind] + 1, *cards[kind + 1:])
+                    odds[more] += chance * weight / sum(weights)
+    short = state.rules.points - state.points(seat)
+    odds = {cards: chance for cards, chance in odds.items() if cards[POINT] < short} or odds
+    summed = sum(odds.values())
+    return {cards: chance / summed for cards, chance in odds.items()}

@@ -1,5 +1,7 @@
 """A net as a swarm plays with it: values only, and as few passes over memory as may be."""
 
+from collections.abc import Iterator
+
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -25,26 +27,42 @@ def precision(device: torch.device) -> torch.dtype:
     return torch.float16 if device.type == "cuda" else torch.float32
 
 
+def linear_of(net: Net, name: str) -> tuple[Tensor, Tensor]:
+    return net.get_parameter(f"{name}.weight"), net.get_parameter(f"{name}.bias")
+
+
+def blocks_of(net: Net) -> Iterator[tuple[tuple[Tensor, Tensor], tuple[Tensor, Tensor]]]:
+    """The weight and the bias of each block's two layers. The first has taken the scale in."""
+    for block in (f"blocks.{i}" for i in range(net.architecture.depth)):
+        weight, bias = linear_of(net, f"{block}.first")
+        yield (weight * net.get_buffer(f"{block}.scale"), bias), linear_of(net, f"{block}.second")
+
+
 class Actor:
-    """It copies the weights of `net`, which reads every block, apart from those for the corners."""
+    """`net` must read every block. Its weights are copied, apart from those for the corners."""
 
     @torch.no_grad()
     def __init__(self, net: Net) -> None:
         self.places, self.kind = net.places, precision(net.scale.device)
         self.inputs = net.architecture.inputs
-        self.stem = self.layer(net.stem.weight, net.stem.bias)
+        self.stem = self.layer(*linear_of(net, "stem"))
         self.blocks = []
-        for block in net.blocks:
-            first = functional.pad(block.first.weight * block.scale, (0, 0, 0, SPARE_UNITS))
-            bias = functional.pad(block.first.bias, (0, SPARE_UNITS), value=1)
-            second = torch.cat([block.second.weight, block.second.bias[:, None]], 1)
-            second = functional.pad(second, (0, SPARE_UNITS - 1))
-            self.blocks.append((self.layer(first, bias), second.to(self.kind).T))
-        main, aux = net.heads.values["main"], net.heads.values["aux"]
+        for (weight, bias), (second, second_bias) in blocks_of(net):
+            first = self.layer(
+                functional.pad(weight, (0, 0, 0, SPARE_UNITS)),
+                functional.pad(bias, (0, SPARE_UNITS), value=1),
+            )
+            second = torch.cat([second, second_bias[:, None]], 1)
+            self.blocks.append(
+                (first, functional.pad(second, (0, SPARE_UNITS - 1)).to(self.kind).T)
+            )
+        heads = zip(
+            linear_of(net, "heads.values.main"), linear_of(net, "heads.values.aux"), strict=True
+        )
+        weight, bias = (torch.cat([main[:1], aux]) for main, aux in heads)
         spare = SIZES["outputs"] - SIZES["values"]
         self.head = self.layer(
-            functional.pad(torch.cat([main.weight[:1], aux.weight]) * net.scale, (0, 0, 0, spare)),
-            functional.pad(torch.cat([main.bias[:1], aux.bias]), (0, spare)),
+            functional.pad(weight * net.scale, (0, 0, 0, spare)), functional.pad(bias, (0, spare))
         )
 
     def layer(self, weight: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:

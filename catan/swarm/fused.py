@@ -25,7 +25,14 @@ def cells(rows: tl.constexpr, columns: tl.constexpr) -> tl.tensor:
 
 
 @triton.jit
-def hidden(x: tl.tensor, links: tl.tensor, first: tl.tensor, rounds: tl.tuple, width: tl.constexpr, count: tl.constexpr) -> tl.tuple:
+def hidden(
+    x: tl.tensor,
+    links: tl.tensor,
+    first: tl.tensor,
+    rounds: tl.tuple,
+    width: tl.constexpr,
+    count: tl.constexpr,
+) -> tl.tuple:
     """Each place's numbers before and after every round, the neighbours' sums, and what fired."""
     own = tl.maximum(tl.dot(x, first), 0).to(x.dtype)
     owns, nears, fired = (own,), (), ()
@@ -39,8 +46,20 @@ def hidden(x: tl.tensor, links: tl.tensor, first: tl.tensor, rounds: tl.tuple, w
 
 @triton.jit
 def through_places(
-    corners: tl.tensor, links: tl.tensor, first: tl.tensor, rounds: tl.tensor, last: tl.tensor, summary: tl.tensor, gradients: tl.tensor, boards: tl.tensor,
-    places: tl.constexpr, size: tl.constexpr, unit: tl.constexpr, width: tl.constexpr, count: tl.constexpr, backward: tl.constexpr,
+    corners: tl.tensor,
+    links: tl.tensor,
+    first: tl.tensor,
+    rounds: tl.tensor,
+    last: tl.tensor,
+    summary: tl.tensor,
+    gradients: tl.tensor,
+    boards: tl.tensor,
+    places: tl.constexpr,
+    size: tl.constexpr,
+    unit: tl.constexpr,
+    width: tl.constexpr,
+    count: tl.constexpr,
+    backward: tl.constexpr,
 ) -> None:
     """Write the summary; or read its gradient there, and write this program's for the weights."""
     kind = first.dtype.element_ty
@@ -88,17 +107,33 @@ def through_places(
         tl.store(gradients + 2 * count * width * width + cells(width, 2 * width), d_last)
 
 
-def launch(corners: Tensor, tensors: list[Tensor], summary: Tensor, gradients: Tensor | None) -> None:
+def launch(
+    corners: Tensor, tensors: list[Tensor], summary: Tensor, gradients: Tensor | None
+) -> None:
     boards, places, size = corners.shape
     count, _, width, _ = tensors[2].shape
     through_places[(min(boards, PROGRAMS),)](
-        corners, *tensors, summary, gradients, boards, places, size, SIZES["corner_unit"], width, count, gradients is not None, num_warps=4, num_stages=1,
+        corners,
+        *tensors,
+        summary,
+        gradients,
+        boards,
+        places,
+        size,
+        SIZES["corner_unit"],
+        width,
+        count,
+        gradients is not None,
+        num_warps=4,
+        num_stages=1,
     )
 
 
 class Summary(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, corners: Tensor, kind: torch.dtype, links: Tensor, *weights: Tensor) -> Tensor:
+    def forward(
+        context: Any, corners: Tensor, kind: torch.dtype, links: Tensor, *weights: Tensor
+    ) -> Tensor:
         spare = PADDED.value - len(links)
         links = torch.nn.functional.pad(links, (0, spare, 0, spare))
         context.corners, context.tensors = corners, [each.to(kind) for each in (links, *weights)]
@@ -112,7 +147,7 @@ class Summary(torch.autograd.Function):
         sizes = [each.numel() for each in weights]
         parts = gradient[0].new_empty(min(len(context.corners), PROGRAMS), sum(sizes))
         launch(context.corners, context.tensors, gradient[0].contiguous(), parts)
-        summed = zip(parts.sum(0).split(sizes), weights, strict=True)
+        summed = zip(torch.split(parts.sum(0), sizes), weights, strict=True)
         return None, None, None, *(part.view_as(weight) for part, weight in summed)
 
 

@@ -1,4 +1,4 @@
-"""Many games that move in step, on a GPU or, for tests, on the CPU. See tables.pxd for the terms."""
+"""Many games that move in step, on a GPU or, for tests, on the CPU. See tables.pxd."""
 
 import dataclasses
 import functools
@@ -213,7 +213,9 @@ class Swarm:
         for step in range(steps):
             part = Rows(*(column[step * share : (step + 1) * share] for column in rows))
             games, sides = self.record(part)
-            tape.append((part, games, sides, *(t[n].clone() for n in ("values", "shifts", "decays"))))
+            tape.append(
+                (part, games, sides, t["values"].clone(), t["shifts"].clone(), t["decays"].clone())
+            )
         self.step()
         later = t["values"]
         for part, games, sides, values, shifts, decays in reversed(tape):

@@ -289,6 +289,10 @@ cdef void keep_policy(const Tables* t, Play* play, int row, float* worths) noexc
         worths[best], play.steps[best] = worths[k], play.steps[k]
 
 
+cdef inline float gumbel(Rng* rng) noexcept nogil:
+    return -logf(max(-logf(uniform(rng) + <float>1e-8), <float>1e-8))
+
+
 cdef void decide(const Tables* t, int game, float* shifts) noexcept nogil:
     cdef Play* play = &t.plays[game]
     cdef const Manner* manner = t.manner
@@ -300,7 +304,7 @@ cdef void decide(const Tables* t, int game, float* shifts) noexcept nogil:
     cdef int i, best = 0, chosen = 0, first = first_node(t, game) + 1
     for i in range(play.count):
         worths[i] = worth_of(t, first + i, play.core.mover, settled)
-        drawn = worths[i] - temperature * logf(-logf(uniform(&play.rng) + <float>1e-8) + <float>1e-8)
+        drawn = worths[i] + temperature * gumbel(&play.rng)
         best = i if worths[i] > worths[best] else best
         if drawn > top:
             top, chosen = drawn, i

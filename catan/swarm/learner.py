@@ -2,6 +2,7 @@
 
 import copy
 from collections import defaultdict
+from typing import cast
 
 import torch
 from torch import Tensor
@@ -9,7 +10,7 @@ from torch.nn import functional
 
 from catan.agent.features.encoder import EVERY_BLOCK, MARGIN
 from catan.agent.game import CatanGame
-from catan.swarm.actor import summarise
+from catan.swarm.actor import blocks_of, linear_of, summarise
 from catan.swarm.games import ROW_MOVES, Rows
 from catan.swarm.settings import Learning
 from nn.model.architecture import Architecture
@@ -39,13 +40,19 @@ def swarm_net(start: Checkpoint, settings: Learning) -> Net:
 
 def orthogonalised(matrices: Tensor) -> Tensor:
     """Wide matrices with each singular value brought near 1, as in Muon (Jordan et al. 2024)."""
-    x = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-12)
+    x: Tensor = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-12)
     x = x.bfloat16() if x.is_cuda else x
     a, b, c = NEWTON_SCHULZ
     for _ in range(5):
         gram = x @ x.mT
         x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)
     return x.float()
+
+
+def active_share(x: Tensor) -> Tensor:
+    """A smooth measure of how many entries are not 0, which is what a layer costs on a CPU."""
+    x = x.float()
+    return (x.mean(-1).square() / (x.square().mean(-1) + 1e-8)).mean()
 
 
 def wide(matrix: Tensor) -> Tensor:
@@ -59,7 +66,9 @@ class Learner:
         shown: If given, 0 for each input that the net is not to learn from, and otherwise 1.
     """
 
-    def __init__(self, net: Net, settings: Learning, rows: Rows, shown: Tensor | None = None) -> None:
+    def __init__(
+        self, net: Net, settings: Learning, rows: Rows, shown: Tensor | None = None
+    ) -> None:
         device = rows.features.device
         self.net, self.settings, self.rows, self.shown = net.to(device), settings, rows, shown
         self.average = copy.deepcopy(self.net).requires_grad_(False)
@@ -76,12 +85,21 @@ class Learner:
         }
         self.rate = torch.zeros((), device=device)
         self.adam = torch.optim.AdamW(
-            [{"params": group, "weight_decay": settings.weight_decay * decays} for decays, group in others.items()],
-            self.rate, betas=(0.9, 0.99), eps=1e-10, fused=True, capturable=device.type == "cuda",
+            [
+                {"params": group, "weight_decay": settings.weight_decay * decays}
+                for decays, group in others.items()
+            ],
+            self.rate,
+            betas=(0.9, 0.99),
+            eps=1e-10,
+            fused=True,
+            capturable=device.type == "cuda",
         )
         self.chosen = torch.zeros(settings.batch, dtype=torch.int64, device=device)
         self.margin = torch.tensor(MARGIN, device=device)
-        self.owners = torch.arange(settings.batch // POLICY_SHARE, device=device).repeat_interleave(ROW_MOVES)
+        self.owners = torch.arange(settings.batch // POLICY_SHARE, device=device).repeat_interleave(
+            ROW_MOVES
+        )
         self.sums = torch.zeros(len(FIGURES), device=device)
         self.graph: torch.cuda.CUDAGraph | None = None
         self.steps = 0
@@ -92,61 +110,70 @@ class Learner:
         kind = torch.bfloat16 if chosen.is_cuda else torch.float32
         x = torch.cat([features.to(kind), summarise(net.places, corners, kind).to(kind)], 1)
         with torch.autocast("cuda", kind, enabled=chosen.is_cuda, cache_enabled=False):
-            weight = net.stem.weight if self.shown is None else net.stem.weight * self.shown
-            x, read = functional.linear(x, weight, net.stem.bias), []
-            for block in net.blocks:
+            weight, bias = linear_of(net, "stem")
+            x = functional.linear(x, weight if self.shown is None else weight * self.shown, bias)
+            read = []
+            for first, second in blocks_of(net):
                 read.append(x.relu())
-                first = block.first.weight * block.scale
-                read.append(functional.linear(read[-1], first, block.first.bias).relu())
-                x = x + block.second(read[-1])
+                read.append(functional.linear(read[-1], *first).relu())
+                x = x + functional.linear(read[-1], *second)
         return [*read, x.relu().float() * net.scale]
 
     def loss(self) -> Tensor:
         settings, rows = self.settings, self.rows
         *read, trunk = self.trunk(self.net, self.chosen)
         few = self.chosen[: settings.batch // POLICY_SHARE]
-        moves = Moves(self.owners, rows.slots[few].flatten().long(), rows.moves[few].flatten(0, 1).float())
+        moves = Moves(
+            self.owners, rows.slots[few].flatten().long(), rows.moves[few].flatten(0, 1).float()
+        )
         outputs = self.net.heads(trunk, moves, ("main",))
         targets, wanted = rows.targets[self.chosen], rows.logits[few]
         listed = wanted > -1e8
         logits = outputs.logits.view_as(wanted).masked_fill(~listed, -1e4).log_softmax(1)
-        policy = functional.kl_div(logits, wanted.softmax(1), reduction="none").mul(listed).sum(1).mean()
+        policy = (
+            functional.kl_div(logits, wanted.softmax(1), reduction="none").mul(listed).sum(1).mean()
+        )
         missed = outputs.aux - targets[:, 1:]
         margin = (missed @ self.margin).square().mean()
-        # About the share of a layer's inputs that are not 0, which is what it costs on a CPU.
-        sample = [x[: settings.batch // SPARSITY_SHARE].float() for x in read]
-        sample_sizes = [torch.stack(sample[i::2]) for i in range(2)]
-        active = sum((x.mean(2).square() / (x.square().mean(2) + 1e-8)).mean() for x in sample_sizes) / 2
+        sample = [x[: settings.batch // SPARSITY_SHARE] for x in read]
+        active = (
+            active_share(torch.stack(sample[::2])) + active_share(torch.stack(sample[1::2]))
+        ) / 2
         with torch.no_grad():
             error = (outputs.value.div(2).tanh() - targets[:, 0]).square().mean()
             self.sums += torch.stack([error, margin, policy, active])
-        return (
+        loss: Tensor = (
             value_loss(outputs.value, targets[:, 0])
             + settings.policy * policy
             + settings.aux * missed.square().mean()
             + settings.margin * margin
             + settings.sparsity * active
         )
+        return loss
 
     def descend(self) -> None:
         self.net.zero_grad()
-        self.loss().backward()
+        torch.autograd.backward(self.loss())
         torch.nn.utils.clip_grad_norm_(self.net.parameters(), 1.0)
         self.adam.step()
         with torch.no_grad():
             for shape, group in self.matrices.items():
-                gradients = torch.stack([wide(weight.grad) for weight in group])
+                gradients = torch.stack([wide(cast(Tensor, weight.grad)) for weight in group])
                 momentum = self.momenta[shape].lerp_(gradients, 1 - MOMENTUM)
                 # So scaled, a step is about as large as AdamW's (Liu et al. 2025).
                 updates = orthogonalised(gradients.lerp(momentum, MOMENTUM)) * 0.2 * shape[1] ** 0.5
-                updates += torch.stack([wide(weight) for weight in group]) * self.settings.weight_decay
+                updates += (
+                    torch.stack([wide(weight) for weight in group]) * self.settings.weight_decay
+                )
                 for weight, update in zip(group, updates * self.rate, strict=True):
                     wide(weight).sub_(update)
-            torch._foreach_lerp_(list(self.average.parameters()), list(self.net.parameters()), 1 - self.settings.ema)
+            torch._foreach_lerp_(
+                list(self.average.parameters()), list(self.net.parameters()), 1 - self.settings.ema
+            )
 
     def capture(self) -> torch.cuda.CUDAGraph:
         """The rate is still 0, so the steps that this takes move no weight."""
-        graph, stream = torch.cuda.CUDAGraph(), torch.cuda.Stream()
+        graph, stream = torch.cuda.CUDAGraph(), torch.cuda.Stream()  # type: ignore[no-untyped-call]
         self.chosen.random_(len(self.rows.features))
         stream.wait_stream(torch.cuda.current_stream())
         with torch.cuda.stream(stream):
@@ -171,11 +198,15 @@ class Learner:
             self.steps += 1
             self.rate.fill_(settings.learning_rate * height * min(1, self.steps / WARM_UP))
             self.chosen.copy_(batch)
-            self.graph.replay() if self.graph else self.descend()
+            if self.graph:
+                self.graph.replay()
+            else:
+                self.descend()
         return dict(zip(FIGURES, (self.sums / len(batches)).tolist(), strict=True))
 
     @torch.no_grad()
     def errors(self, chosen: Tensor) -> Tensor:
         """How far the averaged net's value is from the target of each of these rows."""
-        logits = self.average.heads.values["main"](self.trunk(self.average, chosen)[-1])[:, 0]
+        trunk = self.trunk(self.average, chosen)[-1]
+        logits = functional.linear(trunk, *linear_of(self.average, "heads.values.main"))[:, 0]
         return logits.div(2).tanh() - self.rows.targets[chosen, 0]

@@ -30,7 +30,13 @@ class Manner:
 
 
 GREEDY = Manner(
-    temperature=0, opening_temperature=0, epsilon=0, opening_epsilon=0, cut=0, give_up=0, restart=False
+    temperature=0,
+    opening_temperature=0,
+    epsilon=0,
+    opening_epsilon=0,
+    cut=0,
+    give_up=0,
+    restart=False,
 )
 
 

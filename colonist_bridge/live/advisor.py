@@ -14,6 +14,7 @@ IDLE_SIMULATIONS = 1_000_000  # on a position that awaits no decision; then the 
 # One clock covers a whole main phase, and a roll needs time to be sent again if it is lost.
 SHARES = {Phase.ROLL: 4, Phase.MAIN: 8}
 DEFAULT_SHARE = 3
+SEARCH_SHARE = 0.2  # of a decision's time, if rollouts may have the rest
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Advisor:
         self._root: State | None = None  # the position asked about, less the discards chosen
         self._discards: list[Resource] = []
         self._simulations = 0
-        self._decide_at = 0.0
+        self._decide_at = self._search_until = 0.0
 
     def consider(self, state: State, only: list[Move] | None, time_left: float) -> None:
         """Turn to a position, unless it is the one at hand."""
@@ -64,6 +65,10 @@ class Advisor:
         if root is None or root.winner is not None:
             return False
         deciding = self.decision is None and root.to_move == self._seat
+        if deciding and self._simulations and time.monotonic() >= self._search_until:
+            if not self._thinker.play_off(SLICE) or time.monotonic() >= self._decide_at:
+                self._decide(root, self._thinker.best_move(), time_left)
+            return True
         most = min(self._budget.simulations, UNLIMITED if deciding else IDLE_SIMULATIONS)
         left, done = most - self._simulations, 0
         if left > 0:
@@ -92,7 +97,10 @@ class Advisor:
         if root.winner is not None:
             return
         self._thinker.set_position(root, self._seat, only)
-        self._decide_at = time.monotonic() + min(self._budget.seconds, allowance(root, time_left))
+        now, seconds = time.monotonic(), min(self._budget.seconds, allowance(root, time_left))
+        plays_off = root.rules.seats == 2 and self._budget.simulations == UNLIMITED
+        self._decide_at = now + seconds
+        self._search_until = now + SEARCH_SHARE * seconds if plays_off else math.inf
         if root.to_move == self._seat and len(moves := only or root.legal_moves()) == 1:
             self._decide(root, moves[0], time_left)
 

@@ -9,7 +9,8 @@ from rich.text import Text
 
 from catan.agent import Report
 from catan.analysis.records.words import card_words, move_words, safe_names
-from catan.engine import Kind, State
+from catan.engine import Card, Kind, State
+from catan.engine.ages import card_odds
 from catan.terminal import GameView
 from catan.terminal.advice import advice_reason, candidate_marks, candidates_table
 from catan.terminal.drawing import palette
@@ -18,7 +19,6 @@ from colonist_bridge.live.connection import Connection
 from colonist_bridge.live.game import LiveGame
 from colonist_bridge.live.trade_words import remark_words
 from colonist_bridge.site.offers import Remark
-from colonist_bridge.sync.odds import card_odds
 
 CANDIDATES = 4
 HURRY = 5  # seconds on the clock
@@ -139,5 +139,7 @@ def _card_odds(line: Text, state: State, seat: int, roomy: bool) -> Text:
     if not state.holdings(seat).unknown_cards:
         return line.append("none", "dim")
     name = card_words if roomy else SHORT_NAMES.__getitem__
-    odds = [f"{name(card)} {p:.0%}" for card, p in card_odds(state, seat).items() if p > 0]
+    deals = card_odds(state, seat).items()
+    chances = {card: sum(p for cards, p in deals if cards[card]) for card in Card}
+    odds = [f"{name(card)} {p:.0%}" for card, p in chances.items() if p > 0]
     return line.append((", " if roomy else " ").join(odds))

@@ -305,7 +305,7 @@ cdef class NativeEvaluator(Evaluator):
             found += self.embedding_size
             out[i].value = 2 / (1 + expf(found[0] if sides[i] else -found[0])) - 1  # tanh(x / 2)
             if self.margin:
-                out[i].value = blended(out[i].value, -found[2] if sides[i] else found[2], self.margin)
+                out[i].value = blended(out[i].value, (1 - 2 * sides[i]) * found[2], self.margin)
             out[i].error = 0.5 * log1pf(expf(min(found[1], 20))) if self.weights.has_error else 0
         return 0
 

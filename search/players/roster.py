@@ -9,6 +9,7 @@ from search.evaluator import Evaluator, Rollout, Uniform
 from search.game import Game
 from search.players.base import Player, RandomPlayer
 from search.players.bots import Bot
+from search.players.deliberating import DeliberatingPlayer
 from search.players.spec import PlayerSpec
 from search.players.thinking import (
     AnyEvaluator,
@@ -18,6 +19,7 @@ from search.players.thinking import (
     Thinking,
     negotiator_for,
 )
+from search.playoff import TermsFor
 from search.settings import Settings
 
 SHIPPED = "nexus"
@@ -37,6 +39,8 @@ class Roster:
         shipped: `shipped(game)` gives the checkpoint that `nexus` stands for, or None.
         named: Whole players that take no budget. Each is made by `factory(roster, game)`.
         bot: The class that runs a user's `module:Class`.
+        playoffs: If given, a net that plays two seats on one thread takes a time as its average
+            for a move, and plays close decisions out on the Terms that `playoffs(game)` gives.
     """
 
     load: Callable[[str, Game], AnyEvaluator] | None = None
@@ -47,6 +51,7 @@ class Roster:
         default_factory=dict, hash=False
     )
     bot: type[Bot] = Bot
+    playoffs: TermsFor | None = None
 
     def player(self, text: str, game: Game, seed: int = 0) -> Player:
         """The player that the spec `text` describes, ready for a first game of `game`."""
@@ -115,4 +120,8 @@ class Roster:
         if spec.simulations is None and spec.seconds is None:
             spec = dataclasses.replace(spec, simulations=self.simulations)
         changes = {**getattr(game, "search_settings", {}), **spec.settings}
-        return SearchPlayer(evaluators, spec, dataclasses.replace(self.settings, **changes))
+        settings, first = dataclasses.replace(self.settings, **changes), evaluators[0]
+        plain = spec.simulations or not spec.seconds or spec.threads > 1 or game.num_seats != 2
+        if self.playoffs and not plain and isinstance(first, Evaluator) and first.embedding_size:
+            return DeliberatingPlayer(evaluators, spec, settings, self.playoffs)
+        return SearchPlayer(evaluators, spec, settings)

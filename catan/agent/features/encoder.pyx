@@ -134,8 +134,8 @@ cdef class CatanEncoder(Encoder):
         self.rest = sum(widths)
         widths += [CORNERS * CORNER_SIZE] * ("corners" in names)
         Encoder.__init__(
-            self, game, [sum(widths)], list(zip(names, widths)), slot_scorers(), MOVE_SIZE, AUX_SIZE,
-            links=CORNER_NEIGHBOURS * ("corners" in names), margin=MARGIN,
+            self, game, [sum(widths)], list(zip(names, widths)), slot_scorers(), MOVE_SIZE,
+            AUX_SIZE, links=CORNER_NEIGHBOURS * ("corners" in names), margin=MARGIN,
         )
 
     cpdef check(self, Game game):
@@ -178,7 +178,9 @@ cdef class CatanEncoder(Encoder):
         cdef int i
         fill_survey(core, &survey)
         for i in range(CORNERS):
-            write_corner(core, &entry.outlook, &survey, side, grid.cell[i], &levels[i * CORNER_SIZE])
+            write_corner(
+                core, &entry.outlook, &survey, side, grid.cell[i], &levels[i * CORNER_SIZE]
+            )
         for i in range(CORNERS * CORNER_SIZE):
             out[i] = levels[i] * (<float>1 / CORNER_UNIT)
         return 0

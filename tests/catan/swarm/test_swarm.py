@@ -145,7 +145,8 @@ def test_the_cuda_source_needs_nothing_of_python(tmp_path):
     stand_ins = """
         #define __device__
         #define __global__
-        extern "C" { void *memcpy(void *, const void *, unsigned long); void *memset(void *, int, unsigned long); }
+        extern "C" void *memcpy(void *, const void *, unsigned long);
+        extern "C" void *memset(void *, int, unsigned long);
         struct { int x; } blockIdx, blockDim, threadIdx;
         int __popcll(unsigned long long), __ffsll(long long);
         float sqrtf(float), logf(float), tanhf(float), fabsf(float);

@@ -6,9 +6,8 @@ from dataclasses import replace
 import pytest
 
 from catan.agent import Thinker
-from catan.engine import Board, Card, Holdings, Kind, Move, Phase, Position, Rules, State
+from catan.engine import Board, Holdings, Kind, Move, Phase, Position, State
 from colonist_bridge.live.advisor import MARGIN, Advisor, Budget, allowance
-from colonist_bridge.sync.odds import card_odds
 
 MINE, THEIRS = Holdings(settlements=(18,), roads=(30,)), Holdings(settlements=(41,), roads=(49,))
 
@@ -80,16 +79,3 @@ def test_a_decision_stands_while_it_is_among_the_choices(advisor):
     assert advisor.decision == first
     others = [move for move in state.legal_moves() if move != first]
     assert thought_out(advisor, state, others) in others
-
-
-@pytest.mark.parametrize(("held", "points"), [(1, 15), (3, 15), (3, 3)])
-def test_the_odds_of_cards_equal_a_count_of_all_deals(held, points):
-    state = state_of(
-        replace(MINE, cards=(2, 1, 0, 0, 1), played=(2, 0, 1, 0, 0)),
-        replace(THEIRS, unknown_cards=held),
-        rules=Rules(points=points),
-    )
-    deck = [card for card in Card for _ in range(state.unseen_cards[card])]
-    deals = [d for d in itertools.combinations(deck, held) if 1 + d.count(Card.POINT) < points]
-    counted = {card: sum(card in deal for deal in deals) / len(deals) for card in Card}
-    assert card_odds(state, 1) == pytest.approx(counted)

@@ -7,6 +7,7 @@ from catan.analysis.records.words import card_words
 from catan.analysis.review.reasons.island import can_settle
 from catan.analysis.review.reasons.lines import Fact, Line, counted
 from catan.engine import Card, Kind, Move, Phase, Resource, State
+from catan.engine.ages import card_odds
 from catan.engine.terms import (
     CARD_COST,
     CITY_COST,
@@ -173,8 +174,12 @@ def _held_by_rivals(line: Line, state: State) -> int:
 def card_bought(best: Line, other: Line) -> Iterator[Fact]:
     if best.end.phase is not Phase.DRAW or other.end.phase is Phase.DRAW:
         return
-    unseen = best.end.unseen_cards
-    point, knight = (unseen[card] / sum(unseen) for card in (Card.POINT, Card.KNIGHT))
+    held = [pair for seat in best.rivals for pair in card_odds(best.end, seat).items()]
+    point, knight = (
+        max(0, best.end.unseen_cards[card] - sum(odds * cards[card] for cards, odds in held))
+        / (sum(best.end.unseen_cards) - sum(odds * sum(cards) for cards, odds in held))
+        for card in (Card.POINT, Card.KNIGHT)
+    )
     yield Fact(
         "development card",
         3,

@@ -1,0 +1,88 @@
+"""A player whose budget is an average over the game, and goes where a decision is close."""
+
+import math
+import time
+from collections.abc import Sequence
+
+from search.evaluator import Evaluator
+from search.game import Game
+from search.players.spec import PlayerSpec
+from search.players.thinking import AnyEvaluator, SearchPlayer
+from search.playoff import Playoff, Results, TermsFor
+from search.rollouts import Rollouts
+from search.settings import Settings
+
+FIRST_LOOK = 48  # simulations
+OBVIOUS = 0.06  # a lead in value, in an even game, that more search would not overturn
+ENOUGH = 300  # simulations, beyond which the search gets a falling share of the budget
+OUTCOME_COST = 12  # the simulations that take as long as one outcome of chance in a rollout
+PRICE = 6e-4  # the gain in value that is asked of one move's budget while none is saved or owed
+CREDIT = 8  # the price is e times higher for each so many budgets that are owed
+MOST = 60  # budgets, for one move
+
+
+class DeliberatingPlayer(SearchPlayer):
+    """Searches a little, searches more unless one move is clearly best, and then holds a playoff.
+
+    What a move leaves of its budget is saved, and makes rollouts cheaper for later ones. A budget
+    in simulations counts work and not time, so that a seed repeats the game.
+    """
+
+    def __init__(
+        self,
+        evaluators: Sequence[AnyEvaluator],
+        spec: PlayerSpec,
+        settings: Settings,
+        terms: TermsFor,
+    ) -> None:
+        super().__init__(evaluators, spec, settings)
+        self.terms = terms
+        self.seconds = self.work = 0.0  # so far, which tell how fast this machine is
+
+    def start(self, seed: int) -> None:
+        super().start(seed)
+        assert isinstance(self.evaluators[0], Evaluator)
+        self.rollouts = Rollouts(self.evaluators[0], self.rng.getrandbits(64))
+        self.known: Results = {}
+        self.saved = 0.0  # in budgets
+
+    def decide(self, view: Game, actions: list[int]) -> int:
+        began, search = time.perf_counter(), self.search
+        search.set_root(view)
+        search.run(FIRST_LOOK, self.spec.seconds)
+        if self.spec.seconds is None:
+            budget = float(self.spec.simulations or 1)
+        else:
+            seconds = self.seconds + time.perf_counter() - began
+            budget = 1 + self.spec.seconds * (self.work + search.simulations) / seconds
+        share = min(budget, ENOUGH * (budget / ENOUGH) ** 0.4)
+        search.run(max(0, round(share / 4) - search.simulations), until_proven=True)
+        if not self.is_obvious(view):
+            search.run(max(0, round(share) - search.simulations), until_proven=True)
+        playoff = Playoff(search, view, self.rollouts, self.terms(view), self.known)
+
+        def work() -> float:
+            return search.simulations + OUTCOME_COST * playoff.played
+
+        def spent() -> float:
+            if not self.spec.seconds:
+                return work() / budget
+            return (time.perf_counter() - began) / self.spec.seconds
+
+        def price() -> float:
+            owed = max(min(spent() - self.saved, 20 * CREDIT), -20 * CREDIT)
+            return PRICE * math.exp(owed / CREDIT) * OUTCOME_COST / budget
+
+        while spent() < MOST and playoff.advance(price()):
+            pass
+        self.saved += 1 - spent()
+        self.seconds, self.work = self.seconds + time.perf_counter() - began, self.work + work()
+        return playoff.leader.action
+
+    def is_obvious(self, view: Game) -> bool:
+        best, *others = self.search.branches()
+        least = OBVIOUS * (1 - best.value**2) + OBVIOUS / 10
+        leads = [
+            (best.value - other.value) * (1 - 2 * view.turn()) for other in others if other.visits
+        ]
+        return min(leads, default=least) >= least

@@ -1,0 +1,123 @@
+import random
+from dataclasses import replace
+
+import pytest
+
+from catan.agent import ROSTER, CatanGame, Thinker
+from catan.agent.players import SETTINGS, load_native
+from catan.engine import Board, Holdings, Kind, Phase, Position, Rules, State
+from search.game import CHANCE_TURN, GAME_OVER
+from search.mcts import Search
+from search.players.deliberating import DeliberatingPlayer
+from search.players.spec import PlayerSpec
+from search.playoff import Playoff, Terms
+
+
+class Scripted:
+    """Rollouts in which each end, in the order that they are first played, has a set chance."""
+
+    def __init__(self, *chances):
+        self.chances, self.ends, self.calls = chances, [], 0
+
+    def win_chance(self, end, viewer, seed, horizon):
+        self.calls += 1
+        self.ends += [end.position_key(viewer)] * (end.position_key(viewer) not in self.ends)
+        own = self.ends.index(end.position_key(viewer))
+        return self.chances[own] + random.Random(seed * 9 + own).gauss(0, 0.02)
+
+
+def playoff_in(game, rollouts, known=None, only=None):
+    search = Search(load_native(), replace(SETTINGS, c_puct=8))
+    search.set_root(game, only=only)
+    search.run(600)
+    return Playoff(search, game, rollouts, Terms(spread=1), {} if known is None else known), search
+
+
+def settled(playoff, price=1e-7):
+    while playoff.advance(price):
+        pass
+    return playoff.leader.action
+
+
+def test_rollouts_overrule_the_search_and_are_not_made_twice():
+    rollouts, known = Scripted(0.2, 0.9, 0.2), {}
+    playoff, search = playoff_in(CatanGame(), rollouts, known)
+    second = search.branches()[1].action
+    assert settled(playoff) == second == next(iter(playoff.values()))
+    calls = rollouts.calls
+    assert settled(playoff_in(CatanGame(), rollouts, known)[0]) == second
+    assert 3 < rollouts.calls == calls < 150
+
+
+def test_at_a_high_price_the_search_decides_alone():
+    playoff, search = playoff_in(CatanGame(), rollouts := Scripted())
+    assert settled(playoff, price=1) == search.best_action()
+    assert rollouts.calls == 0
+
+
+def test_two_orders_of_the_same_moves_are_one_contender():
+    mine = Holdings(settlements=(18, 2), roads=(30, 1), hand=(0, 0, 0, 4, 6))
+    seats = (mine, Holdings(settlements=(41, 52), roads=(49, 68)))
+    position = Position(board=Board.generate(1), seats=seats, phase=Phase.MAIN, turns_done=4)
+    game = CatanGame(State.from_position(position))
+    cities = [action for action in game.actions() if game.move(action).kind is Kind.CITY]
+    playoff, search = playoff_in(game, Scripted(), only=cities)
+    assert all(branch.visits for branch in search.branches()[:2])
+    assert [len(each.end.state.holdings(0).cities) for each in playoff.alive] == [2]
+
+
+def test_a_budget_of_work_is_an_average_that_repeats():
+    def played():
+        spec, game, rng = PlayerSpec("nexus", 400), CatanGame(), random.Random(0)
+        player = DeliberatingPlayer([load_native()], spec, SETTINGS, ROSTER.playoffs)
+        player.start(1)
+        other, works, moves = ROSTER.player("nexus:lookahead", game), [], []
+        while game.turn() != GAME_OVER:
+            before = player.work
+            if game.turn() == CHANCE_TURN:
+                moves.append(game.sample_outcome(rng.getrandbits(60)))
+            else:
+                moves.append((other if game.turn() else player).choose(game))
+            game.play(moves[-1])
+            works += [player.work - before] * (player.work > before)
+        return works, moves
+
+    works, moves = played()
+    assert 200 < sum(works) / len(works) < 500
+    assert min(works) <= 100 and max(works) > 1200
+    assert played() == (works, moves)
+
+
+@pytest.mark.parametrize(
+    ("spec", "seats", "averages"),
+    [
+        ("nexus:5ms", 2, True),
+        ("nexus:50", 2, False),
+        ("nexus:50,5ms", 2, False),
+        ("nexus:5ms,threads=2", 2, False),
+        ("nexus:5ms", 4, False),
+        ("heuristic:5ms", 2, False),
+        ("rollout:5ms", 2, False),
+    ],
+)
+def test_which_players_take_their_time_as_an_average(spec, seats, averages):
+    player = ROSTER.player(spec, game := CatanGame(seats=seats))
+    assert isinstance(player, DeliberatingPlayer) == averages
+    assert player.choose(game) in game.actions()
+
+
+def test_a_thinker_reports_what_its_playoff_finds():
+    thinker, state = Thinker(seed=0), State(Board.generate(3))
+    thinker.set_position(state, 0)
+    thinker.run(2000)
+    before = thinker.report()
+    for _ in range(5):
+        thinker.play_off(0)
+    report = thinker.report()
+    assert report.candidates[0].move == thinker.best_move()
+    assert {c.move for c in report.candidates} == {c.move for c in before.candidates}
+    assert [c.win_chance for c in report.candidates] != [c.win_chance for c in before.candidates]
+    for other, seat in ((state, 1), (State(Board.generate(3), Rules(seats=3)), 0)):
+        thinker.set_position(other, seat)
+        with pytest.raises(ValueError, match="game of two"):
+            thinker.play_off(0)
