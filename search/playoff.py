@@ -29,9 +29,9 @@ class Terms:
         moves: The most moves that take part.
     """
 
-    horizon: int = 16
-    trust: float = 16
-    spread: float = 0.16
+    horizon: int = 5
+    trust: float = 10
+    spread: float = 0.15
     moves: int = 3
 
 

@@ -152,8 +152,8 @@ cdef class CatanGame(Game):
         """The Encoder that shows this game to a net.
 
         Args:
-            blocks: The names of the feature blocks to write, by default all of them. ["places"]
-                gives the observation that names each hex, corner and edge instead.
+            blocks: The names of the feature blocks to write, by default the usual ones.
+                ["places"] gives the observation that names each hex, corner and edge instead.
         """
         from catan.agent.features.encoder import CatanEncoder
         from catan.agent.features.places import PlacesEncoder

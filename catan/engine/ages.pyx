@@ -4,7 +4,7 @@ import collections
 
 from catan.engine.bits cimport one
 from catan.engine.core cimport KNIGHT, MONOPOLY, POINT, ROAD_BUILDING
-from search.rng cimport uniform
+from search.rng cimport below, uniform
 
 cdef enum:
     KINDS = 5
@@ -63,7 +63,8 @@ cdef int draw_card(Tally pile, int age, Rng* rng) noexcept nogil:
     cdef int kind, last = 0
     for kind in range(KINDS):
         counts[kind] = count(pile, kind)
-    cdef float point = weigh(counts, age, weights) * uniform(rng)
+    cdef float summed = weigh(counts, age, weights)
+    cdef float point = summed * uniform(rng) if age else <float>below(rng, total(pile))
     for kind in range(KINDS):
         if count(pile, kind):
             last = kind

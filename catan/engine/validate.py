@@ -79,6 +79,10 @@ def _check_holdings(whose: str, held: Holdings) -> None:
     check_int(f"{whose} new unknown cards", held.new_unknown_cards, 0, held.unknown_cards)
     check_int(f"{whose} unknown resources", held.unknown_resources, 0, 5 * CARDS_PER_RESOURCE)
     check_int(f"{whose} discards owed", held.discards_owed, 0, _hand_size(held))
+    ages = () if held.card_ages is None else held.card_ages
+    _require(isinstance(ages, tuple), f"{whose} card ages must be a tuple, or None")
+    for age in ages:
+        check_int(f"the age of one of {whose} cards", age, 0, 10**6)
     _require(
         all(held.new_cards[card] <= held.cards[card] for card in Card),
         f"{whose} new cards must be among its cards",

@@ -20,6 +20,7 @@ EXTRAS = {
     "matplotlib": "train",
     "filelock": "train",
     "psutil": "train",
+    "cupy": "cuda",
     "ray": "ray",
     "onnx": "onnx",
     "onnxruntime": "onnx",

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from catan.agent import CatanGame, Heuristic, Player, Thinker
+from catan.agent.features.encoder import EVERY_BLOCK
 from catan.engine import Board, Card, Kind, Move, Phase, Rules, State
 from catan.engine.terms import count_up
 from search.mcts import Search
@@ -30,9 +31,10 @@ def positions_with_secrets(count):
 
 
 def test_cards_that_a_seat_cannot_see_change_no_feature_visit_or_move():
-    encoder, differing = CatanGame().encoder(), 0
+    encoder, differing = CatanGame().encoder(EVERY_BLOCK), 0
     for state, viewer in positions_with_secrets(10):
-        twin = with_other_cards(state, viewer, 1)
+        twins = (with_other_cards(state, viewer, seed) for seed in range(100))
+        twin = next((twin for twin in twins if twin != state), state)
         differing += twin != state
         seen = []
         for truth in (state, twin):
@@ -58,7 +60,8 @@ def test_cards_that_a_seat_cannot_see_change_no_feature_visit_or_move():
 
 
 def test_a_deal_is_fair_but_never_one_that_would_have_won():
-    state = position({}, {"cities": (0, 2, 4, 6), "unknown_cards": 2}, rules=Rules(points=10))
+    rival = {"cities": (0, 2, 4, 6), "unknown_cards": 2, "card_ages": (0, 0)}
+    state = position({}, rival, rules=Rules(points=10))
     points = Counter(with_other_cards(state, 0, seed).points(1) - 8 for seed in range(3000))
     assert set(points) == {0, 1}
     assert points[1] / 3000 == pytest.approx(100 / (100 + 190), abs=0.03)
@@ -114,7 +117,8 @@ def test_a_thinker_can_be_held_to_a_move_that_it_would_prune():
 def test_the_search_signature():
     # A change meant only for speed must leave these as they are.
     me = {"settlements": (48, 28), "roads": chain(48, 53, 52), "hand": RICH}
-    state = position(me, {"cities": (6, 40), "hand": (3, 0, 4, 2, 3), "unknown_cards": 2})
+    rival = {"cities": (6, 40), "hand": (3, 0, 4, 2, 3), "unknown_cards": 2, "card_ages": (0, 0)}
+    state = position(me, rival)
     search = Search(Heuristic(), seed=1)
     search.set_root(CatanGame(state))
     search.run(5000)

@@ -15,12 +15,12 @@ from catan.agent import CatanGame, Player, default_checkpoint
 from catan.agent.features.encoder import EVERY_BLOCK
 from catan.engine import Board, State
 from catan.swarm import transcribe
-from catan.swarm.__main__ import main
 from catan.swarm.actor import Actor
 from catan.swarm.games import FEATURES, TABLES, Rows, Swarm
 from catan.swarm.kernels import SIZES
 from catan.swarm.learner import Learner, swarm_net
 from catan.swarm.settings import GREEDY, Learning, Manner
+from catan.train_gpu import main
 from nn.inference.evaluators import evaluator_of
 from nn.model.checkpoint import Checkpoint
 from search.game import CHANCE_TURN, GAME_OVER

@@ -45,7 +45,7 @@ def test_the_sample_of_format_1_still_plays():
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda d: d.update(format=2), "version 2, and this release reads up to version 1"),
+        (lambda d: d.update(format=3), "version 3, and this release reads up to version 2"),
         (lambda d: d.update(format="1"), "version must be 1 or more, not '1'"),
         (lambda d: d.pop("architecture"), "description is damaged"),
         (lambda d: d["architecture"].update(width=10**9), "width must be 1 to"),

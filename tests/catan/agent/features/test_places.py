@@ -59,7 +59,7 @@ def test_every_piece_is_where_it_stands_with_the_viewers_first(viewer):
 
 def test_the_other_seats_cards_do_not_show():
     differing = 0
-    for seed in range(6):
+    for seed in range(20):
         game = late_game(seed)
         dealt = game.copy()
         dealt.redeal(0, seed)

@@ -1,12 +1,14 @@
 """Reads the figures out of a reason's words, and works each out again by playing on the engine."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from functools import reduce
 from itertools import product
 
 import pytest
 
+from catan.agent import CatanGame
 from catan.analysis.records.words import card_words, corner_words
 from catan.engine import Card, Kind, Move, Phase, Resource, State
 from catan.engine.board import pips
@@ -287,8 +289,11 @@ def _(c):
 
 @says(r"buys a development card, which is a point (\d+)% of the time and a knight (\d+)%")
 def _(c, *odds):
-    draws = dict(c.best.outcomes())
-    assert [*odds] == [percent(draws.get(Move(Kind.DRAW, k), 0)) for k in (Card.POINT, Card.KNIGHT)]
+    game, draws = CatanGame(c.best), Counter()
+    for seed in range(1000):
+        game.redeal(c.best.turn, seed)
+        draws.update({card: chance / 10 for card, chance in game.outcomes()})
+    assert [*odds] == pytest.approx([draws[Card.POINT], draws[Card.KNIGHT]], abs=2.5)
 
 
 @says(r"plays (.+) now, for (?:free roads|2 free cards)")

@@ -104,7 +104,7 @@ def test_a_reason_does_not_depend_on_the_opponents_hidden_cards():
         explain(State.from_position(middle(hand, {"cards": cards})), buy, [END])
         for cards in ((3, 0, 0, 0, 0), (0, 3, 0, 0, 0))
     )
-    assert first == second and "a point 20% of the time" in first.words("It")
+    assert first == second and "a point 18% of the time" in first.words("It")
 
 
 def test_a_line_stops_at_the_next_roll_or_draw():

@@ -1,4 +1,4 @@
-"""python -m catan.swarm: train the net for two seats on a GPU."""
+"""python -m catan.train_gpu: train the net for two seats on a GPU."""
 
 import dataclasses
 import functools
@@ -6,9 +6,12 @@ import json
 import secrets
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from catan.swarm.settings import Settings
 from search.support import cli
+
+if TYPE_CHECKING:
+    from catan.swarm.settings import Settings
 
 DESCRIPTION = """\
 Train the net for two seats on an NVIDIA GPU, which plays the games too. It needs a checkout of the
@@ -21,9 +24,10 @@ EXAMPLES = [
 SAVE_SECONDS = 30
 
 
-def settings_of(overrides: Sequence[str]) -> Settings:
+def settings_of(overrides: Sequence[str]) -> "Settings":
     import pydantic
 
+    from catan.swarm.settings import Settings
     from nn.training.plan import merged, parse_override
 
     table = functools.reduce(merged, map(parse_override, overrides), dataclasses.asdict(Settings()))
@@ -35,7 +39,7 @@ def settings_of(overrides: Sequence[str]) -> Settings:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    parser = cli.Parser("catan.swarm", DESCRIPTION, EXAMPLES)
+    parser = cli.Parser("catan.train_gpu", DESCRIPTION, EXAMPLES)
     add = parser.add_argument
     add("out", type=Path, help="the checkpoint to write, which must not exist yet")
     add("--from", dest="start", default="nexus", metavar="NET", help="default: nexus")
