@@ -1,7 +1,7 @@
 """Settles a close decision by rollouts, which look past the errors that a tree shares with its net.
 
-A move's value is a mean in which the search's value counts as several rollouts. All moves get the
-same seeds, so only their differences matter. A move is played out for as long as the gain that is
+Rollouts move a value away from the search's, and further the more there are. All moves get the same
+seeds, so only their differences matter. A move is played out for as long as the gain that is
 expected of more rollouts, their knowledge gradient (Frazier et al. 2008), is worth their price.
 """
 
@@ -14,8 +14,9 @@ from search.mcts import Search
 from search.rollouts import Rollouts
 
 NORMAL = NormalDist()
+RELIANCE = 0.55  # on what rollouts find; the rest comes of their own poor moves
 GUESS_WEIGHT = 3  # the rollouts that the first guess of their spread counts as
-MOST_ROUNDS = 2000
+MOST_ROUNDS = 500
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,9 @@ class Terms:
         moves: The most moves that take part.
     """
 
-    horizon: int = 5
-    trust: float = 10
-    spread: float = 0.15
+    horizon: int = 4
+    trust: float = 6
+    spread: float = 0.14
     moves: int = 3
 
 
@@ -84,9 +85,8 @@ class Playoff:
                 self.alive.append(Contender(branch.action, end, prior, known.setdefault(key, [])))
 
     def value(self, contender: Contender) -> float:
-        trust = self.terms.trust
-        summed = sum(contender.results[: self.rounds])
-        return (trust * contender.prior + summed) / (trust + self.rounds)
+        surplus = sum(contender.results[: self.rounds]) - self.rounds * contender.prior
+        return contender.prior + RELIANCE * surplus / (self.terms.trust + self.rounds)
 
     @property
     def leader(self) -> Contender:
@@ -108,7 +108,7 @@ class Playoff:
         doubt = squares / (GUESS_WEIGHT + max(self.rounds - 1, 0)) / weight
         gains: list[float] = []
         for more in (1, 4, 16, 64, 256):
-            shift = (doubt * more / (weight + more)) ** 0.5 + 1e-9
+            shift = RELIANCE * (doubt * more / (weight + more)) ** 0.5 + 1e-9
             gain = shift * NORMAL.pdf(lead / shift) - lead * NORMAL.cdf(-lead / shift)
             gains.append(gain / more)
         return max(gains)

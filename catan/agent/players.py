@@ -29,7 +29,7 @@ T = TypeVar("T")
 # See docs/methods.md.
 SETTINGS = Settings(c_puct=2.0, c_visit=500, explore=0.3, focus=25, sharpen=0.9)
 MARGIN_WEIGHT = 0.04
-SETUP_TERMS = Terms(horizon=16, trust=6, spread=0.2, moves=4)
+SETUP_TERMS = Terms(horizon=16, trust=2, spread=0.15, moves=4)
 
 
 def default_checkpoint(seats: int = 2) -> Path:
