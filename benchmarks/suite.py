@@ -1,6 +1,6 @@
 """python -m benchmarks.suite: judge a net in seconds, on positions that have been played out.
 
-`choose` picks the positions, `roll` plays each out on a GPU, and `score` compares nets with that.
+`choose` picks the positions, `roll` plays each out, and `score` compares nets with that.
 A net's error is in points of win chance, with the noise of the rollouts taken off. Its loss is what
 its choice among a decision's candidates gives away, by one move of lookahead. Noise makes the best
 candidate look better than it is, which adds the same amount to the loss of every net.
@@ -9,7 +9,7 @@ candidate look better than it is, which adds the same amount to the loss of ever
 import gzip
 import json
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from nn.inference.evaluators import load_evaluator
 from nn.inference.native import NativeEvaluator
 from search.game import CHANCE_TURN, GAME_OVER
 from search.lookahead import Lookahead
+from search.rollouts import Rollouts
 from search.support import cli
 
 SUITE = Path(__file__).with_name("suite.json.gz")
@@ -29,6 +30,7 @@ TURNS = {"end of setup": 4, "turn 30": 30}
 CLOSE = 0.04  # in value, between the two best moves
 AT_ONCE = 131072
 
+Start = tuple[CatanGame, int, int]  # with its viewer and its seed
 Case = dict[str, Any]  # a board's seed, the steps from it, and the moves that are compared
 
 
@@ -85,8 +87,11 @@ def after(game: CatanGame, move: int | None) -> CatanGame:
     return game
 
 
-def roll(cases: list[Case], name: str, rollouts: int, device: str) -> None:
-    """Give each case the viewer's win chance after each move, and that mean's variance."""
+def player_out(name: str, device: str) -> Callable[[list[Start]], Iterable[float]]:
+    """A function that gives seat 0's result, less its luck, from each start."""
+    if device == "cpu":
+        rollouts = Rollouts(native(name))
+        return lambda starts: [rollouts.play(*start) for start in starts]
     from catan.swarm.actor import Actor
     from catan.swarm.games import Swarm
     from catan.swarm.learner import swarm_net
@@ -95,6 +100,12 @@ def roll(cases: list[Case], name: str, rollouts: int, device: str) -> None:
 
     start = Checkpoint.load(ROSTER.checkpoint(name, CatanGame()))
     actor = Actor(swarm_net(start, Learning(width=1, inner=1, depth=0, rounds=1)).to(device))
+    return lambda starts: Swarm.of(starts, GREEDY, actor).play_out().tolist()
+
+
+def roll(cases: list[Case], name: str, rollouts: int, device: str) -> None:
+    """Give each case the viewer's win chance after each move, and that mean's variance."""
+    play_out = player_out(name, device)
     each = max(1, AT_ONCE // (3 * rollouts))
     for first in range(0, len(cases), each):
         starts = []
@@ -103,7 +114,7 @@ def roll(cases: list[Case], name: str, rollouts: int, device: str) -> None:
             for seed in range(number * rollouts, (number + 1) * rollouts):
                 game.redeal(case["viewer"], seed)
                 starts += [(after(game, move), case["viewer"], seed) for move in case["moves"]]
-        results = Swarm.of(starts, GREEDY, actor).play_out().cpu().numpy().astype(float)
+        results = np.array(play_out(starts))
         for case in cases[first : first + each]:
             own, results = np.split(results, [rollouts * len(case["moves"])])
             chances = 50 + (50 - 100 * case["viewer"]) * own.reshape(rollouts, -1)
@@ -142,8 +153,8 @@ def main() -> None:
     parser.add_argument("task", choices=("choose", "roll", "score"))
     parser.add_argument("nets", nargs="+", metavar="NET")
     parser.add_argument("--suite", type=Path, default=SUITE)
-    parser.add_argument("--rollouts", type=cli.whole(2), default=160)
-    parser.add_argument("--device", default="cuda")
+    parser.add_argument("--rollouts", type=cli.whole(2), default=64)
+    parser.add_argument("--device", default="cpu", help="or cuda")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     name, rng = options.nets[0], random.Random(options.seed)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from catan.agent import CatanGame
-from catan.agent.features.encoder import BLOCK_NAMES
+from catan.agent.features.encoder import BLOCK_NAMES, EVERY_BLOCK
 from catan.engine import Board, Card, Resource, Rules, State
 from catan.engine.geometry import CORNER_POINTS, EDGE_CORNERS, HEX_POINTS, PORT_CORNERS
 from catan.engine.terms import CITY_COST, count_up
@@ -27,6 +27,10 @@ SIGNATURES = {
     "race": 34.6983,
     "phase": 5.9213,
     "table": 9.3835,
+    "numbers": 21.3911,
+    "coming": 0.0317,
+    "ages": 3.0224,
+    "corners": 15619.8186,
 }
 CITY_SOON, WINS_WITH_CARD = 2, 11  # places in the blocks tempo and race
 
@@ -42,7 +46,7 @@ def test_no_block_has_changed():
     states = [s for seed in range(4) for s in random_game(seed, ALL_RULES[seed], limit=900)]
     games = [CatanGame(state) for state in states if state.winner is None][::9]
     found = {}
-    for name in BLOCK_NAMES:
+    for name in EVERY_BLOCK:
         encoder = CatanGame().encoder([name])
         rows = [encoder.observation(game, i % 2)[0] for i, game in enumerate(games)]
         found[name] = np.mean(rows, 0, float) @ np.sqrt(np.arange(1, encoder.size + 1))
@@ -74,7 +78,7 @@ def test_features_are_finite_on_an_island_of_one_resource():
     start = replace(position(me).position(), board=replace(usual, terrain=terrain), robber=None)
     for state in (State.from_position(start), State(usual)):
         game = CatanGame(state)
-        assert np.isfinite(game.encoder().observation(game, 0)[0]).all()
+        assert np.isfinite(game.encoder(EVERY_BLOCK).observation(game, 0)[0]).all()
 
 
 def turned(position):
@@ -113,6 +117,15 @@ def test_features_do_not_depend_on_how_the_board_is_turned():
             a, b = (encoder.observation(CatanGame(s), 0)[0] for s in (state, twin))
             same.append(np.isclose(a, b, atol=1e-5).mean())
     assert np.mean(same) > 0.99
+
+
+def test_a_turned_board_has_the_same_corners_in_another_order():
+    encoder = CatanGame().encoder(["corners"])
+    for state in list(random_game(1, limit=600))[20::40]:
+        games = CatanGame(state), CatanGame(State.from_position(turned(state.position())))
+        first, second = (encoder.observation(g, 0)[0].reshape(54, -1).tolist() for g in games)
+        assert first != second
+        assert np.sum(first, 0) == pytest.approx(np.sum(second, 0), abs=0.1)
 
 
 def test_blocks_can_be_chosen_in_any_order_and_the_cache_changes_nothing():
