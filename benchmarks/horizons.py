@@ -104,7 +104,7 @@ def main() -> None:
         print(f"{len(table)} decisions {'in' if in_setup else 'after'} the setup")
         for horizon, found in zip(HORIZONS[in_setup], table.swapaxes(0, 1), strict=False):
             noise = found.var(1, ddof=1).mean()
-            squared = np.mean(found.mean(1) ** 2) - noise / PAIRS
+            squared = max(np.mean(found.mean(1) ** 2) - noise / PAIRS, 1e-9)
             shared = found.mean(1) * truth / squared
             print(
                 f"  horizon {horizon:2}: error {squared**0.5:.3f}, spread {noise**0.5:.3f}, "

@@ -17,6 +17,7 @@ NORMAL = NormalDist()
 RELIANCE = 0.55  # on what rollouts find; the rest comes of their own poor moves
 GUESS_WEIGHT = 3  # the rollouts that the first guess of their spread counts as
 MOST_ROUNDS = 500
+DECIDED = 0.9  # beyond this value, the noise of rollouts would only pick wasteful moves
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,8 @@ class Playoff:
         self.dropped: dict[int, float] = {}  # how far each was behind
         branches, sign, keys = search.branches(), 1 - 2 * self.mover, set()
         self.guess = terms.spread * (1 - branches[0].value ** 2)
-        for branch in branches[: 1 if search.proven else 2 * terms.moves]:
+        is_decided = search.proven or abs(branches[0].value) > DECIDED
+        for branch in branches[: 1 if is_decided else 2 * terms.moves]:
             if self.alive and (not branch.visits or len(self.alive) == terms.moves):
                 break
             end = end_of_line(game, [branch.action, *search.line([branch.action])])
