@@ -28,25 +28,19 @@ cdef inline float keeping(int kind, int age) noexcept nogil:
     return odds
 
 
-cdef inline float weigh(const float* pile, int age, float* weights) noexcept nogil:
-    cdef float summed = 0
-    cdef int kind
-    for kind in range(KINDS):
-        weights[kind] = max(pile[kind], <float>0) * keeping(kind, age)
-        summed += weights[kind]
-    return summed
-
-
 cdef void expect_cards(
     const Seat* owner, int target, float* pile, float* held, float* ready
 ) noexcept nogil:
     cdef float weights[KINDS]
     cdef float summed, room, share
-    cdef int kind, rank, old = total(owner.cards - owner.new_cards)
+    cdef int kind, rank, age, old = total(owner.cards - owner.new_cards)
     for kind in range(KINDS):
         held[kind] = ready[kind] = 0
     for rank in range(total(owner.cards)):
-        summed = weigh(pile, age_of(owner, rank), weights)
+        age, summed = age_of(owner, rank), 0
+        for kind in range(KINDS):
+            weights[kind] = max(pile[kind], <float>0) * keeping(kind, age)
+            summed += weights[kind]
         room = min(max(target - 1 - owner.points - held[POINT], <float>0), <float>1)  # not won yet
         summed -= weights[POINT] * (1 - room)
         weights[POINT] *= room
@@ -57,21 +51,21 @@ cdef void expect_cards(
             ready[kind] += share if rank < old else <float>0
 
 
-cdef int draw_card(Tally pile, int age, Rng* rng) noexcept nogil:
-    cdef float counts[KINDS]
-    cdef float weights[KINDS]
-    cdef int kind, last = 0
+cdef float KEEPING[OLDEST + 1][KINDS]  # the search deals for every simulation
+KEEPING = [[keeping(kind, age) for kind in range(KINDS)] for age in range(OLDEST + 1)]
+
+
+cdef inline int draw_card(Tally pile, int age, Rng* rng) noexcept nogil:
+    cdef float ends[KINDS]
+    cdef float summed = 0
+    cdef int kind, drawn = 0
     for kind in range(KINDS):
-        counts[kind] = count(pile, kind)
-    cdef float summed = weigh(counts, age, weights)
+        summed += count(pile, kind) * KEEPING[age][kind]
+        ends[kind] = summed
     cdef float point = summed * uniform(rng) if age else <float>below(rng, total(pile))
     for kind in range(KINDS):
-        if count(pile, kind):
-            last = kind
-            point -= weights[kind]
-            if point < 0:
-                break
-    return last
+        drawn += (ends[kind] <= point) & (ends[kind] < summed)
+    return drawn
 
 
 cdef void deal_cards(Core* core, int seat, Rng* rng) noexcept nogil:
