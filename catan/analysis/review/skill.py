@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 
 # The loss a decision of each level, weakest first: `python -m benchmarks.skill_bands` writes it.
-LEVEL_RATES = {"beginner": 0.00577, "casual": 0.00487, "strong": 0.00188, "expert": 3e-05}
+LEVEL_RATES = {"beginner": 0.0061, "casual": 0.00384, "strong": 0.00224, "expert": 0.00017}
 FEWEST_DECISIONS = 20  # with fewer, one slip would decide the band
 
 
