@@ -16,9 +16,8 @@ from typing import Any
 import numpy as np
 
 from catan.agent import ROSTER, CatanGame
+from catan.benchmarks.speed import native_net
 from catan.engine import Phase
-from nn.inference.evaluators import load_evaluator
-from nn.inference.native import NativeEvaluator
 from search.game import CHANCE_TURN, GAME_OVER
 from search.lookahead import Lookahead
 from search.rollouts import Rollouts
@@ -32,12 +31,6 @@ AT_ONCE = 131072
 
 Start = tuple[CatanGame, int, int]  # with its viewer and its seed
 Case = dict[str, Any]  # a board's seed, the steps from it, and the moves that are compared
-
-
-def native(name: str) -> NativeEvaluator:
-    net = load_evaluator(ROSTER.checkpoint(name, CatanGame()), CatanGame())
-    assert isinstance(net, NativeEvaluator)
-    return net
 
 
 def walk(name: str, rng: random.Random) -> Iterator[tuple[CatanGame, Case]]:
@@ -90,7 +83,7 @@ def after(game: CatanGame, move: int | None) -> CatanGame:
 def player_out(name: str, device: str) -> Callable[[list[Start]], Iterable[float]]:
     """A function that gives seat 0's result, less its luck, from each start."""
     if device == "cpu":
-        rollouts = Rollouts(native(name))
+        rollouts = Rollouts(native_net(name))
         return lambda starts: [rollouts.play(*start) for start in starts]
     from catan.swarm.actor import Actor
     from catan.swarm.games import Swarm
@@ -123,7 +116,7 @@ def roll(cases: list[Case], name: str, rollouts: int, device: str) -> None:
 
 
 def score(cases: list[Case], name: str) -> str:
-    net, found = native(name), {kind: list[float]() for kind in KINDS}
+    net, found = native_net(name), {kind: list[float]() for kind in KINDS}
     for case in cases:
         game, viewer, chances = game_of(case), case["viewer"], case["chances"]
         estimates = net.estimates([after(game, move) for move in case["moves"]], viewer)
@@ -159,7 +152,7 @@ def main() -> None:
     options = parser.parse_args()
     name, rng = options.nets[0], random.Random(options.seed)
     if options.task == "choose":
-        lookahead = Lookahead(native(name))
+        lookahead = Lookahead(native_net(name))
         kinds = [kind for kind, count in KINDS.items() for _ in range(count)]
         rng.shuffle(kinds)  # setups have many moves, so too many at once would fill a GPU
         cases = [one_case(kind, name, lookahead, rng) for kind in kinds]

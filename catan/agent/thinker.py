@@ -160,10 +160,9 @@ class Thinker:
 
     def best_move(self) -> Move:
         """The move that the search prefers so far."""
-        played = self._playoff is not None and self._playoff.rounds
-        return self._game.move(
-            self._playoff.leader.action if self._playoff and played else self._search.best_action()
-        )
+        if self._playoff and self._playoff.rounds:
+            return self._game.move(self._playoff.leader.action)
+        return self._game.move(self._search.best_action())
 
     def report(self, path: Sequence[Move] = ()) -> Report:
         """The search's view of the position, or of the one that `path` leads to."""

@@ -84,7 +84,7 @@ class Swarm:
             "row_of": self.zeros(torch.int32, games) - 1,
         }
         self.addresses = self.zeros(torch.int64, len(TABLES) + 2)
-        self.play_by(manner)
+        self.point(manner=torch.tensor(dataclasses.astuple(manner), device=self.device).float())
 
     @classmethod
     def new(cls, games: int, seed: int, manner: Manner, actor: Actor) -> "Swarm":
@@ -114,9 +114,6 @@ class Swarm:
         self.tables |= tables
         found = [self.tables[name].data_ptr() if name in self.tables else 0 for name in TABLES]
         self.addresses.copy_(torch.tensor([*found, self.size, self.actor.inputs]))
-
-    def play_by(self, manner: Manner) -> None:
-        self.point(manner=torch.tensor(dataclasses.astuple(manner), device=self.device).float())
 
     def play_with(self, actor: Actor) -> None:
         self.actor = actor
