@@ -37,10 +37,15 @@ class SelfPlay:
     opening_epsilon: Share = 0.1
     expand_chance: bool = False
     top_moves: Annotated[int, Ge(0), Le(65535)] = 0
+    opening_top_moves: Annotated[int, Ge(0), Le(65535)] = 0
+    opening_record: Share = 0.0
+    opening_heat: Annotated[float, Ge(1), Le(1000)] = 1.0
     extra_moves: Annotated[int, Ge(0), Le(65535)] = 2
     sharpen: Annotated[float, Ge(0), Le(0.99)] = 0.0
     decided: Share = 0.85
     give_up: Share = 0.0
+    cut: Share = 0.0
+    margin: Annotated[float, Ge(0), Le(0.05)] = 0.0
     dealing: Share = 1.0
     # Search.
     simulations: Annotated[int, Ge(2), Le(10**7)] = 200

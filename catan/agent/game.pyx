@@ -29,8 +29,17 @@ cdef dict PRUNING = {
     "trades": IDLE_TRADES, "robber": IDLE_ROBBER, "cards": IDLE_CARDS, "discards": ORDERED_DISCARDS
 }
 
+cdef double SHUFFLED = 0.75  # boards with shuffled numbers, for each game with other rules
+
 cdef enum:
     MAX_MOVES_WITH_OFFERS = 10000
+
+
+cdef with_shuffled_numbers(board, rng):
+    numbers = [number for number in board.numbers if number]
+    rng.shuffle(numbers)
+    numbers.insert(board.desert, 0)
+    return dataclasses.replace(board, numbers=numbers)
 
 
 cdef inline int card_played_by(int action) noexcept nogil:
@@ -49,7 +58,7 @@ cdef class CatanGame(Game):
         rules: The Rules, if no state is given.
         pruning: The sorts of dominated moves that actions() leaves out.
         variety: The share of games for which reset() also draws other rules, so that one net
-            learns to play by all of them.
+            learns to play by all of them. With two seats it shuffles the numbers nearly as often.
         seats: How many play, by the default rules for that number, if no state or rules are given.
     """
 
@@ -113,7 +122,7 @@ cdef class CatanGame(Game):
 
     def reset(self, seed):
         """Start a new game on the board that `seed` generates."""
-        rules = self.rules
+        rules, board = self.rules, Board.generate(seed)
         if self.variety:
             rng = random.Random(f"rules {seed}")
             varied = rng.random() < self.variety
@@ -132,7 +141,9 @@ cdef class CatanGame(Game):
                     friendly_robber=rng.random() < 0.75,
                     balanced_dice=rng.random() < 0.25,
                 )
-        self.take(State(Board.generate(seed), rules))
+            if rules.seats == 2 and rng.random() < self.variety * SHUFFLED:
+                board = with_shuffled_numbers(board, rng)
+        self.take(State(board, rules))
 
     def variant(self, seed):
         """The game for a batch of self-play. With `variety`, three and four seats may swap."""

@@ -1,4 +1,5 @@
-# Self-play without search, for one or two seats. seats_play.pyx extends it to more.
+# Self-play without search, for one or two seats. seats_play.pyx extends it to more, and
+# margin_play.pyx to the margin of victory.
 
 from nn.experience.trajectory cimport Trajectory
 from search.game cimport Game
@@ -16,13 +17,15 @@ cdef class LookaheadPlay:
     cdef float[::1] values, shares
     cdef object targets
     cdef float record, temperature, epsilon, opening_epsilon, policy_temperature
-    cdef float luck_weight, exploration_weight, sharpen, decided, give_up
-    cdef int opening_moves, top_moves, extra_moves
+    cdef float luck_weight, exploration_weight, sharpen, decided, give_up, cut
+    cdef float opening_record, opening_heat
+    cdef int opening_moves, top_moves, opening_top_moves, extra_moves
 
+    cdef prepare(self)  # for the game that has just been dealt
     cdef float play_out(self) except? -2 nogil
     cdef float roll(self) except? -2 nogil
     cdef int decide(self, int mover, bint opening) except -1 nogil
-    cdef int shortlist(self, int count) except -1 nogil
+    cdef int shortlist(self, int count, int top) except -1 nogil
 
     # The steps of play_out() that depend on how many seats there are.
     cdef int add_row(self, const int* actions, const float* shares, int count) except -1 nogil

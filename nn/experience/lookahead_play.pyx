@@ -40,6 +40,9 @@ cdef class LookaheadPlay:
         self.epsilon, self.opening_epsilon = play.epsilon, play.opening_epsilon
         self.opening_moves = play.opening_moves
         self.top_moves, self.extra_moves = play.top_moves, play.extra_moves
+        self.opening_top_moves = max(play.top_moves, play.opening_top_moves)
+        self.opening_record = max(play.record, play.opening_record)
+        self.opening_heat, self.cut = play.opening_heat, play.cut
         self.sharpen, self.decided, self.give_up = play.sharpen, play.decided, play.give_up
         self.policy_temperature = self.targets.policy_temperature
         self.luck_weight, self.exploration_weight = self.targets.luck, self.targets.exploration
@@ -54,7 +57,7 @@ cdef class LookaheadPlay:
     def play(self, float blend=0):
         """The rows of one new game."""
         self.game.reset(next_bits(&self.rng) >> 1)
-        self.lookahead.prepare(self.game)
+        self.prepare()
         self.trajectory = self.trajectories[below(&self.rng, self.game.num_seats)]
         cdef float result
         with nogil:
@@ -63,8 +66,11 @@ cdef class LookaheadPlay:
             self.game, self.targets.td_lambda, self.targets.horizons, blend, result
         )
 
+    cdef prepare(self):
+        self.lookahead.prepare(self.game)
+
     cdef float play_out(self) except? -2 nogil:
-        """Seat 0's result, or its value where a decided game was given up."""
+        """Seat 0's result, or its value where the game was cut short or given up."""
         cdef int status, moves = 0, choices = 0
         cdef float value
         while moves < self.game.max_moves:
@@ -77,6 +83,8 @@ cdef class LookaheadPlay:
                 if self.give_up and fabsf(value) > self.decided:
                     if uniform(&self.rng) < self.give_up:
                         return value
+                if self.cut and uniform(&self.rng) < self.cut:
+                    return value
             else:
                 moves += 1
                 choices += self.decide(status, choices < self.opening_moves)
@@ -113,7 +121,9 @@ cdef class LookaheadPlay:
         cdef float* values = &self.values[0]
         cdef float* shares = &self.shares[0]
         cdef int i, chosen, best = 0, count = self.game.legal(actions), valued = count
-        cdef bint recorded = uniform(&self.rng) < self.record
+        cdef int top = self.opening_top_moves if opening else self.top_moves
+        cdef float temperature = self.temperature * (self.opening_heat if opening else 1)
+        cdef bint recorded = uniform(&self.rng) < (self.opening_record if opening else self.record)
         if count == 1:
             shares[0] = 1  # news to a waiting seat that thought other moves possible
             if recorded:
@@ -121,8 +131,8 @@ cdef class LookaheadPlay:
             self.game.apply(actions[0])
             return False
 
-        if self.top_moves and count > self.top_moves + self.extra_moves:
-            valued = self.shortlist(count)
+        if self.top_moves and count > top + self.extra_moves:
+            valued = self.shortlist(count, top)
         cdef float sign = self.value_moves(mover, valued)
         for i in range(valued):
             if sign * values[i] > sign * values[best]:
@@ -137,7 +147,7 @@ cdef class LookaheadPlay:
         if uniform(&self.rng) < (self.opening_epsilon if opening else self.epsilon):
             chosen = below(&self.rng, valued)
         else:
-            softmax(values, valued, best, scale / self.temperature, shares)
+            softmax(values, valued, best, scale / temperature, shares)
             chosen = pick(shares, valued, uniform(&self.rng))
         self.game.apply(actions[chosen])
         self.add_move(mover, chosen, best)
@@ -158,12 +168,12 @@ cdef class LookaheadPlay:
             value, self.exploration_weight * (self.values[best] - self.values[chosen]), True
         )
 
-    cdef int shortlist(self, int count) except -1 nogil:
-        """Bring the policy's favourite moves and a few others to the front; return how many."""
+    cdef int shortlist(self, int count, int top) except -1 nogil:
+        """Bring the policy's `top` moves and a few others to the front; return how many."""
         cdef int* actions = &self.actions[0]
-        cdef int i, other, kept = self.top_moves + self.extra_moves
-        self.lookahead.shortlist(self.game, actions, count, self.top_moves, &self.shares[0])
-        for i in range(self.top_moves, kept):
+        cdef int i, other, kept = top + self.extra_moves
+        self.lookahead.shortlist(self.game, actions, count, top, &self.shares[0])
+        for i in range(top, kept):
             other = i + below(&self.rng, count - i)
             actions[i], actions[other] = actions[other], actions[i]
         return kept

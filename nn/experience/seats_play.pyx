@@ -57,7 +57,7 @@ cdef class SeatsPlay(LookaheadPlay):
         return joined([
             trajectories[side].finish(
                 self.game, self.targets.td_lambda, self.targets.horizons, blend,
-                None if ended or not self.give_up else 2 * self.latest[side] - 1,
+                None if ended or not (self.give_up or self.cut) else 2 * self.latest[side] - 1,
             )
             for side in range(self.game.num_seats)
         ])

@@ -18,7 +18,7 @@ cdef class Trajectory:
     cdef readonly int side  # -1 with one or two seats, where the encoder chooses
     cdef Encoder encoder
     cdef int num_actions
-    cdef Tape steps, rows, obs, actions, slots, features, policy
+    cdef Tape steps, forecasts, rows, obs, actions, slots, features, policy
     cdef int[::1] listed
     cdef float[::1] share_of
 
@@ -31,7 +31,11 @@ cdef class Trajectory:
     # the position after the step; `shift` undoes the step's luck or its deliberate mistake.
     # A step that does not `bootstrap` has lambda = 1, and so needs no value.
     cdef int add_step(self, float value, float shift, bint bootstrap) except -1 nogil
+    # A step that does the same for the auxiliary targets, which follow the value in both arrays. A
+    # game has only such steps or none. With them it need not end: the last forecasts stand.
+    cdef int add_forecasts(self, const float* values, const float* shifts) except -1 nogil
     cdef int add_policy(
         self, Game game, const int* actions, const float* shares, int count
     ) except -1 nogil
     cdef returns(self, float result, float decay)
+    cdef aux_returns(self, float decay)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from libc.stdlib cimport free, realloc
+from libc.string cimport memcpy
 
 from search.encoder cimport Encoder
 from search.game cimport CHANCE, Game, checked_seat
@@ -59,6 +60,7 @@ cdef class Trajectory:
 
     def __dealloc__(self):
         free(self.steps.data)
+        free(self.forecasts.data)
         free(self.rows.data)
         free(self.obs.data)
         free(self.actions.data)
@@ -113,6 +115,25 @@ cdef class Trajectory:
         (<Step*>extend(&self.steps, sizeof(Step)))[0] = Step(value, shift, bootstrap)
         return 0
 
+    cdef int add_forecasts(self, const float* values, const float* shifts) except -1 nogil:
+        cdef size_t size = self.encoder.aux_size * sizeof(float)
+        memcpy(extend(&self.forecasts, size), values + 1, size)
+        memcpy(extend(&self.forecasts, size), shifts + 1, size)
+        return self.add_step(values[0], shifts[0], True)
+
+    cdef aux_returns(self, float decay):
+        """As returns(), for the auxiliary targets: [side, step, target]."""
+        cdef int k, size = self.encoder.aux_size
+        cdef float[:, :, ::1] steps = drain(&self.forecasts, np.float32).reshape(-1, 2, size)
+        cdef Py_ssize_t i, count = len(steps)
+        found = np.empty((count + 1, size), np.float32)
+        cdef float[:, ::1] out = found
+        out[count] = steps[count - 1, 0]
+        for i in reversed(range(count)):
+            for k in range(size):
+                out[i, k] = (1 - decay) * steps[i, 0, k] + decay * out[i + 1, k] + steps[i, 1, k]
+        return np.stack([found, np.roll(found, size // 2, 1)])
+
     cdef returns(self, float result, float decay):
         """Seat 0's return before each step, and after the last."""
         cdef const Step* steps = <Step*>self.steps.data
@@ -161,14 +182,17 @@ cdef class Trajectory:
         for i, horizon in enumerate(horizons):
             short[:, i] = self.returns(result, math.exp(-1 / horizon))[at] * signs
         self.steps.size = 0
-        aux = np.stack([self.encoder.outcome(game, seat) for seat in range(game.num_seats)])
+        if self.forecasts.size:
+            aux = self.aux_returns(td_lambda)[sides, at]
+        else:
+            aux = np.stack([self.encoder.outcome(game, s) for s in range(game.num_seats)])[sides]
         actions = drain(&self.actions, np.int32)
         return Rows(
             obs=drain(&self.obs, np.float32).reshape(len(at), self.encoder.size),
             value=value * signs,
             outcome=signs * result,
             short=short,
-            aux=aux[sides],
+            aux=aux,
             turned=sides != self.viewer,
             counts=counts.copy(),
             actions=actions,

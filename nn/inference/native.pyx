@@ -76,7 +76,7 @@ cdef class Weights:
     cdef readonly object architecture
     cdef readonly int64_t dense_multiply_adds  # of one value, if no input were skipped
     cdef Storage storage
-    cdef Trunk trunk  # the head's outputs are the embedding, value, error and margin
+    cdef Trunk trunk  # the head's outputs are the embedding, value, error, margin and aux targets
     cdef Places places
     cdef int embedding_size, slots, move_size
     cdef bint has_error
@@ -110,8 +110,8 @@ cdef class Weights:
         value_weight, value_bias = linear("heads.values.main", 2, net.width)
         if net.margin:
             aux_weight, aux_bias = linear("heads.values.aux", net.aux_size, net.width)
-            value_weight = np.vstack([value_weight, np.float32(net.margin) @ aux_weight])
-            value_bias = np.append(value_bias, np.float32(net.margin) @ aux_bias)
+            value_weight = np.vstack([value_weight, np.float32(net.margin) @ aux_weight, aux_weight])
+            value_bias = np.hstack([value_bias, np.float32(net.margin) @ aux_bias, aux_bias])
         self.load_layer(
             &self.trunk.head,
             np.vstack([weight, value_weight]) * tensor("scale", 1),
@@ -176,12 +176,15 @@ cdef class NativeEvaluator(Evaluator):
         batch: The most positions that a search or a lookahead hands over at once.
         margin: The weight in the value of a decided game's expected margin of victory. A quarter
             of it counts in an open game. The net must have learned a margin.
+        forecasts: For self-play with a margin. Each embedding then ends with seat 0's plain value
+            and its expected auxiliary targets.
     """
 
     cdef readonly Weights weights
     cdef readonly Encoder encoder
     cdef readonly str kernel
     cdef readonly float margin
+    cdef readonly bint forecasts
     cdef readonly int64_t evaluations
     cdef readonly int64_t summaries_made
     cdef Kernels kernels
@@ -201,14 +204,18 @@ cdef class NativeEvaluator(Evaluator):
 
     def __cinit__(
         self, Weights weights not None, Encoder encoder not None, kernel=None,
-        int batch=MOST_BATCHED, float margin=0,
+        int batch=MOST_BATCHED, float margin=0, bint forecasts=False,
     ):
         if not 0 <= margin <= (0.05 if weights.architecture.margin else 0):
             raise ValueError("a margin weighs 0 to 0.05, and only in a net that has learned one")
+        if forecasts and not weights.architecture.margin:
+            raise ValueError("only a net that has learned a margin gives forecasts")
         if not 1 <= batch <= MOST_BATCHED:
             raise ValueError(f"a batch holds 1 to {MOST_BATCHED} positions, not {batch}")
         weights.architecture.check(encoder)
         self.weights, self.encoder, self.embedding_size = weights, encoder, weights.embedding_size
+        self.forecasts = forecasts
+        self.embedding_size += forecasts * (1 + weights.architecture.aux_size)
         self.kernel = kernel or os.environ.get("NEXUS_KERNEL") or available_kernels()[0]
         if not find_kernels(self.kernel.encode(), &self.kernels):
             raise ValueError(f"kernel {self.kernel!r} is not one of {available_kernels()}")
@@ -257,7 +264,9 @@ cdef class NativeEvaluator(Evaluator):
     def clone(self, Game game):
         """An evaluator of `game` for another thread: the same weights, and its own encoder."""
         encoder = self.weights.architecture.encoder(game)
-        return NativeEvaluator(self.weights, encoder, self.kernel, self.batch_size, self.margin)
+        return NativeEvaluator(
+            self.weights, encoder, self.kernel, self.batch_size, self.margin, self.forecasts
+        )
 
     cpdef prepare(self, Game game):
         self.encoder.check(game)
@@ -290,7 +299,7 @@ cdef class NativeEvaluator(Evaluator):
         cdef const Trunk* trunk = &self.weights.trunk
         cdef const float* found
         cdef int sides[MOST_BATCHED]
-        cdef int i
+        cdef int i, size = self.weights.embedding_size
         if count and (<Game>games[0]).num_seats > 2:
             for i in range(count):
                 Evaluator.evaluate(self, <Game>games[i], viewer, out + i, embeddings[i])
@@ -301,13 +310,21 @@ cdef class NativeEvaluator(Evaluator):
         self.evaluations += count
         for i in range(count):
             found = self.outputs + i * trunk.head.width
-            memcpy(embeddings[i], found, self.embedding_size * sizeof(float))
-            found += self.embedding_size
+            memcpy(embeddings[i], found, size * sizeof(float))
+            found += size
             out[i].value = 2 / (1 + expf(found[0] if sides[i] else -found[0])) - 1  # tanh(x / 2)
+            if self.forecasts:
+                self.forecast(out[i].value, found + 3, sides[i], embeddings[i] + size)
             if self.margin:
                 out[i].value = blended(out[i].value, (1 - 2 * sides[i]) * found[2], self.margin)
             out[i].error = 0.5 * log1pf(expf(min(found[1], 20))) if self.weights.has_error else 0
         return 0
+
+    cdef void forecast(self, float value, const float* aux, int side, float* out) noexcept nogil:
+        cdef int half = self.encoder.aux_size // 2
+        out[0] = value
+        memcpy(out + 1 + side * half, aux, half * sizeof(float))
+        memcpy(out + 1 + (1 - side) * half, aux + half, half * sizeof(float))
 
     cdef int rate_seats(
         self, Game game, int viewer, int seats, float* ratings, float* embedding
@@ -336,7 +353,7 @@ cdef class NativeEvaluator(Evaluator):
         if count > self.actions:
             raise ValueError("more moves were listed than the game has actions")
         self.encoder.encode_moves(game, viewer, actions, count, self.move_slots, self.move_features)
-        memcpy(self.embedding, embedding, self.embedding_size * sizeof(float))
+        memcpy(self.embedding, embedding, self.weights.embedding_size * sizeof(float))
         for i in range(count):
             slot = self.move_slots[i]
             if not 0 <= slot < self.weights.slots:

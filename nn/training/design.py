@@ -28,6 +28,10 @@ def design(
             encoder = game.encoder(names + dropped)
     elif kind == "auto":
         kind = "conv" if len(encoder.shape) == 3 and not encoder.move_size else "mlp"
+    if any(config.selfplay.margin for _, config in plan.stages):
+        if not encoder.margin or game.num_seats != 2:
+            raise ValueError("selfplay.margin needs two seats, and an encoder that has a margin")
+        kept["margin"] = encoder.margin
     return Architecture.of(
         game,
         encoder,

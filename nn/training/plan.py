@@ -100,6 +100,11 @@ def check(plan: Plan) -> None:
             raise ValueError("replay.minimum must not exceed replay.capacity")
         if config.selfplay.method == "lookahead" and config.selfplay.record == 0:
             raise ValueError("lookahead self-play needs selfplay.record above 0")
+        if config.selfplay.margin:
+            if config.selfplay.method != "lookahead" or config.selfplay.expand_chance:
+                raise ValueError("selfplay.margin needs lookahead self-play without expand_chance")
+            if not config.loss.aux:
+                raise ValueError("selfplay.margin needs loss.aux above 0")
         if (config.loss.short_value or config.loss.error) and not config.targets.horizons:
             raise ValueError("loss.short_value and loss.error need targets.horizons")
         if config.search.uncertainty and not plan.trains("error"):

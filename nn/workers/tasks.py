@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from nn.config import Config
 from nn.experience.lookahead_play import LookaheadPlay
+from nn.experience.margin_play import MarginPlay
 from nn.experience.rows import Rows, joined
 from nn.experience.search_play import SearchPlay
 from nn.experience.seats_play import SeatsPlay
@@ -121,7 +122,11 @@ def self_play(task: SelfPlayTask) -> Result:
             finished += player.advance(task.blend)
     else:
         assert isinstance(evaluator, NativeEvaluator)
-        kind = SeatsPlay if game.num_seats > 2 else LookaheadPlay
+        kind: type[LookaheadPlay] = SeatsPlay if game.num_seats > 2 else LookaheadPlay
+        if margin := config.selfplay.margin:
+            weights, encoder = evaluator.weights, evaluator.encoder
+            evaluator = NativeEvaluator(weights, encoder, margin=margin, forecasts=True)
+            kind = MarginPlay
         lookahead = kind(game, evaluator.encoder, evaluator, config, task.seed)
         while wanted(lookahead.evaluations + len(finished)):
             finished.append(lookahead.play(task.blend))

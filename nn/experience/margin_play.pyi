@@ -1,0 +1,3 @@
+from nn.experience.lookahead_play import LookaheadPlay
+
+class MarginPlay(LookaheadPlay): ...
