@@ -1,101 +1,179 @@
-"""python -m benchmarks.designs NET: which design learns most from the same games?
+"""python -m benchmarks.designs: which design learns most from the same games?
 
-NET plays, on a GPU. Each design is grown from it and goes once through the same rows, whose targets
-look far ahead. On later rows it then gets a mean squared error, in points of win chance. Most of
-that is the targets' own noise, which is the same for all, so only the differences count.
+`play` stores a net's games, with every feature block, and with targets that look far ahead. `fit`
+grows that net, trains its value on them, and gives its mean squared error on games that were held
+out, in points of win chance. Most of that is the targets' own noise, which is the same for all
+designs, so it is given as a change from the net that played.
 """
 
+import argparse
+import copy
 import dataclasses
-import json
 import time
-from typing import Any
+from pathlib import Path
 
+import numpy as np
 import torch
+from torch import Tensor
 
-from catan.swarm.actor import Actor
-from catan.swarm.games import FEATURES
-from catan.swarm.learner import Learner, swarm_net
-from catan.swarm.settings import Learning, Manner, Settings
-from catan.swarm.training import started
+from catan.agent import ROSTER, CatanGame
+from catan.agent.features.encoder import EVERY_BLOCK, MARGIN
+from nn.config import Config, SelfPlay, Targets
+from nn.experience.margin_play import MarginPlay
+from nn.inference.native import NativeEvaluator, Weights
+from nn.model.architecture import Architecture
 from nn.model.checkpoint import Checkpoint
-from nn.model.net import find_device
+from nn.model.growth import grown
+from nn.model.net import Net
+from nn.training.losses import value_loss
+from nn.training.soap import Soap
 from search.support import cli
 
-SMALL = {"width": 256, "inner": 96, "depth": 3}
-OLD, FLAT, ALL = 522, FEATURES, 10**6  # how many of the inputs a design is shown
-DESIGNS: dict[str, tuple[int, dict[str, Any]]] = {
-    "unchanged": (OLD, SMALL | {"learning_rate": 0}),
-    "small, old inputs": (OLD, SMALL),
-    "small, corners": (ALL, SMALL),
-    "old inputs": (OLD, {}),
-    "dice and ages": (FLAT, {}),
-    "corners": (ALL, {}),
-    "corners, AdamW": (ALL, {"muon": False}),
-    "corners, rate 3e-3": (ALL, {"learning_rate": 3e-3}),
-    "corners, 4 rounds": (ALL, {"rounds": 4}),
-    "large, corners": (ALL, {"width": 768, "inner": 384}),
-}
-LAST_SETUP_TURN = 502  # the input that says so
+PLAY = Config(
+    selfplay=SelfPlay(top_moves=4, extra_moves=1, record=0.12, sharpen=0.9, give_up=0.06),
+    targets=Targets(td_lambda=0.98),
+)
+GAMES_PER_FILE = 2000
+HELD_OUT = 4  # files
+FLAT = 608  # the features before the corners
+CORNER_UNIT = 32
+EARLY = 502  # the feature that marks the last turn of the setup
+
+Table = dict[str, Tensor]
 
 
-def compare(start: Checkpoint, settings: Settings, rounds: int, device: torch.device) -> None:
-    torch.set_float32_matmul_precision("high")
-    player = swarm_net(start, Learning(**SMALL)).to(device)
-    swarm, rows = started(Actor(player), settings, seed=1)
-    learners, seconds, figures = {}, dict.fromkeys(DESIGNS, 0.0), {}
-    for name, (inputs, changes) in DESIGNS.items():
-        torch.manual_seed(1)
-        learning = dataclasses.replace(settings.learn, ema=0.99, **changes)
-        net = swarm_net(start, learning)
-        shown = torch.arange(net.architecture.inputs, device=device) < inputs
-        learners[name] = Learner(net, learning, rows, shown.float())
-    games = 0
-    for done in range(rounds):
-        games += swarm.fill(rows, settings.steps)
-        for name, learner in learners.items():
-            if learner.settings.learning_rate:
-                began = time.monotonic()
-                figures[name] = learner.learn(done / rounds)
-                seconds[name] = time.monotonic() - began
-        cli.note(f"round {done + 1} of {rounds}: {games:,} games")
-    for _ in range(3):  # so that no game is left that the designs have learned from
-        swarm.fill(rows, settings.steps)
-    swarm.fill(rows, settings.steps)
-    early = torch.arange(len(rows.targets) // 2, device=device)  # whose targets look furthest
-    kinds = {"all": early[::4], "setup": early[rows.features[early, LAST_SETUP_TURN] > 0]}
-    for name, learner in learners.items():
-        errors = {
-            kind: 2500
-            * torch.cat([learner.errors(part) for part in chosen.split(65536)])
-            .square()
-            .mean()
-            .item()
-            for kind, chosen in kinds.items()
+def play(start: Checkpoint, folder: Path, games: int, seed: int) -> None:
+    game = CatanGame()
+    net = dataclasses.replace(start.architecture, margin=MARGIN)
+    weights = Weights(dataclasses.replace(start, architecture=net))
+    evaluator = NativeEvaluator(weights, net.encoder(game), forecasts=True)
+    player = MarginPlay(game, game.encoder(EVERY_BLOCK), evaluator, PLAY, seed)
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in range(games // GAMES_PER_FILE):
+        parts = []
+        for _ in range(GAMES_PER_FILE):
+            rows = player.play()
+            obs = torch.from_numpy(rows.obs)
+            targets = torch.from_numpy(np.column_stack([rows.value, rows.aux]))
+            parts.append((obs[:, :FLAT].half(), (obs[:, FLAT:] * CORNER_UNIT).byte(), targets))
+        columns = map(torch.cat, zip(*parts, strict=True))
+        table = dict(zip(("flat", "corners", "targets"), columns, strict=True))
+        torch.save(table, folder / f"{seed}-{number:03}.pt")
+
+
+def predict(net: Net, table: Table, rows: Tensor | slice) -> tuple[Tensor, Tensor]:
+    """The value's logit and the auxiliary outputs."""
+    obs = table["flat"][rows][:, : net.architecture.rest].float()
+    if net.architecture.links:
+        obs = torch.cat([obs, table["corners"][rows] / CORNER_UNIT], 1)
+    trunk = net.trunk(obs).relu() * net.scale
+    return net.heads.values["main"](trunk)[:, 0], net.heads.values["aux"](trunk)
+
+
+@torch.no_grad()
+def errors(net: Net, tables: list[Table]) -> Tensor:
+    found = []
+    for table in tables:
+        for first in range(0, len(table["targets"]), 256):
+            rows = slice(first, first + 256)
+            value = predict(net, table, rows)[0].div(2).tanh()
+            found.append(2500 * (value - table["targets"][rows, 0]).square())
+    return torch.cat(found)
+
+
+def fit(net: Net, tables: list[Table], options: argparse.Namespace) -> Net:
+    """The moving average of the weights, as the learning rate falls to nothing."""
+    average = copy.deepcopy(net)
+    weights = [
+        weight
+        for name, weight in net.named_parameters()
+        if name.startswith(("stem", "blocks", "places", "heads.values"))
+    ]
+    matrices = [weight for weight in weights if options.soap and weight.ndim > 1]
+    soaps = [Soap(matrix.flatten(0, -2)) for matrix in matrices]
+    others = [weight for weight in weights if not options.soap or weight.ndim == 1]
+    adam = torch.optim.Adam(others, betas=(0.9, 0.99), fused=True)
+    steps = int(options.epochs * sum(len(table["targets"]) for table in tables)) // options.batch
+    orders = [torch.randperm(len(table["targets"])) for table in tables]
+    each = options.batch // len(tables)
+    for step in range(steps):
+        picks = [order[torch.arange(step * each, (step + 1) * each) % len(order)] for order in orders]
+        names = ["flat", "targets", *["corners"] * bool(net.architecture.links)]
+        batch = {
+            name: torch.cat([t[name].index_select(0, p) for t, p in zip(tables, picks, strict=True)])
+            for name in names
         }
-        print(
-            json.dumps(
-                {"design": name, **errors, "seconds": seconds[name], **figures.get(name, {})}
-            ),
-            flush=True,
-        )
+        net.zero_grad()
+        for first in range(0, len(batch["flat"]), 512):
+            rows = slice(first, first + 512)
+            (logit, aux), targets = predict(net, batch, rows), batch["targets"][rows]
+            loss = value_loss(logit, targets[:, 0])
+            loss = loss + options.aux * (aux - targets[:, 1:]).square().mean()
+            torch.autograd.backward(loss * len(logit) / options.batch)
+        rate = options.rate * min((step + 1) / 30, 1 - step / steps)
+        adam.param_groups[0]["lr"] = rate
+        adam.step()
+        with torch.no_grad():
+            for matrix, soap in zip(matrices, soaps, strict=True):
+                assert matrix.grad is not None
+                matrix -= rate * soap.direction(matrix.grad.flatten(0, -2)).view_as(matrix)
+            for mean, weight in zip(average.parameters(), net.parameters(), strict=True):
+                mean.lerp_(weight, min(1, 10 / steps))
+    return average
+
+
+def compare(start: Checkpoint, options: argparse.Namespace) -> None:
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    torch.manual_seed(options.seed)
+    tables = [torch.load(path, mmap=True) for path in sorted(options.folder.glob("*.pt"))]
+    if len(tables) <= HELD_OUT:
+        raise ValueError(f"{options.folder} holds too few games: use `play` first")
+    held, game, old = tables[:HELD_OUT], CatanGame(), start.architecture
+    sizes = {
+        name: getattr(options, name) or getattr(old, name) for name in ("width", "inner", "depth")
+    }
+    net = grown(start, Architecture.of(game, game.encoder(EVERY_BLOCK[: options.blocks]), **sizes))
+    began = time.process_time()
+    net = fit(net, tables[HELD_OUT:][: options.games // GAMES_PER_FILE], options)
+    seconds = time.process_time() - began
+    before = errors(Net.from_checkpoint(start), held)
+    change = errors(net, held) - before
+    early = torch.cat([table["flat"][:, EARLY] > 0 for table in held])
+    print(
+        f"all rows {before.mean():.1f} {change.mean():+.2f}, "
+        f"end of setup {before[early].mean():.1f} {change[early].mean():+.2f}, in {seconds:.0f} s"
+    )
+    if options.save:
+        net.checkpoint().save(options.save)
 
 
 def main() -> None:
-    parser = cli.Parser("benchmarks.designs", __doc__, [("runs/final", "from that run's net")])
+    examples = [
+        ("play nexus data --games 60000", "store games: about 5 GB"),
+        ("fit nexus data --soap --blocks 18", "learn from them, with the corners as input"),
+    ]
+    parser = cli.Parser("benchmarks.designs", __doc__, examples)
+    parser.add_argument("task", choices=("play", "fit"))
     parser.add_argument("net")
-    parser.add_argument("--rounds", type=cli.whole(1), default=20)
-    parser.add_argument("--games", type=cli.whole(1), default=131072)
-    parser.add_argument("--batch", type=cli.whole(16), default=16384)
-    parser.add_argument("--device", default="cuda")
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--games", type=cli.whole(GAMES_PER_FILE), default=60000)
+    parser.add_argument("--seed", type=cli.whole(0), default=0)
+    parser.add_argument("--blocks", type=cli.whole(14), default=14, help="18 with the corners")
+    for name in ("width", "inner", "depth"):
+        parser.add_argument(f"--{name}", type=cli.whole(1))
+    parser.add_argument("--soap", action="store_true", help="in place of Adam")
+    parser.add_argument("--rate", type=float, default=3e-4)
+    parser.add_argument("--batch", type=cli.whole(64), default=4096)
+    parser.add_argument("--epochs", type=float, default=1)
+    parser.add_argument("--aux", type=float, default=0.02, help="the auxiliary loss's weight")
+    parser.add_argument("--save", type=Path, help="where to keep the net, for the suite")
     options = parser.parse_args()
-    settings = Settings(
-        games=options.games,
-        steps=160,
-        record=0.15,
-        play=Manner(td_lambda=0.985),
-        learn=Learning(batch=options.batch),
-    )
-    compare(Checkpoint.load(options.net), settings, options.rounds, find_device(options.device))
+    start = Checkpoint.load(ROSTER.checkpoint(options.net, CatanGame()))
+    if options.task == "play":
+        play(start, options.folder, options.games, options.seed)
+    else:
+        compare(start, options)
 
 
 if __name__ == "__main__":
