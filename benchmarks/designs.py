@@ -29,11 +29,8 @@ from nn.training.losses import value_loss
 from nn.training.soap import Soap
 from search.support import cli
 
-PLAY = Config(
-    selfplay=SelfPlay(top_moves=4, extra_moves=1, record=0.12, sharpen=0.9, give_up=0.06),
-    targets=Targets(td_lambda=0.98),
-)
-GAMES_PER_FILE = 2000
+PLAY = SelfPlay(top_moves=4, extra_moves=1, sharpen=0.9, give_up=0.06)
+GAMES_PER_FILE = 1000
 HELD_OUT = 4  # files
 FLAT = 608  # the features before the corners
 CORNER_UNIT = 32
@@ -42,14 +39,18 @@ EARLY = 502  # the feature that marks the last turn of the setup
 Table = dict[str, Tensor]
 
 
-def play(start: Checkpoint, folder: Path, games: int, seed: int) -> None:
-    game = CatanGame()
+def play(start: Checkpoint, options: argparse.Namespace) -> None:
+    game, folder, seed = CatanGame(), options.folder, options.seed
+    config = Config(
+        selfplay=dataclasses.replace(PLAY, record=options.record),
+        targets=Targets(td_lambda=options.td_lambda),
+    )
     net = dataclasses.replace(start.architecture, margin=MARGIN)
     weights = Weights(dataclasses.replace(start, architecture=net))
     evaluator = NativeEvaluator(weights, net.encoder(game), forecasts=True)
-    player = MarginPlay(game, game.encoder(EVERY_BLOCK), evaluator, PLAY, seed)
+    player = MarginPlay(game, game.encoder(EVERY_BLOCK), evaluator, config, seed)
     folder.mkdir(parents=True, exist_ok=True)
-    for number in range(games // GAMES_PER_FILE):
+    for number in range(options.games // GAMES_PER_FILE):
         parts = []
         for _ in range(GAMES_PER_FILE):
             rows = player.play()
@@ -159,6 +160,8 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--games", type=cli.whole(GAMES_PER_FILE), default=60000)
     parser.add_argument("--seed", type=cli.whole(0), default=0)
+    parser.add_argument("--record", type=float, default=0.12, help="the share of positions kept")
+    parser.add_argument("--td-lambda", type=float, default=0.98)
     parser.add_argument("--blocks", type=cli.whole(14), default=14, help="18 with the corners")
     for name in ("width", "inner", "depth"):
         parser.add_argument(f"--{name}", type=cli.whole(1))
@@ -171,7 +174,7 @@ def main() -> None:
     options = parser.parse_args()
     start = Checkpoint.load(ROSTER.checkpoint(options.net, CatanGame()))
     if options.task == "play":
-        play(start, options.folder, options.games, options.seed)
+        play(start, options)
     else:
         compare(start, options)
 

@@ -92,6 +92,7 @@ class Replay:
 
 @dataclass(frozen=True)
 class Optimizer:
+    method: Literal["adamw", "soap"] = "adamw"
     batch: Annotated[int, Ge(2), Le(10**6)] = 256
     learning_rate: NonNegative = 2e-3
     schedule: Literal["cosine", "linear", "constant"] = "cosine"

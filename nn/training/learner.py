@@ -13,6 +13,7 @@ from nn.config import Config, Optimizer
 from nn.model.checkpoint import OPTIMIZER, Checkpoint, Tensors
 from nn.model.net import Net
 from nn.training.losses import total_loss
+from nn.training.soap import Soap
 from nn.training.window import Batch
 
 BETAS = (0.9, 0.99)
@@ -50,7 +51,8 @@ def share_memory(vectors: Iterable[Tensor], net: Net) -> None:
 class Learner:
     """Fused AdamW and a moving average, both over two flat vectors.
 
-    Over the net's own tensors, the same update takes 1.5 to 2 times as long.
+    Over the net's own tensors, the same update takes 1.5 to 2 times as long. With SOAP, AdamW moves
+    only the biases. SOAP's own state is large and soon found again, so it is not saved.
     """
 
     def __init__(self, net: Net, device: torch.device) -> None:
@@ -69,6 +71,8 @@ class Learner:
             weight_decay=0,
             fused=True,
         )
+        self.matrices = groups[0]
+        self.soaps: list[Soap] = []
         self.steps, self.decay = 0, 0.0
         self.load_moments({name: torch.zeros(sum(self.sizes)) for name in MOMENTS})
         self.samples: dict[str, list[float]] = defaultdict(list)
@@ -103,9 +107,21 @@ class Learner:
         matrices["weight_decay"] = settings.weight_decay
         for vector, part in zip(self.vectors, torch.split(gradient, self.sizes), strict=True):
             vector.grad = part
+        if settings.method == "soap":
+            self.descend_matrices(gradient[: self.sizes[0]], rate, settings.weight_decay)
         self.optimizer.step()
         self.decay = min(settings.ema, self.steps / (self.steps + 10))  # soon forget the start
         self.averager.update_parameters(self.vectors)
+
+    @torch.no_grad()
+    def descend_matrices(self, gradient: Tensor, rate: float, weight_decay: float) -> None:
+        matrices = [matrix.view(len(matrix), -1) for matrix in self.matrices]
+        self.soaps = self.soaps or [Soap(matrix) for matrix in matrices]
+        self.vectors[0].grad = None
+        self.vectors[0].mul_(1 - rate * weight_decay)
+        parts = gradient.split([matrix.numel() for matrix in matrices])
+        for matrix, soap, part in zip(matrices, self.soaps, parts, strict=True):
+            matrix.sub_(soap.direction(part.view_as(matrix)), alpha=rate)
 
     def blend(self, averaged: Sequence[Tensor], latest: Sequence[Tensor], _: object) -> None:
         for average, vector in zip(averaged, latest, strict=True):
