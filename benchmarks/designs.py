@@ -98,10 +98,14 @@ def fit(net: Net, tables: list[Table], options: argparse.Namespace) -> Net:
     orders = [torch.randperm(len(table["targets"])) for table in tables]
     each = options.batch // len(tables)
     for step in range(steps):
-        picks = [order[torch.arange(step * each, (step + 1) * each) % len(order)] for order in orders]
+        picks = [
+            order[torch.arange(step * each, (step + 1) * each) % len(order)] for order in orders
+        ]
         names = ["flat", "targets", *["corners"] * bool(net.architecture.links)]
         batch = {
-            name: torch.cat([t[name].index_select(0, p) for t, p in zip(tables, picks, strict=True)])
+            name: torch.cat(
+                [t[name].index_select(0, p) for t, p in zip(tables, picks, strict=True)]
+            )
             for name in names
         }
         net.zero_grad()

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from catan.agent.catanatron_view import CARDS, RESOURCES, Island, counts_of, ready
+from catan.agent.catanatron_view import CARDS, RESOURCES, Island, counts_of, log_of, ready
 from catan.engine import IllegalMove, Kind, Move, Phase, Position, Rules, State
 from catan.engine.terms import CARDS_PER_RESOURCE, NOTHING
 
@@ -27,7 +27,7 @@ class Mirror:
     def view(self, game: Any, friendly_robber: bool) -> State:
         """The position, with all that the seat can know of the hands."""
         stated = self.island.position(game, self.seat, friendly_robber)
-        log = getattr(game.state, "action_records", None) or getattr(game.state, "actions", [])
+        log = log_of(game.state)
         if self._state is None or game.id != self._game_id or len(log) < self._followed:
             self._state, self._followed = self._start(stated.rules), 0
         steps = [self._moves(game, entry) for entry in log[self._followed :]]
@@ -54,7 +54,7 @@ class Mirror:
         )
 
     def _moves(self, game: Any, entry: Any) -> list[Move]:
-        """One entry of the log. Older versions have no records, and put results in the action."""
+        """One entry of the log."""
         action = getattr(entry, "action", entry)
         kind, value = action.action_type.name, action.value
         seats = game.state.color_to_index

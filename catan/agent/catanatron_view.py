@@ -163,13 +163,33 @@ class Island:
         if seat != viewer:
             if len(state.colors) > 2:
                 public = replace(public, hand=NOTHING, unknown_resources=sum(public.hand))
-            return replace(public, unknown_cards=sum(cards))
+            return replace(public, unknown_cards=sum(cards), card_ages=card_ages(state, colour))
         in_turn = seat == state.current_turn_index
         new = tuple(
             0 if not in_turn or facts.get(f"{prefix}{card}_OWNED_AT_START", True) else held
             for card, held in zip(CARDS, cards, strict=True)
         )
         return replace(public, cards=cards, new_cards=new)
+
+
+def log_of(state: Any) -> Any:
+    """Older versions have no records, and put results in the action."""
+    return getattr(state, "action_records", None) or getattr(state, "actions", [])
+
+
+def card_ages(state: Any, colour: Any) -> tuple[int, ...]:
+    """As in Holdings, counted from the log."""
+    ages, bought, played = list[int](), 0, False
+    for entry in log_of(state):
+        action = getattr(entry, "action", entry)
+        kind = action.action_type.name if action.color == colour else ""
+        bought += kind == "BUY_DEVELOPMENT_CARD"
+        if kind.startswith("PLAY_"):
+            bought -= not ages  # older versions let a new card be played
+            ages, played = ages[:-1], True
+        elif kind == "END_TURN":
+            ages, bought, played = [age + (not played) for age in ages] + [0] * bought, 0, False
+    return tuple(ages)
 
 
 def ready(view: State, seat: int) -> State:

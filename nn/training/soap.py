@@ -9,6 +9,7 @@ from torch import Tensor
 
 MEAN_DECAY, SQUARE_DECAY, SPREAD_DECAY = 0.9, 0.99, 0.98
 OBSERVE_EVERY, TURN_EVERY = 2, 40  # steps between updates of the covariances, and of the axes
+WARM_UP = 20  # steps, in which the moments say little
 TINY = 1e-12
 
 
@@ -34,7 +35,8 @@ class Soap:
         self.mean.lerp_(turned, 1 - MEAN_DECAY)
         self.square.lerp_(turned.square_(), 1 - SQUARE_DECAY)
         unbiased = (1 - SQUARE_DECAY**self.steps) ** 0.5 / (1 - MEAN_DECAY**self.steps)
-        return left @ (self.mean / self.square.sqrt().add_(TINY)).mul_(unbiased) @ right.T
+        size = unbiased * min(1, self.steps / WARM_UP)
+        return left @ (self.mean / self.square.sqrt().add_(TINY)).mul_(size) @ right.T
 
     def turn(self) -> None:
         """Find the axes anew, and carry the moments over to them."""
@@ -46,6 +48,7 @@ class Soap:
 
 
 def eigenvectors(spread: Tensor) -> Tensor:
+    """Idle units give many eigenvalues of 0, on which the solver can fail unless they differ."""
     scaled = spread / spread.diagonal().mean().clamp(min=1e-30)
     scaled.diagonal().add_(torch.linspace(1e-6, 2e-6, len(spread), device=spread.device))
     vectors: Tensor = torch.linalg.eigh(scaled).eigenvectors

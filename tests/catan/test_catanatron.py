@@ -6,6 +6,7 @@ import pytest
 from catanatron import Color, Game, RandomPlayer
 from catanatron.players.weighted_random import WeightedRandomPlayer
 
+from catan.agent.catanatron_mirror import Mirror
 from catan.agent.catanatron_view import CARDS, RESOURCES, Island
 from catan.catanatron import NexusPlayer
 from catan.engine import Kind, Phase
@@ -48,6 +49,20 @@ def test_the_view_holds_no_hidden_card():
         views.append(island.view(twin, seat, False))
     assert views[0] == views[1]
     assert views[0].holdings(1 - seat).unknown_cards >= 1
+
+
+def test_the_ages_of_cards_are_those_that_our_own_rules_count():
+    game, oldest = table(WeightedRandomPlayer(Color.RED), 3, seed=2), 0
+    island, seat = Island(game.state.board.map), game.state.color_to_index[Color.RED]
+    mirror = Mirror(island, seat)
+    while game.winning_color() is None and game.state.num_turns < 400:
+        if game.state.current_color() == Color.RED and len(game.state.playable_actions) > 1:
+            for other in {0, 1, 2} - {seat}:
+                ages = island.view(game, seat, False).holdings(other).card_ages
+                assert ages == mirror.view(game, False).holdings(other).card_ages
+                oldest = max(oldest, *ages, 0)
+        game.play_tick()
+    assert oldest > 2
 
 
 def table(first, seats, seed):

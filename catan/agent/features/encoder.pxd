@@ -7,8 +7,8 @@ from catan.engine.core cimport Core
 
 
 cdef enum:
-    BLOCKS = 14          # that any number of seats can use
-    MOST_BLOCKS = 17     # with those for two seats only, but without "corners"
+    BLOCKS = 14          # that a net reads by default
+    MOST_BLOCKS = 17     # with the others, but without "corners"
     CACHED = 256         # arrangements of the pieces
     MOST_SETTLED = 160   # floats per seat in the settled blocks
     MOST_FEATURES = 1024
@@ -30,8 +30,8 @@ cdef struct Entry:  # what follows from the pieces of two seats
 
 cdef void study(const Core* core, Entry* entry) noexcept nogil
 cdef Scene scene_of(const Core* core, const Entry* entry) noexcept nogil
-cdef Block block_at(int index) noexcept  # in the order of BLOCK_NAMES
-cdef tuple checked_names(object blocks, tuple known)  # all that are known, if `blocks` is None
+cdef Block block_at(int index) noexcept  # in the order of EVERY_BLOCK
+cdef tuple checked_names(object blocks, tuple known)
 cdef list slot_scorers()
 # Half of the auxiliary targets: how one seat ended the game.
 cdef float* put_ending(const Core* core, int seat, float* out) noexcept nogil

@@ -52,7 +52,7 @@ cdef Block block_at(int index) noexcept:
 
 
 cdef tuple checked_names(object blocks, tuple known):
-    names = known if blocks is None else tuple(blocks)
+    names = tuple(blocks)
     if not names or len(set(names)) < len(names):
         raise ValueError("name at least one feature block, and each only once")
     for name in names:

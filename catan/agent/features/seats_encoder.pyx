@@ -12,8 +12,8 @@ from libc.string cimport memcpy, memset
 
 from catan.agent.features cimport options
 from catan.agent.features.encoder cimport (
-    AUX_SIZE, BLOCKS, CACHED, MOST_FEATURES, MOST_SETTLED, Block, block_at, checked_names,
-    put_ending, slot_scorers,
+    AUX_SIZE, BLOCKS, CACHED, MOST_BLOCKS, MOST_FEATURES, MOST_SETTLED, Block, block_at,
+    checked_names, put_ending, slot_scorers,
 )
 from catan.agent.features.forecast cimport Forecast, foresee
 from catan.agent.features.options cimport MOVE_SIZE, describe
@@ -30,10 +30,10 @@ from search.core.lanes cimport add, each, load, mul, store
 from search.encoder cimport Encoder
 from search.game cimport Game
 
-from catan.agent.features.encoder import BLOCK_NAMES as DUEL_BLOCKS
+from catan.agent.features.encoder import EVERY_BLOCK as DUEL_BLOCKS
 
 cdef enum:
-    SEAT_BLOCK = BLOCKS  # these two follow the blocks of a duel
+    SEAT_BLOCK = MOST_BLOCKS  # these two follow the blocks of a duel
     RIVALS_BLOCK
     ALL_BLOCKS
 
@@ -42,7 +42,8 @@ cdef enum:
     TALK_SLOT  # for answers and partners, which a Trader chooses without the policy
     VICTIM_SCORER = 4
 
-BLOCK_NAMES = (*DUEL_BLOCKS, "seat", "rivals")
+EVERY_BLOCK = (*DUEL_BLOCKS[:MOST_BLOCKS], "seat", "rivals")
+BLOCK_NAMES = (*DUEL_BLOCKS[:BLOCKS], "seat", "rivals")  # the default
 
 
 cdef struct Entry:  # what follows from the pieces alone, by seat
@@ -95,15 +96,15 @@ cdef class SeatsEncoder(Encoder):
     def __init__(self, CatanGame game not None, blocks=None):
         if self.num_blocks:
             raise TypeError("an encoder is set up once")
-        names = checked_names(blocks, BLOCK_NAMES)
+        names = checked_names(BLOCK_NAMES if blocks is None else blocks, EVERY_BLOCK)
         if game.num_seats == 2 or "rivals" not in names:
             raise ValueError("a net plays three or four seats only if it has the block 'rivals'")
         cdef int i
         guess_hands(game, 0, &self.table.core)
         self.look_up(game, 0).key = 0  # which has no blocks yet
         for i, name in enumerate(names):
-            self.kinds[i] = BLOCK_NAMES.index(name)
-            if self.kinds[i] < BLOCKS:
+            self.kinds[i] = EVERY_BLOCK.index(name)
+            if self.kinds[i] < SEAT_BLOCK:
                 self.chosen[i] = block_at(self.kinds[i])
             else:
                 self.chosen[i] = Block(NULL, NULL, self.kinds[i] == SEAT_BLOCK, False)
@@ -121,7 +122,7 @@ cdef class SeatsEncoder(Encoder):
             raise ValueError("this net plays games of three or four seats, not 2")
 
     cdef inline float* write(self, int block, int seat, float* out) noexcept nogil:
-        if self.kinds[block] < BLOCKS:
+        if self.kinds[block] < SEAT_BLOCK:
             return self.chosen[block].write(&self.scenes[seat], 0, out)
         if self.kinds[block] == SEAT_BLOCK:
             return seat_block(&self.table, seat, out)

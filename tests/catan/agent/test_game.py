@@ -130,6 +130,17 @@ def test_the_search_signature():
     )
 
 
+def test_with_variety_some_boards_have_their_numbers_shuffled():
+    game, shuffled = CatanGame(variety=0.4), 0
+    for seed in range(200):
+        game.reset(seed)
+        board, printed = game.state.board, Board.generate(seed)
+        assert sorted(board.numbers) == sorted(printed.numbers)
+        assert replace(board, numbers=printed.numbers) == printed
+        shuffled += board != printed
+    assert 40 < shuffled < 80
+
+
 def test_a_game_pickles_with_its_rules():
     game = pickle.loads(pickle.dumps(CatanGame(rules=Rules(points=11))))
     game.reset(7)

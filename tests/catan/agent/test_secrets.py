@@ -7,6 +7,7 @@ from functools import cache
 import pytest
 
 from catan.agent import ROSTER, CatanGame, Player, Thinker
+from catan.agent.features.seats_encoder import EVERY_BLOCK
 from catan.agent.players import load_native
 from catan.engine import Phase, Rules
 from tests.catan.engine.setups import hands, look_alikes, random_game, random_steps, seen_by
@@ -53,7 +54,7 @@ def test_the_twins_differ_in_development_cards_too(pairs):
 
 def test_the_view_and_the_input_of_the_net_are_the_same(pairs):
     seats = pairs[0][1].rules.seats
-    encoder, net = CatanGame(seats=seats).encoder(), load_native(None, seats)
+    encoder, net = CatanGame(seats=seats).encoder(EVERY_BLOCK), load_native(None, seats)
 
     def known(state, seat):
         game, view = CatanGame(state), state.view(seat)

@@ -80,6 +80,12 @@ def test_giving_up_decided_games_leaves_fewer_rows_with_true_targets():
     assert np.abs(cut).max() < 1e-4
 
 
+def test_cutting_games_short_leaves_fewer_rows_with_true_targets():
+    whole, cut = lookahead_errors(), lookahead_errors("selfplay.cut=0.15")
+    assert len(cut) < 0.6 * len(whole)
+    assert np.abs(cut).max() < 1e-4
+
+
 def test_sharpening_cools_the_policy_target_where_the_game_is_decided():
     def log_odds(sharpen):
         game = games.load(PIG)

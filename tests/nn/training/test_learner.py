@@ -12,6 +12,7 @@ from nn.experience.rows import Rows
 from nn.model.heads import Outputs
 from nn.training.learner import Diverged, Learner, learning_rate
 from nn.training.losses import head_losses, log_policy, optimism, softened, total_loss, value_loss
+from nn.training.soap import Soap
 from nn.training.window import Window
 from nn.workers.tasks import ExportTask, run_task
 from search import games
@@ -158,6 +159,34 @@ def test_steps_equal_those_of_torch_adamw(catan_batch):
         learner.step(catan_batch, config, 0)
     for name, tensor in twin.tensors().items():
         np.testing.assert_allclose(net.tensors()[name], tensor, atol=1e-6, rtol=0, err_msg=name)
+
+
+def test_soap_learns_the_small_differences_between_features_that_repeat_each_other():
+    torch.manual_seed(0)
+    inputs = torch.randn(512, 1) + 0.01 * torch.randn(512, 8)
+    inputs = torch.cat([inputs, torch.zeros(512, 2)], 1)
+    true = torch.randn(3, 10)
+    by_soap, by_adam = torch.zeros(3, 10), torch.zeros(3, 10)
+    soap, adam = Soap(by_soap), torch.optim.Adam([by_adam], 0.03, betas=(0.9, 0.99))
+    for _ in range(300):
+        by_soap -= 0.03 * soap.direction((by_soap - true) @ inputs.T @ inputs)
+        by_adam.grad = (by_adam - true) @ inputs.T @ inputs
+        adam.step()
+    errors = [(found - true)[:, :8].square().mean() for found in (by_soap, by_adam)]
+    assert errors[0] < errors[1] / 10
+
+
+def test_soap_moves_every_weight_that_adamw_does_and_a_run_can_change_between_them(catan_batch):
+    configs = [plan_of(CATAN, f"optimizer.method={name}").first for name in ("adamw", "soap")]
+    learner, moved = Learner(lively_net(CATAN), CPU), []
+    for config in [*configs, configs[0]]:
+        before = learner.net.tensors()
+        for _ in range(60):
+            learner.step(catan_batch, config, 0)
+        moved.append({k for k, v in learner.net.tensors().items() if (v != before[k]).any()})
+        losses = learner.samples["loss"]
+        assert losses[-1] < losses[-7]
+    assert moved[0] == moved[1] == moved[2]
 
 
 def test_a_restored_learner_goes_on_exactly(catan_batch):

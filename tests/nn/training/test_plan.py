@@ -45,6 +45,7 @@ def from_text(tmp_path, text, *overrides):
         ("net.width", "written key=value"),
         ("net.policy=optimistic", "needs loss.optimistic_policy"),
         ("search.uncertainty=0.1", "needs loss.error"),
+        ("selfplay.margin=0.03", "needs lookahead self-play"),
         ("replay.capacity=10", "replay.minimum must not exceed"),
         ("stages=[{start=0.5, net={width=9}}]", "net cannot change between stages"),
         ("stages=[{start=0.5, loss={polcy=1}}]", "unknown config key loss.polcy"),

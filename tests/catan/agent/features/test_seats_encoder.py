@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from catan.agent import CatanGame
-from catan.agent.features.seats_encoder import BLOCK_NAMES
+from catan.agent.features.seats_encoder import EVERY_BLOCK
 from catan.engine import Rules
 from tests.catan.engine.setups import random_game
 
@@ -24,6 +24,9 @@ SIGNATURES = {
     "race": 33.8282,
     "phase": 9.0123,
     "table": 7.1631,
+    "numbers": 29.0739,
+    "coming": 0.0126,
+    "ages": 4.7319,
     "seat": 13.0381,
     "rivals": 14.7996,
 }
@@ -41,7 +44,7 @@ def encoder(names):
 
 def test_no_block_has_changed():
     sample, found = games(9), {}
-    for name in BLOCK_NAMES:
+    for name in EVERY_BLOCK:
         alone = encoder([name])
         width = alone.blocks[0][1]
         rows = [alone.sides(game, i % 3)[i // 3 % 3, :width] for i, game in enumerate(sample)]
@@ -50,11 +53,11 @@ def test_no_block_has_changed():
 
 
 def test_blocks_can_be_chosen_in_any_order_and_the_cache_changes_nothing():
-    whole = encoder(BLOCK_NAMES)
+    whole = encoder(EVERY_BLOCK)
     ends = np.cumsum([width for _, width in whole.blocks])[:-1]
     for seed, game in enumerate(games(13)):
-        parts = dict(zip(BLOCK_NAMES, np.split(whole.sides(game, 1), ends, axis=1), strict=True))
-        fresh = encoder(random.Random(seed).sample(BLOCK_NAMES, 4))
+        parts = dict(zip(EVERY_BLOCK, np.split(whole.sides(game, 1), ends, axis=1), strict=True))
+        fresh = encoder(random.Random(seed).sample(EVERY_BLOCK, 4))
         expected = np.concatenate([parts[name] for name, _ in fresh.blocks], axis=1)
         assert fresh.sides(game, 1).tolist() == expected.tolist()
         assert np.abs(expected).max() < 12
