@@ -30,7 +30,7 @@ from nn.training.soap import Soap
 from search.support import cli
 
 PLAY = SelfPlay(top_moves=4, extra_moves=1, sharpen=0.9, give_up=0.06)
-GAMES_PER_FILE = 1000
+GAMES_PER_FILE = 2000
 HELD_OUT = 4  # files
 FLAT = 608  # the features before the corners
 CORNER_UNIT = 32
@@ -155,14 +155,15 @@ def compare(start: Checkpoint, options: argparse.Namespace) -> None:
 
 def main() -> None:
     examples = [
-        ("play nexus data --games 60000", "store games: about 5 GB"),
+        ("play nexus data", "store games: about 7 GB"),
+        ("fit nexus data", "learn from them"),
         ("fit nexus data --soap --blocks 18", "learn from them, with the corners as input"),
     ]
     parser = cli.Parser("benchmarks.designs", __doc__, examples)
     parser.add_argument("task", choices=("play", "fit"))
     parser.add_argument("net")
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--games", type=cli.whole(GAMES_PER_FILE), default=60000)
+    parser.add_argument("--games", type=cli.whole(GAMES_PER_FILE), default=68000)
     parser.add_argument("--seed", type=cli.whole(0), default=0)
     parser.add_argument("--record", type=float, default=0.12, help="the share of positions kept")
     parser.add_argument("--td-lambda", type=float, default=0.98)

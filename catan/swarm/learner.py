@@ -60,17 +60,11 @@ def wide(matrix: Tensor) -> Tensor:
 
 
 class Learner:
-    """The trunk's matrices are moved by Muon, and all else by AdamW.
+    """The trunk's matrices are moved by Muon, and all else by AdamW."""
 
-    Args:
-        shown: If given, 0 for each input that the net is not to learn from, and otherwise 1.
-    """
-
-    def __init__(
-        self, net: Net, settings: Learning, rows: Rows, shown: Tensor | None = None
-    ) -> None:
+    def __init__(self, net: Net, settings: Learning, rows: Rows) -> None:
         device = rows.features.device
-        self.net, self.settings, self.rows, self.shown = net.to(device), settings, rows, shown
+        self.net, self.settings, self.rows = net.to(device), settings, rows
         self.average = copy.deepcopy(self.net).requires_grad_(False)
         self.matrices: dict[torch.Size, list[Tensor]] = defaultdict(list)
         others: dict[bool, list[Tensor]] = {True: [], False: []}
@@ -110,8 +104,7 @@ class Learner:
         kind = torch.bfloat16 if chosen.is_cuda else torch.float32
         x = torch.cat([features.to(kind), summarise(net.places, corners, kind).to(kind)], 1)
         with torch.autocast("cuda", kind, enabled=chosen.is_cuda, cache_enabled=False):
-            weight, bias = linear_of(net, "stem")
-            x = functional.linear(x, weight if self.shown is None else weight * self.shown, bias)
+            x = functional.linear(x, *linear_of(net, "stem"))
             read = []
             for first, second in blocks_of(net):
                 read.append(x.relu())
