@@ -6,7 +6,9 @@ import random
 cimport cython
 from libc.stdint cimport uint64_t
 
-from catan.agent.pruning cimport IDLE_CARDS, IDLE_ROBBER, IDLE_TRADES, ORDERED_DISCARDS, list_pruned
+from catan.agent.pruning cimport (
+    BUILD_FIRST, IDLE_CARDS, IDLE_ROBBER, IDLE_TRADES, ORDERED_DISCARDS, list_pruned
+)
 from catan.agent.secrets cimport (
     depends_on_deal, hide_rivals, knowledge_key, list_possible, sees_steal
 )
@@ -24,9 +26,10 @@ from search.rng cimport Rng, mix, uniform
 
 from catan.engine import Board, IllegalMove, Rules
 
-DEFAULT_PRUNING = ("trades", "robber", "cards")
+DEFAULT_PRUNING = ("trades", "robber", "cards", "detours")
 cdef dict PRUNING = {
-    "trades": IDLE_TRADES, "robber": IDLE_ROBBER, "cards": IDLE_CARDS, "discards": ORDERED_DISCARDS
+    "trades": IDLE_TRADES, "robber": IDLE_ROBBER, "cards": IDLE_CARDS, "discards": ORDERED_DISCARDS,
+    "detours": BUILD_FIRST,
 }
 
 cdef double SHUFFLED = 0.75  # boards with shuffled numbers, for each game with other rules
@@ -103,6 +106,7 @@ cdef class CatanGame(Game):
         if self.num_seats > 2:
             self.num_actions, self.max_moves = ALL_ACTIONS, MAX_MOVES_WITH_OFFERS
             self.pruning &= ~ORDERED_DISCARDS  # the order would give a hidden hand away
+            self.pruning &= ~BUILD_FIRST  # it is for lopsided games of two
             self.beliefs, self.dealt_for = Beliefs.__new__(Beliefs), NOBODY
             self.beliefs.copy_from(state.beliefs)
         cdef const Layout* layout = self.core.layout

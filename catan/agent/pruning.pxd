@@ -1,6 +1,6 @@
 # Legal moves that the search need not look at. OPTIMIZATIONS.md says what each rule gives up.
 
-from catan.agent.shopping cimport PURCHASES, ROAD, has_room, price, shortfall
+from catan.agent.shopping cimport CITY, PURCHASES, ROAD, SETTLEMENT, has_room, price, shortfall
 from catan.engine cimport core as native
 from catan.engine.bits cimport Bits, Tally, at_least, count, excess, total
 from catan.engine.core cimport RESOURCES, Core, Seat
@@ -12,21 +12,26 @@ cdef enum:
     IDLE_ROBBER = 2
     IDLE_CARDS = 4
     ORDERED_DISCARDS = 8
+    BUILD_FIRST = 16
     CROWDED_WITHIN = 2  # a hand this close to the discard limit may trade just to shrink
 
 
-cdef inline int useful_trades(const Core* core) noexcept nogil:
+cdef inline bint can_get(const Core* core, int purchase) noexcept nogil:
+    cdef const Seat* me = &core.seats[core.turn]
+    return shortfall(me.hand, me.rates, price(purchase)) <= 0 and has_room(core, core.turn, purchase)
+
+
+cdef inline int useful_trades(const Core* core, int rules) noexcept nogil:
     """A bit per trade action, set if it is a step to a purchase that trades can complete."""
     cdef const Seat* me = &core.seats[core.turn]
     cdef Tally missing, spare
     cdef int purchase, give, take, useful = 0
     if total(me.hand) > core.discard_limit - CROWDED_WITHIN:
-        return -1
+        if not (rules & BUILD_FIRST and (can_get(core, CITY) or can_get(core, SETTLEMENT))):
+            return -1
     for purchase in range(PURCHASES):
         missing = excess(price(purchase), me.hand)
-        if not missing or shortfall(me.hand, me.rates, price(purchase)) > 0:
-            continue
-        if not has_room(core, core.turn, purchase):
+        if not missing or not can_get(core, purchase):
             continue
         spare = at_least(excess(me.hand, price(purchase)), me.rates)
         for give in range(RESOURCES):
@@ -44,7 +49,7 @@ cdef inline int prune_turn(const Core* core, int rules, int* actions, int listed
     cdef int i, action, kept = 0, trades = -1
     cdef bint keep
     if rules & IDLE_TRADES and native.DO_TRADE <= actions[listed - 1] < native.DO_ROBBER:
-        trades = useful_trades(core)  # trades are listed last
+        trades = useful_trades(core, rules)  # trades are listed last
     for i in range(listed):
         action = actions[i]
         keep = True

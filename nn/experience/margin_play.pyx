@@ -23,6 +23,7 @@ cdef class MarginPlay(LookaheadPlay):
     cdef PyObject* batch[MOST_BATCHED]
     cdef float[:, ::1] embeddings  # by step; each ends with its forecasts
     cdef float[::1] odds, shifts
+    cdef float[::1] haste  # what an outcome of chance takes off each forecast, if seat 0 wins
     cdef int size  # of the forecasts
 
     def __cinit__(self, Game game, Encoder encoder, Evaluator evaluator, config, seed):
@@ -34,6 +35,8 @@ cdef class MarginPlay(LookaheadPlay):
         self.values, self.odds = np.zeros((2, steps), np.float32)
         self.embeddings = np.zeros((steps, evaluator.embedding_size), np.float32)
         self.shifts = np.zeros(self.size, np.float32)
+        margin = np.float32([0, *encoder.margin])
+        self.haste = config.selfplay.haste * margin / (margin @ margin)
 
     cdef prepare(self):
         LookaheadPlay.prepare(self)
@@ -78,11 +81,13 @@ cdef class MarginPlay(LookaheadPlay):
         self.actions[taken] = outcome
         self.foresee(self.game, self.trajectory.viewer, max(count, taken + 1))
         self.game.apply(outcome)
+        cdef float lead = self.forecasts(taken)[0] ** 3  # so that only a clear leader is hurried
         for k in range(self.size):
             self.shifts[k] = 0
             for i in range(count):
                 self.shifts[k] += self.odds[i] * (self.forecasts(i)[k] - self.forecasts(taken)[k])
             self.shifts[k] *= self.luck_weight
+            self.shifts[k] -= self.haste[k] * lead
         self.trajectory.add_forecasts(self.forecasts(taken), &self.shifts[0])
         return self.forecasts(taken)[0]
 

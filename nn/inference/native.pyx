@@ -39,10 +39,11 @@ cdef Py_ssize_t padded(Py_ssize_t length, Py_ssize_t unit=KERNEL_LANES) noexcept
 
 
 cdef inline float blended(float value, float margin, float weight) noexcept nogil:
-    """Beyond a 95% win, moves differ less and less in value, so the margin counts for more."""
-    cdef float decided = max(fabsf(value) - <float>0.9, <float>0) * 10
-    weight *= <float>0.25 + <float>0.75 * decided
-    return value + weight * (max(min(margin, <float>0.99), <float>-0.99) - value)
+    """Beyond a 95% win the margin counts for more and more, until it alone tells moves apart."""
+    cdef float most = 1 - weight, onset = 0.9
+    value = max(min(value, most), -most)
+    weight *= <float>0.25 + <float>0.75 * max(fabsf(value) - onset, <float>0) / (most - onset)
+    return value + weight * max(min(margin, <float>0.99), <float>-0.99)
 
 
 @cython.final
@@ -110,8 +111,9 @@ cdef class Weights:
         value_weight, value_bias = linear("heads.values.main", 2, net.width)
         if net.margin:
             aux_weight, aux_bias = linear("heads.values.aux", net.aux_size, net.width)
-            value_weight = np.vstack([value_weight, np.float32(net.margin) @ aux_weight, aux_weight])
-            value_bias = np.hstack([value_bias, np.float32(net.margin) @ aux_bias, aux_bias])
+            margin = np.float32(net.margin)
+            value_weight = np.vstack([value_weight, margin @ aux_weight, aux_weight])
+            value_bias = np.hstack([value_bias, margin @ aux_bias, aux_bias])
         self.load_layer(
             &self.trunk.head,
             np.vstack([weight, value_weight]) * tensor("scale", 1),

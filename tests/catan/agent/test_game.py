@@ -120,7 +120,7 @@ def test_the_search_signature():
     rival = {"cities": (6, 40), "hand": (3, 0, 4, 2, 3), "unknown_cards": 2, "card_ages": (0, 0)}
     state = position(me, rival)
     search = Search(Heuristic(), seed=1)
-    search.set_root(CatanGame(state))
+    search.set_root(CatanGame(state, pruning=("trades", "robber", "cards")))
     search.run(5000)
     top = [branch[:2] for branch in search.branches()[:3]]
     assert (search.nodes, search.evaluations, top) == (

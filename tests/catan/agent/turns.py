@@ -68,7 +68,8 @@ def check_turn(state, limit=LIMIT):
     """Merging loses no position; pruning trades loses nothing that can be built or drawn."""
     everything = by_the_rules(state, limit)
     assert by_the_search(state, ()) == everything
-    assert without_hands(by_the_search(state, ["trades"])) == without_hands(everything)
+    pruned = by_the_search(state, ["trades", "detours"])
+    assert without_hands(pruned) == without_hands(everything)
     return len(everything)
 
 

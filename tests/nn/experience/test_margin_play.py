@@ -30,6 +30,20 @@ def test_without_corrections_every_row_gets_the_end_of_the_game_from_its_own_sid
     assert abs(margins[0]) > 0
 
 
+def test_haste_takes_from_the_leaders_margin_and_leaves_the_value():
+    net = lively_net(CATAN, *KEYS).requires_grad_(False)
+    net.heads.values["main"].weight.zero_()
+    net.heads.values["main"].bias.fill_(20)  # each side is sure to win
+    plain, hurried = (
+        player("selfplay.cut=1", "targets.td_lambda=1", f"selfplay.haste={haste}", net=net).play()
+        for haste in (0, 0.01)
+    )
+    taken = (plain.aux - hurried.aux) @ games.load(CATAN).encoder().margin
+    assert hurried.value.tolist() == plain.value.tolist()
+    assert taken[-1] == pytest.approx(0.01 * np.sign(plain.value[-1]), abs=1e-6)
+    assert abs(taken) == pytest.approx(0.01, abs=1e-6)
+
+
 def test_a_forecast_gets_the_same_returns_as_the_value():
     """Here the first auxiliary output is the value, since tanh(x / 2) is nearly x / 2."""
     net = lively_net(CATAN, *KEYS).requires_grad_(False)

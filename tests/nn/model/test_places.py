@@ -72,9 +72,9 @@ def test_every_kernel_reads_places_as_torch_does_and_only_when_they_change(
 
 def test_the_margin_counts_a_little_in_an_open_game(games):
     net = net_of(margin=MARGIN)
-    values, margins = outputs(net, games)
+    margins = outputs(net, games)[1]
     gained = native_values(net, games, margin=0.04)[0] - native_values(net, games)[0]
-    assert gained == pytest.approx(0.01 * (margins - values), abs=5e-5)
+    assert gained == pytest.approx(0.01 * margins, abs=5e-5)
     with pytest.raises(ValueError, match="learned"):
         native_values(net_of(), games, margin=0.04)
 
