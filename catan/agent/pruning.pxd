@@ -18,7 +18,8 @@ cdef enum:
 
 cdef inline bint can_get(const Core* core, int purchase) noexcept nogil:
     cdef const Seat* me = &core.seats[core.turn]
-    return shortfall(me.hand, me.rates, price(purchase)) <= 0 and has_room(core, core.turn, purchase)
+    cdef int short = shortfall(me.hand, me.rates, price(purchase))
+    return short <= 0 and has_room(core, core.turn, purchase)
 
 
 cdef inline int useful_trades(const Core* core, int rules) noexcept nogil:

@@ -14,7 +14,7 @@ from catan.agent.features.encoder cimport AUX_SIZE, put_ending, scene_of, study
 from catan.agent.features.options cimport MOVE_SIZE, describe
 from catan.agent.features.scene cimport Scene, between_turns, set_viewer
 from catan.agent.game cimport CatanGame
-from catan.agent.pruning cimport IDLE_CARDS, IDLE_ROBBER, IDLE_TRADES, list_pruned
+from catan.agent.pruning cimport BUILD_FIRST, IDLE_CARDS, IDLE_ROBBER, IDLE_TRADES, list_pruned
 from catan.engine cimport core as native
 from catan.engine.core cimport ACTIONS, Core, copy_core
 from catan.engine.grid cimport CORNERS, HEXES, PORTS, Grid, grid, lay_out
@@ -119,7 +119,7 @@ cdef void list_steps(const Tables* t, int game) noexcept nogil:
     if native.is_chance(core) and not play.last:
         play.count = native.list_outcomes(core, steps, play.odds)
     elif not play.last:
-        play.count = list_pruned(core, IDLE_TRADES | IDLE_ROBBER | IDLE_CARDS, 0, steps)
+        play.count = list_pruned(core, IDLE_TRADES | IDLE_ROBBER | IDLE_CARDS | BUILD_FIRST, 0, steps)
     if play.count == 1:
         play.count, play.chosen = 0, steps[0]
     for i in range(play.count):

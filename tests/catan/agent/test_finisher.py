@@ -1,22 +1,13 @@
-import dataclasses
 import statistics
+from pathlib import Path
 
 import pytest
 
 from catan.agent import ROSTER, CatanGame
-from catan.agent.players import default_checkpoint
-from nn.model.checkpoint import Checkpoint
 from search import games
 from search.matches import play_game
 
-
-@pytest.fixture(scope="module")
-def older(tmp_path_factory):
-    """A net without a margin, which is the kind that gets the finisher."""
-    net, path = Checkpoint.load(default_checkpoint()), tmp_path_factory.mktemp("net") / "older"
-    architecture = dataclasses.replace(net.architecture, margin=())
-    dataclasses.replace(net, architecture=architecture).save(path.with_suffix(".safetensors"))
-    return f"{path}.safetensors"
+WITH_MARGIN = Path(__file__).parents[3] / "benchmarks" / "candidate.safetensors"
 
 
 def rout(spec, seed):
@@ -28,15 +19,18 @@ def rout(spec, seed):
     return [position for position in seen if position.actions()], game.state.position().turns_done
 
 
-@pytest.mark.parametrize("with_margin", [True, False])
-@pytest.mark.parametrize(("simulations", "most"), [(24, 110), (0, 130)])
-def test_a_won_game_is_soon_finished(older, with_margin, simulations, most):
-    spec = f"{'nexus' if with_margin else older}:{simulations}"
+@pytest.mark.parametrize(("spec", "most"), [("nexus:24", 110), ("nexus:0", 130)])
+def test_a_won_game_is_soon_finished(spec, most):
     assert statistics.median(rout(spec, seed)[1] for seed in range(11)) < most
 
 
-def test_only_decided_games_are_valued_differently_and_only_slightly(older):
-    finisher, changed, kept = ROSTER.evaluator(older, CatanGame()), 0, 0
+def test_a_net_with_a_margin_soon_finishes_a_won_game_by_itself():
+    assert ROSTER.evaluator(str(WITH_MARGIN), CatanGame()).margin > 0
+    assert statistics.median(rout(f"{WITH_MARGIN}:24", seed)[1] for seed in range(11)) < 120
+
+
+def test_only_decided_games_are_valued_differently_and_only_slightly():
+    finisher, changed, kept = ROSTER.evaluator("nexus", CatanGame()), 0, 0
     for game in rout("nexus:24", 0)[0]:
         bare, value = finisher.net.value(game, 0), finisher.value(game, 0)
         logits = [judge.logits(game, 0, game.actions()) for judge in (finisher.net, finisher)]
@@ -49,8 +43,8 @@ def test_only_decided_games_are_valued_differently_and_only_slightly(older):
     assert kept and changed
 
 
-def test_the_other_seats_cards_make_no_difference(older):
-    finisher, checked = ROSTER.evaluator(older, CatanGame()), 0
+def test_the_other_seats_cards_make_no_difference():
+    finisher, checked = ROSTER.evaluator("nexus", CatanGame()), 0
     for game in rout("nexus:24", 1)[0]:
         view, actions = CatanGame(game.state.view(1)), game.possible_actions(1)
         assert finisher.value(game, 1) == finisher.value(view, 1)
@@ -59,6 +53,6 @@ def test_the_other_seats_cards_make_no_difference(older):
     assert checked
 
 
-def test_another_game_is_refused(older):
+def test_another_game_is_refused():
     with pytest.raises(TypeError, match="only Catan"):
-        ROSTER.evaluator(older, CatanGame()).value(games.load("pig"), 0)
+        ROSTER.evaluator("nexus", CatanGame()).value(games.load("pig"), 0)

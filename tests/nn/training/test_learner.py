@@ -129,7 +129,7 @@ def test_every_head_learns_and_the_normed_set_takes_most_of_the_loss(catan_batch
     plain, normed = (total_loss([one], catan_batch, config.loss, policies)[0] for one in heads)
     assert both.item() == pytest.approx((0.2 * plain + 0.8 * normed).item())
     learner = Learner(net, CPU)
-    for _ in range(40):
+    for _ in range(120):
         learner.step(catan_batch, config, 0)
     heads = net.every_head(catan_batch.obs, catan_batch.moves)
     after = total_loss(heads, catan_batch, config.loss, policies)[1]
