@@ -119,7 +119,9 @@ cdef void list_steps(const Tables* t, int game) noexcept nogil:
     if native.is_chance(core) and not play.last:
         play.count = native.list_outcomes(core, steps, play.odds)
     elif not play.last:
-        play.count = list_pruned(core, IDLE_TRADES | IDLE_ROBBER | IDLE_CARDS | BUILD_FIRST, 0, steps)
+        play.count = list_pruned(
+            core, IDLE_TRADES | IDLE_ROBBER | IDLE_CARDS | BUILD_FIRST, 0, steps
+        )
     if play.count == 1:
         play.count, play.chosen = 0, steps[0]
     for i in range(play.count):
