@@ -119,7 +119,7 @@ class Learner:
         self.soaps = self.soaps or [Soap(matrix) for matrix in matrices]
         self.vectors[0].grad = None
         self.vectors[0].mul_(1 - rate * weight_decay)
-        parts = gradient.split([matrix.numel() for matrix in matrices])
+        parts = torch.split(gradient, [matrix.numel() for matrix in matrices])
         for matrix, soap, part in zip(matrices, self.soaps, parts, strict=True):
             matrix.sub_(soap.direction(part.view_as(matrix)), alpha=rate)
 
