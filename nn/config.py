@@ -41,6 +41,8 @@ class SelfPlay:
     opening_record: Share = 0.0
     opening_heat: Annotated[float, Ge(1), Le(1000)] = 1.0
     extra_moves: Annotated[int, Ge(0), Le(65535)] = 2
+    plan: Annotated[int, Ge(0), Le(10**4)] = 0
+    opening_plan: Annotated[int, Ge(0), Le(10**4)] = 0
     sharpen: Annotated[float, Ge(0), Le(0.99)] = 0.0
     decided: Share = 0.85
     give_up: Share = 0.0
@@ -68,6 +70,7 @@ class Targets:
     horizons: tuple[Annotated[float, Ge(0.01)], ...] = (2.0, 6.0, 20.0)
     policy: Literal["improved", "visits"] = "improved"
     policy_temperature: Annotated[float, Ge(1e-6)] = 0.02
+    teacher: str = ""
 
 
 @dataclass(frozen=True)

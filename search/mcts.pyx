@@ -7,10 +7,9 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
 
-from search.core.descent cimport COLLIDED, NEW_LEAF, Descent, Path
+from search.core.descent cimport COLLIDED, NEW_LEAF, Descent, Path, new_descent
 from search.core.parallel cimport Team
 from search.core.readout cimport branches_of, child_of, visited_child
-from search.core.selection cimport Constants
 from search.core.tree cimport NO_NODE, Edge, Node, Tree
 from search.evaluator cimport Estimate, Evaluator
 from search.game cimport CHANCE, MOST_SEATS, TERMINAL, Game, checked_seat, seeded
@@ -33,18 +32,6 @@ cdef class Waiting:
     cdef Game game
     cdef list actions
     cdef Path path
-
-
-cdef Descent new_descent(Tree tree, Evaluator evaluator, s):
-    cdef Descent descent = Descent()
-    descent.tree, descent.evaluator = tree, evaluator
-    descent.noisy = evaluator is not None and evaluator.noisy
-    descent.constants = Constants(
-        s.c_puct, s.c_visit, s.c_scale, s.explore, s.q_floor, s.focus, s.sharpen, s.path_bounds
-    )
-    descent.uncertainty, descent.transpositions = s.uncertainty, s.transpositions
-    descent.mean_weight = 1
-    return descent
 
 
 @cython.final

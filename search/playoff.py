@@ -1,23 +1,27 @@
-"""Settles a close decision by rollouts, which look past the errors that a tree shares with its net.
+"""Settles a close decision by probes, which look past the errors that a tree shares with its net.
 
-Rollouts move a value away from the search's, and further the more there are. All moves get the same
-seeds, so only their differences matter. A move is played out for as long as the gain that is
-expected of more rollouts, their knowledge gradient (Frazier et al. 2008), is worth their price.
+Probes move a value away from the search's, and further the more there are. All moves get the same
+dice, so only their differences matter. A move is played out for as long as the gain that is
+expected of more probes, their knowledge gradient (Frazier et al. 2008), is worth their price.
 """
 
+import random
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import NormalDist, fmean
+from typing import Self
 
-from search.game import GAME_OVER, Game
+from search.game import CHANCE_TURN, GAME_OVER, Game
+from search.halving import halve
 from search.mcts import Search
-from search.rollouts import Rollouts
+from search.probes import Probes
 
 NORMAL = NormalDist()
-RELIANCE = 0.55  # on what rollouts find; the rest comes of their own poor moves
-GUESS_WEIGHT = 3  # the rollouts that the first guess of their spread counts as
-MOST_ROUNDS = 500
-DECIDED = 0.9  # beyond this value, the noise of rollouts would only pick wasteful moves
+RELIANCE = 0.9  # on what probes find; the rest comes of their own poor moves
+GUESS_WEIGHT = 4  # the probes that the first guess of their spread counts as
+MOST_ROUNDS = 512
+DECIDED = 0.9  # beyond this value, the noise of probes would only pick wasteful moves
+TICK_WORK = 22  # about as many simulations take as long as one tick of a probe
 
 
 @dataclass(frozen=True)
@@ -25,69 +29,101 @@ class Terms:
     """How one sort of decision is played off.
 
     Args:
-        horizon: The outcomes of chance after which a rollout stops.
-        trust: How many rollouts the search's value counts as.
-        spread: A first guess at how far two moves' rollouts differ, in an even game.
+        horizon: The ticks after which a probe stops.
+        clock: The chance streams whose outcomes are ticks. By default all are.
+        trust: How many probes the search's value counts as.
+        spread: A first guess at how far two moves' probes differ, in an even game.
         moves: The most moves that take part.
+        breadth: For a decision that is many moves before any chance, where a tree sees more than
+            a probe. So many moves first get a search each. Probes then follow the tree's lines,
+            and only what they find after the first tick is added to its values.
+        loan: The budgets of later moves that a player may spend on it.
     """
 
-    horizon: int = 4
+    horizon: int = 5
+    clock: tuple[int, ...] = ()
     trust: float = 6
-    spread: float = 0.14
+    spread: float = 0.115
     moves: int = 3
+    breadth: int = 0
+    loan: float = 0
+
+    def stretched(self, factor: float) -> Self:
+        """With a horizon so many times as long, which finds more and is noisier."""
+        horizon = max(2, round(self.horizon * factor))
+        growth = (horizon / self.horizon) ** 0.5
+        return replace(
+            self, horizon=horizon, trust=self.trust * growth, spread=self.spread * growth
+        )
 
 
 TermsFor = Callable[[Game], Terms]
-Results = dict[int, list[float]]  # the rollouts of each position, by its key
+Results = dict[int, list[float]]  # the probes of each position, by its key
 
 
 @dataclass
 class Contender:
-    action: int
-    end: Game  # where the search's line leaves the mover's hands
+    line: list[int]  # the search's, as far as the mover alone decides it
+    end: Game
     prior: float  # the search's value, for the mover
     results: list[float] = field(default_factory=list)
 
+    @property
+    def action(self) -> int:
+        return self.line[0]
 
-def end_of_line(game: Game, actions: list[int]) -> Game:
-    """A rollout sees one move ahead, so it could not be left to finish a plan of several."""
-    end = game.copy()
+
+def own_part(game: Game, actions: list[int]) -> tuple[list[int], Game]:
+    """The start of a line up to where it leaves the mover's hands, and the position there."""
+    line, end = [], game.copy()
     for action in actions:
         if end.turn() != game.turn() or action not in end.actions():
             break
         end.play(action)
-    return end
+        line.append(action)
+    return line, end
 
 
 class Playoff:
     """Among the best moves of a `search` whose root is `game`, which has two seats and keys.
 
-    `known` holds rollouts from earlier decisions of the same seat, and gains the new ones.
+    `known` holds probes from earlier decisions of the same seat, and gains the new ones. If the
+    terms have a breadth, the best moves are first searched with `simulations` each.
     """
 
     def __init__(
-        self, search: Search, game: Game, rollouts: Rollouts, terms: Terms, known: Results
+        self,
+        search: Search,
+        game: Game,
+        probes: Probes,
+        terms: Terms,
+        known: Results,
+        simulations: int = 1000,
     ) -> None:
-        self.rollouts, self.terms, self.mover = rollouts, terms, game.turn()
-        self.rounds, self.played = 0, 0
+        self.search, self.probes, self.terms, self.mover = search, probes, terms, game.turn()
+        self.rounds = self.work = 0  # the work is in simulations
         self.alive: list[Contender] = []
         self.dropped: dict[int, float] = {}  # how far each was behind
         branches, sign, keys = search.branches(), 1 - 2 * self.mover, set()
-        self.guess = terms.spread * (1 - branches[0].value ** 2)
         is_decided = search.proven or abs(branches[0].value) > DECIDED
+        if terms.breadth and not is_decided:
+            branches, self.work = halve(search, game, terms.breadth, simulations)
+        self.guess = terms.spread * (1 - branches[0].value ** 2)
         for branch in branches[: 1 if is_decided else 2 * terms.moves]:
             if self.alive and (not branch.visits or len(self.alive) == terms.moves):
                 break
-            end = end_of_line(game, [branch.action, *search.line([branch.action])])
+            line, end = own_part(game, [branch.action, *search.line([branch.action])])
             key = end.position_key(self.mover)
             if key not in keys:  # or it is the same moves in another order
                 keys.add(key)
                 # A move with few visits has had less chance to be refuted.
                 prior = min([sign * branch.value, *(first.prior for first in self.alive[:1])])
-                self.alive.append(Contender(branch.action, end, prior, known.setdefault(key, [])))
+                self.alive.append(Contender(line, end, prior, known.setdefault(key, [])))
 
     def value(self, contender: Contender) -> float:
-        surplus = sum(contender.results[: self.rounds]) - self.rounds * contender.prior
+        surplus = sum(contender.results[: self.rounds])
+        if not self.terms.breadth:
+            surplus -= self.rounds * contender.prior
         return contender.prior + RELIANCE * surplus / (self.terms.trust + self.rounds)
 
     @property
@@ -102,7 +138,7 @@ class Playoff:
         return dict(sorted(found.items(), key=lambda item: -item[1]))
 
     def promise(self, rival: Contender, leader: Contender) -> float:
-        """The most that a further pair of rollouts is expected to gain, in a run of any length."""
+        """The most that a further pair of probes is expected to gain, in a run of any length."""
         gaps = [leader.results[i] - rival.results[i] for i in range(self.rounds)]
         mean = fmean(gaps or [0])
         squares = GUESS_WEIGHT * self.guess**2 + sum((gap - mean) ** 2 for gap in gaps)
@@ -116,23 +152,37 @@ class Playoff:
         return max(gains)
 
     def advance(self, price: float) -> bool:
-        """Give one more rollout to each move for which that is worth `price`, in value for each
-        outcome of chance that it plays. Returns False once the decision is settled."""
-        leader, least = self.leader, 2 * price * self.terms.horizon
+        """Give more probes to each move for which they are worth `price`, in value for each
+        simulation's work. Returns False once the decision is settled."""
+        leader, least = self.leader, 2 * price * TICK_WORK * self.terms.horizon
         for rival in [contender for contender in self.alive if contender is not leader]:
             if self.rounds >= MOST_ROUNDS or self.promise(rival, leader) < least:
                 self.dropped[rival.action] = self.value(leader) - self.value(rival)
                 self.alive = [contender for contender in self.alive if contender is not rival]
         if len(self.alive) == 1:
             return False
+        self.rounds += 2
         for contender in self.alive:
-            if len(contender.results) == self.rounds:
-                contender.results.append(self.play_out(contender.end))
-        self.rounds += 1
+            for number in range(len(contender.results), self.rounds):
+                contender.results.append(self.probe(contender, number))
         return True
 
-    def play_out(self, end: Game) -> float:
-        if end.turn() == GAME_OVER:
-            return (1 - 2 * self.mover) * end.value()
-        self.played += self.terms.horizon
-        return 2 * self.rollouts.win_chance(end, self.mover, self.rounds, self.terms.horizon) - 1
+    def probe(self, contender: Contender, number: int) -> float:
+        terms = self.terms
+        start = self.followed(contender, number) if terms.breadth else contender.end
+        values = self.probes.run(start, self.mover, number, terms.horizon, terms.clock)
+        self.work += TICK_WORK * terms.horizon
+        last = values[-max(2, (terms.horizon + 4) // 3) :]  # their mean is steadier than any one
+        return fmean(last) - (values[0] if terms.breadth else 0)
+
+    def followed(self, contender: Contender, number: int) -> Game:
+        """Where one of the tree's lines leads before chance, with moves drawn by their visits."""
+        path, game, rng = contender.line.copy(), contender.end.copy(), random.Random(number)
+        while game.turn() not in (CHANCE_TURN, GAME_OVER):
+            legal = game.actions()
+            branches = [b for b in self.search.branches(path) if b.visits and b.action in legal]
+            if not branches:
+                break
+            path.append(rng.choices(branches, [branch.visits for branch in branches])[0].action)
+            game.play(path[-1])
+        return game

@@ -29,7 +29,11 @@ T = TypeVar("T")
 # See docs/methods.md.
 SETTINGS = Settings(c_puct=2.0, c_visit=500, explore=0.3, focus=25, sharpen=0.9)
 MARGIN_WEIGHT = 0.04
-SETUP_TERMS = Terms(horizon=16, trust=2, spread=0.15, moves=4)
+ROLLS = (2 * Phase.DICE, 2 * Phase.DICE + 1)  # the chance streams of the two seats' dice
+TERMS = {
+    Phase.SETUP_SETTLEMENT: Terms(21, ROLLS, trust=6, spread=0.22, breadth=12, loan=12),
+    Phase.SETUP_ROAD: Terms(21, ROLLS, trust=8, spread=0.16, breadth=3, loan=3),
+}
 
 
 def default_checkpoint(seats: int = 2) -> Path:
@@ -96,7 +100,7 @@ def _seen(game: Game) -> State:
 
 def playoff_terms(game: Game) -> Terms:
     assert isinstance(game, CatanGame)
-    return SETUP_TERMS if game.state.phase <= Phase.SETUP_ROAD else Terms()
+    return TERMS.get(game.state.phase) or Terms(clock=ROLLS)
 
 
 def _shipped(game: Game) -> Path:

@@ -14,13 +14,13 @@ from catan.engine import Kind, Move, State
 from search.evaluator import Evaluator
 from search.mcts import Search
 from search.playoff import Playoff, Results
+from search.probes import Probes
 from search.results import Branch, chance_of
-from search.rollouts import Rollouts
 from search.settings import Settings
 from search.support.pool import usable_cores
 
 MOST_THREADS = 8  # by default: every simulation passes the root, which one thread holds at a time
-LEAST_GAIN = 2e-7  # in value, for which a playoff goes on with one more roll of the dice
+LEAST_GAIN = 1e-8  # in value, for which a playoff goes on with the work of one more simulation
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class Thinker:
         self._equip = functools.partial(_equip, checkpoint, settings or SETTINGS, seed, threads)
         seats, (self._judge, self._search) = for_any_seats(self._equip)
         self._equipped = {seats: (self._judge, self._search)}
-        self._rollouts = functools.cache(lambda: Rollouts(load_native(checkpoint), seed))
+        self._probes = functools.cache(lambda: Probes(load_native(checkpoint), seed))
         self._playoff: Playoff | None = None
         self._known: Results = {}
 
@@ -148,7 +148,7 @@ class Thinker:
         if self._playoff is None:
             self._search.run(1)
             terms = playoff_terms(self._game)
-            self._playoff = Playoff(self._search, self._game, self._rollouts(), terms, self._known)
+            self._playoff = Playoff(self._search, self._game, self._probes(), terms, self._known)
         deadline = time.perf_counter() + seconds
         while (is_open := self._playoff.advance(LEAST_GAIN)) and time.perf_counter() < deadline:
             pass
@@ -160,7 +160,7 @@ class Thinker:
 
     def best_move(self) -> Move:
         """The move that the search prefers so far."""
-        if self._playoff and self._playoff.rounds:
+        if self._playoff:
             return self._game.move(self._playoff.leader.action)
         return self._game.move(self._search.best_action())
 
@@ -188,7 +188,7 @@ class Thinker:
             )
             for branch in self._search.branches(actions)
         )
-        if self._playoff and self._playoff.rounds and not path:
+        if self._playoff and not path:
             candidates = self._played_off(candidates, self._playoff.values())
         visits = sum(c.visits for c in candidates)
         return Report(chance, visits, candidates, tuple(self._search.chances(actions)))

@@ -14,6 +14,5 @@ cdef class State:
     cdef Beliefs beliefs     # None with two seats
 
     cpdef State copy(self)
-    cdef bint try_move(self, object move) except -1
     cdef bint is_partial(self) noexcept  # whether the core's hands only stand in for the truth
     cdef int seat_index(self, object seat) except -1

@@ -1,28 +1,24 @@
 # cython: auto_pickle=False
 """The checked Python face of the rules."""
 
-import warnings
-
 from catan.engine cimport core as native
-from catan.engine.belief cimport (
-    Belief, Beliefs, World, expected_hand, get_hands, list_for_any_hand, surely_held, typical_haul
-)
-from catan.engine.bits cimport Tally, count, covers, one, total
+from catan.engine.applying cimport try_move
+from catan.engine.belief cimport Belief, Beliefs, expected_hand, list_for_any_hand, surely_held
+from catan.engine.bits cimport total
 from catan.engine.convert cimport (
-    beliefs_at, counts_of, dice_state, holdings_of, position_of, rules_of, set_position, tally_of
+    beliefs_at, counts_of, dice_state, holdings_of, position_of, rules_of, set_position
 )
-from catan.engine.core cimport ACTIONS, MOST_SEATS, NOBODY, OUTCOMES, UNKNOWN, Core, Seat
+from catan.engine.core cimport ACTIONS, MOST_SEATS, NOBODY, OUTCOMES, Core
 from catan.engine.dice cimport Dice, note_roll, start_dice
 from catan.engine.grid cimport fill_layout
-from catan.engine.numbering cimport action_of, move_of
+from catan.engine.numbering cimport move_of
 
 from catan.engine.board import Board
-from catan.engine.moves import Kind, Move
-from catan.engine.numbering import CHANCE_KIND, FIRST_ACTION
+from catan.engine.moves import Move
 from catan.engine.position import Position
-from catan.engine.refusals import bank_takes, cards_shown, why_illegal
-from catan.engine.terms import DiceWarning, IllegalMove, Phase, Rules, check_int
-from catan.engine.validate import check_position, fault_in_terms
+from catan.engine.refusals import why_illegal
+from catan.engine.terms import IllegalMove, Phase, Rules, check_int
+from catan.engine.validate import check_position
 
 cdef tuple PHASES = tuple(Phase)
 
@@ -156,35 +152,9 @@ cdef class State:
         if not isinstance(move, Move):
             raise TypeError(f"expected a Move, not {move!r}")
         cdef State state = self.copy()
-        if not state.try_move(move):
+        if not try_move(&state.core, state.beliefs, state, move):
             raise IllegalMove(f"{move}: {why_illegal(self, move)}")
         return state
-
-    cdef bint try_move(self, object move) except -1:
-        """On False the state is spoilt."""
-        cdef int action
-        if move.kind is Kind.REVEAL:
-            return reveal(&self.core, move)
-        if self.beliefs is not None:
-            move = prepared(self, move)
-            if move is None:
-                return False
-        if native.is_chance(&self.core):
-            return move.kind is CHANCE_KIND[self.core.phase] and take_outcome(self, move)
-        if move.kind is Kind.DISCARD:
-            return discard(self, move)
-        if move.kind in (Kind.OFFER, Kind.ACCEPT, Kind.DECLINE):
-            return speak(self, move)
-        if native.is_talking(&self.core):  # the seat on turn need not wait for every answer
-            self.core.phase, self.core.mover = native.PICKING_PARTNER, self.core.turn
-        elif move.kind is Kind.TRADE or move.kind is Kind.PLAYER_TRADE:
-            if move.kind is Kind.TRADE and not bank_takes(self, move):
-                return False
-            return self.core.phase == native.MAIN and exchange(self, move)
-        action = action_of(&self.core, move)
-        if action >= 0:
-            advance(self, action)
-        return action >= 0
 
     @property
     def board(self):
@@ -332,138 +302,6 @@ def restore(position, mover, Beliefs beliefs=None):
         if beliefs.partial:
             state.beliefs.narrow(&state.core, NOBODY)
     return state.with_discarder(mover) if position.phase == Phase.DISCARD else state
-
-
-cdef int advance(State state, int step) except -1:
-    if state.beliefs is not None:
-        state.beliefs.apply(&state.core, step)
-    elif native.is_chance(&state.core):
-        native.apply_outcome(&state.core, step)
-    else:
-        native.apply_action(&state.core, step)
-    return 0
-
-
-cdef object prepared(State state, object move):
-    """With more than two seats: take in the cards that `move` shows, and return its plain form.
-
-    Returns None if they cannot be so.
-    """
-    cdef Core* core = &state.core
-    cdef const World* world
-    cdef Tally counts = 0
-    cdef int seat
-    if move.kind is Kind.STEAL and move.value is None:
-        state.beliefs.narrow(core, NOBODY)
-    for holder, cards in cards_shown(state, move):
-        if holder >= core.num_seats or not state.beliefs.show(core, holder, tally_of(cards)):
-            return None
-    if move.kind is not Kind.MONOPOLY:
-        return move
-    counts = tally_of(move.take)
-    if not counts and state.beliefs.partial:
-        world = typical_haul(state.beliefs.of(0), core.mover, move.value)
-        for seat in range(core.num_seats):
-            counts += count(world.hands[seat], move.value) * one(seat)
-    if counts or state.beliefs.partial:
-        if not state.beliefs.count_out(core, move.value, counts):
-            return None
-    return Move(Kind.MONOPOLY, move.value)
-
-
-cdef bint take_outcome(State state, object move) except -1:
-    cdef int outcomes[OUTCOMES]
-    cdef float odds[OUTCOMES]
-    cdef int outcome = UNKNOWN if move.value is None else move.value
-    cdef int listed = native.list_outcomes(&state.core, outcomes, odds)
-    if move.value is None:
-        if move.kind is Kind.STEAL and state.beliefs is None:
-            return False
-    elif outcome not in [outcomes[i] for i in range(listed)]:
-        if state.core.phase != native.ROLLING:
-            return False
-        warnings.warn(f"the model of balanced dice calls this {outcome} impossible", DiceWarning)
-    advance(state, outcome)
-    return True
-
-
-cdef bint discard(State state, object move) except -1:
-    cdef Seat* owner = &state.core.seats[<int>move.seat]
-    cdef Tally cards = tally_of(move.give)
-    cdef int resource
-    if move.seat >= state.core.num_seats:
-        return False
-    if not (0 < total(cards) <= owner.owed and covers(owner.hand, cards)):
-        return False
-    state.core.mover = move.seat
-    for resource in range(native.RESOURCES):
-        for _ in range(count(cards, resource)):
-            advance(state, native.DO_DISCARD + resource)
-    return True
-
-
-cdef bint speak(State state, object move) except -1:
-    """Seats may answer in any order, and change their answers."""
-    cdef Core* core = &state.core
-    cdef Tally give = tally_of(move.give), take = tally_of(move.take)
-    cdef int seat = move.seat
-    if seat >= core.num_seats:
-        return False
-    if move.kind is Kind.OFFER:
-        if not native.may_offer(core, seat, give, take):
-            return False
-        core.mover = seat
-        native.make_offer(core, give, take)
-        return True
-    if seat == core.turn or not native.is_talking(core):
-        return False
-    core.mover = seat
-    advance(state, FIRST_ACTION[move.kind])
-    return True
-
-
-cdef bint exchange(State state, object move) except -1:
-    cdef Core* core = &state.core
-    cdef Tally* mine = &core.seats[core.turn].hand
-    cdef Tally* theirs = &core.bank
-    cdef Tally give = tally_of(move.give), take = tally_of(move.take)
-    cdef Tally before[MOST_SEATS]
-    if move.kind is Kind.PLAYER_TRADE:
-        if core.num_seats > 2 and (move.value is None or fault_in_terms(move.give, move.take)):
-            return False
-        partner = 1 - core.turn if move.value is None else move.value
-        if partner == core.turn or partner >= core.num_seats:
-            return False
-        theirs = &core.seats[<int>partner].hand
-    if not (give | take and covers(mine[0], give) and covers(theirs[0], take)):
-        return False
-    get_hands(core, before)
-    mine[0] += take - give
-    theirs[0] += give - take
-    if state.beliefs is not None:
-        state.beliefs.follow(core, before)
-    return True
-
-
-cdef bint reveal(Core* core, object move) except -1:
-    cdef Seat* owner = &core.seats[<int>move.seat]
-    cdef Tally cards = tally_of(move.take)
-    cdef int card
-    if move.seat >= core.num_seats:
-        return False
-    if not (0 < total(cards) <= count(owner.cards, UNKNOWN) and covers(core.unseen, cards)):
-        return False
-    core.unseen -= cards
-    # Point cards are never played, so they are the ones taken to be new, as far as any is.
-    for card in (native.POINT, native.KNIGHT, native.MONOPOLY, native.ROAD_BUILDING,
-                 native.YEAR_OF_PLENTY):
-        for _ in range(count(cards, card)):
-            all_new = count(owner.cards - owner.new_cards, UNKNOWN) == 0
-            if count(owner.new_cards, UNKNOWN) and (card == native.POINT or all_new):
-                owner.new_cards += one(card) - one(UNKNOWN)
-            owner.cards += one(card) - one(UNKNOWN)
-    native.check_win(core)
-    return True
 
 
 def dice_after(rolls, seats=2):

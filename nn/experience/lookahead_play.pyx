@@ -3,12 +3,14 @@
 import numpy as np
 
 from libc.math cimport expf, fabsf
+from libc.string cimport memcpy
 
 from nn.experience.trajectory cimport Trajectory
 from search.encoder cimport Encoder
 from search.evaluator cimport Evaluator
 from search.game cimport CHANCE, TERMINAL, Game, checked_seat, seeded
 from search.lookahead cimport Lookahead
+from search.planner cimport Planner
 from search.rng cimport below, next_bits, pick, uniform
 
 
@@ -33,6 +35,7 @@ cdef class LookaheadPlay:
         self.lookahead = Lookahead(evaluator, seed=next_bits(&self.rng))
         self.actions = np.zeros(game.num_actions, np.int32)
         self.values = np.zeros(game.num_actions, np.float32)
+        self.worths = np.zeros(game.num_actions, np.float32)
         self.shares = np.zeros(game.num_actions, np.float32)
         play, self.targets = config.selfplay, config.targets
         self.lookahead.expand_chance = play.expand_chance
@@ -42,6 +45,9 @@ cdef class LookaheadPlay:
         self.top_moves, self.extra_moves = play.top_moves, play.extra_moves
         self.opening_top_moves = max(play.top_moves, play.opening_top_moves)
         self.opening_record = max(play.record, play.opening_record)
+        self.plan, self.opening_plan = play.plan, max(play.plan, play.opening_plan)
+        if self.plan:
+            self.planner = Planner(evaluator, config.search, next_bits(&self.rng))
         self.opening_heat, self.cut = play.opening_heat, play.cut
         self.sharpen, self.decided, self.give_up = play.sharpen, play.decided, play.give_up
         self.policy_temperature = self.targets.policy_temperature
@@ -52,7 +58,7 @@ cdef class LookaheadPlay:
 
     @property
     def evaluations(self):
-        return self.lookahead.evaluations
+        return self.lookahead.evaluations + (self.planner.evaluations if self.planner else 0)
 
     def play(self, float blend=0):
         """The rows of one new game."""
@@ -68,6 +74,8 @@ cdef class LookaheadPlay:
 
     cdef prepare(self):
         self.lookahead.prepare(self.game)
+        if self.planner is not None:
+            self.planner.prepare(self.game)
 
     cdef float play_out(self) except? -2 nogil:
         """Seat 0's result, or its value where the game was cut short or given up."""
@@ -118,28 +126,54 @@ cdef class LookaheadPlay:
     cdef int decide(self, int mover, bint opening) except -1 nogil:
         """Make one move. Returns whether there was a choice."""
         cdef int* actions = &self.actions[0]
-        cdef float* values = &self.values[0]
-        cdef float* shares = &self.shares[0]
-        cdef int i, chosen, best = 0, count = self.game.legal(actions), valued = count
-        cdef int top = self.opening_top_moves if opening else self.top_moves
-        cdef float temperature = self.temperature * (self.opening_heat if opening else 1)
+        cdef int planned = -1, count = self.game.legal(actions)
         cdef bint recorded = uniform(&self.rng) < (self.opening_record if opening else self.record)
         if count == 1:
-            shares[0] = 1  # news to a waiting seat that thought other moves possible
+            self.shares[0] = 1  # news to a waiting seat that thought other moves possible
             if recorded:
-                self.add_row(actions, shares, 1)
+                self.add_row(actions, &self.shares[0], 1)
             self.game.apply(actions[0])
             return False
+        if self.planner is not None:
+            planned = self.planner.choose(
+                self.game, self.opening_plan if opening else self.plan, not (recorded or opening)
+            )
+        if planned < 0 or recorded or opening:
+            self.weigh_moves(mover, count, planned, opening, recorded)
+            return True
+        actions[0] = planned
+        if mover == self.trajectory.viewer:
+            self.value_moves(mover, 1)
+        self.game.apply(planned)
+        self.add_move(mover, 0, 0)
+        return True
 
+    cdef int weigh_moves(
+        self, int mover, int count, int planned, bint opening, bint recorded
+    ) except -1 nogil:
+        """Value several of the `count` actions, and make the best or explore another."""
+        cdef int* actions = &self.actions[0]
+        cdef float* worths = &self.worths[0]
+        cdef float* shares = &self.shares[0]
+        cdef int i, chosen, best = 0, valued = count
+        cdef int top = self.opening_top_moves if opening else self.top_moves
+        cdef float temperature = self.temperature * (self.opening_heat if opening else 1)
         if self.top_moves and count > top + self.extra_moves:
             valued = self.shortlist(count, top)
+        for i in range(valued, count):
+            if actions[i] == planned:
+                actions[i], actions[valued] = actions[valued], planned
+                valued += 1
         cdef float sign = self.value_moves(mover, valued)
+        memcpy(worths, &self.values[0], valued * sizeof(float))
+        if planned >= 0:
+            self.planner.refine(actions, valued, worths)
         for i in range(valued):
-            if sign * values[i] > sign * values[best]:
+            if sign * worths[i] > sign * worths[best]:
                 best = i
-        cdef float scale = sign / (1 - self.sharpen * values[best] * values[best])
+        cdef float scale = sign / (1 - self.sharpen * worths[best] * worths[best])
         if recorded:
-            softmax(values, valued, best, scale / self.policy_temperature, shares)
+            softmax(worths, valued, best, scale / self.policy_temperature, shares)
             for i in range(valued, count):
                 shares[i] = -1
             self.add_row(actions, shares, count)
@@ -147,11 +181,13 @@ cdef class LookaheadPlay:
         if uniform(&self.rng) < (self.opening_epsilon if opening else self.epsilon):
             chosen = below(&self.rng, valued)
         else:
-            softmax(values, valued, best, scale / temperature, shares)
+            softmax(worths, valued, best, scale / temperature, shares)
             chosen = pick(shares, valued, uniform(&self.rng))
+        for i in range(valued):
+            if actions[i] == planned:  # its visits say more than the values do
+                best = i
         self.game.apply(actions[chosen])
-        self.add_move(mover, chosen, best)
-        return True
+        return self.add_move(mover, chosen, best)
 
     cdef int add_row(self, const int* actions, const float* shares, int count) except -1 nogil:
         return self.trajectory.add_row(self.game, actions, shares, count)

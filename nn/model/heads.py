@@ -27,6 +27,20 @@ class Outputs(NamedTuple):
     logits: Tensor  # [policy heads, M]
 
 
+def row_sums(values: Tensor, rows: Tensor, size: int) -> Tensor:
+    """For each move, the sum of `values` [M] over its row."""
+    return values.new_zeros(size).index_add(0, rows, values).index_select(0, rows)
+
+
+def log_policy(logits: Tensor, rows: Tensor, size: int) -> Tensor:
+    """log_softmax within each row's moves."""
+    peaks = logits.new_zeros(size).scatter_reduce(
+        0, rows, logits.detach(), "amax", include_self=False
+    )
+    shifted = logits - peaks.index_select(0, rows)
+    return shifted - row_sums(shifted.exp(), rows, size).log()
+
+
 def linear(inputs: int, outputs: int, gain: float = 1.0) -> nn.Linear:
     """A layer that multiplies the root mean square of its input by `gain`."""
     layer = nn.Linear(inputs, outputs)

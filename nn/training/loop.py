@@ -14,6 +14,7 @@ from typing import Any
 import torch
 
 from nn.config import Config, Plan
+from nn.experience.teacher import teacher_for
 from nn.model.checkpoint import Checkpoint, check_finite
 from nn.model.growth import grown
 from nn.model.net import Net, find_device
@@ -82,6 +83,8 @@ class Training:
         methods = {config.selfplay.method for _, config in self.plan.stages}
         if self.architecture.kind != "mlp" and "lookahead" in methods:
             raise ValueError("lookahead self-play needs net.kind = mlp")
+        if teacher := self.config.targets.teacher:
+            teacher_for(teacher, self.architecture)  # to refuse it before any game is played
         if old is None or state is not None:
             net = Net(self.architecture, fixed_variance)
         else:

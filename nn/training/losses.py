@@ -5,27 +5,13 @@ from torch import Tensor
 from torch.nn import functional
 
 from nn.config import Loss
-from nn.model.heads import Outputs
+from nn.model.heads import Outputs, log_policy, row_sums
 from nn.training.window import Batch
 
 NORMED_SHARE = 0.8  # of the loss goes to the heads behind the batch norm, as in KataGo
 LOGIT_FENCE, FENCE_WEIGHT = 5.0, 0.05  # a logit of 5 is a 99.3% win
 ERROR_HUBER = 0.4
 SURPRISE = 1.5  # standard errors of good news at which a row counts half for the optimistic head
-
-
-def row_sums(values: Tensor, rows: Tensor, size: int) -> Tensor:
-    """For each move, the sum of `values` [M] over its row."""
-    return values.new_zeros(size).index_add(0, rows, values).index_select(0, rows)
-
-
-def log_policy(logits: Tensor, rows: Tensor, size: int) -> Tensor:
-    """log_softmax within each row's moves."""
-    peaks = logits.new_zeros(size).scatter_reduce(
-        0, rows, logits.detach(), "amax", include_self=False
-    )
-    shifted = logits - peaks.index_select(0, rows)
-    return shifted - row_sums(shifted.exp(), rows, size).log()
 
 
 def softened(policy: Tensor, rows: Tensor, size: int, temperature: float) -> Tensor:

@@ -68,7 +68,8 @@ _in_progress: dict[str, SearchPlay] = {}
 
 
 def run_task(task: Task) -> Result:
-    if task.weights and (task.weights.architecture.kind, task.config.device) != ("mlp", "cpu"):
+    kind = task.weights.architecture.kind if task.weights else None
+    if task.config.targets.teacher or (kind and (kind, task.config.device) != ("mlp", "cpu")):
         import torch
 
         torch.set_num_threads(1)  # the workers are the parallelism
@@ -130,4 +131,9 @@ def self_play(task: SelfPlayTask) -> Result:
         lookahead = kind(game, evaluator.encoder, evaluator, config, task.seed)
         while wanted(lookahead.evaluations + len(finished)):
             finished.append(lookahead.play(task.blend))
+    if config.targets.teacher:
+        from nn.experience.teacher import taught, teacher_for
+
+        teacher = teacher_for(config.targets.teacher, task.weights.architecture)
+        finished = [taught(rows, teacher) for rows in finished]
     return Result(len(finished), rows=joined(finished) if finished else None)

@@ -43,6 +43,7 @@ cdef class Descent:
     cdef float uncertainty
     cdef bint transpositions
     cdef bint noisy           # the evaluator's values are too rough to anchor a chance node
+    cdef bint shallow         # descents end at the first chance node
     cdef int viewer
     cdef int root
     cdef bint steered         # root_priors differ from the root's own
@@ -105,3 +106,6 @@ cdef class Descent:
     cdef int end_for_seats(self, Game game, int node) except -1 nogil
     cdef void back_up_seats(self, const Path* path, bint visited) noexcept nogil
     cdef void revalue(self, Node* at, bint child_proven) noexcept nogil
+
+
+cdef Descent new_descent(Tree tree, Evaluator evaluator, settings)

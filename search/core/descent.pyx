@@ -37,6 +37,19 @@ cdef inline int follow(Edge* edges, int node, uint32_t edge, Path* path) noexcep
     return edges[edge].child
 
 
+cdef Descent new_descent(Tree tree, Evaluator evaluator, settings):
+    s = settings
+    cdef Descent descent = Descent()
+    descent.tree, descent.evaluator = tree, evaluator
+    descent.noisy = evaluator is not None and evaluator.noisy
+    descent.constants = Constants(
+        s.c_puct, s.c_visit, s.c_scale, s.explore, s.q_floor, s.focus, s.sharpen, s.path_bounds
+    )
+    descent.uncertainty, descent.transpositions = s.uncertainty, s.transpositions
+    descent.mean_weight = 1
+    return descent
+
+
 @cython.final
 @cython.auto_pickle(False)
 cdef class Descent:
@@ -177,6 +190,8 @@ cdef class Descent:
                     return COLLIDED
                 at.own = 1
                 return NEW_LEAF
+            if self.shallow and at.kind == CHANCE:
+                return KNOWN
             if is_full(self.tree):
                 return FULL
         return GOES_ON

@@ -35,8 +35,7 @@ cdef int visited_child(Tree tree, int node, int action) noexcept:
     return NO_NODE
 
 
-cdef int proof_rank(const Edge* edge, const Node* nodes, float sign) noexcept:
-    """Below 0 for a proven win, above 0 for a proven loss, and further from 0 the sooner it is."""
+cdef int proof_rank(const Edge* edge, const Node* nodes, float sign) noexcept nogil:
     if edge.child == NO_NODE or not nodes[edge.child].proof:
         return 0
     cdef float value = sign * nodes[edge.child].value

@@ -9,22 +9,23 @@ from search.game import Game
 from search.players.spec import PlayerSpec
 from search.players.thinking import AnyEvaluator, SearchPlayer
 from search.playoff import Playoff, Results, TermsFor
-from search.rollouts import Rollouts
+from search.probes import Probes
 from search.settings import Settings
 
-FIRST_LOOK = 48  # simulations
-OBVIOUS = 0.06  # a lead in value, in an even game, that more search would not overturn
-ENOUGH = 300  # simulations, beyond which the search gets a falling share of the budget
-OUTCOME_COST = 12  # the simulations that take as long as one outcome of chance in a rollout
-PRICE = 6e-4  # the gain in value that is asked of one move's budget while none is saved or owed
-CREDIT = 8  # the price is e times higher for each so many budgets that are owed
+FIRST_LOOK = 32  # simulations
+OBVIOUS = 0.08  # a lead in value, in an even game, that more search would not overturn
+ENOUGH = 120  # simulations, beyond which the search gets a falling share of the budget
+USUAL = 2000  # the budget that a playoff's terms are meant for
+PRICE = 3e-4  # the gain in value that is asked of one move's budget while none is saved or owed
+CREDIT = 15  # the price is e times higher for each so many budgets that are owed
+INSTALMENT = 0.5  # of each budget goes to pay back a loan
 MOST = 60  # budgets, for one move
 
 
 class DeliberatingPlayer(SearchPlayer):
     """Searches a little, searches more unless one move is clearly best, and then holds a playoff.
 
-    What a move leaves of its budget is saved, and makes rollouts cheaper for later ones. A budget
+    What a move leaves of its budget is saved, and makes probes cheaper for later ones. A budget
     in simulations counts work and not time, so that a seed repeats the game.
     """
 
@@ -42,9 +43,9 @@ class DeliberatingPlayer(SearchPlayer):
     def start(self, seed: int) -> None:
         super().start(seed)
         assert isinstance(self.evaluators[0], Evaluator)
-        self.rollouts = Rollouts(self.evaluators[0], self.rng.getrandbits(64))
+        self.probes = Probes(self.evaluators[0], self.rng.getrandbits(64))
         self.known: Results = {}
-        self.saved = 0.0  # in budgets
+        self.saved = self.lent = 0.0  # in budgets
 
     def decide(self, view: Game, actions: list[int]) -> int:
         began, search = time.perf_counter(), self.search
@@ -55,28 +56,29 @@ class DeliberatingPlayer(SearchPlayer):
         else:
             seconds = self.seconds + time.perf_counter() - began
             budget = 1 + self.spec.seconds * (self.work + search.simulations) / seconds
-        share = min(budget, ENOUGH * (budget / ENOUGH) ** 0.4)
+        share = min(budget, ENOUGH * (budget / ENOUGH) ** 0.45)
         search.run(max(0, round(share / 4) - search.simulations), until_proven=True)
         if not self.is_obvious(view):
             search.run(max(0, round(share) - search.simulations), until_proven=True)
-        playoff = Playoff(search, view, self.rollouts, self.terms(view), self.known)
-
-        def work() -> float:
-            return search.simulations + OUTCOME_COST * playoff.played
+        searched, terms = search.simulations, self.terms(view).stretched((budget / USUAL) ** 0.25)
+        self.lent = max(0, self.lent - INSTALMENT) + terms.loan
+        each = round(math.sqrt(budget * share))
+        playoff = Playoff(search, view, self.probes, terms, self.known, each)
 
         def spent() -> float:
             if not self.spec.seconds:
-                return work() / budget
+                return (searched + playoff.work) / budget
             return (time.perf_counter() - began) / self.spec.seconds
 
         def price() -> float:
-            owed = max(min(spent() - self.saved, 20 * CREDIT), -20 * CREDIT)
-            return PRICE * math.exp(owed / CREDIT) * OUTCOME_COST / budget
+            owed = max(min(spent() - self.saved - self.lent, 20 * CREDIT), -20 * CREDIT)
+            return PRICE * math.exp(owed / CREDIT) / budget
 
         while spent() < MOST and playoff.advance(price()):
             pass
         self.saved += 1 - spent()
-        self.seconds, self.work = self.seconds + time.perf_counter() - began, self.work + work()
+        self.seconds += time.perf_counter() - began
+        self.work += searched + playoff.work
         return playoff.leader.action
 
     def is_obvious(self, view: Game) -> bool:

@@ -1,29 +1,32 @@
 import random
+import statistics
 from dataclasses import replace
 
 import pytest
 
 from catan.agent import ROSTER, CatanGame, Thinker
-from catan.agent.players import SETTINGS, load_native
+from catan.agent.players import ROLLS, SETTINGS, load_native
 from catan.engine import Board, Holdings, Kind, Phase, Position, Rules, State
 from search.game import CHANCE_TURN, GAME_OVER
+from search.halving import halve
 from search.mcts import Search
 from search.players.deliberating import DeliberatingPlayer
 from search.players.spec import PlayerSpec
 from search.playoff import Playoff, Terms
+from search.probes import Probes
 
 
 class Scripted:
-    """Rollouts in which each end, in the order that they are first played, has a set chance."""
+    """Probes in which each end, in the order that they are first played, has a set chance."""
 
     def __init__(self, *chances):
         self.chances, self.ends, self.calls = chances, [], 0
 
-    def win_chance(self, end, viewer, seed, horizon):
+    def run(self, end, viewer, number, horizon, clock):
         self.calls += 1
         self.ends += [end.position_key(viewer)] * (end.position_key(viewer) not in self.ends)
         own = self.ends.index(end.position_key(viewer))
-        return self.chances[own] + random.Random(seed * 9 + own).gauss(0, 0.02)
+        return [2 * random.Random(number * 9 + own).gauss(self.chances[own], 0.02) - 1] * horizon
 
 
 def playoff_in(game, rollouts, known=None, only=None):
@@ -33,13 +36,13 @@ def playoff_in(game, rollouts, known=None, only=None):
     return Playoff(search, game, rollouts, Terms(spread=1), {} if known is None else known), search
 
 
-def settled(playoff, price=1e-7):
+def settled(playoff, price=1e-8):
     while playoff.advance(price):
         pass
     return playoff.leader.action
 
 
-def test_rollouts_overrule_the_search_and_are_not_made_twice():
+def test_probes_overrule_the_search_and_are_not_made_twice():
     rollouts, known = Scripted(0.2, 0.9, 0.2), {}
     playoff, search = playoff_in(CatanGame(), rollouts, known)
     second = search.branches()[1].action
@@ -64,6 +67,65 @@ def test_two_orders_of_the_same_moves_are_one_contender():
     playoff, search = playoff_in(game, Scripted(), only=cities)
     assert all(branch.visits for branch in search.branches()[:2])
     assert [len(each.end.state.holdings(0).cities) for each in playoff.alive] == [2]
+
+
+def test_halving_searches_moves_that_the_policy_dislikes_and_leaves_the_root_as_it_was():
+    game, search = CatanGame(), Search(load_native(), SETTINGS)
+    allowed = game.actions()[:30]
+    search.set_root(game, only=allowed)
+    search.run(50)
+    left, made = halve(search, game, 12, 200)
+    assert 1 <= len(left) <= 3 and made <= 12 * 20 + 6 * 60 + 3 * 200
+    assert [branch.value for branch in left] == sorted((b.value for b in left), reverse=True)
+    assert sum(branch.visits >= 20 for branch in search.branches()) >= 12
+    assert sorted(branch.action for branch in search.branches()) == sorted(allowed)
+
+
+def test_with_a_breadth_only_what_probes_find_after_the_first_tick_counts():
+    class Drifting:
+        def run(self, start, viewer, number, horizon, clock):
+            starts.add(start.position_key(viewer))
+            level = random.Random(start.position_key(viewer)).uniform(-0.5, 0.5)
+            return [level] + [level + 0.1] * (horizon - 1)
+
+    game, search, starts = CatanGame(), Search(load_native(), SETTINGS), set()
+    search.set_root(game)
+    search.run(50)
+    playoff = Playoff(search, game, Drifting(), Terms(breadth=12, spread=1), {})
+    best = playoff.leader
+    assert settled(playoff) == best.action
+    assert best.results == pytest.approx([0.1] * playoff.rounds) and playoff.rounds > 4
+    assert len(starts) > 3  # the rest of the setup varies
+
+
+def after_the_setup():
+    game, player = CatanGame(), ROSTER.player("nexus:lookahead", CatanGame())
+    while game.turn() != CHANCE_TURN:
+        game.play(player.choose(game))
+    return game
+
+
+def test_a_block_of_probes_is_steadier_than_as_many_separate_ones():
+    game, probes = after_the_setup(), Probes(load_native())
+    for number in (6, 8, 5, 9, 4, 10, 3, 11):
+        game.play(number)
+        while game.turn() != CHANCE_TURN:
+            game.play(game.actions()[0])
+    blocks = [[probes.run(game, 0, 16 * b + i, 2, ROLLS)[1] for i in range(16)] for b in range(40)]
+    separate = statistics.variance(value for block in blocks for value in block) / 16
+    assert statistics.variance(map(statistics.fmean, blocks)) < 0.6 * separate
+    assert probes.run(game, 0, 5, 2, ROLLS)[1] == blocks[0][5]
+
+
+def test_a_probe_does_not_see_the_other_seats_cards():
+    def probed(cards):
+        mine = Holdings(settlements=(18, 2), roads=(30, 1), hand=(0, 0, 0, 4, 2))
+        seats = (mine, Holdings(settlements=(41, 52), roads=(49, 68), cards=cards))
+        position = Position(board=Board.generate(1), seats=seats, phase=Phase.MAIN, turns_done=8)
+        game = CatanGame(State.from_position(position))
+        return [Probes(load_native()).run(game, 0, number, 5, ROLLS) for number in range(4)]
+
+    assert probed((2, 0, 0, 0, 0)) == probed((0, 1, 1, 0, 0))
 
 
 def test_a_budget_of_work_is_an_average_that_repeats():

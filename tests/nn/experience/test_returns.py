@@ -73,6 +73,12 @@ def test_with_true_values_luck_and_exploration_leave_no_noise(td_lambda):
     assert np.abs(errors).max() < 1e-4
 
 
+def test_planned_moves_leave_no_noise_either():
+    keys = ["selfplay.plan=64", "selfplay.epsilon=0.5", "targets.td_lambda=1"]
+    errors = lookahead_errors(*keys, "selfplay.record=0.5", "selfplay.opening_moves=0")
+    assert np.abs(errors).mean() < 0.003
+
+
 def test_giving_up_decided_games_leaves_fewer_rows_with_true_targets():
     whole = lookahead_errors("selfplay.decided=0.3")
     cut = lookahead_errors("selfplay.decided=0.3", "selfplay.give_up=0.5")

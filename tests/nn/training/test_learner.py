@@ -9,9 +9,9 @@ import torch
 
 from nn.config import Loss, Optimizer
 from nn.experience.rows import Rows
-from nn.model.heads import Outputs
+from nn.model.heads import Outputs, log_policy
 from nn.training.learner import Diverged, Learner, learning_rate
-from nn.training.losses import head_losses, log_policy, optimism, softened, total_loss, value_loss
+from nn.training.losses import head_losses, optimism, softened, total_loss, value_loss
 from nn.training.soap import Soap
 from nn.training.window import Window
 from nn.workers.tasks import ExportTask, run_task

@@ -21,7 +21,7 @@ from nn.workers import Workers
 from nn.workers.tasks import SelfPlayTask
 from search import games
 from search.games.pig_optimal import Optimal
-from tests.nn.helpers import CATAN, EVERY_HEAD, command, positions, table
+from tests.nn.helpers import CATAN, EVERY_HEAD, command, lively_net, positions, table
 
 SAMPLES = Path(__file__).parents[2] / "samples" / "nn"
 SEARCH = ["selfplay.method=search", "selfplay.simulations=8", "selfplay.fast_simulations=4"]
@@ -135,6 +135,27 @@ def test_from_takes_the_shipped_net_by_name(tmp_path):
     assert best(tmp_path).training["from"] == Checkpoint.load(default_checkpoint()).training
     with pytest.raises(ValueError, match="no net is shipped for 2048"):
         main(command(tmp_path / "other", "--from", "nexus", game="2048"))
+
+
+def test_a_net_takes_on_its_teachers_values_whatever_the_games_say(tmp_path):
+    teacher = lively_net("pig,target=20", "net.width=32").requires_grad_(False)
+    teacher.heads.values["main"].weight.mul_(3)
+    teacher.checkpoint().save(path := tmp_path / "teacher.safetensors")
+    sets = [f"targets.teacher={path}", "optimizer.learning_rate=0.01", "replay.reuse=3"]
+    main(command(tmp_path / "run", "--games", 1500, sets=sets))
+    game, states = games.load("pig,target=20"), positions("pig,target=20", 200)
+    taught, own = (
+        np.array([load_evaluator(net, game).value(state, 0) for state in states])
+        for net in (path, tmp_path / "run")
+    )
+    assert np.std(own - taught) < 0.2 * np.std(taught)
+
+
+def test_a_teacher_or_a_plan_that_does_not_fit_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="differs in its game"):
+        main(command(tmp_path / "a", sets=[f"targets.teacher={default_checkpoint()}"]))
+    with pytest.raises(ValueError, match="plan needs a game of one or two seats"):
+        main(command(tmp_path / "b", game="pig,seats=3", sets=["selfplay.plan=8"]))
 
 
 def test_a_folder_in_use_or_with_only_a_net_is_left_alone(tmp_path):

@@ -1,0 +1,1 @@
+"""Checking and making a Move. Its interface is native: see applying.pxd."""
