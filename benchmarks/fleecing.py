@@ -9,6 +9,7 @@ import functools
 import itertools
 
 from catan.agent import ROSTER, CatanGame
+from catan.analysis.review.deals import odds_of_holding
 from catan.engine import Kind, Move, Phase, Resource, Rules, State
 from catan.engine.terms import count_up
 from search.evaluator import Evaluator
@@ -81,9 +82,7 @@ class Fleecer(Player):
         """From a trade with the seat that is likeliest to have the cards, times those odds."""
         me = view.turn
         holds, partner = max(
-            (sum(p for hand, p in odds.items() if all(map(int.__ge__, hand, take))), seat)
-            for seat, odds in enumerate(map(view.hand_odds, range(RULES.seats)))
-            if seat != me
+            (odds_of_holding(view, seat, take), seat) for seat in range(RULES.seats) if seat != me
         )
         if not holds:
             return 0

@@ -1,13 +1,15 @@
-"""python -m benchmarks.horizons: what rollouts of each length know that the search does not.
+"""python -m benchmarks.horizons: what probes of each length know that the search does not.
 
-For the two best moves of real decisions, rollouts find a gap that is off the search's by `error`,
+For the two best moves of real decisions, probes find a gap that is off the search's by `error`,
 and one pair of them has the noise `spread`. Both are in value, scaled to an even game. A playoff's
 trust is (spread / error) squared. `reliance` is how much of a finding comes true when the two moves
-are played on by a search in place of one move of lookahead.
+are played on by a full search in place of a plan.
 """
 
+import copy
 import random
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
@@ -15,71 +17,78 @@ from catan.agent import ROSTER, CatanGame
 from catan.agent.players import SETTINGS, load_native, playoff_terms
 from catan.benchmarks.speed import native_net
 from catan.engine import Phase
-from nn.config import Config
-from nn.experience.lookahead_play import LookaheadPlay
 from search.game import CHANCE_TURN, GAME_OVER
+from search.luck import luck_of
 from search.mcts import Search
 from search.playoff import Playoff
-from search.rollouts import Rollouts
+from search.probes import Probes
 from search.support import cli
 
-HORIZONS = {True: (0, 4, 8, 16, 20), False: (1, 2, 4, 8, 10)}  # in the setup; the last is searched
-PAIRS, SEARCHED_PAIRS = 12, 3
-SHARES = {True: 0.4, False: 0.06}  # of the decisions
+STRETCHES = (0.5, 1, 2)  # of the usual horizon
+PAIRS, SEARCHED_PAIRS = 12, 2
+APART = 17  # probes whose numbers are this far apart are independent
+SHARES = {True: 0.25, False: 0.3}  # of the decisions, in and after the setup
 
 
-def playoffs(name: str, rng: random.Random) -> Iterator[tuple[bool, Playoff]]:
-    """Some close decisions of one game, and whether each is in the setup."""
+def playoffs(name: str, rng: random.Random) -> Iterator[Playoff]:
+    """Some close decisions of one game."""
     net, game = load_native(name), CatanGame()
-    search, rollouts = Search(net, SETTINGS), Rollouts(net, rng.getrandbits(32))
+    search = Search(net, SETTINGS)
     game.reset(rng.getrandbits(48))
     while game.turn() != GAME_OVER:
         if game.turn() == CHANCE_TURN:
             game.play(game.sample_outcome(rng.getrandbits(64)))
             continue
-        in_setup = game.state.phase <= Phase.SETUP_ROAD
-        wanted = rng.random() < SHARES[in_setup]
+        wanted = rng.random() < SHARES[game.state.phase <= Phase.SETUP_ROAD]
         search.set_root(game)
-        search.run(500 if wanted else 24)
+        search.run(400 if wanted else 24)
+        action = search.best_action()
         if wanted and abs(search.value) < 0.8:
-            playoff = Playoff(search, game, rollouts, playoff_terms(game), {})
+            probes = Probes(net, rng.getrandbits(32))
+            playoff = Playoff(search, game, probes, playoff_terms(game), {})
             if len(playoff.alive) > 1 and playoff.alive[0].prior - playoff.alive[1].prior < 0.08:
-                yield in_setup, playoff
-        game.play(search.best_action())
+                yield playoff
+        game.play(action)
 
 
-class SearchedRollouts:
+class SearchedProbes:
+    """As Probes, with a search of 64 for each move."""
+
     def __init__(self, name: str) -> None:
         self.net, self.player = native_net(name), ROSTER.player(f"{name}:64", CatanGame())
-        self.judge = LookaheadPlay(CatanGame(), self.net.encoder, self.net, Config(), 0)
 
-    def win_chance(self, game: CatanGame, viewer: int, seed: int, horizon: int) -> float:
-        game, luck, streams = game.copy(), 0.0, dict[tuple[int, int], random.Random]()
-        game.redeal(viewer, seed)
-        while game.turn() != GAME_OVER and (horizon or game.turn() != CHANCE_TURN):
+    def run(
+        self, game: CatanGame, viewer: int, number: int, horizon: int, clock: Collection[int]
+    ) -> list[float]:
+        game, luck, values = game.copy(), 0.0, list[float]()
+        streams: dict[tuple[int, int], random.Random] = {}
+        game.redeal(viewer, number)
+        while game.turn() != GAME_OVER and len(values) < horizon:
             if game.turn() != CHANCE_TURN:
                 game.play(self.player.choose(game))
                 continue
-            kind, horizon = (game.chance_kind(), game.state.turn), horizon - 1
-            stream = streams.setdefault(kind, random.Random(f"{seed} {kind}"))
+            kind = game.chance_kind(), game.state.turn
+            stream = streams.setdefault(kind, random.Random(f"{number} {kind}"))
             outcome = game.sample_outcome(stream.getrandbits(64))
-            luck += self.judge.luck(game, viewer, outcome)
+            luck += luck_of(self.net, game, viewer, outcome)
             game.play(outcome)
-        value = game.value() if game.turn() == GAME_OVER else self.net.value(game, viewer)
-        return (1 + (value - luck) * (1 - 2 * viewer)) / 2
+            if kind[0] == Phase.DICE:
+                values.append(self.net.value(game, viewer) - luck)
+        if game.turn() == GAME_OVER:
+            values += [game.value() - luck] * (horizon - len(values))
+        return [value * (1 - 2 * viewer) for value in values]
 
 
-def errors(
-    playoff: Playoff, rollouts: Rollouts | SearchedRollouts, horizon: int, seeds: range
-) -> list[float]:
+def errors(playoff: Playoff, numbers: range, **changes: object) -> list[float]:
+    changed = copy.copy(playoff)
+    vars(changed).update(changes)
     first, second = playoff.alive[:2]
-    found = []
-    for seed in seeds:
-        one, other = (
-            rollouts.win_chance(each.end, playoff.mover, seed, horizon) for each in (first, second)
-        )
-        found.append((2 * (one - other) - first.prior + second.prior) / (1 - first.prior**2))
-    return found
+    expected = 0 if playoff.terms.breadth else first.prior - second.prior
+    return [
+        (changed.probe(first, number) - changed.probe(second, number) - expected)
+        / (1 - first.prior**2)
+        for number in numbers
+    ]
 
 
 def main() -> None:
@@ -87,29 +96,27 @@ def main() -> None:
     parser.add_argument("net", nargs="?", default="nexus")
     parser.add_argument("--games", type=cli.whole(1), default=200)
     options = parser.parse_args()
-    rng, searched = random.Random(0), SearchedRollouts(options.net)
-    rows: dict[bool, list[list[list[float]]]] = {True: [], False: []}
-    truths: dict[bool, list[list[float]]] = {True: [], False: []}
+    rng, searched = random.Random(0), SearchedProbes(options.net)
+    rows: dict[tuple[bool, int], list[list[float]]] = defaultdict(list)
     for _ in range(options.games):
-        for in_setup, playoff in playoffs(options.net, rng):
-            (*horizons, longest), seed = HORIZONS[in_setup], rng.getrandbits(32)
-            rows[in_setup].append(
-                [errors(playoff, playoff.rollouts, h, range(PAIRS)) for h in horizons]
+        for playoff in playoffs(options.net, rng):
+            seed, longest = rng.getrandbits(32), playoff.terms.stretched(max(STRETCHES))
+            truth = errors(
+                playoff, range(seed, seed + SEARCHED_PAIRS), probes=searched, terms=longest
             )
-            truths[in_setup].append(
-                errors(playoff, searched, longest, range(seed, seed + SEARCHED_PAIRS))
-            )
-    for in_setup in filter(rows.__getitem__, rows):
-        table, truth = np.array(rows[in_setup]), np.mean(truths[in_setup], 1)
-        print(f"{len(table)} decisions {'in' if in_setup else 'after'} the setup")
-        for horizon, found in zip(HORIZONS[in_setup], table.swapaxes(0, 1), strict=False):
-            noise = found.var(1, ddof=1).mean()
-            squared = max(np.mean(found.mean(1) ** 2) - noise / PAIRS, 1e-9)
-            shared = found.mean(1) * truth / squared
-            print(
-                f"  horizon {horizon:2}: error {squared**0.5:.3f}, spread {noise**0.5:.3f}, "
-                f"reliance {shared.mean():.2f} ± {1.96 * shared.std() / len(shared) ** 0.5:.2f}"
-            )
+            for terms in map(playoff.terms.stretched, STRETCHES):
+                found = errors(playoff, range(0, PAIRS * APART, APART), terms=terms)
+                rows[not terms.breadth, terms.horizon].append([float(np.mean(truth)), *found])
+    for (is_later, horizon), table in sorted(rows.items()):
+        truths, gaps = np.array(table)[:, 0], np.array(table)[:, 1:]
+        noise = gaps.var(1, ddof=1).mean()
+        squared = max(np.mean(gaps.mean(1) ** 2) - noise / PAIRS, 1e-9)
+        shared = gaps.mean(1) * truths / squared
+        print(
+            f"{len(table)} decisions {'after' if is_later else 'in'} the setup, "
+            f"{horizon} rolls: error {squared**0.5:.3f}, spread {noise**0.5:.3f}, "
+            f"reliance {shared.mean():.2f} ± {1.96 * shared.std() / len(shared) ** 0.5:.2f}"
+        )
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ RELIANCE = 0.9  # on what probes find; the rest comes of their own poor moves
 GUESS_WEIGHT = 4  # the probes that the first guess of their spread counts as
 MOST_ROUNDS = 512
 DECIDED = 0.9  # beyond this value, the noise of probes would only pick wasteful moves
-TICK_WORK = 22  # about as many simulations take as long as one tick of a probe
+TICK_WORK = 17  # about as many simulations take as long as one tick of a probe
 
 
 @dataclass(frozen=True)

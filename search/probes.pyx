@@ -17,6 +17,14 @@ cdef enum:
     PLAN = 24  # simulations
     STREAMS = 32
     STRATA = 16
+    KEPT = 1024  # positions
+
+
+cdef struct Known:  # of a position that an earlier probe has passed
+    uint64_t key
+    int action   # at a decision, the planned one
+    float mean   # at a chance node, seat 0's value averaged over the outcomes
+
 
 PLAN_SETTINGS = Settings(c_puct=1.3, c_visit=500, explore=0.3, focus=25, sharpen=0.9)
 
@@ -40,6 +48,7 @@ cdef class Probes:
     cdef Game game
     cdef uint64_t seed
     cdef uint64_t drawn[STREAMS]  # how many outcomes each stream has given
+    cdef Known known[KEPT]
     cdef int[::1] actions, outcomes
     cdef float[::1] odds
 
@@ -92,11 +101,12 @@ cdef class Probes:
             stream = <unsigned int>self.game.chance_stream() % STREAMS
             outcome, is_tick = self.draw(stream, number), ticks >> stream & 1
             if is_tick or self.game.observe(outcome, viewer) == outcome:
-                luck += self.lookahead.luck(self.game, viewer, outcome, &value)
+                luck += self.take(outcome, viewer, &value)
+            else:
+                self.game.apply(outcome)
             if is_tick:
                 values[done] = value - luck
                 done += 1
-            self.game.apply(outcome)
         for i in range(done, horizon):
             values[i] = self.game.result() - luck
         return 0
@@ -104,7 +114,26 @@ cdef class Probes:
     cdef int move(self) except -1 nogil:
         if self.game.legal(&self.actions[0]) == 1:
             return self.game.apply(self.actions[0])
-        return self.game.apply(self.planner.choose(self.game, PLAN, True))
+        cdef uint64_t key = self.game.key(self.game.status())
+        cdef Known* known = &self.known[key % KEPT]
+        if known.key != key or not key:
+            known[0] = Known(key, self.planner.choose(self.game, PLAN, True), 0)
+        return self.game.apply(known.action)
+
+    cdef float take(self, int outcome, int viewer, float* value) except? -3 nogil:
+        """Apply an outcome, and return seat 0's luck. Its value after it goes to `value`."""
+        cdef uint64_t key = 0 if self.game.is_private(viewer) else self.game.key(viewer)
+        cdef Known* known = &self.known[key % KEPT]
+        cdef float luck
+        if key and known.key == key:
+            self.game.apply(outcome)
+            value[0] = self.lookahead.judge(self.game, viewer)
+            return value[0] - known.mean
+        luck = self.lookahead.luck(self.game, viewer, outcome, value)
+        if key and luck:  # without odds there is no mean
+            known[0] = Known(key, 0, value[0] - luck)
+        self.game.apply(outcome)
+        return luck
 
     cdef int draw(self, int stream, uint64_t number) except -1 nogil:
         self.drawn[stream] += 1

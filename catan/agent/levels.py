@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 from catan.agent.game import CatanGame
 from catan.engine import Kind
-from search.evaluator import Evaluator
 from search.game import Game
 from search.players import Player, Roster, SearchPlayer
-from search.players.deliberating import DeliberatingPlayer
 from search.results import Branch, chance_of
 
 BREADTH = 8.0  # the c_puct of an easy level, so that the second-best moves get a value too
@@ -42,16 +40,8 @@ class LevelPlayer(Player):
         breadth = f",c_puct={BREADTH}" if level.misjudgement else ""
         nexus = roster.player(f"nexus:{level.simulations}{breadth}", game)
         assert isinstance(nexus, SearchPlayer)
-        if (
-            roster.playoffs
-            and not level.misjudgement
-            and game.num_seats == 2
-            and isinstance(nexus.evaluators[0], Evaluator)
-        ):
-            nexus = DeliberatingPlayer(
-                nexus.evaluators, nexus.spec, nexus.settings, roster.playoffs
-            )
-        self.level, self.nexus, self.negotiator = level, nexus, nexus.negotiator
+        self.level, self.negotiator = level, nexus.negotiator
+        self.nexus = nexus if level.misjudgement else roster.deliberating(nexus, game)
 
     def start(self, seed: int) -> None:
         super().start(seed)

@@ -31,8 +31,8 @@ SETTINGS = Settings(c_puct=2.0, c_visit=500, explore=0.3, focus=25, sharpen=0.9)
 MARGIN_WEIGHT = 0.04
 ROLLS = (2 * Phase.DICE, 2 * Phase.DICE + 1)  # the chance streams of the two seats' dice
 TERMS = {
-    Phase.SETUP_SETTLEMENT: Terms(21, ROLLS, trust=6, spread=0.22, breadth=12, loan=12),
-    Phase.SETUP_ROAD: Terms(21, ROLLS, trust=8, spread=0.16, breadth=3, loan=3),
+    Phase.SETUP_SETTLEMENT: Terms(30, ROLLS, trust=7, spread=0.25, breadth=12, loan=12),
+    Phase.SETUP_ROAD: Terms(30, ROLLS, trust=9, spread=0.17, breadth=3, loan=3),
 }
 
 

@@ -196,10 +196,3 @@ class Learner:
             else:
                 self.descend()
         return dict(zip(FIGURES, (self.sums / len(batches)).tolist(), strict=True))
-
-    @torch.no_grad()
-    def errors(self, chosen: Tensor) -> Tensor:
-        """How far the averaged net's value is from the target of each of these rows."""
-        trunk = self.trunk(self.average, chosen)[-1]
-        logits = functional.linear(trunk, *linear_of(self.average, "heads.values.main"))[:, 0]
-        return logits.div(2).tanh() - self.rows.targets[chosen, 0]

@@ -74,6 +74,15 @@ class Roster:
                 return own._evaluator(name, game)
             raise
 
+    def deliberating(self, player: SearchPlayer, game: Game) -> SearchPlayer:
+        """A new player that holds playoffs and takes the same budget as an average, or `player`
+        itself where that cannot be done."""
+        first, *helpers = player.evaluators
+        is_net = isinstance(first, Evaluator) and first.embedding_size
+        if not self.playoffs or not is_net or helpers or game.num_seats != 2:
+            return player
+        return DeliberatingPlayer([first], player.spec, player.settings, self.playoffs)
+
     def checkpoint(self, name: str, game: Game) -> Path:
         """The path that `name` stands for: that of the game's shipped net if it is `nexus`."""
         if name != SHIPPED:
@@ -120,8 +129,5 @@ class Roster:
         if spec.simulations is None and spec.seconds is None:
             spec = dataclasses.replace(spec, simulations=self.simulations)
         changes = {**getattr(game, "search_settings", {}), **spec.settings}
-        settings, first = dataclasses.replace(self.settings, **changes), evaluators[0]
-        plain = spec.simulations or not spec.seconds or spec.threads > 1 or game.num_seats != 2
-        if self.playoffs and not plain and isinstance(first, Evaluator) and first.embedding_size:
-            return DeliberatingPlayer(evaluators, spec, settings, self.playoffs)
-        return SearchPlayer(evaluators, spec, settings)
+        player = SearchPlayer(evaluators, spec, dataclasses.replace(self.settings, **changes))
+        return self.deliberating(player, game) if spec.seconds and not spec.simulations else player

@@ -10,7 +10,7 @@ import threading
 import time
 import traceback
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from itertools import islice
@@ -90,7 +90,7 @@ class Pool(Generic[Job, Result]):
 
 
 def in_order(
-    work: Callable[[Job], Result], jobs: Iterator[Job], workers: int
+    work: Callable[[Job], Result], jobs: Iterable[Job], workers: int
 ) -> Generator[Result, None, None]:
     """As map(), on a pool unless `workers` is 1. Closing the generator ends the workers."""
     if workers == 1:
@@ -98,7 +98,7 @@ def in_order(
         return
     pool = Pool(partial(_timed_chunk, work), workers)
     pending: deque[Future[tuple[list[Result], float]]] = deque()
-    size = 1
+    size, jobs = 1, iter(jobs)
     try:
         while True:
             while len(pending) < AHEAD * pool.count and (chunk := list(islice(jobs, size))):

@@ -15,7 +15,7 @@ from catan.agent import CatanGame, Player, default_checkpoint
 from catan.agent.features.encoder import EVERY_BLOCK
 from catan.engine import Board, State
 from catan.swarm import transcribe
-from catan.swarm.actor import Actor
+from catan.swarm.actor import Actor, linear_of
 from catan.swarm.games import FEATURES, TABLES, Rows, Swarm
 from catan.swarm.kernels import SIZES
 from catan.swarm.learner import Learner, swarm_net
@@ -114,7 +114,10 @@ def test_new_games_have_standard_boards_and_targets_near_their_values(device):
     assert (incomes == 6 * 58).all()  # each hex pays six corners, and the tokens have 58 pips
     assert (rows.corners[:, :, 8:14].sum((1, 2)) == 18 * SIZES["corner_unit"]).all()
     assert len(rows.corners[:, :, 3:8].flatten(1).unique(dim=0)) > 60
-    errors = Learner(net, SMALL, rows).errors(torch.arange(len(rows.targets), device=device))
+    learner = Learner(net, SMALL, rows)
+    trunk = learner.trunk(learner.average, torch.arange(len(rows.targets), device=device))[-1]
+    logits = torch.nn.functional.linear(trunk, *linear_of(learner.average, "heads.values.main"))
+    errors = logits[:, 0].div(2).tanh() - rows.targets[:, 0]
     assert errors.std() < 0.5 * rows.targets[:, 0].std()
 
 

@@ -1,6 +1,7 @@
 import contextlib
 import os
 import sys
+from itertools import islice
 
 import pytest
 
@@ -44,3 +45,8 @@ def test_windows_is_never_asked_for_more_than_61_workers(platform, count, monkey
         workers = Pool(obey, 128)
     workers.close()
     assert workers.count == len(started) == count
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_jobs_in_a_range_are_done_once(workers):
+    assert list(islice(in_order(abs, range(-3, 0), workers), 9)) == [3, 2, 1]
