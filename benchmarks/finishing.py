@@ -1,4 +1,4 @@
-"""How soon nexus ends a won game, and whether it still wins, with the finisher and without."""
+"""How soon nexus ends a won game, and whether it still wins, with its margin and without."""
 
 from dataclasses import replace
 

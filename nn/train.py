@@ -110,7 +110,8 @@ def train(
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # save before stopping
 
-    with contextlib.closing(Training(plan, folder, budget, seed, start)) as training:
+    blocks = feed.blocks if feed else ()
+    with contextlib.closing(Training(plan, folder, budget, seed, start, blocks)) as training:
         if training.progress >= 1:
             cli.note(spent_words(folder, budget, training.totals, training.spent / 60))
         else:

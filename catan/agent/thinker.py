@@ -12,6 +12,7 @@ from catan.agent.game import CatanGame
 from catan.agent.players import SETTINGS, for_any_seats, load_native, playoff_terms
 from catan.engine import Kind, Move, State
 from search.evaluator import Evaluator
+from search.hopeless import last_stand
 from search.mcts import Search
 from search.playoff import Playoff, Results
 from search.probes import Probes
@@ -99,7 +100,8 @@ class Thinker:
             raise ValueError(f"a search needs at least one thread, not {threads}")
         seed = random.getrandbits(64) if seed is None else operator.index(seed)
         self._game, self._seat = CatanGame(), 0
-        self._equip = functools.partial(_equip, checkpoint, settings or SETTINGS, seed, threads)
+        self._settings = settings or SETTINGS
+        self._equip = functools.partial(_equip, checkpoint, self._settings, seed, threads)
         seats, (self._judge, self._search) = for_any_seats(self._equip)
         self._equipped = {seats: (self._judge, self._search)}
         self._probes = functools.cache(lambda: Probes(load_native(checkpoint), seed))
@@ -160,6 +162,8 @@ class Thinker:
 
     def best_move(self) -> Move:
         """The move that the search prefers so far."""
+        if stand := self._last_stand():
+            return stand
         if self._playoff:
             return self._game.move(self._playoff.leader.action)
         return self._game.move(self._search.best_action())
@@ -190,12 +194,20 @@ class Thinker:
         )
         if self._playoff and not path:
             candidates = self._played_off(candidates, self._playoff.values())
+        if not path and (stand := self._last_stand()):
+            candidates = tuple(sorted(candidates, key=lambda c: c.move != stand))
         visits = sum(c.visits for c in candidates)
         return Report(chance, visits, candidates, tuple(self._search.chances(actions)))
 
     def win_chance(self, state: State, seat: int) -> float:
         """The chance that `seat` wins from `state`, as the net sees it without any search."""
         return self._for(state)[0].chances(CatanGame(state), seat)[seat]
+
+    def _last_stand(self) -> Move | None:
+        if self._game.turn() != self._seat:
+            return None
+        action = last_stand(self._search, self._game, self._judge, self._settings)
+        return None if action is None else self._game.move(action)
 
     def _played_off(
         self, candidates: Sequence[Candidate], values: dict[int, float]

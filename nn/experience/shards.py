@@ -13,7 +13,7 @@ import numpy as np
 
 from nn.experience.rows import Rows
 from nn.experience.shard_arrays import Arrays, rows_of
-from nn.model.architecture import Architecture
+from nn.model.architecture import Architecture, columns_of
 from search.support.reading import read_text
 from search.support.versions import check_version
 from search.support.writing import write_atomic
@@ -63,16 +63,21 @@ def read_shard(path: Path, net: Architecture, horizons: int = 0) -> Rows:
     """A shard's rows, checked against the net. Every value target is the game's outcome."""
     sidecar = read_sidecar(path.with_suffix(".json"))
     try:
-        if (sidecar["game"], sidecar["blocks"]) != (net.game, net.blocks):
+        blocks = sidecar["blocks"]
+        is_wider = len(net.shape) == 1 and set(blocks) > set(net.blocks)
+        if sidecar["game"] != net.game or not (blocks == net.blocks or is_wider):
             raise ValueError(
-                f"it holds {sidecar['game']} with feature blocks {list(sidecar['blocks'])}, "
+                f"it holds {sidecar['game']} with feature blocks {list(blocks)}, "
                 f"and the net reads {net.game} with {list(net.blocks)}"
             )
         with zipfile.ZipFile(path) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
                 raise ValueError(f"it unpacks to more than {MAX_BYTES >> 30} GB")
         with np.load(path, allow_pickle=False) as file:
-            return rows_of(dict(file), net, horizons)
+            arrays = dict(file)
+        if is_wider and np.shape(arrays.get("obs", ()))[1:] == (sum(dict(blocks).values()),):
+            arrays["obs"] = arrays["obs"][:, columns_of(net.blocks, blocks)]
+        return rows_of(arrays, net, horizons)
     except DAMAGE as error:
         raise ValueError(f"{path} is not a shard, or is damaged ({error})") from None
     except ValueError as error:

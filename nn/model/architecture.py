@@ -1,6 +1,8 @@
 """The shape of a net: what it reads of its game, and how large it is."""
 
+import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -160,3 +162,9 @@ class Architecture:
                 raise ValueError(
                     f"mismatch in {what}: the net has {expected}, the {self.game} encoder {found}"
                 )
+
+
+def columns_of(part: Sequence[tuple[str, int]], whole: Sequence[tuple[str, int]]) -> list[int]:
+    """Where the features of some blocks stand among those of more."""
+    ends = dict(zip(whole, itertools.accumulate(width for _, width in whole), strict=True))
+    return [column for block in part for column in range(ends[block] - block[1], ends[block])]

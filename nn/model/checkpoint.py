@@ -65,7 +65,8 @@ class Checkpoint:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the checkpoint whole or not at all. Non-finite weights are refused."""
         check_finite(self.tensors)
-        data = safetensors.numpy.save(self.tensors, describe(self.architecture, self.training))
+        tensors = {name: np.asarray(tensor, order="C") for name, tensor in self.tensors.items()}
+        data = safetensors.numpy.save(tensors, describe(self.architecture, self.training))
         write_atomic(path, data)
 
     def check_shapes(self) -> None:

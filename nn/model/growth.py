@@ -1,12 +1,13 @@
-"""Grows a trained net to a larger architecture, without changing what it computes."""
+"""Fits a trained net to another architecture. A larger one computes what the old one did."""
 
 import dataclasses
 import re
+from collections.abc import Collection
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nn.model.architecture import Architecture
+from nn.model.architecture import Architecture, columns_of
 from nn.model.checkpoint import Checkpoint
 from nn.model.net import Net
 
@@ -43,6 +44,20 @@ def grown(old: Checkpoint, architecture: Architecture, fixed_variance: bool = Tr
     return net
 
 
+def narrowed(old: Checkpoint, names: Collection[str]) -> Checkpoint:
+    """The net without the feature blocks that are not named, as if they held only zeros."""
+    net = old.architecture
+    blocks = tuple(block for block in net.blocks if block[0] in names)
+    if not blocks or len(net.shape) > 1 or net.links:
+        return old
+    columns = columns_of(blocks, net.blocks)
+    return dataclasses.replace(
+        old,
+        architecture=dataclasses.replace(net, blocks=blocks, shape=(len(columns),)),
+        tensors={**old.tensors, "stem.weight": old.tensors["stem.weight"][:, columns]},
+    )
+
+
 def embed(old: NDArray[np.float32], new: NDArray[np.float32]) -> None:
     """Copy `old` into the corner of `new`; its outputs (axis 0) ignore the inputs that it lacks."""
     corner = tuple(slice(min(lengths)) for lengths in zip(old.shape, new.shape, strict=True))
@@ -62,17 +77,15 @@ def stem_for(old: Checkpoint, architecture: Architecture) -> NDArray[np.float32]
     if before.kind == "conv" and before.shape[1:] != architecture.shape[1:]:
         raise ValueError(f"the checkpoint reads planes {before.shape}, not {architecture.shape}")
     per_input = before.inputs // weight.shape[1]  # a plane's squares, or 1
-    places, start = {}, 0
-    for name, width in read_blocks(architecture):
-        places[name] = range(start, start + width)
-        start += width
+    widths = dict(read_blocks(architecture))
     for name, width in read_blocks(before):
-        if len(places.get(name, ())) != width:
+        if widths.get(name) != width:
             raise ValueError(
                 f"feature block {name} has {width} floats in the checkpoint, "
-                f"but {len(places.get(name, ()))} in the encoder"
+                f"but {widths.get(name, 0)} in the encoder"
             )
-    columns = np.concatenate([places[name] for name, _ in before.blocks])
-    moved = np.zeros((len(weight), start // per_input, *weight.shape[2:]), np.float32)
+    columns = np.array(columns_of(read_blocks(before), read_blocks(architecture)))
+    inputs = sum(widths.values()) // per_input
+    moved = np.zeros((len(weight), inputs, *weight.shape[2:]), np.float32)
     moved[:, columns[::per_input] // per_input] = weight
     return moved

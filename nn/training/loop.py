@@ -6,6 +6,7 @@ import math
 import random
 import time
 import uuid
+from collections.abc import Collection
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +17,7 @@ import torch
 from nn.config import Config, Plan
 from nn.experience.teacher import teacher_for
 from nn.model.checkpoint import Checkpoint, check_finite
-from nn.model.growth import grown
+from nn.model.growth import grown, narrowed
 from nn.model.net import Net, find_device
 from nn.training.design import design
 from nn.training.folder import RunFolder, Totals
@@ -43,13 +44,22 @@ class Budget:
 
 
 class Training:
-    """A run, from its start or its last save. It holds the folder until close()."""
+    """A run, from its start or its last save. It holds the folder until close().
+
+    If the rows will hold only some feature `blocks`, the starting net loses its others.
+    """
 
     wall: float  # the clocks at the last tick()
     cpu: float
 
     def __init__(
-        self, plan: Plan, path: Path, budget: Budget, seed: int, start: Path | None = None
+        self,
+        plan: Plan,
+        path: Path,
+        budget: Budget,
+        seed: int,
+        start: Path | None = None,
+        blocks: Collection[str] = (),
     ) -> None:
         self.plan, self.budget, self.seed = plan, budget, seed
         self.game = games.load(plan.first.game)
@@ -60,14 +70,14 @@ class Training:
             torch.set_flush_denormal(True)  # idle weights' moments decay into that slow range
             stack.callback(torch.set_flush_denormal, False)
             self.folder = stack.enter_context(contextlib.closing(RunFolder(path)))
-            self.open(device, start)
+            self.open(device, start, blocks)
             self.status = stack.enter_context(contextlib.closing(Status()))
             self.close = stack.pop_all().close
 
-    def open(self, device: torch.device, start: Path | None) -> None:
+    def open(self, device: torch.device, start: Path | None, blocks: Collection[str]) -> None:
         fixed_variance = self.plan.first.net.fixed_variance
         state, self.totals = self.folder.saved() or (None, Totals())
-        old = state or (Checkpoint.load(start) if start else None)
+        old = state or (narrowed(Checkpoint.load(start), blocks) if start else None)
         before = old.architecture if old else None
         self.architecture = design(self.game, self.plan, before, resuming=state is not None)
         if state is not None and state.architecture != self.architecture:

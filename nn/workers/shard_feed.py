@@ -20,7 +20,8 @@ class ShardFeed(Workers):
         sidecars = {path: read_sidecar(path.with_suffix(".json")) for path in self.paths}
         self.sizes = {path: sidecar["games"] for path, sidecar in sidecars.items()}
         self.game: str = sidecars[self.paths[0]]["game"]
-        self.blocks = [str(name) for name, _ in sidecars[self.paths[0]]["blocks"]]
+        fewest = min((sidecar["blocks"] for sidecar in sidecars.values()), key=len)
+        self.blocks = [str(name) for name, _ in fewest]
         self.games: int = sum(self.sizes.values())
         self.queue = self.passes(random.Random(seed))
 

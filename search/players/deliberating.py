@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from search.evaluator import Evaluator
 from search.game import Game
+from search.hopeless import last_stand
 from search.players.spec import PlayerSpec
 from search.players.thinking import AnyEvaluator, SearchPlayer
 from search.playoff import Playoff, Results, TermsFor
@@ -76,10 +77,11 @@ class DeliberatingPlayer(SearchPlayer):
 
         while spent() < MOST and playoff.advance(price()):
             pass
+        stand = last_stand(search, view, self.evaluators[0], self.settings)
         self.saved += 1 - spent()
         self.seconds += time.perf_counter() - began
         self.work += searched + playoff.work
-        return playoff.leader.action
+        return playoff.leader.action if stand is None else stand
 
     def is_obvious(self, view: Game) -> bool:
         best, *others = self.search.branches()

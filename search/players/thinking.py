@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from search.batch import BatchEvaluator, run_batched
 from search.evaluator import Evaluator, Rollout
 from search.game import Game
+from search.hopeless import last_stand
 from search.lookahead import Lookahead
 from search.mcts import Search
 from search.negotiator import Negotiator
@@ -89,6 +90,8 @@ class SearchPlayer(Thinking):
             self.search.run(self.spec.simulations, seconds, until_proven=seconds is not None)
         else:
             self.run_batches(evaluator)
+        if (action := last_stand(self.search, view, evaluator, self.settings)) is not None:
+            return action
         # Without a policy many moves tie, and always taking the first would be a strategy.
         branches = self.search.branches()
         first = branches[0]._replace(action=0)

@@ -98,6 +98,22 @@ def test_shards_from_an_encoder_with_fewer_blocks_still_train(tmp_path):
     assert net.training["rows"] > 0
 
 
+def test_shards_of_the_first_release_train_nexus_even_among_its_own(tmp_path):
+    old = export(CATAN, shards := tmp_path / "shards", 1, simulations=2)
+    export(CATAN, shards, 1, "--net", "nexus", simulations=2)
+    new = arrays_in(shards / "shard-00001.npz")
+    assert (old["obs"].shape[1], new["obs"].shape[1]) == (522, 608)
+    nn.train.main(command(tmp_path / "run", "--shards", shards, "--from", "nexus", game=CATAN))
+    net = Checkpoint.load(tmp_path / "run" / "best.safetensors")
+    assert net.architecture.shape == (522,)
+    assert net.training["rows"] >= len(old["obs"]) + len(new["obs"])
+    rows = read_shard(shards / "shard-00001.npz", net.architecture)
+    assert np.array_equal(rows.obs, new["obs"][:, :522])
+    kept = Checkpoint.load(tmp_path / "run" / "start.safetensors").tensors["stem.weight"]
+    shipped = Checkpoint.load(ROSTER.checkpoint("nexus", games.load(CATAN)))
+    assert np.array_equal(kept, shipped.tensors["stem.weight"][:, :522])
+
+
 def test_the_sample_shard_trains_its_own_game_in_its_own_format(tmp_path):
     shutil.copytree(SAMPLES / "shards", shards := tmp_path / "shards")
     nn.train.main(command(tmp_path / "a", "--shards", shards, "--games", 20))
