@@ -32,7 +32,7 @@ from search.support import cli
 PLAY = SelfPlay(top_moves=4, extra_moves=1, sharpen=0.9, give_up=0.06)
 GAMES_PER_FILE = 2000
 HELD_OUT = 4  # files
-FLAT = 608  # the features before the corners
+FLAT = CatanGame().encoder(EVERY_BLOCK[:-1]).size  # the features before the corners
 CORNER_UNIT = 32
 EARLY = 502  # the feature that marks the last turn of the setup
 
@@ -138,7 +138,8 @@ def compare(start: Checkpoint, options: argparse.Namespace) -> None:
     sizes = {
         name: getattr(options, name) or getattr(old, name) for name in ("width", "inner", "depth")
     }
-    net = grown(start, Architecture.of(game, game.encoder(EVERY_BLOCK[: options.blocks]), **sizes))
+    encoder = game.encoder(EVERY_BLOCK[: max(options.blocks, len(old.blocks))])
+    net = grown(start, Architecture.of(game, encoder, **sizes, margin=old.margin))
     began = time.process_time()
     net = fit(net, tables[HELD_OUT:][: options.games // GAMES_PER_FILE], options)
     seconds = time.process_time() - began
@@ -167,7 +168,7 @@ def main() -> None:
     parser.add_argument("--seed", type=cli.whole(0), default=0)
     parser.add_argument("--record", type=float, default=0.12, help="the share of positions kept")
     parser.add_argument("--td-lambda", type=float, default=0.98)
-    parser.add_argument("--blocks", type=cli.whole(14), default=14, help="18 with the corners")
+    parser.add_argument("--blocks", type=cli.whole(14), default=14, help="the fewest to read")
     for name in ("width", "inner", "depth"):
         parser.add_argument(f"--{name}", type=cli.whole(1))
     parser.add_argument("--soap", action="store_true", help="in place of Adam")

@@ -116,7 +116,8 @@ def roll(cases: list[Case], name: str, rollouts: int, device: str) -> None:
 
 
 def score(cases: list[Case], name: str) -> str:
-    net, found = native_net(name), {kind: list[float]() for kind in KINDS}
+    net, kinds = native_net(name), {case["kind"] for case in cases}
+    found = {kind: list[float]() for kind in KINDS if kind in kinds}
     for case in cases:
         game, viewer, chances = game_of(case), case["viewer"], case["chances"]
         estimates = net.estimates([after(game, move) for move in case["moves"]], viewer)
@@ -146,6 +147,7 @@ def main() -> None:
     parser.add_argument("task", choices=("choose", "roll", "score"))
     parser.add_argument("nets", nargs="+", metavar="NET")
     parser.add_argument("--suite", type=Path, default=SUITE)
+    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS, help="to choose")
     parser.add_argument("--rollouts", type=cli.whole(2), default=64)
     parser.add_argument("--device", default="cpu", help="or cuda")
     parser.add_argument("--seed", type=int, default=0)
@@ -153,7 +155,7 @@ def main() -> None:
     name, rng = options.nets[0], random.Random(options.seed)
     if options.task == "choose":
         lookahead = Lookahead(native_net(name))
-        kinds = [kind for kind, count in KINDS.items() for _ in range(count)]
+        kinds = [kind for kind in options.kinds for _ in range(KINDS[kind])]
         rng.shuffle(kinds)  # setups have many moves, so too many at once would fill a GPU
         cases = [one_case(kind, name, lookahead, rng) for kind in kinds]
     else:

@@ -10,7 +10,7 @@ GAME = "catan.agent:CatanGame,variety=0.2"  # a fifth of the games are by other 
 PRESETS = Path(__file__).with_name("presets")
 EXAMPLES = [
     ("--run runs/first --minutes 10", "train from random weights; again to resume"),
-    ("--run runs/more --minutes 60 --from nexus --preset long", "go on from the shipped net"),
+    ("--run runs/more --minutes 60 --from nexus --preset deep", "go on from the shipped net"),
     ("--run runs/wide --minutes 10 --set net.width=192", "change one config key"),
     ("--run runs/four --seats 4 --minutes 60 --from nexus", "go on with three and four seats"),
     ("--show-config", "list every key with its value"),
