@@ -137,6 +137,10 @@ cdef class Game:
         """
         return None
 
+    def _when_lost(self, evaluator):
+        """What plans a hopeless mover's turn for a player that has `evaluator`."""
+        return evaluator
+
     def action_name(self, int action):
         """How a person would name `action`, which at a chance node is an outcome."""
         return str(action)

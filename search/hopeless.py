@@ -1,5 +1,7 @@
 """Keeps play sensible in a game that is all but lost."""
 
+from dataclasses import replace
+
 from search.evaluator import Evaluator
 from search.game import Game
 from search.mcts import Search
@@ -9,6 +11,7 @@ from search.settings import Settings
 HOPELESS = 0.96  # a value, which leaves the loser a chance of 2%
 SLACK = 0.01  # the most value that a plan may cost
 SIMULATIONS = 200
+C_PUCT = 0.1  # values differ so little here that the policy would otherwise decide
 
 
 def last_stand(search: Search, game: Game, evaluator: object, settings: Settings) -> int | None:
@@ -24,5 +27,6 @@ def last_stand(search: Search, game: Game, evaluator: object, settings: Settings
     best = max(values.values(), default=0)
     if best > -HOPELESS or len(values) < 2:
         return None
-    action = Planner(evaluator, settings).plan(game, SIMULATIONS)
+    planner = Planner(game._when_lost(evaluator), replace(settings, c_puct=C_PUCT))
+    action = planner.plan(game, SIMULATIONS)
     return action if action in values and values[action] >= best - SLACK else None

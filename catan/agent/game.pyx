@@ -163,6 +163,12 @@ cdef class CatanGame(Game):
 
         return Trader(evaluator) if self.num_seats > 2 else None
 
+    def _when_lost(self, evaluator):
+        """A net's margin is less exact than one point, so it could leave a settlement unbuilt."""
+        from catan.agent.finisher import Finisher
+
+        return Finisher(evaluator)
+
     def encoder(self, blocks=None):
         """The Encoder that shows this game to a net.
 

@@ -80,9 +80,10 @@ def test_a_crowded_hand_builds_before_it_trades_only_to_shrink():
     assert Move.trade(Resource.LUMBER, 4, Resource.GRAIN) in searched_moves(state)
 
 
-@pytest.mark.parametrize("spec", ["nexus:200", "nexus:2000"])
-def test_far_behind_it_pays_for_a_settlement_with_the_one_trade_that_covers_it(spec):
-    state, player, kinds = State.from_position(parse_position(FAR_BEHIND)), Player(spec, 1), []
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("spec", ["nexus:200", "nexus:2000", "expert"])
+def test_far_behind_it_pays_for_a_settlement_with_the_one_trade_that_covers_it(spec, seed):
+    state, player, kinds = State.from_position(parse_position(FAR_BEHIND)), Player(spec, seed), []
     while state.turn == 1:
         kinds.append((move := player.choose(state)).kind)
         state.apply(move)
