@@ -1,7 +1,10 @@
+from typing import final
+
 from search.evaluator import Evaluator
 from search.game import Game
 from search.settings import Settings
 
+@final
 class Planner:
     def __new__(cls, evaluator: Evaluator, settings: Settings, seed: int = 0) -> Planner: ...
     @property

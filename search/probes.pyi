@@ -1,8 +1,10 @@
 from collections.abc import Iterable
+from typing import final
 
 from search.evaluator import Evaluator
 from search.game import Game
 
+@final
 class Probes:
     def __new__(cls, evaluator: Evaluator, seed: int = 0) -> Probes: ...
     @property
