@@ -81,9 +81,7 @@ def test_halving_searches_moves_that_the_policy_dislikes_and_leaves_the_root_as_
     assert sorted(branch.action for branch in search.branches()) == sorted(allowed)
 
 
-def test_with_a_breadth_only_what_probes_find_after_the_first_tick_counts(monkeypatch):
-    monkeypatch.setattr("search.halving.ROUNDS", [(0.1, 2), (1, 2)])  # none is too far behind
-
+def test_with_a_breadth_only_what_probes_find_after_the_first_tick_counts():
     class Drifting:
         def run(self, start, viewer, number, horizon, clock):
             starts.add(start.position_key(viewer))
@@ -116,7 +114,7 @@ def test_a_block_of_probes_is_steadier_than_as_many_separate_ones():
     blocks = [[probes.run(game, 0, 16 * b + i, 2, ROLLS)[1] for i in range(16)] for b in range(40)]
     separate = statistics.variance(value for block in blocks for value in block) / 16
     assert statistics.variance(map(statistics.fmean, blocks)) < 0.6 * separate
-    assert probes.run(game, 0, 5, 2, ROLLS)[1] == pytest.approx(blocks[0][5], abs=1e-6)
+    assert probes.run(game, 0, 5, 2, ROLLS)[1] == blocks[0][5]
 
 
 def test_a_probe_does_not_see_the_other_seats_cards():

@@ -39,7 +39,7 @@ def shipped(device):
 def positions(seed, every):
     rng, game, player = random.Random(seed), CatanGame(variety=0.5), Player("nexus:0", seed)
     game.reset(seed)
-    while game.turn() != GAME_OVER and game.state.turns_done < 150:  # 18 points can be too far
+    while game.turn() != GAME_OVER:
         if rng.random() < 1 / every:
             yield game.copy()
         if game.turn() == CHANCE_TURN:
@@ -99,8 +99,8 @@ def test_games_played_out_agree_with_the_search_package(device):
     game = [g for g in open_games if not any(g.state.holdings(1).cards)][-1]  # nothing to deal
     results = Swarm.of([(game, 0, i) for i in range(150)], GREEDY, Actor(net)).play_out().cpu()
     others = torch.tensor([Rollouts(native).play(game, 0, i) for i in range(150)])
-    assert results.var() < 0.6 * (1 - results.mean() ** 2)  # of a bare result's variance
-    assert results.mean().item() == pytest.approx(others.mean().item(), abs=0.18)
+    assert results.std() < 0.45  # a bare result would have 0.6 or more
+    assert results.mean().item() == pytest.approx(others.mean().item(), abs=0.12)
 
 
 @everywhere
