@@ -5,6 +5,7 @@ dice, so only their differences matter. A move is played out for as long as the 
 expected of more probes, their knowledge gradient (Frazier et al. 2008), is worth their price.
 """
 
+import math
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -15,9 +16,12 @@ from search.game import CHANCE_TURN, GAME_OVER, Game
 from search.halving import halve
 from search.mcts import Search
 from search.probes import Probes
+from search.results import Branch
 
 NORMAL = NormalDist()
 RELIANCE = 0.9  # on what probes find; the rest comes of their own poor moves
+HEED = 0.65  # the share of a gap between the search's values that comes true
+FAVOUR = 0.005  # the value, in an even game, of e times the prior or e times the visits
 GUESS_WEIGHT = 4  # the probes that the first guess of their spread counts as
 MOST_ROUNDS = 512
 DECIDED = 0.9  # beyond this value, the noise of probes would only pick wasteful moves
@@ -42,16 +46,16 @@ class Terms:
 
     horizon: int = 5
     clock: tuple[int, ...] = ()
-    trust: float = 6
+    trust: float = 9
     spread: float = 0.115
-    moves: int = 3
+    moves: int = 5
     breadth: int = 0
     loan: float = 0
 
     def stretched(self, factor: float) -> Self:
         """With a horizon so many times as long, which finds more and is noisier."""
         horizon = max(2, round(self.horizon * factor))
-        growth = (horizon / self.horizon) ** 0.5
+        growth = (horizon / self.horizon) ** 0.75
         return replace(
             self, horizon=horizon, trust=self.trust * growth, spread=self.spread * growth
         )
@@ -84,6 +88,19 @@ def own_part(game: Game, actions: list[int]) -> tuple[list[int], Game]:
     return line, end
 
 
+def expected_gap(best: Branch, other: Branch, mover: int) -> float:
+    """How far a move is behind the search's choice, before any probes.
+
+    The net's error on each position is in the values, and the policy is a second opinion.
+    """
+
+    def favour(branch: Branch) -> float:
+        return FAVOUR * math.log((branch.prior + 0.003) * (branch.visits + 1))
+
+    by_value = HEED * (1 - 2 * mover) * (best.value - other.value)
+    return max(0, by_value + (1 - 0.9 * best.value**2) * (favour(best) - favour(other)))
+
+
 class Playoff:
     """Among the best moves of a `search` whose root is `game`, which has two seats and keys.
 
@@ -108,7 +125,8 @@ class Playoff:
         is_decided = search.proven or abs(branches[0].value) > DECIDED
         if terms.breadth and not is_decided:
             branches, self.work = halve(search, game, terms.breadth, simulations)
-        self.guess = terms.spread * (1 - branches[0].value ** 2)
+        best = branches[0]
+        self.guess = terms.spread * (1 - best.value**2)
         for branch in branches[: 1 if is_decided else 2 * terms.moves]:
             if self.alive and (not branch.visits or len(self.alive) == terms.moves):
                 break
@@ -116,8 +134,9 @@ class Playoff:
             key = end.position_key(self.mover)
             if key not in keys:  # or it is the same moves in another order
                 keys.add(key)
-                # A move with few visits has had less chance to be refuted.
-                prior = min([sign * branch.value, *(first.prior for first in self.alive[:1])])
+                prior = sign * branch.value
+                if not terms.breadth:
+                    prior = sign * best.value - expected_gap(best, branch, self.mover)
                 self.alive.append(Contender(line, end, prior, known.setdefault(key, [])))
 
     def value(self, contender: Contender) -> float:

@@ -31,8 +31,8 @@ SETTINGS = Settings(c_puct=2.0, c_visit=500, explore=0.3, focus=25, sharpen=0.9)
 MARGIN_WEIGHT = 0.04
 ROLLS = (2 * Phase.DICE, 2 * Phase.DICE + 1)  # the chance streams of the two seats' dice
 TERMS = {
-    Phase.SETUP_SETTLEMENT: Terms(30, ROLLS, trust=7, spread=0.25, breadth=12, loan=12),
-    Phase.SETUP_ROAD: Terms(30, ROLLS, trust=9, spread=0.17, breadth=3, loan=3),
+    Phase.SETUP_SETTLEMENT: Terms(24, ROLLS, trust=6, spread=0.21, breadth=12, loan=12),
+    Phase.SETUP_ROAD: Terms(24, ROLLS, trust=8.5, spread=0.17, breadth=3, loan=3),
 }
 
 
@@ -99,8 +99,10 @@ def _seen(game: Game) -> State:
 
 
 def playoff_terms(game: Game) -> Terms:
-    assert isinstance(game, CatanGame)
-    return TERMS.get(game.state.phase) or Terms(clock=ROLLS)
+    """More hangs on each turn as the end nears, so the probes of two moves differ more."""
+    state = _seen(game)
+    progress = max(state.points(0), state.points(1)) / state.rules.points
+    return TERMS.get(state.phase) or Terms(clock=ROLLS, spread=0.035 + 0.2 * progress)
 
 
 def _shipped(game: Game) -> Path:

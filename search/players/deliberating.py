@@ -17,8 +17,9 @@ FIRST_LOOK = 32  # simulations
 OBVIOUS = 0.08  # a lead in value, in an even game, that more search would not overturn
 ENOUGH = 120  # simulations, beyond which the search gets a falling share of the budget
 USUAL = 2000  # the budget that a playoff's terms are meant for
-PRICE = 3e-4  # the gain in value that is asked of one move's budget while none is saved or owed
-CREDIT = 15  # the price is e times higher for each so many budgets that are owed
+# Probes gain less and less, so a player with twice the budget must ask a quarter as much of them.
+PRICE = 0.17  # over the budget squared: the value asked of a simulation's work, with nothing owed
+CREDIT = 25  # the price is e times higher for each so many budgets that are owed
 INSTALMENT = 0.5  # of each budget goes to pay back a loan
 MOST = 60  # budgets, for one move
 
@@ -57,7 +58,7 @@ class DeliberatingPlayer(SearchPlayer):
         else:
             seconds = self.seconds + time.perf_counter() - began
             budget = 1 + self.spec.seconds * (self.work + search.simulations) / seconds
-        share = min(budget, ENOUGH * (budget / ENOUGH) ** 0.45)
+        share = min(0.75 * budget, ENOUGH * (budget / ENOUGH) ** 0.45)
         search.run(max(0, round(share / 4) - search.simulations), until_proven=True)
         if not self.is_obvious(view):
             search.run(max(0, round(share) - search.simulations), until_proven=True)
@@ -73,7 +74,7 @@ class DeliberatingPlayer(SearchPlayer):
 
         def price() -> float:
             owed = max(min(spent() - self.saved - self.lent, 20 * CREDIT), -20 * CREDIT)
-            return PRICE * math.exp(owed / CREDIT) / budget
+            return PRICE * math.exp(owed / CREDIT) / budget**2
 
         while spent() < MOST and playoff.advance(price()):
             pass

@@ -12,8 +12,9 @@ from search.halving import halve
 from search.mcts import Search
 from search.players.deliberating import DeliberatingPlayer
 from search.players.spec import PlayerSpec
-from search.playoff import Playoff, Terms
+from search.playoff import Playoff, Terms, expected_gap
 from search.probes import Probes
+from search.results import Branch
 
 
 class Scripted:
@@ -43,7 +44,7 @@ def settled(playoff, price=1e-8):
 
 
 def test_probes_overrule_the_search_and_are_not_made_twice():
-    rollouts, known = Scripted(0.2, 0.9, 0.2), {}
+    rollouts, known = Scripted(0.2, 0.9, 0.2, 0.2, 0.2), {}
     playoff, search = playoff_in(CatanGame(), rollouts, known)
     second = search.branches()[1].action
     assert settled(playoff) == second == next(iter(playoff.values()))
@@ -56,6 +57,20 @@ def test_at_a_high_price_the_search_decides_alone():
     playoff, search = playoff_in(CatanGame(), rollouts := Scripted())
     assert settled(playoff, price=1) == search.best_action()
     assert rollouts.calls == 0
+
+
+@pytest.mark.parametrize("mover", [0, 1])
+def test_a_rival_starts_further_behind_the_less_the_policy_likes_it(mover):
+    def branch(visits, prior, value):
+        return Branch(0, visits, prior, value * (1 - 2 * mover), prior)
+
+    def gap(*rival):
+        return expected_gap(branch(100, 0.4, 0.1), branch(*rival), mover)
+
+    assert 0 < gap(100, 0.4, 0.0) < 0.1
+    assert gap(100, 0.4, 0.0) < gap(100, 0.01, 0.0) < gap(3, 0.01, 0.0)
+    assert gap(3, 0.01, 0.11) > 0  # a few lucky visits do not make it the equal of the best
+    assert gap(90, 0.4, 0.3) == 0  # and only probes can put it ahead
 
 
 def test_two_orders_of_the_same_moves_are_one_contender():
@@ -148,6 +163,27 @@ def test_a_budget_of_work_is_an_average_that_repeats():
     assert 200 < sum(works) / len(works) < 500
     assert min(works) <= 100 and max(works) > 1200
     assert played() == (works, moves)
+
+
+def test_sixteen_times_the_budget_buys_about_sixteen_times_the_work():
+    guide, rng, positions = ROSTER.player("nexus:16", CatanGame()), random.Random(0), []
+    for game in (after_the_setup() for _ in range(4)):
+        while game.turn() != GAME_OVER and game.state.turns_done < 40:
+            if game.turn() == CHANCE_TURN:
+                game.play(game.sample_outcome(rng.getrandbits(60)))
+            else:
+                positions.append(game.copy())
+                game.play(guide.choose(game))
+
+    def work(budget):
+        spec = PlayerSpec("nexus", budget)
+        player = DeliberatingPlayer([load_native()], spec, SETTINGS, ROSTER.playoffs)
+        for position in positions[::3]:
+            player.start(1)  # so that nothing is saved or owed
+            player.choose(position)
+        return player.work
+
+    assert 11 < work(6400) / work(400) < 32
 
 
 @pytest.mark.parametrize(
