@@ -3,13 +3,15 @@
 For the two best moves of real decisions, probes find a gap that is off the search's by `error`,
 and one pair of them has the noise `spread`. Both are in value, scaled to an even game. A playoff's
 trust is (spread / error) squared. `reliance` is how much of a finding comes true when the two moves
-are played on by a full search in place of a plan.
+are played on by a full search in place of a plan. `heed` and `favour` are the weights with which
+the search's leads best predict what long probes find, for all the moves of a playoff.
 """
 
 import copy
 import random
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from statistics import fmean
 
 import numpy as np
 
@@ -20,7 +22,7 @@ from catan.engine import Phase
 from search.game import CHANCE_TURN, GAME_OVER
 from search.luck import luck_of
 from search.mcts import Search
-from search.playoff import Playoff
+from search.playoff import Playoff, leads
 from search.probes import Probes
 from search.support import cli
 
@@ -91,6 +93,19 @@ def errors(playoff: Playoff, numbers: range, **changes: object) -> list[float]:
     ]
 
 
+def rivals(playoff: Playoff, seed: int) -> Iterator[tuple[float, float, float]]:
+    """The best move's leads over each of the others, and the gap that long probes find."""
+    long = copy.copy(playoff)
+    long.terms = playoff.terms.stretched(max(STRETCHES))
+    branches = {branch.action: branch for branch in playoff.search.branches()}
+    (best, top), *others = [
+        (branches[each.action], fmean(long.probe(each, seed + i) for i in range(PAIRS)))
+        for each in playoff.alive
+    ]
+    for other, found in others:
+        yield *leads(best, other, playoff.mover), top - found
+
+
 def main() -> None:
     parser = cli.Parser("benchmarks.horizons", __doc__)
     parser.add_argument("net", nargs="?", default="nexus")
@@ -98,12 +113,15 @@ def main() -> None:
     options = parser.parse_args()
     rng, searched = random.Random(0), SearchedProbes(options.net)
     rows: dict[tuple[bool, int], list[list[float]]] = defaultdict(list)
+    pairs: list[tuple[float, float, float]] = []
     for _ in range(options.games):
         for playoff in playoffs(options.net, rng):
             seed, longest = rng.getrandbits(32), playoff.terms.stretched(max(STRETCHES))
             truth = errors(
                 playoff, range(seed, seed + SEARCHED_PAIRS), probes=searched, terms=longest
             )
+            if not playoff.terms.breadth:
+                pairs += rivals(playoff, seed + SEARCHED_PAIRS)
             for terms in map(playoff.terms.stretched, STRETCHES):
                 found = errors(playoff, range(0, PAIRS * APART, APART), terms=terms)
                 rows[not terms.breadth, terms.horizon].append([float(np.mean(truth)), *found])
@@ -117,6 +135,8 @@ def main() -> None:
             f"{horizon} rolls: error {squared**0.5:.3f}, spread {noise**0.5:.3f}, "
             f"reliance {shared.mean():.2f} ± {1.96 * shared.std() / len(shared) ** 0.5:.2f}"
         )
+    heed, favour = np.linalg.lstsq(np.array(pairs)[:, :2], np.array(pairs)[:, 2], rcond=None)[0]
+    print(f"{len(pairs)} rivals after the setup: heed {heed:.2f}, favour {favour:.4f}")
 
 
 if __name__ == "__main__":

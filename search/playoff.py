@@ -88,17 +88,19 @@ def own_part(game: Game, actions: list[int]) -> tuple[list[int], Game]:
     return line, end
 
 
+def leads(best: Branch, other: Branch, mover: int) -> tuple[float, float]:
+    """By how much the search's choice leads another move in value, and in favour."""
+    times = (best.prior + 0.003) * (best.visits + 1) / (other.prior + 0.003) / (other.visits + 1)
+    return (1 - 2 * mover) * (best.value - other.value), (1 - 0.9 * best.value**2) * math.log(times)
+
+
 def expected_gap(best: Branch, other: Branch, mover: int) -> float:
     """How far a move is behind the search's choice, before any probes.
 
-    The net's error on each position is in the values, and the policy is a second opinion.
+    The values hold the net's error on each position, and the policy is a second opinion.
     """
-
-    def favour(branch: Branch) -> float:
-        return FAVOUR * math.log((branch.prior + 0.003) * (branch.visits + 1))
-
-    by_value = HEED * (1 - 2 * mover) * (best.value - other.value)
-    return max(0, by_value + (1 - 0.9 * best.value**2) * (favour(best) - favour(other)))
+    in_value, in_favour = leads(best, other, mover)
+    return max(0, HEED * in_value + FAVOUR * in_favour)
 
 
 class Playoff:
