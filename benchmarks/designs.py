@@ -7,7 +7,6 @@ designs, so it is given as a change from the net that played.
 """
 
 import argparse
-import copy
 import dataclasses
 import time
 from pathlib import Path
@@ -16,6 +15,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from benchmarks.fitting import Fitter
 from catan.agent import ROSTER, CatanGame
 from catan.agent.features.encoder import EVERY_BLOCK, MARGIN
 from nn.config import Config, SelfPlay, Targets
@@ -26,7 +26,6 @@ from nn.model.checkpoint import Checkpoint
 from nn.model.growth import grown
 from nn.model.net import Net
 from nn.training.losses import value_loss
-from nn.training.soap import Soap
 from search.support import cli
 
 PLAY = SelfPlay(top_moves=4, extra_moves=1, sharpen=0.9, give_up=0.06)
@@ -84,17 +83,8 @@ def errors(net: Net, tables: list[Table]) -> Tensor:
 
 def fit(net: Net, tables: list[Table], options: argparse.Namespace) -> Net:
     """The moving average of the weights, as the learning rate falls to nothing."""
-    average = copy.deepcopy(net)
-    weights = [
-        weight
-        for name, weight in net.named_parameters()
-        if name.startswith(("stem", "blocks", "places", "heads.values"))
-    ]
-    matrices = [weight for weight in weights if options.soap and weight.ndim > 1]
-    soaps = [Soap(matrix.flatten(0, -2)) for matrix in matrices]
-    others = [weight for weight in weights if not options.soap or weight.ndim == 1]
-    adam = torch.optim.Adam(others, betas=(0.9, 0.99), fused=True)
     steps = int(options.epochs * sum(len(table["targets"]) for table in tables)) // options.batch
+    fitter = Fitter(net, steps, options.rate, soap=options.soap)
     orders = [torch.randperm(len(table["targets"])) for table in tables]
     each = options.batch // len(tables)
     for step in range(steps):
@@ -108,23 +98,14 @@ def fit(net: Net, tables: list[Table], options: argparse.Namespace) -> Net:
             )
             for name in names
         }
-        net.zero_grad()
         for first in range(0, len(batch["flat"]), 512):
             rows = slice(first, first + 512)
             (logit, aux), targets = predict(net, batch, rows), batch["targets"][rows]
             loss = value_loss(logit, targets[:, 0])
             loss = loss + options.aux * (aux - targets[:, 1:]).square().mean()
             torch.autograd.backward(loss * len(logit) / options.batch)
-        rate = options.rate * min((step + 1) / 30, 1 - step / steps)
-        adam.param_groups[0]["lr"] = rate
-        adam.step()
-        with torch.no_grad():
-            for matrix, soap in zip(matrices, soaps, strict=True):
-                assert matrix.grad is not None
-                matrix -= rate * soap.direction(matrix.grad.flatten(0, -2)).view_as(matrix)
-            for mean, weight in zip(average.parameters(), net.parameters(), strict=True):
-                mean.lerp_(weight, min(1, 10 / steps))
-    return average
+        fitter.step()
+    return fitter.average
 
 
 def compare(start: Checkpoint, options: argparse.Namespace) -> None:

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from catan.agent import ROSTER, CatanGame
+from catan.agent.players import corrected
 from catan.benchmarks.speed import native_net
 from catan.engine import Phase
 from search.game import CHANCE_TURN, GAME_OVER
@@ -116,12 +117,11 @@ def roll(cases: list[Case], name: str, rollouts: int, device: str) -> None:
 
 
 def score(cases: list[Case], name: str) -> str:
-    net, kinds = native_net(name), {case["kind"] for case in cases}
+    net, kinds = corrected(native_net(name)), {case["kind"] for case in cases}
     found = {kind: list[float]() for kind in KINDS if kind in kinds}
     for case in cases:
         game, viewer, chances = game_of(case), case["viewer"], case["chances"]
-        estimates = net.estimates([after(game, move) for move in case["moves"]], viewer)
-        own = [50 + (50 - 100 * viewer) * value for value, _ in estimates]
+        own = [100 * net.chances(after(game, move), viewer)[viewer] for move in case["moves"]]
         if case["kind"] in TURNS:
             found[case["kind"]].append((own[0] - chances[0]) ** 2 - case["variances"][0])
         else:

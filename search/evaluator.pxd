@@ -44,6 +44,9 @@ cdef class Evaluator:
         self, Game game, int viewer, const float* embedding, const int* actions, int count,
         float* logits,
     ) except -1 nogil
+    # Whether the value of this chance node is better than a search below it would make it. A
+    # search then goes no further, unless the node is its root. By default none is.
+    cdef bint is_firm(self, Game game) noexcept nogil
 
     # Called with the GIL before the methods above see a new game. Raises if it cannot serve it.
     cpdef prepare(self, Game game)

@@ -56,8 +56,16 @@ cdef class Evaluator:
             logits[i] = 0
         return 0
 
+    cdef bint is_firm(self, Game game) noexcept nogil:
+        return False
+
     cpdef prepare(self, Game game):
         pass
+
+    def firm(self, Game game not None):
+        """Whether the value of this position is better than a search of it would give."""
+        self.prepare(game)
+        return self.is_firm(game)
 
     def value(self, Game game not None, viewer):
         """Seat 0's value in [-1, 1], as `viewer` would judge it."""

@@ -116,7 +116,7 @@ cdef class Lookahead:
             if self.expand_chance:
                 self.moved.copy_from(self.dealt)
                 self.moved.apply(actions[i])
-                if self.moved.status() == CHANCE:
+                if self.moved.status() == CHANCE and not self.evaluator.is_firm(self.moved):
                     values[i] = self.expectation(self.moved, mover)
                     continue
             self.ask(self.dealt, actions[i], mover, &values[i])

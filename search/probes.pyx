@@ -64,6 +64,7 @@ cdef class Probes:
         """The viewer's value less its luck, after each of the next `horizon` ticks.
 
         A tick is an outcome from one of the chance streams in `clock`, or without them from any.
+        If the evaluator is firm about the position before a tick, that value stands for the tick.
         What the viewer cannot see is dealt again. The GIL is released.
         """
         if horizon < 1:
@@ -88,7 +89,7 @@ cdef class Probes:
         cdef Rng rng = Rng(mix(self.seed + number))
         cdef int i, stream, outcome, done = 0, moves = 0
         cdef float value = 0, luck = 0
-        cdef bint is_tick
+        cdef bint is_tick, is_firm
         for i in range(STREAMS):
             self.drawn[i] = 0
         self.game.determinize(viewer, &rng)
@@ -100,13 +101,16 @@ cdef class Probes:
                 continue
             stream = <unsigned int>self.game.chance_stream() % STREAMS
             outcome, is_tick = self.draw(stream, number), ticks >> stream & 1
+            is_firm = is_tick and self.lookahead.evaluator.is_firm(self.game)
+            if is_firm:
+                values[done] = self.lookahead.judge(self.game, viewer) - luck
             if is_tick or self.game.observe(outcome, viewer) == outcome:
                 luck += self.take(outcome, viewer, &value)
             else:
                 self.game.apply(outcome)
-            if is_tick:
+            if is_tick and not is_firm:
                 values[done] = value - luck
-                done += 1
+            done += is_tick
         for i in range(done, horizon):
             values[i] = self.game.result() - luck
         return 0

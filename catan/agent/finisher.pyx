@@ -51,6 +51,9 @@ cdef class Finisher(Evaluator):
             raise ValueError("this net plays only games of two seats")
         self.net.prepare(game)
 
+    cdef bint is_firm(self, Game game) noexcept nogil:
+        return self.net.is_firm(game)
+
     cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil:
         self.net.evaluate(game, viewer, out, embedding + 1)
         embedding[0] = finish(&(<CatanGame>game).core, viewer, out)

@@ -13,6 +13,7 @@ from catan.agent.finisher import Finisher
 from catan.agent.game import CatanGame
 from catan.agent.heuristic import Heuristic
 from catan.agent.levels import LEVEL_PLAYERS
+from catan.agent.opening import Opening
 from catan.engine import IllegalMove, Move, Phase, State
 from catan.engine.position_text import format_position
 from nn.inference.evaluators import load_evaluator
@@ -55,8 +56,17 @@ def load(name: str, game: Game) -> AnyEvaluator:
         )
     net = load_evaluator(path, game)
     if isinstance(net, NativeEvaluator) and net.weights.architecture.margin:
-        return NativeEvaluator(net.weights, net.encoder, margin=MARGIN_WEIGHT)
-    return Finisher(net) if isinstance(net, Evaluator) and game.num_seats == 2 else net
+        return corrected(NativeEvaluator(net.weights, net.encoder, margin=MARGIN_WEIGHT))
+    if isinstance(net, NativeEvaluator) and game.num_seats == 2:
+        return Finisher(corrected(net))
+    return net
+
+
+def corrected(net: NativeEvaluator) -> Evaluator:
+    """A net of two seats, with its checkpoint's corrector of the setup if there is one."""
+    if (weights := net.weights.corrector) is None:
+        return net
+    return Opening(net, NativeEvaluator(weights, weights.architecture.encoder(CatanGame())))
 
 
 def load_native(checkpoint: str | os.PathLike[str] | None = None, seats: int = 2) -> Evaluator:

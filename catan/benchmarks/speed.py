@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from catan.agent.features.encoder import CatanEncoder, encode_many
 from catan.agent.finisher import Finisher
 from catan.agent.game import CatanGame
+from catan.agent.opening import Opening
 from catan.agent.players import SETTINGS, Player, load_native
 from catan.engine import Board, Phase, State
 from catan.engine.playout import random_play
@@ -71,8 +72,9 @@ def catanatron_rate(seed: int) -> float:
 
 def native_net(name: str) -> NativeEvaluator:
     """The bare net of a player."""
-    player = load_native(name)
-    net = player.net if isinstance(player, Finisher) else player
+    net = load_native(name)
+    while isinstance(net, Finisher | Opening):
+        net = net.net
     if not isinstance(net, NativeEvaluator):
         raise ValueError(f"{name} is not a net")
     return NativeEvaluator(net.weights, net.encoder)

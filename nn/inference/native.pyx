@@ -75,6 +75,7 @@ cdef class Weights:
     """An MLP checkpoint, quantised for the kernels. Read-only, so threads may share it."""
 
     cdef readonly object architecture
+    cdef readonly Weights corrector  # the checkpoint's, or None
     cdef readonly int64_t dense_multiply_adds  # of one value, if no input were skipped
     cdef Storage storage
     cdef Trunk trunk  # the head's outputs are the embedding, value, error, margin and aux targets
@@ -95,6 +96,7 @@ cdef class Weights:
         self.load_policy(checkpoint, net)
         if net.links:
             self.load_places(checkpoint, net)
+        self.corrector = checkpoint.corrector and Weights(checkpoint.corrector)
 
     cdef load_trunk(self, checkpoint, net):
         tensor, linear = checkpoint.tensor, checkpoint.linear

@@ -1,4 +1,4 @@
-"""Checkpoints: a net's weights in safetensors, with one JSON entry that describes them."""
+"""Checkpoints: a net's weights in safetensors, with a JSON entry that describes them."""
 
 import json
 import os
@@ -17,11 +17,12 @@ from nn.model.shapes import EMBEDDING, tensor_shapes
 from search.support.versions import check_version
 from search.support.writing import write_atomic
 
-FORMAT = 2
+FORMAT = 3
 SINCE_FORMAT_2 = ("links", "margin", "place_width", "rounds")  # a net without them is written as 1
 METADATA_KEY = "nexus"
 BEST = "best.safetensors"  # in a run's folder
 OPTIMIZER = "adam."  # starts the names of the further tensors in a run's saved state
+CORRECTOR = "corrector."  # starts those of a corrector's tensors and entry, which format 3 adds
 
 Tensors = dict[str, NDArray[np.float32]]
 
@@ -34,11 +35,14 @@ class Checkpoint:
         architecture: The net's game, feature blocks, sizes and heads.
         tensors: Its weights, by name.
         training: Facts about the run that made it, such as `games` and `cpu_seconds`.
+        corrector: A second net, which has learned the error of exactly these weights in some
+            positions. The game's players know which. Training and exports leave it out.
     """
 
     architecture: Architecture
     tensors: Tensors
     training: dict[str, Any] = field(default_factory=dict)
+    corrector: "Checkpoint | None" = None
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -50,24 +54,42 @@ class Checkpoint:
         path.open("rb").close()  # for the usual OSError, which names the file
         try:
             with safetensors.safe_open(path, "np") as file:
-                architecture, training = read_description(file.metadata() or {})
-                names = file.keys()
-                tensors = {name: file.get_tensor(name) for name in names}
-            check_finite(tensors)
-            checkpoint = cls(architecture, tensors, training)
-            checkpoint.check_shapes()
+                metadata, names = file.metadata() or {}, file.keys()
+                read_description(metadata)  # a large file of another kind is refused unread
+                checkpoint = cls._of(metadata, {name: file.get_tensor(name) for name in names})
         except (safetensors.SafetensorError, TypeError) as error:
             raise ValueError(f"{path} is not a checkpoint, or is damaged ({error})") from error
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from error
         return checkpoint
 
+    @classmethod
+    def _of(cls, metadata: Mapping[str, str], tensors: Tensors) -> Self:
+        architecture, training = read_description(metadata)
+        check_finite(tensors)
+        corrector = None
+        if entry := metadata.get(CORRECTOR + METADATA_KEY):
+            names = [name for name in tensors if name.startswith(CORRECTOR)]
+            own = {name.removeprefix(CORRECTOR): tensors.pop(name) for name in names}
+            try:
+                corrector = cls._of({METADATA_KEY: entry}, own)
+            except ValueError as error:
+                raise ValueError(f"in its corrector, {error}") from error
+        checkpoint = cls(architecture, tensors, training, corrector)
+        checkpoint.check_shapes()
+        return checkpoint
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the checkpoint whole or not at all. Non-finite weights are refused."""
-        check_finite(self.tensors)
-        tensors = {name: np.asarray(tensor, order="C") for name, tensor in self.tensors.items()}
-        data = safetensors.numpy.save(tensors, describe(self.architecture, self.training))
-        write_atomic(path, data)
+        tensors, second = dict(self.tensors), self.corrector
+        metadata = describe(self.architecture, self.training, has_corrector=second is not None)
+        if second:
+            tensors |= {CORRECTOR + name: tensor for name, tensor in second.tensors.items()}
+            entry = describe(second.architecture, second.training)[METADATA_KEY]
+            metadata[CORRECTOR + METADATA_KEY] = entry
+        check_finite(tensors)
+        tensors = {name: np.asarray(tensor, order="C") for name, tensor in tensors.items()}
+        write_atomic(path, safetensors.numpy.save(tensors, metadata))
 
     def check_shapes(self) -> None:
         """Raise ValueError unless the tensors are exactly those of the architecture."""
@@ -103,11 +125,13 @@ def checkpoint_file(path: str | os.PathLike[str]) -> Path:
     return Path(path, BEST)
 
 
-def describe(architecture: Architecture, training: Mapping[str, Any]) -> dict[str, str]:
+def describe(
+    architecture: Architecture, training: Mapping[str, Any], *, has_corrector: bool = False
+) -> dict[str, str]:
     """The metadata of a checkpoint or of an exported net."""
     fields = asdict(architecture)
     fields[EMBEDDING] = fields.pop("embedding")
-    version = FORMAT if architecture.links or architecture.margin else 1
+    version = 3 if has_corrector else 2 if architecture.links or architecture.margin else 1
     for name in SINCE_FORMAT_2 if version == 1 else ():
         del fields[name]
     description = {"format": version, "architecture": fields, "training": training}

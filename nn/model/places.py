@@ -32,4 +32,4 @@ class Places(nn.Module):
         for own, near in self.rounds:
             x = x + (x @ own + self.links @ x @ near).relu()
         x = (x @ self.last).relu()
-        return torch.cat([x.sum(1) * SUM_SCALE, x.amax(1)], 1).clamp(max=MOST_SUMMARY)
+        return torch.cat([x.sum(1) * SUM_SCALE, x.max(1).values], 1).clamp(max=MOST_SUMMARY)

@@ -190,7 +190,9 @@ cdef class Descent:
                     return COLLIDED
                 at.own = 1
                 return NEW_LEAF
-            if self.shallow and at.kind == CHANCE:
+            if at.kind == CHANCE and (
+                self.shallow or self.evaluator is not None and self.evaluator.is_firm(game)
+            ):
                 return KNOWN
             if is_full(self.tree):
                 return FULL

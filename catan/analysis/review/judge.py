@@ -210,7 +210,9 @@ class Judge:
         """The win chances as `seat` sees them, once `state` has had so many visits in all."""
         if state.winner is not None:
             return tuple(float(state.winner == each) for each in range(state.rules.seats))
-        search.set_root(CatanGame(state), seat)
+        if self.net(state).firm(game := CatanGame(state)):
+            return self.estimate(state, seat)
+        search.set_root(game, seat)
         seen = round(sum(branch.visits for branch in search.branches()))
         self._run(search, max(visits - seen, 1))
         return tuple(search.chances())

@@ -104,6 +104,7 @@ def test_with_a_breadth_only_what_probes_find_after_the_first_tick_counts():
             return [level] + [level + 0.1] * (horizon - 1)
 
     game, search, starts = CatanGame(), Search(load_native(), SETTINGS), set()
+    game.reset(2)  # a board with several good corners
     search.set_root(game)
     search.run(50)
     playoff = Playoff(search, game, Drifting(), Terms(breadth=12, spread=1), {})

@@ -34,6 +34,24 @@ def test_it_round_trips(pig, tmp_path):
     np.testing.assert_equal(loaded.tensors, pig.tensors)
 
 
+def test_a_corrector_is_stored_beside_its_net_as_format_3(pig, tmp_path):
+    second = lively_net("pig", "net.width=7", seed=1).checkpoint(rows=5)
+    dataclasses.replace(pig, corrector=second).save(path := tmp_path / "net.safetensors")
+    loaded = Checkpoint.load(path)
+    for found, saved in ((loaded, pig), (loaded.corrector, second)):
+        assert (found.architecture, found.training) == (saved.architecture, saved.training)
+        np.testing.assert_equal(found.tensors, saved.tensors)
+    with safetensors.safe_open(path, "np") as file:
+        assert json.loads(file.metadata()[METADATA_KEY])["format"] == 3
+
+
+def test_a_fault_in_a_corrector_is_said_to_be_there(pig, tmp_path):
+    second = dataclasses.replace(pig, tensors={})
+    dataclasses.replace(pig, corrector=second).save(path := tmp_path / "odd.safetensors")
+    with pytest.raises(ValueError, match=r"odd\.safetensors: in its corrector, .* lacks"):
+        Checkpoint.load(path)
+
+
 def test_the_sample_of_format_1_still_plays():
     game = games.load("pig,target=20")
     evaluator = load_evaluator(SAMPLES / "run" / "best.safetensors", game)
@@ -45,7 +63,7 @@ def test_the_sample_of_format_1_still_plays():
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda d: d.update(format=3), "version 3, and this release reads up to version 2"),
+        (lambda d: d.update(format=4), "version 4, and this release reads up to version 3"),
         (lambda d: d.update(format="1"), "version must be 1 or more, not '1'"),
         (lambda d: d.pop("architecture"), "description is damaged"),
         (lambda d: d["architecture"].update(width=10**9), "width must be 1 to"),
