@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 
 # The loss a decision of each level, weakest first: `python -m benchmarks.skill_bands` writes it.
-LEVEL_RATES = {"beginner": 0.00575, "casual": 0.00429, "strong": 0.00239, "expert": 0.00036}
+LEVEL_RATES = {"beginner": 0.00635, "casual": 0.0038, "strong": 0.00198, "expert": 0.00033}
 FEWEST_DECISIONS = 20  # with fewer, one slip would decide the band
 
 
