@@ -38,6 +38,11 @@ EARLY = 502  # the feature that marks the last turn of the setup
 Table = dict[str, Tensor]
 
 
+def packed(obs: Tensor) -> tuple[Tensor, Tensor]:
+    """The flat features and the corners, as they are stored."""
+    return obs[:, :FLAT].half(), (obs[:, FLAT:] * CORNER_UNIT).byte()
+
+
 def play(start: Checkpoint, options: argparse.Namespace) -> None:
     game, folder, seed = CatanGame(), options.folder, options.seed
     config = Config(
@@ -53,9 +58,8 @@ def play(start: Checkpoint, options: argparse.Namespace) -> None:
         parts = []
         for _ in range(GAMES_PER_FILE):
             rows = player.play()
-            obs = torch.from_numpy(rows.obs)
             targets = torch.from_numpy(np.column_stack([rows.value, rows.aux]))
-            parts.append((obs[:, :FLAT].half(), (obs[:, FLAT:] * CORNER_UNIT).byte(), targets))
+            parts.append((*packed(torch.from_numpy(rows.obs)), targets))
         columns = map(torch.cat, zip(*parts, strict=True))
         table = dict(zip(("flat", "corners", "targets"), columns, strict=True))
         torch.save(table, folder / f"{seed}-{number:03}.pt")

@@ -14,7 +14,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from benchmarks.designs import CORNER_UNIT, FLAT
+from benchmarks.designs import CORNER_UNIT, FLAT, packed
 from benchmarks.fitting import Fitter
 from catan.agent import ROSTER, CatanGame
 from catan.agent.features.encoder import EVERY_BLOCK
@@ -54,8 +54,7 @@ def play(options: argparse.Namespace) -> None:
             observations.append(encoder.observation(game, 0)[0])
             found = probes.run(game, 0, rng.getrandbits(40), options.rolls, ROLLS)
             values.append([net.value(game, 0), *found])
-        obs = torch.tensor(np.array(observations))
-        table = obs[:, :FLAT].half(), (obs[:, FLAT:] * CORNER_UNIT).byte(), torch.tensor(values)
+        table = *packed(torch.tensor(np.array(observations))), torch.tensor(values)
         torch.save(table, options.folder / f"{options.seed}-{number:03}.pt")
 
 
@@ -119,7 +118,7 @@ class Pupil:
 
 
 def fit(options: argparse.Namespace) -> None:
-    torch.set_num_threads(options.threads)
+    torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(options.seed)
     start = Checkpoint.load(ROSTER.checkpoint(options.net, CatanGame()))
@@ -161,7 +160,6 @@ def main() -> None:
     parser.add_argument("--epochs", type=cli.whole(1), default=7)
     parser.add_argument("--rate", type=float, default=3e-3)
     parser.add_argument("--decay", type=float, default=0.15, help="of the weights")
-    parser.add_argument("--threads", type=cli.whole(1), default=1)
     parser.add_argument("--seed", type=cli.whole(0), default=0)
     parser.add_argument("--save", type=Path, help="where to keep the net with its corrector")
     options = parser.parse_args()
