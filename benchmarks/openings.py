@@ -127,6 +127,8 @@ def fit(options: argparse.Namespace) -> None:
         raise ValueError(f"{options.folder} holds too few setups: use `play` first")
     held = Setups(paths[: options.held_out // PER_FILE])
     setups = Setups(paths[options.held_out // PER_FILE :])
+    if setups.found[:, -1].isnan().all():
+        raise ValueError(f"no setup left to learn from has a probe of {MARKS[-1]} rolls: play some")
     pupil = Pupil(setups, options)
     pupil.learn(setups, options)
     if options.save:
