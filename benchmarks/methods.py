@@ -8,7 +8,6 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.duel import duel
 from search.support import cli
 
 EXAMPLES = [("", "every trial"), ("no-luck no-aux", "two of them")]
@@ -103,7 +102,9 @@ def main() -> None:
     for name in options.trials:
         pair = (name, str(TRIALS[name].control))
         nets = [f"{trained(n, options.folder, options.minutes)}:{options.sims}" for n in pair]
-        print(f"{name} against {pair[1]}: {duel(nets[0], nets[1], options.games)}", flush=True)
+        print(f"{name} against {pair[1]}:", flush=True)
+        match = [*nets, "--games", str(options.games), "--subtract-luck", "--seed", "0"]
+        subprocess.run([sys.executable, "-m", "catan.arena", *match], check=True)
 
 
 if __name__ == "__main__":

@@ -7,10 +7,10 @@ by nexus with one move of lookahead, and its luck is subtracted.
 import statistics
 import time
 
-from benchmarks.duel import as_score
 from catan.agent import ROSTER, CatanGame
 from catan.agent.players import load_native
 from search.game import CHANCE_TURN
+from search.matches.scores import mean_interval
 from search.players import Player
 from search.rollouts import Rollouts
 from search.support import cli
@@ -39,8 +39,10 @@ def duel(challenger: str, holder: str, seeds: range, games: int) -> str:
             statistics.fmean(rollouts.play(game, i % 2, seed * games + i) for i in range(games))
             for game in (set_up([a, b], seed, seconds), set_up([b, a], seed, seconds))
         )
-        results.append((first - second) / 2)
-    return f"{as_score(results)}, at {seconds[a] / len(seeds) / 2:.2f} CPU seconds a setup"
+        results.append(50 + 25 * (first - second))
+    score, interval = statistics.fmean(results), mean_interval(results)
+    margin = f" ± {interval[1] - score:.1f}" if interval else ""
+    return f"{score:.1f}%{margin}, at {seconds[a] / len(seeds) / 2:.2f} CPU seconds a setup"
 
 
 def main() -> None:

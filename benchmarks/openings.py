@@ -14,15 +14,15 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from benchmarks.designs import CORNER_UNIT, FLAT, packed
-from benchmarks.fitting import Fitter
 from catan.agent import ROSTER, CatanGame
 from catan.agent.features.encoder import EVERY_BLOCK
 from catan.agent.players import ROLLS, SETTINGS
 from catan.benchmarks.speed import native_net
+from nn.config import Optimizer
 from nn.model.architecture import Architecture
 from nn.model.checkpoint import Checkpoint
 from nn.model.net import Net
+from nn.training.learner import Learner
 from search.game import CHANCE_TURN
 from search.mcts import Search
 from search.probes import Probes
@@ -34,7 +34,10 @@ POWERS = {1.5: 80, 0.7: 16, 0.2: 4}  # of the policy, and how often: a search tr
 # little noise and teach the net what to look at, which then serves for the late ones.
 MARKS = (4, 8, 14, 24, 36)
 UNIT = 0.1  # the value that an output of 1 stands for
-BATCH, PART = 1024, 128  # a part fits in the processor's cache
+BATCH = 1024
+AVERAGED = 0.1  # the share of the steps that the average of the weights reaches back over
+FLAT = CatanGame().encoder(EVERY_BLOCK[:-1]).size  # the features before the corners
+CORNER_UNIT = 32  # a corner's features are stored as bytes, in steps of its inverse
 
 
 def play(options: argparse.Namespace) -> None:
@@ -54,7 +57,8 @@ def play(options: argparse.Namespace) -> None:
             observations.append(encoder.observation(game, 0)[0])
             found = probes.run(game, 0, rng.getrandbits(40), options.rolls, ROLLS)
             values.append([net.value(game, 0), *found])
-        table = *packed(torch.tensor(np.array(observations))), torch.tensor(values)
+        obs = torch.tensor(np.array(observations))
+        table = obs[:, :FLAT].half(), (obs[:, FLAT:] * CORNER_UNIT).byte(), torch.tensor(values)
         torch.save(table, options.folder / f"{options.seed}-{number:03}.pt")
 
 
@@ -96,13 +100,21 @@ class Pupil:
         weights = setups.found.square().nanmean(0) ** -0.6
         orders = torch.cat([torch.randperm(len(setups)) for _ in range(options.epochs)])
         batches = orders.split(BATCH)
-        fitter = Fitter(self.net, len(batches), options.rate, decay=options.decay)
-        for batch in batches:
-            for rows in batch.split(PART):
-                misses = (self.predict(setups, rows) - setups.found[rows]).nan_to_num()
-                torch.autograd.backward((misses.square() * weights).mean())
-            fitter.step()
-        self.net = fitter.average
+        learner = Learner(self.net, torch.device("cpu"))
+        settings = Optimizer(
+            method="soap",
+            learning_rate=options.rate,
+            schedule="linear",
+            final_share=0,
+            warmup_steps=30,
+            weight_decay=options.decay,
+            clip=0,
+            ema=max(0, 1 - 1 / AVERAGED / len(batches)),
+        )
+        for done, rows in enumerate(batches):
+            misses = (self.predict(setups, rows) - setups.found[rows]).nan_to_num()
+            learner.minimise((misses.square() * weights).mean(), settings, done / len(batches))
+        self.net = learner.average
 
     def corrector(self, **training: int) -> Checkpoint:
         """The same net for plain features, with the sum of its outputs as its value."""
@@ -135,7 +147,7 @@ def fit(options: argparse.Namespace) -> None:
         corrector = pupil.corrector(rows=len(setups), epochs=options.epochs, seed=options.seed)
         dataclasses.replace(start, corrector=corrector).save(options.save)
     with torch.no_grad():
-        parts = torch.split(torch.arange(len(held)), PART)
+        parts = torch.split(torch.arange(len(held)), BATCH)
         misses = torch.cat([pupil.predict(held, rows) for rows in parts]) - held.found
     changes = 2500 * (misses.cumsum(1).square() - held.found.cumsum(1).square())
     for mark, change in zip(MARKS, changes.T, strict=True):

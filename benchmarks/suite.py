@@ -9,7 +9,7 @@ candidate look better than it is, which adds the same amount to the loss of ever
 import gzip
 import json
 import random
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -28,9 +28,7 @@ SUITE = Path(__file__).with_name("suite.json.gz")
 KINDS = {"end of setup": 500, "turn 30": 200, "opening": 300, "close": 600}
 TURNS = {"end of setup": 4, "turn 30": 30}
 CLOSE = 0.04  # in value, between the two best moves
-AT_ONCE = 131072
 
-Start = tuple[CatanGame, int, int]  # with its viewer and its seed
 Case = dict[str, Any]  # a board's seed, the steps from it, and the moves that are compared
 
 
@@ -81,39 +79,17 @@ def after(game: CatanGame, move: int | None) -> CatanGame:
     return game
 
 
-def player_out(name: str, device: str) -> Callable[[list[Start]], Iterable[float]]:
-    """A function that gives seat 0's result, less its luck, from each start."""
-    if device == "cpu":
-        rollouts = Rollouts(native_net(name))
-        return lambda starts: [rollouts.play(*start) for start in starts]
-    from catan.swarm.actor import Actor
-    from catan.swarm.games import Swarm
-    from catan.swarm.learner import swarm_net
-    from catan.swarm.settings import GREEDY, Learning
-    from nn.model.checkpoint import Checkpoint
-
-    start = Checkpoint.load(ROSTER.checkpoint(name, CatanGame()))
-    actor = Actor(swarm_net(start, Learning(width=1, inner=1, depth=0, rounds=1)).to(device))
-    return lambda starts: Swarm.of(starts, GREEDY, actor).play_out().tolist()
-
-
-def roll(cases: list[Case], name: str, rollouts: int, device: str) -> None:
+def roll(cases: list[Case], name: str, rollouts: int) -> None:
     """Give each case the viewer's win chance after each move, and that mean's variance."""
-    play_out = player_out(name, device)
-    each = max(1, AT_ONCE // (3 * rollouts))
-    for first in range(0, len(cases), each):
-        starts = []
-        for number, case in enumerate(cases[first : first + each], first):
-            game = game_of(case)
-            for seed in range(number * rollouts, (number + 1) * rollouts):
-                game.redeal(case["viewer"], seed)
-                starts += [(after(game, move), case["viewer"], seed) for move in case["moves"]]
-        results = np.array(play_out(starts))
-        for case in cases[first : first + each]:
-            own, results = np.split(results, [rollouts * len(case["moves"])])
-            chances = 50 + (50 - 100 * case["viewer"]) * own.reshape(rollouts, -1)
-            case["chances"] = chances.mean(0).round(2).tolist()
-            case["variances"] = (chances.var(0, ddof=1) / rollouts).round(3).tolist()
+    player = Rollouts(native_net(name))
+    for number, case in enumerate(cases):
+        game, viewer, results = game_of(case), case["viewer"], []
+        for seed in range(number * rollouts, (number + 1) * rollouts):
+            game.redeal(viewer, seed)
+            results.append([player.play(after(game, move), viewer, seed) for move in case["moves"]])
+        chances = 50 + (50 - 100 * viewer) * np.array(results)
+        case["chances"] = chances.mean(0).round(2).tolist()
+        case["variances"] = (chances.var(0, ddof=1) / rollouts).round(3).tolist()
 
 
 def score(cases: list[Case], name: str) -> str:
@@ -149,14 +125,12 @@ def main() -> None:
     parser.add_argument("--suite", type=Path, default=SUITE)
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS, help="to choose")
     parser.add_argument("--rollouts", type=cli.whole(2), default=64)
-    parser.add_argument("--device", default="cpu", help="or cuda")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     name, rng = options.nets[0], random.Random(options.seed)
     if options.task == "choose":
         lookahead = Lookahead(native_net(name))
         kinds = [kind for kind in options.kinds for _ in range(KINDS[kind])]
-        rng.shuffle(kinds)  # setups have many moves, so too many at once would fill a GPU
         cases = [one_case(kind, name, lookahead, rng) for kind in kinds]
     else:
         cases = json.loads(gzip.decompress(options.suite.read_bytes()))
@@ -164,7 +138,7 @@ def main() -> None:
         print(*(score(cases, name) for name in options.nets), sep="\n")
         return
     if options.task == "roll":
-        roll(cases, name, options.rollouts, options.device)
+        roll(cases, name, options.rollouts)
     options.suite.write_bytes(gzip.compress(json.dumps(cases).encode(), mtime=0))
 
 

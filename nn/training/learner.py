@@ -1,7 +1,9 @@
 """A net with its optimizer and the moving average of its weights."""
 
 import copy
+import itertools
 import math
+import operator
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -42,6 +44,12 @@ def by_rank(net: Net) -> list[list[nn.Parameter]]:
     return [[p for p in net.parameters() if (p.ndim > 1) == decays] for decays in (True, False)]
 
 
+def squarest(weight: Tensor) -> Tensor:
+    """A view of it as a matrix. SOAP's work grows with the cube of the longer side."""
+    heights = itertools.accumulate(weight.shape, operator.mul)
+    return weight.view(min(heights, key=lambda rows: rows + weight.numel() // rows), -1)
+
+
 def share_memory(vectors: Iterable[Tensor], net: Net) -> None:
     """Make the net's matrices views of one vector, and its biases of the other."""
     for vector, group in zip(vectors, by_rank(net), strict=True):
@@ -78,10 +86,20 @@ class Learner:
         self.samples: dict[str, list[float]] = defaultdict(list)
 
     def step(self, batch: Batch, config: Config, progress: float) -> None:
-        """One gradient step. Raises Diverged, with the weights untouched, on a non-finite loss."""
-        settings = config.optimizer
+        """One step on the losses of self-play's rows."""
         head_sets = self.net.every_head(batch.obs, batch.moves)
         loss, parts = total_loss(head_sets, batch, config.loss, self.net.architecture.policies)
+        figures = self.minimise(loss, config.optimizer, progress)
+        if not self.samples or self.steps % SAMPLE_EVERY == 0:
+            figures |= {f"{name}_loss": part.item() for name, part in parts.items()}
+            for name, figure in (figures | fit(head_sets[0].value.detach(), batch)).items():
+                self.samples[name].append(figure)
+
+    def minimise(self, loss: Tensor, settings: Optimizer, progress: float) -> dict[str, float]:
+        """One step down any loss of `net`, and its figures.
+
+        Raises Diverged, with the weights untouched, if the loss is not finite.
+        """
         gradients = torch.autograd.grad(loss, self.parameters, materialize_grads=True)
         gradient = torch.cat([part.reshape(-1) for part in gradients])
         total, norm = loss.item(), gradient.dot(gradient).item() ** 0.5
@@ -94,11 +112,7 @@ class Learner:
             gradient *= settings.clip / norm
         rate = learning_rate(settings, progress, self.steps)
         self.descend(gradient, rate, settings)
-        if not self.samples or self.steps % SAMPLE_EVERY == 0:
-            figures = {"loss": total, "gradient_norm": norm, "learning_rate": rate}
-            figures |= {f"{name}_loss": part.item() for name, part in parts.items()}
-            for name, figure in (figures | fit(head_sets[0].value.detach(), batch)).items():
-                self.samples[name].append(figure)
+        return {"loss": total, "gradient_norm": norm, "learning_rate": rate}
 
     def descend(self, gradient: Tensor, rate: float, settings: Optimizer) -> None:
         self.steps += 1
@@ -115,7 +129,7 @@ class Learner:
 
     @torch.no_grad()
     def descend_matrices(self, gradient: Tensor, rate: float, weight_decay: float) -> None:
-        matrices = [matrix.view(len(matrix), -1) for matrix in self.matrices]
+        matrices = [squarest(matrix) for matrix in self.matrices]
         self.soaps = self.soaps or [Soap(matrix) for matrix in matrices]
         self.vectors[0].grad = None
         self.vectors[0].mul_(1 - rate * weight_decay)

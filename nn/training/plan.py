@@ -67,7 +67,7 @@ def read_plan(
             raise ValueError(f"{path} is not valid TOML: {error}") from None
     last: Keys = {}
     for override in overrides:
-        last = merged(last, upgraded(parse_override(override)))
+        last = merged(last, parse_override(override))
     stages = last.pop("stages", table.pop("stages", []))
     if not isinstance(stages, list) or not all(isinstance(stage, dict) for stage in stages):
         raise ValueError("config key stages must be a list of tables, written [[stages]]")
@@ -157,7 +157,7 @@ def validated(table: Keys) -> Config:
 
 
 def upgraded(table: Keys) -> Keys:
-    """The same keys, with `net.memo` under its present name."""
+    """The same keys, with the `net.memo` of a stored config under its present name."""
     if isinstance(net := table.get("net"), dict) and "memo" in net:
         if "embedding" in net:
             raise ValueError("net.memo is an older name for net.embedding: give only one of them")

@@ -96,6 +96,6 @@ def test_the_manual_explains_every_key():
     assert [key for key in flattened(Config()) if f"`{key}`" not in manual] == []
 
 
-def test_the_embedding_keeps_its_older_name(tmp_path):
+def test_a_stored_config_may_give_the_embedding_its_older_name(tmp_path):
     assert from_text(tmp_path, "net.memo = 7").first.net.embedding == 7
-    assert from_text(tmp_path, "net.embedding = 7", "net.memo=9").first.net.embedding == 9
+    assert from_text(tmp_path, "net.memo = 7", "net.embedding=9").first.net.embedding == 9

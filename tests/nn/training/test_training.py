@@ -91,7 +91,7 @@ def test_the_same_command_resumes_and_a_spent_budget_changes_nothing(tmp_path, t
 
 def test_the_sample_run_of_format_1_still_resumes(tmp_path):
     shutil.copytree(SAMPLES / "run", tmp_path / "run")
-    sets = ["net.width=8", "net.inner=4", "net.memo=4"]
+    sets = ["net.width=8", "net.inner=4", "net.embedding=4"]
     main(command(tmp_path / "run", "--games", 3050, sets=sets))
     assert best(tmp_path / "run").training["games"] == 3050
     assert best(tmp_path / "run").training["steps"] > 121
