@@ -33,7 +33,7 @@ FIRST_RUN = (
     "`catan-nexus play --colonist --sign-in` once."
 )
 _HELP_IN_A_GAME = ("vs_people", "think", "sims", "web", "checkpoint")
-_SESSION = (*_HELP_IN_A_GAME, "port", "capture", "games", "json")
+_LIVE_PLAY = (*_HELP_IN_A_GAME, "port", "capture", "games", "json")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -78,7 +78,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def idle_flags(args: argparse.Namespace) -> tuple[tuple[str, ...], str]:
     """The arguments that mean nothing in the chosen mode, and the end of a sentence on why."""
     if args.sign_in:
-        return _SESSION, "does not go with --sign-in, which only opens the browser"
+        return _LIVE_PLAY, "does not go with --sign-in, which only opens the browser"
     idle = _HELP_IN_A_GAME if args.record_only else ()
     return idle, "does not go with --record-only, which gives no help in a game"
 
@@ -101,7 +101,7 @@ def run(
     from colonist_bridge.live.advisor import UNLIMITED, Budget
     from colonist_bridge.live.connection import Connection
     from colonist_bridge.live.dashboard import Dashboard
-    from colonist_bridge.live.loop import Options, Session
+    from colonist_bridge.live.loop import LiveLoop, Options
     from colonist_bridge.live.review_offer import ReviewOffer
 
     if args.sign_in:
@@ -135,7 +135,7 @@ def run(
         port = args.port or start_chrome(profile_folder(), args.chrome)
         page = stack.enter_context(closing(Page(port, args.url)))
         dashboard.say(f"Attached to the browser on port {port}.")
-        status = Session(Connection(page, capture), thinker, options, dashboard, on_update).run()
+        status = LiveLoop(Connection(page, capture), thinker, options, dashboard, on_update).run()
     if offer:
         offer.settle()
     return status

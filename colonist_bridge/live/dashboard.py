@@ -98,7 +98,9 @@ class Dashboard:
         names = safe_names(game.mirror.site.names)
         remarks = {remark_words(remark, names): remark for remark in shown_remarks(game)}
         for words in (words for words in remarks if words not in self._told):
-            cli.note(f"Advice: {words}. {game.haggler.reason(remarks[words], names)}".rstrip())
+            cli.note(
+                f"Advice: {words}. {game.trade_advisor.reason(remarks[words], names)}".rstrip()
+            )
         self._told = list(remarks)
         label = "Or else" if remarks else "Advice"
         if move and not game.mirror.is_over and (state, move, label) != self._advised:

@@ -9,8 +9,8 @@ from catan.analysis.records.recorder import Recorder
 from catan.engine import Phase, State
 from colonist_bridge.live.advisor import Advisor, Budget
 from colonist_bridge.live.connection import Connection
-from colonist_bridge.live.haggler import Haggler
 from colonist_bridge.live.pilot import Pilot
+from colonist_bridge.live.trade_advisor import TradeAdvisor
 from colonist_bridge.site.offers import Remark
 from colonist_bridge.sync.mirror import Mirror
 from search.evaluator import Evaluator
@@ -56,7 +56,7 @@ class LiveGame(WatchedGame):
     ) -> None:
         super().__init__(connection, mirror)
         self.advisor = Advisor(thinker, budget, self.seat, revise=not playing)
-        self.haggler = Haggler(net, mirror, self.seat)
+        self.trade_advisor = TradeAdvisor(net, mirror, self.seat)
         self.pilot = Pilot(connection, mirror, self.seat) if playing else None
         self.states = [State.from_position(mirror.start)]
         self.recorder = Recorder(mirror.start, mirror.site.names, info=self._info)
@@ -64,7 +64,7 @@ class LiveGame(WatchedGame):
     @property
     def remarks(self) -> list[Remark]:
         """What should be said about trades now."""
-        return self.haggler.remarks(self.pilot is None or self.pilot.manners.may_offer)
+        return self.trade_advisor.remarks(self.pilot is None or self.pilot.manners.may_offer)
 
     def save(self) -> bool:
         new = self.mirror.events[len(self.states) - 1 :]

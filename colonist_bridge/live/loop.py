@@ -36,7 +36,7 @@ class Options:
     checkpoint: Path | None = None  # the thinker's, which judges trades too
 
 
-class Session:
+class LiveLoop:
     """Without a `thinker` it only records: it sends nothing, and tells nothing of the game."""
 
     def __init__(

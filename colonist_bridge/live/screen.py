@@ -78,7 +78,7 @@ class Panel:
         remarks = shown_remarks(game) if report else []
         for remark in remarks:
             yield _labelled("trade ", remark_words(remark, names))
-            if remark is remarks[0] and (reason := game.haggler.reason(remark, names)):
+            if remark is remarks[0] and (reason := game.trade_advisor.reason(remark, names)):
                 yield Text(reason)
         if report and report.candidates and not state.is_chance:
             move = game.advisor.decision

@@ -7,7 +7,7 @@ import random
 import msgpack
 
 from catan.engine import Board, Rules, State
-from tests.standin import bot, hagglers
+from tests.standin import bot, traders
 from tests.standin.game import Chance, Game
 
 
@@ -26,7 +26,7 @@ class Taped:
     def play_on(self, seed, turns=1000):
         game, rng = self.game, random.Random(seed)
         while game.winner is None and game.state.turns_done < turns:
-            if hagglers.speak(game, game.seats, rng) or hagglers.settle(game, rng):
+            if traders.speak(game, game.seats, rng) or traders.settle(game, rng):
                 continue
             seat = rng.choice([seat for seat in game.seats if game.awaits(seat)])
             game.play(bot.whole_move(game.state, seat, rng))

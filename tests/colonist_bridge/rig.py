@@ -10,7 +10,7 @@ from colonist_bridge.live.advisor import Budget
 from colonist_bridge.live.connection import Connection
 from colonist_bridge.live.dashboard import Dashboard
 from colonist_bridge.live.game import LiveGame
-from colonist_bridge.live.loop import Options, Session
+from colonist_bridge.live.loop import LiveLoop, Options
 from tests.standin.bot import QuickThinker
 from tests.standin.game import Chance, Game
 from tests.standin.server import StandIn
@@ -38,11 +38,11 @@ class Rig:
         self.paths = []
         options = Options(budget=budget, **options)
         thinker = QuickThinker() if thinker is True else thinker
-        self.session = Session(self.connection, thinker, options, Dashboard(), self.witness)
+        self.loop = LiveLoop(self.connection, thinker, options, Dashboard(), self.witness)
 
     @property
     def state(self):
-        return self.session.game and self.session.game.mirror.state
+        return self.loop.game and self.loop.game.mirror.state
 
     def run_until(self, condition, seconds=120):
         deadline, busy = time.monotonic() + seconds, False
@@ -51,8 +51,8 @@ class Rig:
             assert time.monotonic() < deadline, (
                 f"stuck at {self.host.game and self.host.game.state}"
             )
-            busy = self.session.step(0 if busy else 0.02)
-            game = self.session.game
+            busy = self.loop.step(0 if busy else 0.02)
+            game = self.loop.game
             if isinstance(game, LiveGame) and game.path not in self.paths:
                 self.paths.append(game.path)
 
@@ -63,9 +63,9 @@ class Rig:
     def finish(self):
         """The other seats give up. All that the bridge did must have been right."""
         game, seat = self.host.game, self.host.seat
-        self.run_until(lambda: self.session.game)
+        self.run_until(lambda: self.loop.game)
         self.site.call(game.concede, seat)
-        self.run_until(lambda: self.session.game is None)
+        self.run_until(lambda: self.loop.game is None)
         ledger = self.ledger
         assert (ledger.wrong, ledger.repeated, ledger.crashes) == ([], [], [])
         assert bool(ledger.page_stalls) != self.site.routine

@@ -160,13 +160,13 @@ class Game:
         if action in CHATTER or (action == 47 and not self.opened):
             return True
         try:
-            talk = {50: self.trades.answer, 51: self.trades.deal, 52: self.trades.embargo}
+            trading = {50: self.trades.answer, 51: self.trades.deal, 52: self.trades.embargo}
             if action == 49 and payload["creator"] != self.colours[seat]:
                 return False
             if action == 49 and not payload["isBankTrade"]:
-                talk[49] = self.trades.offer
-            if action in talk:
-                return self.winner is None and talk[action](self.colours[seat], payload)
+                trading[49] = self.trades.offer
+            if action in trading:
+                return self.winner is None and trading[action](self.colours[seat], payload)
             return self.awaits(seat) and self._act(seat, action, payload)
         except (ValueError, TypeError, KeyError):
             return False

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import msgpack
 
 from catan.engine import Kind, Phase
-from tests.standin import bot, hagglers, log, view
+from tests.standin import bot, log, traders, view
 from tests.standin.game import CHATTER
 
 SERVER_ID = "0B9832"
@@ -277,16 +277,16 @@ class Host:
 
     def _opponent_moves(self, patient=True):
         game = self.game
-        if hagglers.speak(game, self.others, self.rng):
+        if traders.speak(game, self.others, self.rng):
             return
         movers = [seat for seat in self.others if game.awaits(seat)]
         if not movers or (self._owed_answers() and self.waits_for_answers):
             return
         if len(game.seats) > 2 and game.state.phase is Phase.MAIN:
-            if hagglers.is_waiting(game) and patient and self.rng.random() < 0.9:
+            if traders.is_waiting(game) and patient and self.rng.random() < 0.9:
                 self._later("opponent", ANSWER_TIME * self._scale, self._stop_waiting)
                 return
-            if hagglers.settle(game, self.rng):
+            if traders.settle(game, self.rng):
                 return
         seat = self.rng.choice(movers) if movers[1:] else movers[0]
         move = bot.whole_move(game.state, seat, self.rng)

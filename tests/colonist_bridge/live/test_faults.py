@@ -162,7 +162,7 @@ def test_it_waits_for_a_move_begun_by_hand_and_then_takes_over(browser, monkeypa
     game.outbox[seat].clear()
     monkeypatch.setattr(pilot, "HAND_PATIENCE", math.inf)
     with rigged(browser, [(game, seat)]) as rig:
-        rig.run_until(lambda: rig.session.game and rig.session.game.advisor.decision)
+        rig.run_until(lambda: rig.loop.game and rig.loop.game.advisor.decision)
         rig.run_for(0.2)
         assert moves(rig) == []
         monkeypatch.setattr(pilot, "HAND_PATIENCE", 0)
@@ -182,7 +182,7 @@ def test_a_reused_sequence_number_forces_a_reconnect_that_it_survives(browser):
 
 def test_without_a_sender_it_says_so_and_advises_until_one_is_back(browser, capsys):
     with rigged(browser, [rich_game()], sender=False) as rig:
-        rig.run_until(lambda: rig.session.game and rig.session.game.pilot.obstacle)
+        rig.run_until(lambda: rig.loop.game and rig.loop.game.pilot.obstacle)
         assert moves(rig) == []
         said = capsys.readouterr().err
         assert "Not sending moves: the page's sender was not found" in said
@@ -223,7 +223,7 @@ def test_a_move_that_the_server_keeps_ignoring_is_given_up(browser, capsys, monk
     act = game.act
     game.act = lambda seat, action, payload: action == 11 or act(seat, action, payload)
     with rigged(browser, [(game, seat)]) as rig:
-        rig.run_until(lambda: rig.session.game and rig.session.game.pilot.obstacle)
+        rig.run_until(lambda: rig.loop.game and rig.loop.game.pilot.obstacle)
     roads = Counter(payload for action, payload in moves(rig) if action == 11)
     assert list(roads.values()) == [3, 3, 3]
     assert "the server ignores every move" in capsys.readouterr().err
@@ -231,7 +231,7 @@ def test_a_move_that_the_server_keeps_ignoring_is_given_up(browser, capsys, monk
 
 def test_advice_sends_nothing_and_the_timer_moves_for_the_player(browser, capsys):
     with rigged(browser, [rich_game()], advise=True) as rig:
-        rig.run_until(lambda: rig.session.game and rig.session.game.advisor.decision)
+        rig.run_until(lambda: rig.loop.game and rig.loop.game.advisor.decision)
         rig.site.call(rig.host.hurry, 0.002)
         rig.run_until(lambda: rig.state.turns_done > 5)
         rig.finish()
@@ -248,7 +248,7 @@ def test_it_refuses_what_it_may_not_play_and_takes_the_next_game(browser, capsys
         for count, (game, _) in enumerate((five, seafarers, person), 1):
             rig.run_until(lambda count=count: rig.connection.snapshots == count)
             rig.run_for(0.1)
-            assert (rig.session.game, moves(rig), rig.witness.checked) == (None, [], 0)
+            assert (rig.loop.game, moves(rig), rig.witness.checked) == (None, [], 0)
             rig.site.call(game.resign, 1)
         rig.run_until(lambda: bot[0].state.turns_done)
         rig.finish()
@@ -271,6 +271,6 @@ def test_closing_the_tab_ends_the_session_and_keeps_the_record(browser, capsys):
         rig.run_until(lambda: rig.state)
         browser.close_tabs(rig.site.url)
         wait_until(lambda: all(tab["url"] != rig.site.url for tab in browser.tabs()))
-        assert rig.session.run() == 1
+        assert rig.loop.run() == 1
     assert "The tab or the browser was closed." in capsys.readouterr().err
     assert load_record(rig.paths[0].read_bytes()).ending.reason is Reason.INTERRUPTION

@@ -68,9 +68,9 @@ def test_a_free_road_that_has_no_place_is_not_cancelled(browser):
     game.play(game.state.legal_moves()[0])
     game.outbox[seat].clear()
     with rigged(browser, [(game, seat)]) as rig:
-        rig.run_until(lambda: rig.session.game and rig.session.game.advisor.decision)
-        rig.session.step(0)
-        assert "free road" in rig.session.game.pilot.obstacle
+        rig.run_until(lambda: rig.loop.game and rig.loop.game.advisor.decision)
+        rig.loop.step(0)
+        assert "free road" in rig.loop.game.pilot.obstacle
         rig.site.call(game.time_out, seat, Move(Kind.END_TURN))
         rig.run_until(lambda: rig.state.turns_done > 6)
         rig.finish()
@@ -100,7 +100,7 @@ def test_recording_sends_shows_and_writes_nothing_until_the_game_ends(browser, c
         rig.site.by_hand("reload")
         rig.run_until(lambda: rig.connection.in_step)
         rig.site.call(game.resign, 1 - seat)
-        rig.run_until(lambda: rig.session.game is None)
+        rig.run_until(lambda: rig.loop.game is None)
     (path,) = folder.rglob("*.jsonl")
     assert record_is_true(path, game)
     assert str(path) in capsys.readouterr().out
@@ -128,9 +128,9 @@ def test_each_kind_of_advice_can_be_followed_with_the_pages_buttons(browser):
         page = next(tab for tab in chrome.contexts[0].pages if tab.url == rig.site.url)
         while left:
             rig.run_until(
-                lambda: rig.state == game.state.view(seat) and rig.session.game.advisor.decision
+                lambda: rig.state == game.state.view(seat) and rig.loop.game.advisor.decision
             )
-            state, move = rig.state, rig.session.game.advisor.decision
+            state, move = rig.state, rig.loop.game.advisor.decision
             for label in labels(state, move):
                 button = f'main:not([inert]) button:enabled:text-is("{label}")'
                 page.locator(button).first.dispatch_event("click")
@@ -144,12 +144,12 @@ def test_a_full_disk_is_named_and_leaves_no_empty_record(browser, room):
     resource = pytest.importorskip("resource")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     with rigged(browser, [rich_game()]) as rig:
-        rig.session._dashboard.say = lambda _: None  # pytest keeps the output in a file
-        rig.session._dashboard.result = lambda _: None
+        rig.loop._dashboard.say = lambda _: None  # pytest keeps the output in a file
+        rig.loop._dashboard.result = lambda _: None
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
         try:
             with pytest.raises(OSError) as caught:
-                rig.session.run()
+                rig.loop.run()
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     home = Path(os.environ["CATAN_NEXUS_HOME"])

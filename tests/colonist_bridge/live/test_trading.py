@@ -12,7 +12,7 @@ from catan.engine import Board, Holdings, Kind, Move, Phase, Position, Rules, St
 from colonist_bridge import load_record
 from colonist_bridge.live import manners
 from tests.colonist_bridge import rig as rigs
-from tests.standin import hagglers, soak
+from tests.standin import soak, traders
 from tests.standin.game import Chance, Game
 
 COLOURS = (5, 2, 11, 3)
@@ -25,7 +25,7 @@ GENEROUS, UNPAYABLE = ([5, 5, 5, 3, 3, 1, 1], [2]), ([5], [3, 3])
 @pytest.fixture
 def quiet_bots(monkeypatch):
     """The other seats neither trade nor move, so that a test can speak for them."""
-    monkeypatch.setattr(hagglers, "speak", lambda *_: True)
+    monkeypatch.setattr(traders, "speak", lambda *_: True)
     monkeypatch.setattr(manners, "ANSWER_PATIENCE", math.inf)
 
 
@@ -85,14 +85,14 @@ def test_one_person_in_any_seat_needs_consent(browser, person, capsys):
     with rigged(browser, [table(0, [seat not in (0, person) for seat in range(4)])]) as rig:
         rig.run_until(lambda: rig.connection.in_step)
         rig.run_for(0.1)
-        assert (rig.session.game, rig.ledger.actions) == (None, [])
+        assert (rig.loop.game, rig.ledger.actions) == (None, [])
     assert "start again with --vs-people" in capsys.readouterr().err
 
 
 def test_a_net_for_two_seats_does_not_join_a_game_of_four(browser, capsys):
     with rigged(browser, [table(0)], checkpoint=default_checkpoint(2)) as rig:
         rig.run_until(lambda: rig.connection.in_step)
-        assert rig.session.game is None
+        assert rig.loop.game is None
     assert "Not joining: the net does not fit this game." in capsys.readouterr().err
 
 
@@ -149,7 +149,7 @@ class Eager:
 
 
 def test_it_offers_waits_for_the_answers_and_takes_the_best_deal(browser, quiet_bots, monkeypatch):
-    monkeypatch.setattr("colonist_bridge.live.haggler.Trader", Eager)
+    monkeypatch.setattr("colonist_bridge.live.trade_advisor.Trader", Eager)
     monkeypatch.setattr(manners, "DEAL_PATIENCE", math.inf)
     game, _ = seating = table(0, mine=(0, 2, 0, 2, 2))
     with rigged(browser, [seating]) as rig:
@@ -177,7 +177,7 @@ def test_it_offers_waits_for_the_answers_and_takes_the_best_deal(browser, quiet_
 
 
 def test_it_counters_once_and_then_declines_the_offer(browser, quiet_bots, monkeypatch):
-    monkeypatch.setattr("colonist_bridge.live.haggler.Trader", Eager)
+    monkeypatch.setattr("colonist_bridge.live.trade_advisor.Trader", Eager)
     with rigged(browser, [table(1)]) as rig:
         rig.run_until(lambda: rig.state)
         key = offer(rig, 1, ([1], [2]))
@@ -203,7 +203,7 @@ def test_an_open_ended_offer_is_countered_with_the_cards_that_it_names(
 
 
 def test_an_offer_that_nobody_answers_is_withdrawn(browser, quiet_bots, monkeypatch):
-    monkeypatch.setattr("colonist_bridge.live.haggler.Trader", Eager)
+    monkeypatch.setattr("colonist_bridge.live.trade_advisor.Trader", Eager)
     monkeypatch.setattr(manners, "ANSWER_PATIENCE", 0.05)
     game, _ = seating = table(0)
     with rigged(browser, [seating]) as rig:
@@ -218,7 +218,7 @@ def test_advice_names_each_answer_and_the_pages_buttons_follow_it(browser, quiet
     with rigged(browser, [table(1)], advise=True) as rig, sync_playwright() as playwright:
         rig.run_until(lambda: rig.state)
         good, _ = offer(rig, 1, GENEROUS), offer(rig, 1, UNPAYABLE)
-        rig.run_until(lambda: len(rig.session.game.remarks) == 2)
+        rig.run_until(lambda: len(rig.loop.game.remarks) == 2)
         assert rig.ledger.actions == []
         said = capsys.readouterr().err
         assert (
@@ -228,7 +228,7 @@ def test_advice_names_each_answer_and_the_pages_buttons_follow_it(browser, quiet
         chrome = playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{browser.port}")
         page = next(tab for tab in chrome.contexts[0].pages if tab.url == rig.site.url)
         page.locator('main:not([inert]) button:text-matches("^accept")').dispatch_event("click")
-        rig.run_until(lambda: len(rig.session.game.remarks) == 1)
+        rig.run_until(lambda: len(rig.loop.game.remarks) == 1)
         assert stance(rig, good) == 1
         expect(page.locator('main:not([inert]) button:text-matches("^counter")')).to_have_count(
             1, timeout=60_000
@@ -247,7 +247,7 @@ def test_recording_answers_no_offer_and_keeps_it(browser, quiet_bots, capsys):
         rig.run_until(lambda: rig.state)
         answer(rig, 2, offer(rig, 1, UNPAYABLE), 0)
         rig.site.call(rig.host.game.concede, 0)
-        rig.run_until(lambda: rig.session.game is None)
+        rig.run_until(lambda: rig.loop.game is None)
         assert rig.ledger.actions == []
     result = capsys.readouterr().out
     assert result.startswith("Won by forfeit at 5 to 1, 1 and 1. The record is ")

@@ -14,7 +14,7 @@ from colonist_bridge.sync.talk import WITHDRAW, held
 from search.evaluator import Evaluator
 
 
-class Haggler:
+class TradeAdvisor:
     """Trades as nexus does, by the net. In a game of two it declines every offer.
 
     It remembers nothing that the site does not show, so a person may follow its advice or not.
