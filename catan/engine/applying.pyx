@@ -6,14 +6,31 @@ from catan.engine cimport core as native
 from catan.engine.belief cimport World, get_hands, typical_haul
 from catan.engine.bits cimport Tally, count, covers, one, total
 from catan.engine.convert cimport tally_of
-from catan.engine.core cimport MOST_SEATS, NOBODY, OUTCOMES, UNKNOWN, Seat
-from catan.engine.numbering cimport action_of
+from catan.engine.core cimport ACTIONS, MOST_SEATS, NOBODY, OUTCOMES, UNKNOWN, Seat
+from catan.engine.numbering cimport action_of, move_of
 
 from catan.engine.moves import Kind, Move
 from catan.engine.numbering import CHANCE_KIND, FIRST_ACTION
 from catan.engine.refusals import bank_takes, cards_shown
 from catan.engine.terms import DiceWarning
 from catan.engine.validate import fault_in_terms
+
+
+cdef bint try_listed(Core* core, Beliefs beliefs, object move) except -1:
+    cdef int steps[ACTIONS]
+    cdef float odds[OUTCOMES]
+    cdef int i, listed
+    if beliefs is not None and beliefs.partial:  # the move may tell of the hands
+        return False
+    if native.is_chance(core):
+        listed = native.list_outcomes(core, steps, odds)
+    else:
+        listed = native.list_actions(core, steps)
+    for i in range(listed):
+        if move_of(core, steps[i]) is move:
+            advance(core, beliefs, steps[i])
+            return True
+    return False
 
 
 cdef bint try_move(Core* core, Beliefs beliefs, object state, object move) except -1:

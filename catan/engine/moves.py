@@ -6,9 +6,13 @@ from typing import Self
 
 from catan.engine.geometry import NUM_CORNERS, NUM_EDGES, NUM_HEXES
 from catan.engine.terms import (
+    CARD_COST,
     CARDS_PER_RESOURCE,
+    CITY_COST,
     MOST_SEATS,
     NOTHING,
+    ROAD_COST,
+    SETTLEMENT_COST,
     Card,
     Counts,
     Resource,
@@ -48,6 +52,21 @@ class Kind(StrEnum):
     DECLINE = "decline"  # seat
     WITHDRAW = "withdraw"  # the seat on turn closes its offer without a trade
 
+
+COSTS: dict[Kind, Counts] = {
+    Kind.ROAD: ROAD_COST,
+    Kind.SETTLEMENT: SETTLEMENT_COST,
+    Kind.CITY: CITY_COST,
+    Kind.BUY_CARD: CARD_COST,
+}
+CARD_PLAYS = {
+    Kind.KNIGHT: Card.KNIGHT,
+    Kind.MONOPOLY: Card.MONOPOLY,
+    Kind.ROAD_BUILDING: Card.ROAD_BUILDING,
+    Kind.YEAR_OF_PLENTY: Card.YEAR_OF_PLENTY,
+}
+TALK = frozenset({Kind.OFFER, Kind.ACCEPT, Kind.DECLINE, Kind.WITHDRAW})  # these move no card
+TRADING = TALK | {Kind.PLAYER_TRADE}  # all that belongs to a trade between seats
 
 _VALUES = {
     Kind.MONOPOLY: ("the resource", 0, 4),

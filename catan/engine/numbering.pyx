@@ -30,50 +30,63 @@ FIRST_ACTION = {
 CHANCE_KIND = {
     native.ROLLING: Kind.DICE, native.DRAWING: Kind.DRAW, native.STEALING: Kind.STEAL
 }
-cdef dict known_moves = {}  # a few hundred at most; building a Move validates it, which is slow
+
+cdef enum:
+    DETAILS = 5  # a seat, a trade rate, or a kind of chance
+
+# By step and detail. Building a Move validates it, which is slow, so each is built once.
+cdef list known_actions = [None] * (native.DO_PARTNER * DETAILS)
+cdef list known_outcomes = [None] * (native.OUTCOMES * DETAILS)
 
 
-cdef object build_move(int phase, int step, int detail):
-    if phase:
-        unseen = phase != native.ROLLING and step == UNKNOWN
-        return Move(CHANCE_KIND[phase], None if unseen else step)
-    first, kind = max([(first, kind) for kind, first in FIRST_ACTION.items() if first <= step])
+cdef object build_outcome(int phase, int outcome):
+    unseen = phase != native.ROLLING and outcome == UNKNOWN
+    return Move(CHANCE_KIND[phase], None if unseen else outcome)
+
+
+cdef object build_action(int action, int detail):
+    first, kind = max([(first, kind) for kind, first in FIRST_ACTION.items() if first <= action])
     if kind is Kind.TRADE:
-        return Move.trade(native.trade_give(step), detail, native.trade_take(step))
+        return Move.trade(native.trade_give(action), detail, native.trade_take(action))
     if kind is Kind.DISCARD:
-        return Move.discard(detail, step - first)
+        return Move.discard(detail, action - first)
     if kind is Kind.YEAR_OF_PLENTY:
-        return Move(kind, take=counts_of(native.plenty_cards(step)))
-    return Move(kind, step - first if step >= native.DO_MONOPOLY else None)
+        return Move(kind, take=counts_of(native.plenty_cards(action)))
+    if kind is Kind.ACCEPT or kind is Kind.DECLINE:
+        return Move(kind, seat=detail)
+    return Move(kind, action - first if native.DO_MONOPOLY <= action < native.DO_DECLINE else None)
 
 
-cdef object dealing_of(const Core* core, int action):
+cdef object trade_of(const Core* core, int action):
     cdef int partner = action - native.DO_PARTNER
     if action >= native.DO_OFFER:
         give, take = counts_of(native.offered(action)), counts_of(native.asked(action))
         return Move(Kind.OFFER, None, give, take, core.mover)
-    if action >= native.DO_PARTNER:
-        give, take = counts_of(core.talk.takes[partner]), counts_of(core.talk.gives[partner])
-        return Move(Kind.PLAYER_TRADE, partner, give, take)
-    if action == native.DO_WITHDRAW:
-        return Move(Kind.WITHDRAW)
-    if action < native.DO_DECLINE:
-        return Move(Kind.VICTIM, action - native.DO_VICTIM)
-    return Move(Kind.ACCEPT if action == native.DO_ACCEPT else Kind.DECLINE, seat=core.mover)
+    give, take = counts_of(core.talk.takes[partner]), counts_of(core.talk.gives[partner])
+    return Move(Kind.PLAYER_TRADE, partner, give, take)
 
 
 cdef object move_of(const Core* core, int step):
-    if step >= ACTIONS:
-        return dealing_of(core, step)
-    cdef int detail = 0, phase = core.phase if native.is_chance(core) else 0
-    if not phase and native.DO_DISCARD <= step < native.DO_TRADE:
-        detail = core.mover
-    elif not phase and native.DO_TRADE <= step < native.DO_ROBBER:
+    cdef int index, detail = core.mover
+    if step >= native.DO_PARTNER:
+        return trade_of(core, step)
+    if native.is_chance(core):
+        if step >= native.OUTCOMES:
+            raise ValueError(f"there is no outcome {step}")
+        index = step * DETAILS + core.phase - native.ROLLING
+        if known_outcomes[index] is None:
+            known_outcomes[index] = build_outcome(core.phase, step)
+        return known_outcomes[index]
+    if native.DO_TRADE <= step < native.DO_ROBBER:
         detail = count(core.seats[core.mover].rates, native.trade_give(step))
-    key = (phase << 8 | step) << 8 | detail
-    if key not in known_moves:
-        known_moves[key] = build_move(phase, step, detail)
-    return known_moves[key]
+    elif not (
+        native.DO_DISCARD <= step < native.DO_TRADE or native.DO_DECLINE <= step <= native.DO_ACCEPT
+    ):
+        detail = 0
+    index = step * DETAILS + detail
+    if known_actions[index] is None:
+        known_actions[index] = build_action(step, detail)
+    return known_actions[index]
 
 
 cdef int action_of(const Core* core, object move) except -2:

@@ -39,6 +39,17 @@ class State:
     @property
     def winner(self) -> int | None: ...
     @property
+    def is_drawn(self) -> bool:
+        """Whether no seat can win any more. The rules still allow moves."""
+    @property
+    def is_over(self) -> bool:
+        """Whether the game is won or drawn."""
+    @property
+    def victim(self) -> int | None:
+        """The seat that is being robbed, in Phase.STEAL."""
+    def sees_outcome(self, seat: int) -> bool:
+        """Whether `seat` sees what chance does now."""
+    @property
     def turns_done(self) -> int: ...
     @property
     def robber(self) -> int: ...
@@ -55,6 +66,7 @@ class State:
     def largest_army(self) -> int | None: ...
     def holdings(self, seat: int) -> Holdings: ...
     def hand(self, seat: int) -> Counts: ...
+    def hand_size(self, seat: int) -> int: ...
     def hand_odds(self, seat: int) -> dict[Counts, float]:
         """The odds of each hand that `seat` may hold, the likeliest first."""
     def points(self, seat: int) -> int:
@@ -70,5 +82,3 @@ class State:
 
 def dice_after(rolls: Iterable[tuple[int, int]], seats: int = 2) -> DiceState:
     """The state of balanced dice after these (seat, total) rolls."""
-
-def perft(state: State, depth: int) -> int: ...

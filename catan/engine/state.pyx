@@ -2,29 +2,27 @@
 """The checked Python face of the rules."""
 
 from catan.engine cimport core as native
-from catan.engine.applying cimport try_move
-from catan.engine.belief cimport Belief, Beliefs, expected_hand, list_for_any_hand, surely_held
+from catan.engine.applying cimport try_listed, try_move
+from catan.engine.belief cimport Belief, Beliefs, surely_held
 from catan.engine.bits cimport total
 from catan.engine.convert cimport (
     beliefs_at, counts_of, dice_state, holdings_of, position_of, rules_of, set_position
 )
-from catan.engine.core cimport ACTIONS, MOST_SEATS, NOBODY, OUTCOMES, Core
+from catan.engine.core cimport MOST_SEATS, NOBODY, OUTCOMES
 from catan.engine.dice cimport Dice, note_roll, start_dice
+from catan.engine.draws cimport is_drawn
 from catan.engine.grid cimport fill_layout
-from catan.engine.numbering cimport move_of
+from catan.engine.listing cimport legal_moves, outcomes, sample_outcome
+from catan.engine.witness cimport sees_outcome
 
 from catan.engine.board import Board
 from catan.engine.moves import Move
 from catan.engine.position import Position
-from catan.engine.refusals import why_illegal
-from catan.engine.terms import IllegalMove, Phase, Rules, check_int
+from catan.engine.refusals import refuse
+from catan.engine.terms import Phase, Rules, check_int
 from catan.engine.validate import check_position
 
 cdef tuple PHASES = tuple(Phase)
-
-
-cdef int list_all(const Core* core, int unused, int* out) noexcept nogil:
-    return native.list_actions(core, out)
 
 
 cdef class SharedBoard:
@@ -61,6 +59,8 @@ cdef class State:
         return self.beliefs is not None and self.beliefs.partial
 
     cdef int seat_index(self, object seat) except -1:
+        if type(seat) is int and 0 <= seat < self.core.num_seats:
+            return seat
         return check_int("the seat", seat, 0, self.core.num_seats - 1)
 
     @staticmethod
@@ -114,47 +114,30 @@ cdef class State:
         Offers to other seats are too many to list. If the mover's hand is not known, these are
         the moves that any of its possible hands allows.
         """
-        cdef int actions[ACTIONS]
-        cdef int listed
-        if self.is_partial():
-            listed = list_for_any_hand(&self.core, self.beliefs.of(0), list_all, 0, actions)
-        else:
-            listed = native.list_actions(&self.core, actions)
-        return [move_of(&self.core, actions[i]) for i in range(listed)]
+        return legal_moves(&self.core, self.beliefs)
 
     def outcomes(self):
         """What chance may do now, as pairs of a Move and its odds. Empty at a decision."""
-        cdef int outcomes[OUTCOMES]
-        cdef float odds[OUTCOMES]
-        if not native.is_chance(&self.core):
-            return []
-        if self.core.phase == native.STEALING and self.is_partial():
-            expected_hand(self.beliefs.of(0), self.core.victim, odds)
-            size = total(self.core.seats[self.core.victim].hand)
-            return [(move_of(&self.core, i), odds[i] / size) for i in range(5) if odds[i]]
-        cdef int listed = native.list_outcomes(&self.core, outcomes, odds)
-        return [(move_of(&self.core, outcomes[i]), odds[i]) for i in range(listed)]
+        return outcomes(&self.core, self.beliefs)
 
     def sample_outcome(self, rng):
         """Draw one of outcomes() with `rng`, a random.Random, without applying it."""
         if not native.is_chance(&self.core):
             raise ValueError("chance has nothing to decide now")
-        return rng.choices(*zip(*self.outcomes()))[0]
+        return sample_outcome(&self.core, self.beliefs, rng.random())
 
     def apply(self, move):
         """Make `move`, a decision or an outcome. IllegalMove says why not, and changes nothing."""
-        cdef State after = self.after(move)
-        native.copy_core(&self.core, &after.core)
-        self.beliefs = after.beliefs
+        cdef State after
+        if not try_listed(&self.core, self.beliefs, move):
+            after = checked_after(self, move)
+            native.copy_core(&self.core, &after.core)
+            self.beliefs = after.beliefs
 
     def after(self, move):
         """A copy in which `move` has been made. IllegalMove says why it cannot be."""
-        if not isinstance(move, Move):
-            raise TypeError(f"expected a Move, not {move!r}")
         cdef State state = self.copy()
-        if not try_move(&state.core, state.beliefs, state, move):
-            raise IllegalMove(f"{move}: {why_illegal(self, move)}")
-        return state
+        return state if try_listed(&state.core, state.beliefs, move) else checked_after(self, move)
 
     @property
     def board(self):
@@ -190,6 +173,31 @@ cdef class State:
     def winner(self):
         """The seat that has won, or None."""
         return self.core.turn if self.core.phase == native.OVER else None
+
+    @property
+    def is_drawn(self):
+        """Whether no seat can win any more, by what this state knows. The rules still allow moves.
+
+        It is never true of a game that could be won, however the seats play.
+        """
+        return is_drawn(&self.core)
+
+    @property
+    def is_over(self):
+        """Whether the game is won or drawn."""
+        return self.core.phase == native.OVER or is_drawn(&self.core)
+
+    @property
+    def victim(self):
+        """The seat that is being robbed, in Phase.STEAL, or None."""
+        return self.core.victim if self.core.phase == native.STEALING else None
+
+    def sees_outcome(self, seat):
+        """Whether `seat` sees what chance does now.
+
+        A draw is seen only by the buyer, and a steal only by the thief and the victim.
+        """
+        return sees_outcome(&self.core, self.seat_index(seat))
 
     @property
     def turns_done(self):
@@ -235,6 +243,10 @@ cdef class State:
         if self.is_partial():
             return counts_of(surely_held(self.beliefs.of(0), self.seat_index(seat)))
         return counts_of(self.core.seats[self.seat_index(seat)].hand)
+
+    def hand_size(self, seat):
+        """How many resource cards `seat` holds, whether or not they are known."""
+        return total(self.core.seats[self.seat_index(seat)].hand)
 
     def hand_odds(self, seat):
         """The odds of each hand that `seat` may hold, the likeliest first.
@@ -295,6 +307,15 @@ cdef class State:
         return f"<State: {score}, seat {self.turn}'s turn, {self.phase.name}>"
 
 
+cdef State checked_after(State before, object move):
+    if not isinstance(move, Move):
+        raise TypeError(f"expected a Move, not {move!r}")
+    cdef State state = before.copy()
+    if not try_move(&state.core, state.beliefs, state, move):
+        raise refuse(before, move)
+    return state
+
+
 def restore(position, mover, Beliefs beliefs=None):
     cdef State state = State.from_position(position)
     if beliefs is not None:
@@ -312,30 +333,3 @@ def dice_after(rolls, seats=2):
         check_int("the total of the dice", number, 2, 12)
         note_roll(&dice, check_int("the seat", seat, 0, seats - 1), number)
     return dice_state(&dice)
-
-
-cdef long long count_paths(const Core* core, int depth) noexcept nogil:
-    cdef int steps[ACTIONS]
-    cdef float odds[OUTCOMES]
-    cdef Core child
-    cdef bint chance = native.is_chance(core)
-    cdef long long paths = 0
-    cdef int i
-    if depth <= 0 or core.phase == native.OVER:
-        return 1
-    for i in range(
-        native.list_outcomes(core, steps, odds) if chance else native.list_actions(core, steps)
-    ):
-        native.copy_core(&child, core)
-        if chance:
-            native.apply_outcome(&child, steps[i])
-        else:
-            native.apply_action(&child, steps[i])
-        paths += count_paths(&child, depth - 1)
-    return paths
-
-
-def perft(State state not None, depth):
-    """How many sequences of `depth` moves and outcomes there are; a finished game counts once."""
-    check_int("the depth", depth, 0, 32)
-    return count_paths(&state.core, depth)

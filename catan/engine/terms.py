@@ -59,8 +59,38 @@ CITY_COST: Counts = (0, 0, 0, 2, 3)
 CARD_COST: Counts = (0, 0, 1, 1, 1)
 
 
+@dataclass(frozen=True)
+class Refusal:
+    """Why the rules forbid a move.
+
+    Args:
+        cause: Its words, with blanks such as {who}, {whose} and {cards} for the other fields.
+        seat: The seat that it is about, if any.
+        cards: The resources that are lacking, if any.
+    """
+
+    cause: str
+    seat: int | None = None
+    cards: Counts = NOTHING
+
+    def words(self, who: str | None = None) -> str:
+        """With `who` as the name of the seat, which may be "you"."""
+        who = who or f"seat {self.seat}"
+        forms = {"whose": f"{who}'s", "is": "is", "has": "has", "owes": "owes"}
+        if who == "you":
+            forms = {"whose": "your", "is": "are", "has": "have", "owes": "owe"}
+        return self.cause.format(who=who, cards=spell(self.cards), **forms)
+
+
 class IllegalMove(ValueError):
-    """A move that the rules forbid. The state is left as it was."""
+    """A move that the rules forbid. The state is left as it was.
+
+    If a State refused it, `refusal` holds the cause as fields.
+    """
+
+    def __init__(self, message: object = "", refusal: Refusal | None = None) -> None:
+        super().__init__(message)
+        self.refusal = refusal
 
 
 class DiceWarning(UserWarning):

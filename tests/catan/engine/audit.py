@@ -3,12 +3,16 @@
 `python -m tests.catan.engine.audit 1000000` is the long run. A second number gives the seats.
 """
 
+import functools
 import itertools
 import sys
+import tempfile
 from dataclasses import replace
+from pathlib import Path
+
+import pyximport
 
 from catan.engine import Board, Rules, State
-from catan.engine.playout import audited_game
 
 OPTIONS = [
     Rules(points=points, discard_limit=limit, friendly_robber=friendly, balanced_dice=balanced)
@@ -18,6 +22,19 @@ OPTIONS = [
 ]
 
 
+@functools.cache
+def _auditor():
+    """It is no part of the package, so it is compiled here, against the engine as it is now."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        root = str(Path(__file__).parents[3])
+        hooks = pyximport.install(build_dir=folder, setup_args={"include_dirs": [root]})
+        try:
+            from tests.catan.engine import auditor
+        finally:
+            pyximport.uninstall(*hooks)
+    return auditor
+
+
 def audit(games, seats=2):
     """Returns how many of the games were won before the move cap."""
     won = 0
@@ -25,7 +42,7 @@ def audit(games, seats=2):
         if seed % len(OPTIONS) == 0:
             board = Board.generate(seed)
         rules = replace(OPTIONS[seed % len(OPTIONS)], seats=seats)
-        won += audited_game(State(board, rules), seed).winner is not None
+        won += _auditor().audited_game(State(board, rules), seed).winner is not None
     return won
 
 

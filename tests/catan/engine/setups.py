@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import random
+from pathlib import Path
 
 from catan.engine import Board, Holdings, IllegalMove, Kind, Move, Phase, Position, Rules, State
 from catan.engine.geometry import EDGE_CORNERS
@@ -20,6 +21,7 @@ ALL_RULES = [
 ]
 THREE, FOUR = Rules(seats=3), Rules(seats=4)
 MORE_SEATS = [THREE, FOUR, Rules(seats=4, points=8, friendly_robber=True, balanced_dice=True)]
+DEAD = Path(__file__).with_name("dead-15-points.txt")  # four seats, and none can reach 15
 
 
 def chain(*corners):
@@ -34,6 +36,16 @@ def position(a=None, b=None, c=None, d=None, *, rules=PLAIN, phase=Phase.MAIN, b
     return State.from_position(
         Position(board=board, rules=rules, seats=seats, phase=phase, turns_done=10, **rest)
     )
+
+
+def four(*seats, rules=FOUR, **rest):
+    return position(*seats, rules=rules, **rest)
+
+
+def played(state, *moves):
+    for move in moves:
+        state = state.after(move)
+    return state
 
 
 def rolled(state, total):

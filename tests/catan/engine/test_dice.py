@@ -6,7 +6,7 @@ import pytest
 from catan.engine import DiceState, DiceWarning, Kind, Move, Phase, Rules
 from catan.engine.position import FULL_DICE_DECK
 from catan.engine.state import dice_after
-from tests.catan.engine.setups import position, rolled
+from tests.catan.engine.setups import four, position, rolled
 
 
 def reference_odds(rolls, seat):
@@ -52,3 +52,12 @@ def test_an_impossible_roll_is_accepted_and_the_next_refill_comes_on_time():
     assert (state.phase, sum(state.dice_odds().values())) == (Phase.MAIN, pytest.approx(1))
     totals = [12, 12, *[3, 4, 5, 6, 7, 8, 9, 10, 11, 6, 8] * 2]
     assert dice_after((i % 2, t) for i, t in enumerate(totals)).deck == FULL_DICE_DECK
+
+
+def test_balanced_dice_even_out_the_sevens_of_all_seats():
+    rules = Rules(seats=4, balanced_dice=True)
+    rolls = [(0, 7), (1, 7), (2, 7), (2, 7), *((3, total) for total in (4, 5, 6, 8, 9))]
+    odds = [four(rules=rules, dice=dice_after(rolls, 4)).dice_odds(seat)[7] for seat in range(4)]
+    assert odds[3] > odds[0] == odds[1] > odds[2] == 0
+    state = rolled(four(rules=rules, phase=Phase.ROLL, turn=2), 7)
+    assert state.position().dice == dice_after([(2, 7)], 4)

@@ -2,10 +2,21 @@ import pytest
 
 from catan.engine import IllegalMove, Kind, Move, Phase
 from catan.engine.geometry import CORNER_EDGES, EDGE_CORNERS, HEX_EDGES
-from tests.catan.engine.setups import RICH, chain, places, position, random_game
+from tests.catan.engine.setups import (
+    RICH,
+    chain,
+    four,
+    places,
+    played,
+    position,
+    random_game,
+    rolled,
+)
 
 COAST = (5, 4, 9, 8, 13, 12, 11, 17, 16, 21, 20, 19)  # a path along the western shore
 FAR_SIDE = (46, 45, 42, 43, 38, 39, 34)
+INLAND = (49, 48, 53, 52, 51, 50, 14)
+END_TURN = Move(Kind.END_TURN)
 BUILDER = (0, 0, 0, 1, 0)
 
 
@@ -132,3 +143,63 @@ def test_road_lengths_and_the_award_match_a_brute_force_count(seed):
             holder = lengths.index(max(lengths))
         assert [state.road_length(0), state.road_length(1)] == lengths
         assert state.longest_road == holder
+
+
+def cut_among_four(holder, second, third, **fields):
+    """Seat 3 settles on corner 8, which cuts the road of seat 0."""
+    state = four(
+        {"roads": chain(*holder)},
+        {"roads": chain(*second), "hand": (1, 1, 0, 0, 0), **fields},
+        {"roads": chain(*third)},
+        {"roads": chain(7, 8), "hand": RICH},
+        turn=3,
+        longest_road=0,
+    )
+    return state.after(Move(Kind.SETTLEMENT, 8))
+
+
+def whole_turn(state):
+    return rolled(state, 12).after(END_TURN)
+
+
+def test_nobody_holds_the_longest_road_until_one_of_those_who_tie_leads_alone():
+    state = cut_among_four(COAST[:8], FAR_SIDE[:6], INLAND[:6])
+    assert ([state.road_length(seat) for seat in range(3)], state.longest_road) == ([4, 5, 5], None)
+    state = rolled(whole_turn(state.after(END_TURN)), 12)
+    assert state.longest_road is None
+    state.apply(Move(Kind.ROAD, *chain(*FAR_SIDE[5:7])))
+    assert (state.longest_road, state.points(0), state.points(1)) == (1, 0, 2)
+
+
+def test_the_holder_keeps_it_when_a_cut_leaves_a_tie():
+    state = cut_among_four(COAST[1:10], FAR_SIDE, INLAND[:2])
+    assert (state.road_length(0), state.road_length(1), state.longest_road) == (6, 6, 0)
+
+
+def test_a_cut_that_ends_a_tie_gives_it_to_the_seat_that_is_left():
+    state = four(
+        {"roads": chain(*COAST[:6])},
+        {"roads": chain(*FAR_SIDE[:6])},
+        {"roads": chain(7, 8), "hand": RICH},
+        turn=2,
+    )
+    assert state.after(Move(Kind.SETTLEMENT, 8)).longest_road == 1
+
+
+def test_a_win_that_comes_out_of_turn_waits_for_the_seats_own_turn():
+    state = cut_among_four(COAST[:8], FAR_SIDE[:6], INLAND[:2], cities=(24, 27, 30, 35))
+    assert (state.longest_road, state.points(1), state.winner) == (1, 10, None)
+    state.apply(END_TURN)
+    assert (state.turn, state.winner) == (0, None)
+    assert whole_turn(state).winner == 1
+
+
+def test_and_is_lost_if_the_points_no_longer_stand():
+    state = four(
+        {"roads": chain(*COAST[:6]), "hand": RICH},
+        {"roads": chain(*FAR_SIDE[:6]), "cities": (24, 27, 30, 35)},
+        longest_road=1,
+    )
+    assert state.after(END_TURN).winner == 1
+    state = played(state, Move(Kind.ROAD, *chain(*COAST[5:7])), END_TURN)
+    assert (state.turn, state.points(1), state.winner) == (1, 8, None)

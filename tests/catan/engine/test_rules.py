@@ -4,12 +4,24 @@ import pytest
 
 from catan.engine import Board, Card, IllegalMove, Kind, Move, Phase, Resource, Rules, State
 from catan.engine.board import SPIRAL
-from catan.engine.geometry import CORNER_EDGES, CORNER_HEXES, HEX_CORNERS, PORT_CORNERS
+from catan.engine.geometry import CORNER_EDGES, CORNER_HEXES, HEX_CORNERS, NUM_HEXES, PORT_CORNERS
 from catan.engine.terms import NOTHING, count_up
-from tests.catan.engine.setups import BOARD, RICH, chain, places, position, rolled
+from tests.catan.engine.setups import (
+    BOARD,
+    RICH,
+    chain,
+    four,
+    hand_sizes,
+    hands,
+    places,
+    position,
+    rolled,
+)
 
 LUMBER, BRICK, WOOL, GRAIN, ORE = Resource
 FRIENDLY = Rules(balanced_dice=False)
+FRIENDLY_FOUR = Rules(seats=4, friendly_robber=True)
+ONE_WOOL, ONE_ORE = count_up(WOOL), count_up(ORE)
 KNIGHT = Move(Kind.KNIGHT)
 APART = (0, 2, 4, 6, 8, 10, 12, 15, 17)  # no two are neighbours
 CENTRE = 18
@@ -241,3 +253,115 @@ def test_a_view_hides_the_other_seats_cards_and_still_follows_the_game():
 def test_chance_is_sampled_only_at_chance_nodes():
     with pytest.raises(ValueError, match="nothing to decide"):
         State(BOARD).sample_outcome(random.Random(0))
+
+
+def test_more_seats_have_defaults_of_their_own():
+    assert Rules(seats=3) == Rules(
+        seats=3, points=10, discard_limit=7, friendly_robber=False, balanced_dice=False
+    )
+    assert Rules(seats=4, points=12).discard_limit == 7
+    for seats in (1, 5, 6):
+        with pytest.raises(ValueError, match="seats must be a whole number from 2 to 4"):
+            Rules(seats=seats)
+
+
+@pytest.mark.parametrize(
+    ("seats", "expected"),
+    [(2, [0, 1, 1, 0]), (3, [0, 1, 2, 2, 1, 0]), (4, [0, 1, 2, 3, 3, 2, 1, 0])],
+)
+def test_the_setup_goes_there_and_back_and_pays_the_second_settlement(seats, expected):
+    state, order, last = State(BOARD, Rules(seats=seats)), [], {}
+    while state.phase is Phase.SETUP_SETTLEMENT:
+        order.append(state.to_move)
+        state.apply(settlement := state.legal_moves()[len(order)])
+        state.apply(state.legal_moves()[0])
+        last[order[-1]] = [BOARD.terrain[h] for h in CORNER_HEXES[settlement.value]]
+    assert (order, state.to_move, state.phase) == (expected, 0, Phase.ROLL)
+    for seat, kinds in last.items():
+        assert state.hand(seat) == count_up(*(kind for kind in kinds if kind is not None))
+
+
+def test_the_largest_army_must_beat_every_other_seat():
+    def holder(knights):
+        own = {"cards": (1, 0, 0, 0, 0), "played": (knights - 1, 0, 0, 0, 0)}
+        state = four(own, {"played": (3, 0, 0, 0, 0)}, {"played": (4, 0, 0, 0, 0)}, largest_army=2)
+        return state.after(Move(Kind.KNIGHT)).largest_army
+
+    assert [holder(knights) for knights in (3, 4, 5)] == [2, 2, 0]
+
+
+# On BOARD a 6 pays ore at corners 7, 11 and 13, and wool at corner 30.
+
+
+def test_a_scarce_resource_is_paid_only_if_one_seat_alone_is_owed_it():
+    def after_a_six(a, b):
+        hoard = {"hand": (0, 0, 0, 0, 17), "settlements": (30,)}
+        return hands(rolled(four(a, b, {}, hoard, phase=Phase.ROLL), 6))
+
+    hoard = (0, 0, 1, 0, 17)
+    assert after_a_six({"cities": (7,)}, {"settlements": (11,)}) == [*[NOTHING] * 3, hoard]
+    alone = after_a_six({}, {"cities": (7,), "settlements": (11,)})
+    assert alone == [NOTHING, (0, 0, 0, 0, 2), NOTHING, hoard]
+    assert after_a_six({"settlements": (7,)}, {"settlements": (11,)})[:2] == [ONE_ORE, ONE_ORE]
+
+
+@pytest.mark.parametrize("order", [(0, 2, 3), (3, 0, 2), (2, 3, 0)])
+def test_all_who_are_over_the_limit_discard_in_any_order_before_the_robber_moves(order):
+    held = [(8, 0, 0, 0, 0), (0, 7, 0, 0, 0), (0, 0, 9, 0, 0), (0, 0, 0, 12, 0)]
+    state = rolled(four(*({"hand": hand} for hand in held), phase=Phase.ROLL, turn=1), 7)
+    for seat in order:
+        with pytest.raises(IllegalMove, match="discarded first"):
+            state.apply(Move(Kind.ROBBER, 0))
+        state.apply(Move(Kind.DISCARD, give=tuple(n // 2 for n in held[seat]), seat=seat))
+    assert (hand_sizes(state), state.phase, state.to_move) == ([4, 7, 5, 6], Phase.ROBBER, 1)
+
+
+def around_the_middle(*cards, **rest):
+    """Seats 1 to 3 stand at hex 18, and seat 0 must move the robber."""
+    seats = ({"settlements": (48 + 2 * i,), "hand": hand} for i, hand in enumerate(cards))
+    return four({}, *seats, phase=Phase.ROBBER, rolled=True, **rest)
+
+
+def test_the_mover_chooses_a_victim_among_those_who_have_cards():
+    state = around_the_middle(NOTHING, ONE_WOOL, ONE_ORE).after(Move(Kind.ROBBER, 18))
+    assert (state.phase, state.to_move, places(state, Kind.VICTIM)) == (Phase.VICTIM, 0, {2, 3})
+    for seat in (0, 1):
+        with pytest.raises(IllegalMove, match="another player, with cards"):
+            state.apply(Move(Kind.VICTIM, seat))
+    state.apply(Move(Kind.VICTIM, 3))
+    assert state.outcomes() == [(Move(Kind.STEAL, ORE), 1)]
+    assert hands(state.after(Move(Kind.STEAL, ORE))) == [ONE_ORE, NOTHING, ONE_WOOL, NOTHING]
+
+
+def test_one_victim_or_none_needs_no_choice():
+    state = around_the_middle(NOTHING, ONE_WOOL, NOTHING).after(Move(Kind.ROBBER, 18))
+    assert (state.phase, state.position().victim) == (Phase.STEAL, 2)
+    assert around_the_middle(*[NOTHING] * 3).after(Move(Kind.ROBBER, 18)).phase is Phase.MAIN
+
+
+def test_the_friendly_robber_spares_a_hex_that_a_protected_seat_shares():
+    protected, other = {"settlements": (48,)}, {"cities": (50, 26), "hand": ONE_ORE}
+    state = four({}, protected, other, rules=FRIENDLY_FOUR, phase=Phase.ROBBER, robber=0)
+    assert set(range(NUM_HEXES)) - places(state, Kind.ROBBER) == {0, *CORNER_HEXES[48]}
+
+
+@pytest.mark.parametrize("robber", [BOARD.desert, 0])
+def test_a_friendly_robber_with_nowhere_to_go_is_put_on_the_desert_and_robs_nobody(robber):
+    corners = [(3, 10), (18, 26), (37, 44), (49, 52)]
+    seats = ({"settlements": pair, "hand": ONE_ORE} for pair in corners)
+    state = four(*seats, rules=FRIENDLY_FOUR, phase=Phase.ROBBER, rolled=True, robber=robber)
+    assert state.legal_moves() == [Move(Kind.ROBBER, BOARD.desert)]
+    with pytest.raises(IllegalMove, match="friendly robber"):
+        state.apply(Move(Kind.ROBBER, 1))
+    assert state.after(Move(Kind.ROBBER, BOARD.desert)).phase is Phase.MAIN
+
+
+def test_a_monopoly_takes_from_every_other_seat():
+    own = {"cards": (0, 0, 1, 0, 0), "hand": ONE_ORE}
+    state = four(own, {"hand": (0, 0, 1, 0, 2)}, {}, {"hand": (0, 0, 0, 0, 3)})
+    expected = [(0, 0, 0, 0, 6), ONE_WOOL, NOTHING, NOTHING]
+    for held in (NOTHING, (1, 2, 0, 3, 0), (0, 2, 0, 3, 0)):
+        assert hands(state.after(Move(Kind.MONOPOLY, ORE, take=held))) == expected
+    for held in ((0, 3, 0, 2, 0), (0, 1, 0, 3, 0), (2, 2, 0, 3, 0), (0, 2, 0, 2, 1)):
+        with pytest.raises(IllegalMove, match="these numbers of cards"):
+            state.apply(Move(Kind.MONOPOLY, ORE, take=held))

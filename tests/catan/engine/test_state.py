@@ -18,7 +18,7 @@ from catan.engine import (
     Rules,
     State,
 )
-from catan.engine.state import perft
+from catan.engine.perft import perft
 from tests.catan.engine.audit import audit
 from tests.catan.engine.invariants import check
 from tests.catan.engine.setups import (
@@ -28,9 +28,12 @@ from tests.catan.engine.setups import (
     MORE_SEATS,
     RICH,
     THREE,
+    all_odds,
     chain,
+    four,
     position,
     random_game,
+    random_steps,
 )
 from tests.fuzzing import SCALE
 
@@ -101,6 +104,16 @@ def test_perft():
     )
     assert perft(middle, 3) == slow_perft(middle, 3)
     assert (perft(start, 5), perft(middle, 5)) == (897_180, 61_424_798)
+
+
+def test_perft_with_four_seats():
+    start = State(BOARD, FOUR)
+    assert perft(start, 3) == perft(State(BOARD), 3)
+    middle = four(
+        {"settlements": (0,), "hand": (1, 1, 0, 4, 0), "cards": (1, 0, 1, 0, 0), "roads": (0,)},
+        *({"settlements": (corner,), "hand": (2, 0, 1, 0, 1)} for corner in (48, 50, 52)),
+    )
+    assert perft(middle, 4) == slow_perft(middle, 4)
 
 
 def slow_perft(state, depth):
@@ -199,3 +212,22 @@ def test_an_unsound_position_names_its_fault():
 def test_states_pickle():
     *_, state = random_game(4, limit=300)
     assert pickle.loads(pickle.dumps(state)) == state
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_a_move_built_by_hand_does_what_the_listed_one_does(seats):
+    for state, move in random_steps(seats, Rules(seats=seats), limit=700):
+        if move is not None:
+            listed, built = state.after(move), state.after(replace(move))
+            assert listed == built and listed.to_move == built.to_move
+            assert all(
+                all_odds(listed.view(seat)) == all_odds(built.view(seat)) for seat in range(seats)
+            )
+
+
+@pytest.mark.parametrize("seats", [2, 4])
+def test_an_outcome_is_sampled_as_random_choices_would_pick_it(seats):
+    for seed, state in enumerate(random_game(0, Rules(seats=seats))):
+        for known in (state, state.view(seed % seats)) if state.is_chance else ():
+            expected = random.Random(seed).choices(*zip(*known.outcomes(), strict=True))
+            assert [known.sample_outcome(random.Random(seed))] == expected

@@ -1,0 +1,1 @@
+"""What may happen next, as Moves. Its interface is native: see listing.pxd."""

@@ -1,0 +1,3 @@
+from catan.engine.state import State
+
+def perft(state: State, depth: int) -> int: ...
