@@ -22,6 +22,7 @@ from catan.analysis.review.reasons import own_run
 from catan.analysis.review.skill import band_limits
 from catan.engine import Board, Move, State
 from catan.engine.terms import check_int
+from catan.web.library import GamesLibrary
 from catan.web.progress import Digests
 from search.web.view import Figure, Json, Mistake, Progress, Question, Review, Verdict, View
 
@@ -33,7 +34,7 @@ _MOST_RETRIES = 50
 
 class Coaching:
     def __init__(self, view: View[State, Event], coach: Coach) -> None:
-        self._view, self._coach, self._digests = view, coach, Digests(coach)
+        self._view, self._coach, self._digests = view, coach, Digests(GamesLibrary(), coach)
         self.services: dict[str, Callable[[Asked, Progress], Json]] = {
             "play_out": self._play_out,
             "progress": self._progress,
@@ -111,7 +112,7 @@ class Coaching:
     def _progress(self, question: Asked, progress: Progress) -> Json:
         """With `review` in the details, the games that wait for one are reviewed first."""
         digests, review = self._digests, details_of(question).get("review")
-        games = digests.review_the_rest(progress) if review else digests.own_games()
+        games = digests.review_the_rest(progress) if review else digests.own_games(progress)
         waiting = sum(game.outing is None for game in games)
         outings = [game.outing for game in games if game.outing and game.outing.overall.moves]
         if not outings:
@@ -140,13 +141,15 @@ class Coaching:
             ],
         }
 
-    def _past_mistakes(self, *_: object) -> Json:
+    def _past_mistakes(self, _: Asked, progress: Progress) -> Json:
         """The person's costliest errors in the games that have been reviewed."""
-        games = self._digests.own_games()
+        games = self._digests.own_games(progress)
         slips = [(game, slip) for game in games if game.outing for slip in game.outing.slips]
         questions = []
         for game, slip in sorted(slips, key=lambda pair: -pair[1].loss)[:_MOST_RETRIES]:
-            state, move = game.record.states()[slip.step], game.record.events[slip.step]
+            if (record := self._digests.record(game)) is None:
+                continue
+            state, move = record.states()[slip.step], record.events[slip.step]
             assert isinstance(move, Move) and game.outing
             if not can_ask(state, game.seat, move):
                 continue
@@ -155,8 +158,8 @@ class Coaching:
                 {
                     **_place(state, game.seat),
                     "task": f"You lost {slip.loss:.1%} here ({where}). Find a better way.",
-                    "played": event_words(state, move, safe_names(game.record.names)),
-                    "names": safe_names(game.record.names) if state.rules.seats > 2 else None,
+                    "played": event_words(state, move, safe_names(record.names)),
+                    "names": safe_names(record.names) if state.rules.seats > 2 else None,
                 }
             )
         return questions

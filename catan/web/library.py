@@ -1,18 +1,33 @@
 """The games folder as the board's "My games". A game's key is the name of its file."""
 
+import hashlib
+import json
+from contextlib import suppress
 from datetime import datetime
-from functools import lru_cache
+from operator import attrgetter
 from pathlib import Path
+from typing import NamedTuple
 
-from catan.analysis import Reason, Record, format_record, read_record
-from catan.analysis.records.folders import games_folder
-from catan.analysis.records.game_file import GameFile, Stamp, stamp_of
-from catan.analysis.records.record import turn_number
-from catan.analysis.records.sources import logged_games, open_game
-from catan.analysis.records.words import listed, turn_words
+from catan.analysis import Reason, Record, format_position, format_record, read_record
+from catan.analysis.records.cache import Cache
+from catan.analysis.records.folders import games_folder, logged_games
+from catan.analysis.records.game_file import GameFile
+from catan.analysis.records.record import Resync, turn_number
+from catan.analysis.records.sources import open_game
+from catan.analysis.records.words import listed, safe_text, turn_words
 from catan.web.transcripts import Game, read_transcript, record_of
 from search.support.cli import explain
 from search.web.library import Entry
+
+_numbers = attrgetter("value", "give", "take", "seat")
+
+
+class Facts(NamedTuple):
+    """All that My games and the progress need of a game, so that its file is read only once."""
+
+    entry: Entry
+    own: int | None = None  # the person's seat, if it is known and a move was made
+    fingerprint: str = ""
 
 
 class GameSlot:
@@ -32,16 +47,34 @@ class GameSlot:
 
 
 class GamesLibrary:
+    def __init__(self) -> None:
+        self._cache = Cache("games", 1)
+
     def keys(self) -> list[str]:
-        return [path.name for path in logged_games()]
+        keys = [path.name for path in logged_games()]
+        self._cache.keep_only(keys)
+        return keys
 
     def entry(self, key: str) -> Entry:
+        return self.facts(key).entry
+
+    def facts(self, key: str) -> Facts:
         path = _path(key)
-        return _entry(path, stamp_of(path))
+        try:
+            entry, *rest = self._cache.about(path, _facts)
+        except (ValueError, OSError) as error:
+            return Facts(Entry(key, _changed(path), result=explain(error) or ""))
+        return Facts(Entry(*entry), *rest)
+
+    def record(self, key: str) -> Record:
+        return record_of(_read(_path(key)))
 
     def find(self, data: bytes) -> str | None:
-        alike = (path for path in logged_games() if path.stat().st_size == len(data))
-        return next((path.name for path in alike if path.read_bytes() == data), None)
+        for path in logged_games():
+            with suppress(OSError):
+                if path.stat().st_size == len(data) and path.read_bytes() == data:
+                    return path.name
+        return None
 
     def open(self, key: str) -> tuple[Game, GameSlot]:
         slot = GameSlot(_path(key))
@@ -65,21 +98,35 @@ def _read(path: Path) -> Game:
     return read_transcript(lambda: open_game(path, read_record))
 
 
-@lru_cache(maxsize=10_000)
-def _entry(path: Path, stamp: Stamp | None) -> Entry:
-    date = datetime.fromtimestamp(stamp[-1] / 1e9 if stamp else 0).astimezone().isoformat()
-    try:
-        game = _read(path)
-    except (ValueError, OSError) as error:
-        return Entry(path.name, date, result=explain(error) or "")
-    level = game.setup.opponent if game.setup else None
-    date = game.about.get("started", date)
-    return Entry(path.name, date, game.names, level, _result(game), bool(game.ending))
+def fingerprint(record: Record) -> str:
+    """The same for two records that would get the same review."""
+    events = [
+        format_position(e.position) if isinstance(e, Resync) else (e.kind.value, *_numbers(e))
+        for e in record.events
+    ]
+    notes = [record.info.get(key) for key in ("started", "played_from")]
+    game = format_position(record.start), events, notes, record.winner
+    return hashlib.sha256(json.dumps(game).encode()).hexdigest()[:32]
 
 
-def _result(game: Game) -> str:
+def _facts(path: Path) -> Facts:
+    game = _read(path)
     record = game.source
     assert isinstance(record, Record)
+    level = game.setup.opponent if game.setup else None
+    date = safe_text(game.about["started"], 40) if "started" in game.about else _changed(path)
+    entry = Entry(path.name, date, game.names, level, _result(game, record), bool(game.ending))
+    return Facts(entry, game.own if game.moves else None, fingerprint(record))
+
+
+def _changed(path: Path) -> str:
+    try:
+        return datetime.fromtimestamp(path.stat().st_mtime).astimezone().isoformat()
+    except (OSError, ValueError, OverflowError):
+        return ""
+
+
+def _result(game: Game, record: Record) -> str:
     end, winner = record.states()[-1], record.winner
     if winner is None:
         return f"Unfinished, {turn_words(turn_number(end))}"

@@ -1,92 +1,81 @@
 """What the reviews of "My games" add up to. Each game is reviewed once, and its digest is kept."""
 
-import hashlib
-import json
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
-from pathlib import Path
+from dataclasses import asdict
+from functools import cache
+from typing import NamedTuple
 
 from catan.agent import default_checkpoint
-from catan.analysis import Record, format_record, read_record
-from catan.analysis.records.folders import user_folder
-from catan.analysis.records.sources import logged_games, open_game
+from catan.analysis import Record
+from catan.analysis.records.cache import Cache
 from catan.analysis.reports.summary import Outing, Rate, Slip, outing_of
 from catan.analysis.review.coach import Coach
 from catan.analysis.review.grades import Review
-from catan.web.transcripts import transcript_of
-from search.support import reading, writing
+from catan.web.library import GamesLibrary, fingerprint
 from search.web.view import Progress
 
-_METHOD = 2  # raise it when the review changes, so that older digests are not used
+_METHOD = 3  # raise it when the review changes, so that older digests are not used
 
 
-@dataclass(frozen=True)
-class OwnGame:
+class OwnGame(NamedTuple):
     key: str
-    record: Record
     seat: int
     outing: Outing | None  # None until it has been reviewed
 
 
 class Digests:
-    """A cache in the user's folder: anything in it may be deleted, and is made again."""
+    def __init__(self, library: GamesLibrary, coach: Coach) -> None:
+        self._library, self._coach = library, coach
 
-    def __init__(self, coach: Coach) -> None:
-        self._coach = coach
-
-    def own_games(self) -> list[OwnGame]:
+    def own_games(self, progress: Progress) -> list[OwnGame]:
         """The stored games in which the person played one side."""
-        games = []
-        for path in logged_games():
-            with suppress(ValueError, OSError):  # My games shows what is wrong with the file
-                record = open_game(path, read_record)
-                if record.events and (seat := transcript_of(record).own) is not None:
-                    outing = self._read(path.name, record, seat)
-                    games.append(OwnGame(path.name, record, seat, outing))
+        games, keys, reviews = [], self._library.keys(), _reviews()
+        judge: Callable[[int], str] = cache(self._judge)
+        for done, key in enumerate(keys):
+            progress(done, len(keys))
+            entry, seat, game = self._library.facts(key)
+            if seat is None:
+                continue
+            outing = None
+            if digest := reviews.get(judge(len(entry.names)) + game):
+                stages = {stage: Rate(*rate) for stage, rate in digest[seat]["stages"].items()}
+                slips = [Slip(*slip) for slip in digest[seat]["slips"]]
+                outing = Outing(**digest[seat] | {"file": key, "stages": stages, "slips": slips})
+            games.append(OwnGame(key, seat, outing))
         return games
 
     def review_the_rest(self, progress: Progress) -> list[OwnGame]:
-        games = self.own_games()
-        waiting = [game for game in games if game.outing is None]
-        for done, game in enumerate(waiting):
+        games = self.own_games(progress)
+        waiting = [(place, game) for place, game in enumerate(games) if game.outing is None]
+        for done, (place, game) in enumerate(waiting):
 
             def step(part: int, parts: int, done: int = done) -> None:
                 progress(done * parts + part, len(waiting) * parts)
 
-            review = self._coach.review(game.record, step)
-            self.keep(game.record, review)
-            outing = outing_of(game.key, game.record, review, game.seat)
-            games[games.index(game)] = replace(game, outing=outing)
+            if (record := self.record(game)) is not None:
+                review = self._coach.review(record, step)
+                self.keep(record, review)
+                games[place] = game._replace(outing=outing_of(game.key, record, review, game.seat))
         return games
 
+    def record(self, game: OwnGame) -> Record | None:
+        """None if its file has gone or was damaged since it was listed."""
+        with suppress(ValueError, OSError):
+            return self._library.record(game.key)
+        return None
+
     def keep(self, record: Record, review: Review) -> None:
-        digest = [asdict(outing_of("", record, review, seat)) for seat in range(len(record.names))]
-        with suppress(OSError):  # the review is no less good for that
-            path = self._path(record)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            writing.write_atomic(path, json.dumps(digest))
+        seats = len(record.names)
+        digest = [asdict(outing_of("", record, review, seat)) for seat in range(seats)]
+        _reviews().put(self._judge(seats) + fingerprint(record), digest)
 
-    def _read(self, key: str, record: Record, seat: int) -> Outing | None:
-        try:
-            kept = json.loads(reading.read_bytes(self._path(record)))[seat]
-            stages = {stage: Rate(*rate) for stage, rate in kept["stages"].items()}
-            slips = [Slip(*slip) for slip in kept["slips"]]
-            return Outing(**kept | {"file": key, "stages": stages, "slips": slips})
-        except (OSError, ValueError, LookupError, TypeError, AttributeError):
-            return None
-
-    def _path(self, record: Record) -> Path:
+    def _judge(self, seats: int) -> str:
         coach = self._coach
-        net = (coach.checkpoint or default_checkpoint(len(record.names))).expanduser().stat()
-        notes = {key: record.info[key] for key in ("started", "played_from") if key in record.info}
-        game = Record(record.start, events=record.events, info=notes)
-        judged = (
-            _METHOD,
-            net.st_size,
-            net.st_mtime_ns,
-            coach.simulations,
-            coach.seed,
-            record.winner,
-        )
-        name = hashlib.sha256(f"{judged}{format_record(game)}".encode()).hexdigest()[:32]
-        return user_folder() / "reviews" / f"{name}.json"
+        net = (coach.checkpoint or default_checkpoint(seats)).expanduser().stat()
+        return f"{net.st_size} {net.st_mtime_ns} {coach.simulations} {coach.seed} "
+
+
+def _reviews() -> Cache:
+    """Read anew each time, since another board may have added to it."""
+    return Cache("reviews", _METHOD)

@@ -1,6 +1,7 @@
 """What the commands that serve a board share."""
 
 from argparse import Namespace
+from contextlib import suppress
 
 from search.support import cli, reading
 from search.web.view import SECONDS, M, S, Transcript, View
@@ -31,12 +32,15 @@ def open_file(view: View[S, M], path: str) -> Transcript[S, M]:
 
 
 def serve(view: View[S, M], opening: Transcript[S, M] | None, options: Namespace) -> None:
-    """Until Ctrl-C."""
+    """Until Ctrl-C. It exits 130 if a second Ctrl-C gives up on a game that is not stored."""
     from search.web.server import Server
 
     for note in opening.notes if opening else ():
         cli.note(f"warning: {note}")
     server = Server(view, opening, port=options.port, seconds=options.seconds, seed=options.seed)
     with server:
-        server.announce(browser=not options.no_browser)
-        server.wait()
+        with suppress(KeyboardInterrupt):  # it may come as soon as the address is out
+            server.announce(browser=not options.no_browser)
+            server.wait()
+        if not server.wait_until_stored():
+            raise KeyboardInterrupt

@@ -7,8 +7,10 @@ from dataclasses import replace
 from typing import Generic
 
 from search.support.cli import explain
-from search.web.view import Json, M, S, Transcript, View
+from search.web.view import M, S, Transcript, View
 from search.web.workspace import Workspace
+
+Tell = Callable[[str], None]
 
 
 def open_stored(view: View[S, M], key: str, rng: random.Random) -> Workspace[S, M]:
@@ -34,44 +36,60 @@ def download(view: View[S, M], text: str) -> dict[str, str]:
     return {"name": name, "text": text}
 
 
-class Filing(Generic[S, M]):
-    def __init__(self, view: View[S, M], send: Callable[[Json], None]) -> None:
+class Store(Generic[S, M]):
+    """Stores the games of all tabs, and holds on to each that could not be stored until it is."""
+
+    def __init__(self, view: View[S, M]) -> None:
         self._view = view
-        self._send = send
-        self._backed_up: object = None
+        # By slot, since a corrected game takes over the slot of the one that it replaces.
+        self._waiting: dict[object, tuple[Workspace[S, M], Tell]] = {}
 
-    def update(self, table: Workspace[S, M]) -> None:
-        """Store what has changed, and give the page a copy to save if the connection is lost."""
+    @property
+    def problem(self) -> str:
+        """Why some game is not stored. Any thread may ask."""
+        return next((table.unsaved for table, _ in list(self._waiting.values())), "")
+
+    def update(self, table: Workspace[S, M], tell: Tell) -> None:
+        """Store what has changed. `tell` takes notes for the person."""
         revision = table.revision
-        if revision != self._backed_up:
-            self._backed_up = revision
-            text = self._view.backup(table.to_save())
-            self._send({"type": "backup", "file": text and download(self._view, text)})
         is_wanted = (table.is_touched or table.key) and not (table.live or table.is_scratch)
-        if revision == table.stored or not is_wanted:
-            return
         try:
-            self._store(table)
-            table.stored, table.unsaved = revision, ""
+            if is_wanted and revision != table.stored:
+                self._write(table, tell)
+                table.stored = revision
         except OSError as error:
-            table.unsaved = explain(error) or ""
+            table.unsaved = explain(error) or repr(error)
+            self._waiting[table.slot or table] = table, tell
+        else:
+            self._waiting.pop(table.slot or table, None)
+            table.unsaved = ""
 
-    def _store(self, table: Workspace[S, M]) -> None:
+    def retry(self) -> list[Workspace[S, M]]:
+        """The tables that are stored at last, whether or not a page still shows them."""
+        waiting = list(self._waiting.values())
+        for table, tell in waiting:
+            self.update(table, tell)
+        return [table for table, _ in waiting if not table.unsaved]
+
+    def forget(self, key: str) -> None:
+        """A game that was deleted must not come back."""
+        self._waiting = {slot: held for slot, held in self._waiting.items() if held[0].key != key}
+
+    def _write(self, table: Workspace[S, M], tell: Tell) -> None:
         library = self._view.library
         if library is None:
-            self._keep(table)
+            self._keep(table, tell)
             return
         table.slot = table.slot or library.new_slot()
         was_changed = table.key is not None and not table.slot.is_current
         table.slot.store(replace(table.transcript(), setup=table.setup(with_cursor=True)))
         if was_changed:
-            note = "This game was changed somewhere else, so it goes on here as a copy."
-            self._send({"type": "note", "message": note})
+            tell("This game was changed somewhere else, so it goes on here as a copy.")
 
-    def _keep(self, table: Workspace[S, M]) -> None:
+    def _keep(self, table: Workspace[S, M], tell: Tell) -> None:
         """A view without a library is handed each game against the engine once, as it ends."""
         if table.is_over and table.engine is not None and not table.is_kept:
             path = self._view.keep(table.transcript())
             table.is_kept = True
             if path:
-                self._send({"type": "note", "message": f"The game is saved as {path}"})
+                tell(f"The game is saved as {path}")

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from search.web.library import Library
 from search.web.timeline import Node
-from search.web.view import Analyst, Candidate, Figure, Json, M, Question, S, View
+from search.web.view import Analyst, Candidate, Figure, Json, M, Progress, Question, S, View
 from search.web.workspace import Workspace
 
 MOST_CANDIDATES = 12
@@ -60,8 +60,12 @@ def position(table: Workspace[S, M], previous: Workspace[S, M] | None) -> Json:
     }
 
 
-def games(library: Library[S, M]) -> Json:
-    return [library.entry(key)._asdict() for key in library.keys()]  # noqa: SIM118
+def entries(library: Library[S, M], keys: Sequence[object], progress: Progress) -> list[Json]:
+    rows: list[Json] = []
+    for key in keys:
+        progress(len(rows), len(keys))
+        rows.append(library.entry(str(key))._asdict())
+    return rows
 
 
 def question(table: Workspace[S, M], details: Json) -> Question[S, M]:

@@ -3,20 +3,20 @@
 import asyncio
 import operator
 import random
-import secrets
 import socket
 import sys
 import threading
-import webbrowser
+import time
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from secrets import compare_digest, token_urlsafe
 from typing import Generic, Self
 
 from aiohttp import WSMsgType, web
 
 from search.support.cli import explain
-from search.web import filing, messages
+from search.web import access, filing, messages
 from search.web.feed import Feed
 from search.web.session import Session
 from search.web.view import SECONDS, Json, M, S, Transcript, View
@@ -25,6 +25,7 @@ from search.web.workspace import Workspace
 HOST = "127.0.0.1"
 STATIC = Path(__file__).with_name("static")
 LARGEST_FILE = 32 << 20
+RETRY = 1.0  # seconds between attempts to store a game that could not be stored
 KEPT_TABLES = 16  # of closed pages, so that a reload loses nothing
 RESUMED = "This is the game that you left unfinished. New game starts another."
 # Named here because Windows takes media types from the registry, where they are often wrong.
@@ -69,6 +70,9 @@ class Server(Generic[S, M]):
         self.port = port
         self.seconds = seconds
         self._rng = random.Random(None if seed is None else operator.index(seed))
+        self._token = ""
+        self._launcher: access.Launcher | None = None
+        self._store = filing.Store(view)
         self._kept: dict[str, Workspace[S, M]] = {}
         self._sockets: dict[web.WebSocketResponse, Session[S, M]] = {}
         self._files = {"/": STATIC / "index.html"} | {
@@ -80,7 +84,8 @@ class Server(Generic[S, M]):
 
     @property
     def url(self) -> str:
-        return f"http://{HOST}:{self.port}/"
+        """With the secret that a page must know."""
+        return f"http://{HOST}:{self.port}/?token={self._token}"
 
     def __enter__(self) -> Self:
         try:
@@ -89,6 +94,7 @@ class Server(Generic[S, M]):
             cause = str(getattr(error, "strerror", None) or error).partition(" (")[0].lower()
             raise ValueError(f"cannot serve on port {self.port}: {cause}") from None
         self.port = listener.getsockname()[1]
+        self._token = access.token_for(self.port)
         self._stopped = asyncio.Event()
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._run, args=[listener], daemon=True)
@@ -98,6 +104,10 @@ class Server(Generic[S, M]):
     def __exit__(self, *exception: object) -> None:
         self._loop.call_soon_threadsafe(self._stopped.set)
         self._thread.join()
+        if self._launcher is not None:
+            self._launcher.clear()
+        if problem := self._store.problem:
+            print(f"warning: a game's last moves are lost. {problem}", file=sys.stderr)
 
     def announce(self, browser: bool) -> None:
         """Print the address to standard error, and open it too if `browser` is true."""
@@ -106,14 +116,31 @@ class Server(Generic[S, M]):
             self.open_browser()
 
     def open_browser(self) -> None:
-        # A text-mode browser would hold this thread until it quits.
-        threading.Thread(target=webbrowser.open, args=[self.url], daemon=True).start()
+        self._launcher = self._launcher or access.Launcher(self.url)
+        threading.Thread(target=self._launcher.open, daemon=True).start()
 
     def wait(self) -> None:
         """Until Ctrl-C, which on Windows cannot break a wait that has no timeout."""
         with suppress(KeyboardInterrupt):
             while self._thread.is_alive():
                 self._thread.join(0.5)
+
+    def wait_until_stored(self) -> bool:
+        """Whether every game is stored. If one cannot be, wait until it can or until Ctrl-C."""
+        with suppress(KeyboardInterrupt):
+            self._loop.call_soon_threadsafe(self._retry)
+            if problem := self._store.problem:
+                advice = "The board stops once it is. Ctrl-C stops it now, without the last moves."
+                print(f"A game is not stored yet. {problem}\n{advice}", file=sys.stderr, flush=True)
+            while self._store.problem and self._thread.is_alive():
+                time.sleep(0.1)
+        return not self._store.problem
+
+    def _retry(self) -> None:
+        stored = self._store.retry()
+        for session in self._sockets.values():
+            if session.table in stored:
+                session.show()
 
     def _run(self, listener: socket.socket) -> None:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
@@ -126,7 +153,10 @@ class Server(Generic[S, M]):
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=2)
         await runner.setup()
         await web.SockSite(runner, listener).start()
-        await self._stopped.wait()
+        while not self._stopped.is_set():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._stopped.wait(), RETRY)
+            self._retry()
         await asyncio.gather(*(page.close() for page in self._sockets))
         await runner.cleanup()
 
@@ -135,11 +165,15 @@ class Server(Generic[S, M]):
         """Other sites can reach a loopback port, by a socket or by pointing their name at it."""
         host = request.headers.get("Host", "")
         if host.lower().partition(":")[0] not in (HOST, "localhost"):
-            raise web.HTTPForbidden(text=f"The board answers only at {self.url}")
+            raise web.HTTPForbidden(text=f"The board answers only at {HOST} and localhost.")
         # Browsers send Origin with every socket, but not with a plain request for a page.
         unnamed = None if request.path == "/socket" else f"http://{host}"
         if request.headers.get("Origin", unnamed) != f"http://{host}":
             raise web.HTTPForbidden(text="The board answers only its own page.")
+        # The scripts and styles are the same for everyone, so they need no secret.
+        token = request.query.get("token", "").encode(errors="replace")
+        if request.path in ("/", "/socket") and not compare_digest(token, self._token.encode()):
+            raise web.HTTPForbidden(text="Open the whole address that the board's command printed.")
         return await handler(request)
 
     async def _file(self, request: web.Request) -> web.StreamResponse:
@@ -181,11 +215,13 @@ class Server(Generic[S, M]):
     async def _socket(self, request: web.Request) -> web.StreamResponse:
         page = web.WebSocketResponse(max_msg_size=LARGEST_FILE, heartbeat=30, timeout=1)
         await page.prepare(request)
+        if self._launcher is not None:
+            self._launcher.clear()
         outbox: asyncio.Queue[Json] = asyncio.Queue()
         rng = random.Random(self._rng.getrandbits(64))
         table, note = self._first_table(request.query, rng)
-        session = Session(table, self.seconds, rng, outbox.put_nowait)
-        token = secrets.token_urlsafe(12)
+        session = Session(table, self._store, self.seconds, rng, outbox.put_nowait)
+        token = token_urlsafe(12)
         session.send(messages.hello(self.view, token, LARGEST_FILE, self.feed is not None))
         tasks = [asyncio.create_task(_deliver(outbox, page))]
         self._sockets[page] = session
@@ -197,7 +233,7 @@ class Server(Generic[S, M]):
             else:
                 session.begin(table)
             if note:
-                session.send({"type": "note", "message": note})
+                session.tell(note)
             async for message in page:
                 if message.type in (WSMsgType.TEXT, WSMsgType.BINARY):
                     await session.receive(message.data)

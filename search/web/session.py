@@ -6,6 +6,7 @@ import random
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Generic
 
 from search.support.cli import explain
@@ -23,6 +24,7 @@ class Session(Generic[S, M]):
     def __init__(
         self,
         table: Workspace[S, M],
+        store: filing.Store[S, M],
         seconds: float,
         rng: random.Random,
         send: Callable[[Json], None],
@@ -35,7 +37,8 @@ class Session(Generic[S, M]):
         self.send = send
         self.news: Transcript[S, M] | None = None  # of the live game
         self._watched = table if table.live else None
-        self._filing = filing.Filing(self.view, send)
+        self._store = store
+        self._backed_up: object = None  # the revision of which the page has a copy
         self.worker = Worker(self.view, rng.getrandbits(32), send, self.show)
 
     def begin(self, table: Workspace[S, M]) -> None:
@@ -50,8 +53,21 @@ class Session(Generic[S, M]):
 
     def show(self) -> None:
         self.table.settle()
-        self._filing.update(self.table)
+        self._back_up()
+        self._store.update(self.table, self.tell)
         self.send(messages.position(self.table, self.previous))
+
+    def tell(self, note: str) -> None:
+        self.send({"type": "note", "message": note})
+
+    def _back_up(self) -> None:
+        """Give the page a copy to save if the connection is lost."""
+        if (revision := self.table.revision) != self._backed_up:
+            self._backed_up = revision
+            text = self.view.backup(self.table.to_save())
+            self.send(
+                {"type": "backup", "file": filing.download(self.view, text) if text else None}
+            )
 
     def changed(self) -> None:
         self.worker.opened.clear()
@@ -122,6 +138,7 @@ class Session(Generic[S, M]):
                 self._replace(table)
             case {"type": "delete", "key": str(key)}:
                 self._library().delete(key)
+                self._store.forget(key)
                 if key == self.table.key:
                     self.begin(Workspace.new(self.view, {"engine": 1}, self.rng))
                     self.previous = None
@@ -181,7 +198,9 @@ class Session(Generic[S, M]):
                 self.send({"type": "file", **filing.download(self.view, text)})
             case {"type": "ask", "id": int(number), "topic": "games"}:
                 library = self._library()
-                worker.answer(number, lambda _: messages.games(library))
+                worker.answer(number, lambda _: list(library.keys()))
+            case {"type": "ask", "id": int(number), "topic": "entries", "details": list(keys)}:
+                worker.answer(number, partial(messages.entries, self._library(), keys))
             case {"type": "ask", "id": int(number), "topic": str(topic)} if (
                 service := self.view.services.get(topic)
             ):

@@ -17,6 +17,7 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 FIRST_SLICE, LONGEST_SLICE = 0.04, 0.3  # seconds of search between two reports
+SMALLEST_STEP = 0.005  # of a progress bar; thousands of quick steps would flood the page
 SETTLE = 0.06  # a held arrow key passes positions faster than this, and none is searched
 PACE = 0.65  # seconds per move of the engine, so that a person can follow its turn
 BRISK_PACE = 0.4  # with more than one such seat, and only after a move that is worth a look
@@ -181,16 +182,19 @@ class Worker(Generic[S, M]):
 
     async def _follow(self, work: Callable[[Progress], T], kind: str, **fields: Json) -> T:
         """Run `work` in a thread, and tell the page how far it is. Cancelling this stops it."""
-        loop, cancelled = asyncio.get_running_loop(), threading.Event()
+        loop, cancelled, told = asyncio.get_running_loop(), threading.Event(), 0.0
 
         def tell(share: float) -> None:
             if not cancelled.is_set():
                 self.send({"type": kind, "progress": share, **fields})
 
         def progress(done: int, total: int) -> None:
+            nonlocal told
             if cancelled.is_set():
                 raise CancelledError
-            loop.call_soon_threadsafe(tell, done / max(total, 1))
+            if abs((share := done / max(total, 1)) - told) >= SMALLEST_STEP:
+                told = share
+                loop.call_soon_threadsafe(tell, share)
 
         tell(0)
         try:

@@ -1,15 +1,10 @@
-"""Where the user's own files go."""
+"""The folders that hold the user's games and browser profile."""
 
-import os
+import stat
+from contextlib import suppress
 from pathlib import Path
 
-import platformdirs
-
-
-def user_folder() -> Path:
-    """The platform's folder for application data, unless CATAN_NEXUS_HOME names another."""
-    chosen = os.environ.get("CATAN_NEXUS_HOME")
-    return Path(chosen) if chosen else platformdirs.user_data_path("catan-nexus", appauthor=False)
+from search.support.folders import user_folder
 
 
 def games_folder() -> Path:
@@ -19,3 +14,13 @@ def games_folder() -> Path:
 def profile_folder() -> Path:
     """The browser profile that is used for colonist.io."""
     return user_folder() / "browser"
+
+
+def logged_games() -> list[Path]:
+    """The user's own games, newest first. A dangling link, a folder or a pipe is not a game."""
+    found = []
+    for path in games_folder().glob("*.jsonl"):
+        with suppress(OSError):
+            if stat.S_ISREG((status := path.stat()).st_mode):
+                found.append((status.st_mtime_ns, path.name, path))
+    return [path for *_, path in sorted(found, reverse=True)]

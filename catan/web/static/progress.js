@@ -12,15 +12,14 @@ export function progressPanel(shell, practice, games) {
 
   async function load(review) {
     const stopper = new AbortController();
-    const bar = html("progress", { value: 0, "aria-label": "Reviewing your games" });
+    const bar = html("progress", { value: 0, "aria-label": "Going through your games" });
     const stop = () => {
       stopper.abort();
       load(false);
     };
-    if (review) {
-      panel.closest("dialog").addEventListener("close", () => stopper.abort());
-      fill(panel.lastChild, bar, button("Stop", stop));
-    }
+    document.querySelector("dialog[open]")?.addEventListener("close", () => stopper.abort());
+    if (review) fill(panel.lastChild, bar, button("Stop", stop));
+    else panel.lastChild.append(bar);
     try {
       draw(await shell.ask("progress", { review }, { signal: stopper.signal, onProgress: (share) => (bar.value = share) }));
     } catch (error) {

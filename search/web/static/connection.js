@@ -22,6 +22,7 @@ export class Connection {
 
   constructor(handlers) {
     const query = new URLSearchParams(REMEMBERED.map((name) => [name, sessionStorage.getItem(`nexus-${name}`) ?? ""]));
+    query.set("token", new URLSearchParams(location.search).get("token") ?? "");
     const socket = new WebSocket(`ws://${location.host}/socket?${query}`);
     this.#socket = socket;
     const all = {
@@ -79,7 +80,7 @@ export class Connection {
     document.querySelector("main").inert = true;
     for (const control of document.querySelectorAll("header button")) control.disabled = control.id !== "save" || !this.#backup;
     const advice = html("p", {}, "Start its command again to go on.");
-    const retry = () => fetch("/").then(() => location.reload(), () => fill(advice, "It does not answer at this address. Start its command again, and use the page that it opens."));
+    const retry = () => fetch(location.href).then(() => location.reload(), () => fill(advice, "It does not answer at this address. Start its command again, and use the page that it opens."));
     fill(byId("idle"),
       html("p", {}, "The connection to the board was lost. ", this.#isStored && "Your game is safe in My games."), advice,
       html("p", {}, button("Reconnect", retry, { class: "primary" })));

@@ -3,20 +3,32 @@
 import { dialog } from "./dialogs.js";
 import { button, capital, dot, fill, html, notify, paint } from "./dom.js";
 
+const [FIRST_PAGE, LARGEST_PAGE] = [12, 400]; // games; one that was never listed is slow to read
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const when = (date) => (Number.isNaN(Date.parse(date)) ? "" : WHEN.format(new Date(date)));
 
 export async function gamesDialog(shell) {
   const extras = html("div");
   const list = html("ol", { class: "games" }, html("li", { class: "empty" }, "Reading your games…"));
-  dialog("My games", [extras, list], { kind: "roomy" });
+  const closed = new AbortController();
+  dialog("My games", [extras, list], { kind: "roomy" }).addEventListener("close", () => closed.abort());
+  let keys = [];
+
+  function summarise() {
+    if (!keys.length) fill(list, html("li", { class: "empty" }, "No games yet. Each game is stored here as you play it."));
+    fill(extras, shell.game.extras?.("games", keys));
+  }
 
   async function load() {
     try {
-      const games = await shell.ask("games");
-      const none = html("li", { class: "empty" }, "No games yet. Each game is stored here as you play it.");
-      fill(list, games.length ? games.map(row) : none);
-      fill(extras, shell.game.extras?.("games", games));
+      const all = (keys = await shell.ask("games"));
+      if (!all.length) summarise();
+      for (let start = 0, size = FIRST_PAGE; start < all.length && !closed.signal.aborted; start += size, size = Math.min(2 * size, LARGEST_PAGE)) {
+        const entries = await shell.ask("entries", all.slice(start, start + size), { signal: closed.signal });
+        if (!start) fill(list);
+        list.append(...entries.map(row));
+        if (!start) summarise();
+      }
     } catch (error) {
       notify(error.message, "error");
     }
@@ -32,13 +44,16 @@ export async function gamesDialog(shell) {
     const remove = (event) => {
       if (event.detail > 1) return;
       shell.send("delete", { key });
-      load();
+      keys = keys.filter((other) => other !== key);
+      item.remove();
+      summarise();
     };
     offer();
     const players = names.length ? names.map((name, seat) => html("span", {}, dot(seat), name)) : "A damaged file";
     const facts = [when(date), level && capital(level), key === shell.position?.key && "on the board now"].filter(Boolean);
-    return html("li", {}, html("div", {}, paint(html("b", { class: "players" }, players), shell.game, names), html("small", {}, facts.join(" · "))),
+    const item = html("li", {}, html("div", {}, paint(html("b", { class: "players" }, players), shell.game, names), html("small", {}, facts.join(" · "))),
       html("p", {}, result), choices);
+    return item;
   }
 
   await load();

@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from catan.analysis import format_record, parse_position, read_record
-from catan.analysis.records.folders import games_folder
-from catan.analysis.records.sources import logged_games
+from catan.analysis.records.folders import games_folder, logged_games
 from tests.catan.web.positions import AGAINST_BOTS
 from tests.search.web.browser import FIREFOX, button, downloaded
 

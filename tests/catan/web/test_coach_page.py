@@ -6,8 +6,8 @@ from dataclasses import replace
 from playwright.sync_api import expect
 
 from catan.analysis import Record, format_record, parse_position
-from catan.analysis.records.folders import games_folder, user_folder
-from catan.analysis.records.sources import logged_games
+from catan.analysis.records.folders import games_folder, logged_games
+from search.support.folders import user_folder
 from tests.catan.analysis.games import SHELTERED, missed_win
 from tests.catan.web.positions import serve
 from tests.search.web.browser import button, moved
@@ -61,7 +61,8 @@ def test_progress_counts_each_game_once_and_its_mistakes_can_be_retried(visit):
         button(page, "Review 3 games to see your progress").click()
         expect(page.locator("#progress")).to_contain_text("2 games, 0 won, 1 lost, 1 unfinished")
         expect(page.locator("#progress circle")).to_have_count(2)
-        next((user_folder() / "reviews").iterdir()).write_text("[{}]")
+        cache = user_folder() / "cache" / "reviews.txt"
+        cache.write_text(cache.read_text().replace('"luck": ', '"luck": "much", "was": ', 1))
         button(page, "Close").click()
         button(page, "My games").click()
         expect(button(page, "Review 1 game to see your progress")).to_be_visible()

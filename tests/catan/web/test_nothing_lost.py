@@ -225,6 +225,5 @@ def test_a_game_that_cannot_be_stored_says_so_until_it_can(visit):
         expect(page.locator("#unsaved")).to_contain_text(str(games_folder()))
         assert len(saved(page).events) == 1
         games_folder().unlink()
-        place(page)
         expect(page.locator("#unsaved")).to_be_hidden()
-    assert len(stored()[0].events) >= 2
+        assert len(stored()[0].events) == 1

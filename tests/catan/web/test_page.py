@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from catan.analysis import format_position, format_record, read_record
-from catan.analysis.records.sources import logged_games
+from catan.analysis.records.folders import logged_games
 from catan.engine import Kind, Move, Phase, Resource
 from catan.web import LiveBoard
 from tests.catan.web.pages import saved, shown_position

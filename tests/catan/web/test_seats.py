@@ -57,7 +57,7 @@ def test_a_game_against_bots_is_played_to_its_end_and_comes_back(seats):
         while tab.position["result"] is None:
             assert tab.position["actor"] == seats - 1
             tab.play(moves(tab)[0])
-        (entry,) = ask(tab, "games")["value"]
+        (entry,) = tab.ask("entries", tab.ask("games")["value"])["value"]
     (game,) = stored()
     assert tab.position["result"].index(1) == game.winner
     assert entry["is_over"] and entry["result"].startswith(("Won 4 to", "Won 5 to", "Lost"))

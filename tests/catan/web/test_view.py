@@ -180,7 +180,7 @@ def test_the_command_serves_a_file_until_interrupted(tmp_path):
         try:
             url = process.stderr.readline().split()[-1]
             direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-            with direct.open(url + "game/art.svg") as response:
+            with direct.open(url.replace("/?", "/game/art.svg?")) as response:
                 assert response.status == 200
         finally:
             process.send_signal(signal.SIGINT)

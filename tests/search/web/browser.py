@@ -10,6 +10,7 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.search.web.client import home
 from tests.standin.browser import FLAGS, wait_until
 
 PATIENCE_MS = 90_000
@@ -49,10 +50,10 @@ def visit(browser):
     context.on("console", lambda line: line.type == "error" and faults.append(line.text))
     context.on("request", lambda request: requests.append(request.url))
 
-    def visit(server, ready="body[data-node]"):
-        homes.append(server.url)
+    def visit(server, ready="body[data-node]", through=None):
+        homes.extend([f"{home(server)}/", through or server.url])
         page = context.new_page()
-        page.goto(server.url)
+        page.goto(through or server.url, wait_until="commit")
         page.wait_for_selector(ready)
         return page
 

@@ -47,6 +47,10 @@ class Client:
         self.send(data)
         return self.until("error")["message"]
 
+    def ask(self, topic, details=None):
+        self.send({"type": "ask", "id": 0, "topic": topic, "details": details})
+        return self.until("answer")
+
     def saved(self):
         self.send({"type": "save"})
         return self.until("file")["text"]
@@ -56,11 +60,18 @@ class Client:
         return [step["words"] for step in self.position["history"]]
 
 
+def home(server):
+    """The address without its secret."""
+    return server.url.partition("/?")[0]
+
+
 @contextlib.contextmanager
 def connect(server, token=""):
     async def start():
-        http = aiohttp.ClientSession(headers={"Origin": server.url.rstrip("/")})
-        return http, await http.ws_connect(f"{server.url}socket?session={token}")
+        http = aiohttp.ClientSession(headers={"Origin": home(server)})
+        return http, await http.ws_connect(
+            f"{server.url.replace('/?', '/socket?')}&session={token}"
+        )
 
     with contextlib.closing(asyncio.new_event_loop()) as loop:
         http, socket = loop.run_until_complete(start())

@@ -1,13 +1,20 @@
 import http.client
+import signal
+import stat
+import sys
 import threading
+from argparse import Namespace
+from urllib.parse import urlsplit
 
 import pytest
 
 from search.matches import logs
 from search.players import Roster
+from search.support.folders import user_folder
+from search.web import command
 from search.web.boards import view_of
 from search.web.server import Server
-from tests.search.web.client import connect, eventually
+from tests.search.web.client import connect, eventually, home
 
 UPGRADE = {
     "Connection": "Upgrade",
@@ -35,9 +42,10 @@ def tab(server):
         yield tab
 
 
-def get(server, path, **headers):
+def get(server, path, query=None, **headers):
     connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=60)
-    connection.request("GET", path, headers=headers)
+    query = urlsplit(server.url).query if query is None else query
+    connection.request("GET", f"{path}?{query}", headers=headers)
     response = connection.getresponse()
     connection.close()
     return response
@@ -56,11 +64,58 @@ def test_it_answers_only_under_its_own_name(server):
 
 
 def test_only_its_own_page_gets_a_socket(server):
-    assert get(server, "/socket", Origin=server.url.rstrip("/"), **UPGRADE).status == 101
+    assert get(server, "/socket", Origin=home(server), **UPGRADE).status == 101
     assert get(server, "/socket", **UPGRADE).status == 403
     for origin in ("http://board.invalid", "null", "http://127.0.0.1"):
         assert get(server, "/socket", Origin=origin, **UPGRADE).status == 403
         assert get(server, "/", Origin=origin).status == 403
+
+
+def test_the_page_and_its_socket_need_the_secret(server):
+    secret = server.url.partition("token=")[2]
+    for query in ("", "token=", f"token={secret[:-1]}", f"token={secret}0", "token=%C3%A9%FF"):
+        assert get(server, "/", query).status == 403
+        assert get(server, "/socket", query, Origin=home(server), **UPGRADE).status == 403
+    for host in ("board.invalid", f"127.0.0.1:{server.port}"):
+        connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=60)
+        connection.request("GET", "/", headers={"Host": host})
+        assert secret not in connection.getresponse().read().decode()
+        connection.close()
+
+
+def test_the_secret_outlives_a_restart_but_fits_one_port_and_one_user(tmp_path, monkeypatch):
+    with gomoku() as first, gomoku() as other:
+        assert urlsplit(first.url).query != urlsplit(other.url).query
+    with gomoku(port=first.port) as again:
+        assert again.url == first.url
+    monkeypatch.setenv("CATAN_NEXUS_HOME", str(tmp_path))
+    with gomoku(port=first.port) as stranger:
+        assert stranger.url != first.url
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs file modes")
+def test_a_key_that_others_can_read_is_replaced():
+    key = user_folder() / "board-key"
+    with gomoku() as first:
+        key.chmod(0o644)
+    with gomoku(port=first.port) as again:
+        assert again.url != first.url and stat.S_IMODE(key.stat().st_mode) == 0o600
+
+
+def test_ctrl_c_right_after_the_address_is_a_clean_stop(monkeypatch, capsys):
+    announce = Server.announce
+
+    def interrupted(server, browser):
+        announce(server, browser)
+        signal.default_int_handler(signal.SIGINT, None)
+
+    monkeypatch.setattr(Server, "announce", interrupted)
+    options = Namespace(port=0, seconds=1, seed=1, no_browser=True)
+    try:
+        command.serve(view_of("gomoku,size=7", Roster()), None, options)
+    except KeyboardInterrupt:
+        pytest.fail("the command would exit 130")
+    assert capsys.readouterr().err.count("\n") == 1
 
 
 def test_it_serves_its_own_files_and_forbids_outside_ones(server):

@@ -1,0 +1,108 @@
+import errno
+import os
+import sys
+
+import pytest
+
+from catan.analysis.records.folders import games_folder
+from catan.analysis.records.game_file import GameFile
+from catan.web import library
+from catan.web.library import GamesLibrary
+from tests.catan.web.pages import store, stored
+from tests.catan.web.positions import random_game, serve
+from tests.search.web.client import connect, eventually
+
+FIRST_MOVE = {"kind": "settlement", "value": 3}
+
+
+class Disk:
+    """Full until it is told otherwise."""
+
+    def __init__(self, monkeypatch):
+        self.is_full, write = True, GameFile.write
+
+        def refuse(file, text):
+            if self.is_full:
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+            write(file, text)
+
+        monkeypatch.setattr(GameFile, "write", refuse)
+
+
+@pytest.fixture
+def disk(monkeypatch):
+    store(random_game(0), mode="analysis")
+    return Disk(monkeypatch)
+
+
+@pytest.mark.parametrize("replaced", [False, True])
+def test_a_game_is_stored_once_there_is_room_although_its_tab_has_gone(disk, replaced):
+    with serve() as server:
+        with connect(server) as tab:
+            tab.ready()
+            assert "No space" in tab.play(FIRST_MOVE)["unsaved"]
+            for _ in range(2 * replaced):
+                tab.do("new", options={"hints": False})
+        disk.is_full = False
+        eventually(lambda: stored()[0].events)
+    assert len(stored()) == 1
+
+
+def test_stopping_stores_what_was_waiting_or_says_that_it_is_lost(disk, capsys, monkeypatch):
+    monkeypatch.setattr("search.web.server.RETRY", 600)
+    for is_full, moves in ((True, 0), (False, 1)):
+        with serve() as server, connect(server) as tab:
+            tab.ready()
+            tab.play(FIRST_MOVE)
+            disk.is_full = is_full
+        assert len(stored()[0].events) == moves
+        assert ("are lost" in capsys.readouterr().err) == is_full
+
+
+def test_the_command_waits_for_room_before_it_stops(disk, capsys, monkeypatch):
+    with serve() as server, connect(server) as tab:
+        tab.ready()
+        tab.play(FIRST_MOVE)
+        monkeypatch.setattr("time.sleep", lambda _: setattr(disk, "is_full", False))
+        assert server.wait_until_stored() and stored()[0].events
+    assert "not stored yet. No space" in capsys.readouterr().err
+
+
+def test_a_deleted_game_does_not_come_back_when_there_is_room(disk):
+    with serve() as server, connect(server) as tab:
+        tab.ready()
+        tab.do("delete", key=tab.play(FIRST_MOVE)["key"])
+        disk.is_full = False
+    assert not stored()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links and pipes")
+def test_a_bad_entry_in_the_folder_costs_only_itself():
+    folder = games_folder()
+    folder.mkdir()
+    (folder / "text.jsonl").write_text("shopping list")
+    os.utime(folder / "text.jsonl", (1, 1))
+    store(random_game(4))
+    (folder / "dangling.jsonl").symlink_to("nowhere")
+    (folder / "loop.jsonl").symlink_to("loop.jsonl")
+    (folder / "folder.jsonl").mkdir()
+    os.mkfifo(folder / "pipe.jsonl")
+    with serve() as server, connect(server) as tab:
+        assert tab.ready()["key"] == "game.jsonl"
+        keys = tab.ask("games")["value"]
+        game, text, gone = tab.ask("entries", [*keys, "gone.jsonl"])["value"]
+        assert tab.ask("progress")["value"]["waiting"] == 1
+        tab.send((folder / "game.jsonl").read_bytes())
+        assert tab.ready()["key"] == "game.jsonl"
+    assert game["names"] == ["You", "nexus"] and not text["names"] and not gone["names"]
+
+
+def test_a_game_is_read_again_only_once_it_has_changed(monkeypatch):
+    reads, read = [], library._read
+    monkeypatch.setattr(library, "_read", lambda path: reads.append(path) or read(path))
+    store(random_game(4))
+    first = GamesLibrary().facts("game.jsonl")
+    assert GamesLibrary().facts("game.jsonl") == first and len(reads) == 1
+    store(random_game(40))
+    changed = GamesLibrary().facts("game.jsonl")
+    assert changed.entry.result != first.entry.result and changed.fingerprint != first.fingerprint
