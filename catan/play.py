@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from catan.rule_options import add_rule_options
-from colonist_bridge import command, load_record
+from colonist_bridge import command, load_games, load_record
 from search.support import cli
 
 LEVELS = ("beginner", "casual", "strong", "expert")  # catan.agent.levels is too slow for --help
@@ -62,7 +62,7 @@ def main() -> int:
     if not args.colonist:
         from catan.terminal.play_command import run
 
-        return run(args, load_record)
+        return run(args, load_games)
     if not args.web:
         return command.run(args)
 

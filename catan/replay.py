@@ -25,7 +25,8 @@ def make_parser() -> cli.Parser:
         nargs="?",
         metavar="FILE",
         help="a record, a colonist.io replay, capture or HAR export, a position's text, a folder "
-        "of games, or - for standard input (default: your latest game)",
+        "of games, or - for standard input (default: your latest game). A file with several games "
+        "counts as a folder, and FILE#2 is its second game",
     )
     add("--check", action="store_true", help="verify every move; exit 1 if one breaks the rules")
     add("--review", action="store_true", help="grade every decision, roll, draw and steal")
@@ -59,9 +60,9 @@ def main() -> int:
         parser.error("--quiz reads answers from standard input, so it needs a file")
 
     from catan.terminal.replay_command import run
-    from colonist_bridge import load_record
+    from colonist_bridge import load_games
 
-    return run(args, load_record)
+    return run(args, load_games)
 
 
 if __name__ == "__main__":

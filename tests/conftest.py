@@ -21,11 +21,13 @@ def missing(reason):
 
 @pytest.fixture(scope="session")
 def recordings():
-    """The folder of real colonist.io games, which is not part of the repository."""
-    folder = SHARED / "colonist"
-    if not folder.is_dir():
-        missing(f"the real recordings are not at {folder}")
-    return folder
+    """The real colonist.io games, which are not part of the repository.
+
+    A clone has no such folder beside it. Where there is one, a test fails for a missing file.
+    """
+    if not SHARED.is_dir():
+        pytest.skip(f"the real recordings are not in {SHARED}")
+    return SHARED / "colonist"
 
 
 @pytest.fixture(scope="session")

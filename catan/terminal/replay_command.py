@@ -1,83 +1,61 @@
-"""What `python -m catan.replay` does with its arguments."""
+"""What `python -m catan.replay` does with its arguments.
+
+The review and the screen take far longer to import than a game takes to check, so they are
+imported only when they are needed.
+"""
 
 import json
 import os
-import random
 from argparse import Namespace
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from rich import progress as bars
-from rich.console import Group, RenderableType
-from rich.text import Text
-
 from catan.analysis.records.folders import games_folder
+from catan.analysis.records.found import Found
 from catan.analysis.records.record import Record
-from catan.analysis.records.sources import Loader, game_files, logged_games, open_game
-from catan.analysis.records.words import listed, result_words, safe_names, safe_text
-from catan.analysis.reports.html_report import advice_html, review_html, summary_html
-from catan.analysis.reports.json_report import (
-    advice_json,
-    offers_json,
-    record_json,
-    review_json,
-    summary_json,
+from catan.analysis.records.sources import (
+    Loader,
+    game_files,
+    logged_games,
+    open_games,
+    split_number,
 )
-from catan.analysis.reports.summary import outing_of, seat_of, seated, summarise, usual_player
-from catan.analysis.review.advice import contenders
-from catan.analysis.review.coach import Coach
-from catan.analysis.review.deals import TALKING
-from catan.analysis.review.grades import SIMULATIONS, Decision
-from catan.analysis.review.knowledge import is_shown
-from catan.analysis.review.panel import Progress
-from catan.analysis.review.practice import can_retry
-from catan.analysis.review.verdicts import NO_ERRORS
-from catan.engine import IllegalMove, State
-from catan.terminal.advice import NO_ROLLOUTS, offer_lines, option_lines, played_out_lines
-from catan.terminal.drawing.palette import hanging
-from catan.terminal.quiz import openings, past_mistakes, run_quiz
-from catan.terminal.replaying import Replay
-from catan.terminal.report import review_report, summary_report
-from catan.terminal.screen import Screen, make_console, print_plain
-from catan.terminal.story import log_lines
-from search.support import cli, writing
+from catan.analysis.records.words import result_words, safe_text
+from catan.analysis.reports.result import record_json
+from catan.engine import IllegalMove
+from search.support import cli
 
-_NAMES_LISTED = 20
-_WIDEST = 110  # columns
 BREAKS_THE_RULES = 1
+
+Named = Iterator[tuple[str, Found | Exception]]  # each game after its name, or a file's fault
 
 
 def run(args: Namespace, load: Loader) -> int:
     if args.drill:
-        return _drill(args)
+        from catan.terminal.review_command import drill
+
+        return drill(args)
     source = args.file or _latest_game()
-    reviewing = args.review or args.html or args.quiz or args.play_out
     if args.html and Path(args.html).is_dir():
         raise ValueError(f"--html needs a file's name, and {args.html} is a folder")
     if os.path.isdir(source):
-        return _folder(args, Path(source), load)
+        return _many_games(args, str(source), _in_folder(Path(source), load))
+    files = args.html, split_number(source)[0]
+    if args.html and all(map(os.path.exists, files)) and os.path.samefile(*files):
+        raise ValueError("--html names the game's own file, which it would overwrite")
     try:
-        record = open_game(source, load)
+        games = open_games(source, load)
+        record = games[0].open() if len(games) == 1 else None
     except IllegalMove as error:
         cli.note(f"error: {error}")
         return BREAKS_THE_RULES
-    if (
-        args.html
-        and os.path.exists(args.html)
-        and os.path.exists(source)
-        and os.path.samefile(args.html, source)
-    ):
-        raise ValueError("--html names the game's own file, which it would overwrite")
-    if reviewing:
-        _game(args, record)
-    elif args.json:
-        print(json.dumps(record_json(record)))
-    elif args.check:
-        print(f"{result_words(record)} All {len(record.events)} moves are legal.")
-    else:
-        _step_through(args, record)
-    return 0
+    if record is not None:
+        _one_game(args, record)
+        return 0
+    if source != "-":
+        shown = safe_text(str(source), 200)
+        cli.note(f"{shown} holds {len(games)} games. To open only the first, name {shown}#1")
+    return _many_games(args, str(source), _numbered(Path(source).name, games))
 
 
 def _latest_game() -> Path:
@@ -87,207 +65,57 @@ def _latest_game() -> Path:
     raise ValueError(f"name a file to open: there are no games in {games_folder()} yet")
 
 
-def _coach(args: Namespace) -> Coach:
-    return Coach(args.checkpoint, args.sims or SIMULATIONS, args.seed or 0, args.threads)
-
-
-@contextmanager
-def _progress(doing: str, parts: int = 1) -> Iterator[Progress]:
-    """A bar on a terminal, for work in `parts` that each report their own progress."""
-    console, finished = make_console(stderr=True), 0
-    columns = (doing, bars.BarColumn(), bars.TaskProgressColumn(), bars.TimeRemainingColumn())
-    with bars.Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task(doing, total=parts)
-
-        def progress(done: int, total: int) -> None:
-            nonlocal finished
-            bar.update(task, completed=finished + done / max(total, 1))
-            finished += done == total
-
-        yield progress
-
-
-def _seats(record: Record, player: str | None) -> list[int]:
-    """The seat of `player` in one game, or all if no player was named."""
-    if player is None:
-        return list(range(len(record.names)))
-    if (seat := seat_of(record, player)) is None:
-        names = listed(safe_names(record.names))
-        raise ValueError(f"{player} did not play in this game: its players are {names}")
-    return [seat]
-
-
-def _step_through(args: Namespace, record: Record) -> None:
-    screen = Screen()
-    replay = Replay(record, _coach(args), args.pace, _seats(record, args.player))
-    if args.turn is not None:
-        replay.go_to_turn(args.turn)
-    if screen.interactive:
-        replay.run(screen)
-        return
-    if args.turn is None:
-        replay.index = len(record.events)
-        _print(log_lines(record, last=len(record.events)))
-    print_plain(screen.console, replay.view(keys=False))
-
-
-def _game(args: Namespace, record: Record) -> None:
-    coach, seats = _coach(args), _seats(record, args.player)
-    if not (record.events or args.quiz) and record.states()[0].to_move is not None:
-        _position(args, record, record.states()[0])
-        return
-    with _progress("Reviewing") as progress:
-        review = coach.review(record, progress)
-    if args.play_out:
-        with _progress("Playing out") as progress:
-            review = coach.play_out_worst(record, review, seats, progress)
-    if args.html:
-        _write_html(args.html, review_html(record, review, seats))
-    if args.quiz:
-        seats = _seats(record, args.player or usual_player([record]))
-        _quiz(args, [(record, error) for error in review.errors if error.seat in seats])
-    elif args.json:
-        chosen = {"seat": seats[0]} if args.player else {}
-        print(json.dumps(review_json(record, review) | chosen))
+def _one_game(args: Namespace, record: Record) -> None:
+    reviewing = args.review or args.html or args.quiz or args.play_out
+    if args.json and not reviewing:
+        print(json.dumps(record_json(record)))
+    elif args.check:
+        print(f"{result_words(record)} All {len(record.events)} moves are legal.")
     else:
-        _print(review_report(record, review, seats))
+        from catan.terminal.review_command import review_game, step_through
+
+        (review_game if reviewing else step_through)(args, record)
 
 
-def _position(args: Namespace, record: Record, state: State) -> None:
-    """A position has no moves to grade, so it gets advice."""
-    coach, board, found = _coach(args), state.board, None
-    names, seat = safe_names(record.names), state.to_move or 0
-    if not is_shown(state, seat):
-        raise ValueError(
-            f"{names[seat]} is to move, and the position lacks some of that seat's cards"
-        )
-    if args.play_out and state.phase in TALKING:
-        raise ValueError(NO_ROLLOUTS)
-    options, offers = coach.advise(state, names), coach.offers(state, names)
-    if args.play_out:
-        with _progress("Playing out") as progress:
-            found = coach.play_out(state, contenders(state, options), progress)
-    if args.html:
-        _write_html(args.html, advice_html(record, options, found, offers))
-    if args.json:
-        review = review_json(record, coach.review(record))
-        print(json.dumps(review | advice_json(board, options, found, names) | offers_json(offers)))
-        return
-    heading = Text(f"Advice for {names[seat]}", "bold")
-    rollouts = [Text(), *played_out_lines(board, found, names)] if found else []
-    lines = [
-        heading,
-        *option_lines(board, options, len(options), names),
-        *offer_lines(offers),
-        *rollouts,
-    ]
-    _print(part for line in lines for part in hanging(line, min(make_console().width, _WIDEST)))
-
-
-def _folder(args: Namespace, folder: Path, load: Loader) -> int:
-    records: dict[str, Record] = {}
-    faults: dict[str, Exception] = {}
+def _in_folder(folder: Path, load: Loader) -> Named:
     for path in game_files(folder):
         name = path.relative_to(folder).as_posix()
         try:
-            records[name] = open_game(path, load)
+            yield from _numbered(name, open_games(path, load))
+        except (ValueError, OSError) as error:
+            yield name, error
+
+
+def _numbered(name: str, games: Sequence[Found]) -> Named:
+    return ((f"{name}#{n}" if len(games) > 1 else name, game) for n, game in enumerate(games, 1))
+
+
+def _many_games(args: Namespace, source: str, games: Named) -> int:
+    records: dict[str, Record] = {}
+    faults: dict[str, Exception] = {}
+    for name, found in games:
+        try:
+            if isinstance(found, Exception):
+                raise found
+            records[name] = found.open()
         except (ValueError, OSError) as error:
             faults[name] = error
             cli.note(f"{'error:' if args.check else 'warning: skipped'} {cli.explain(error)}")
     skipped = {name: str(error) for name, error in faults.items()}
     if not records and not (args.check and faults):
-        raise ValueError(f"there are no games that can be opened in {folder}")
-    if args.check:
-        if args.json:
-            games = {name: record_json(record) for name, record in records.items()}
-            print(json.dumps({"games": games, "skipped": skipped}))
-        else:
-            for name, record in records.items():
-                print(f"{safe_text(name, 200)}: {result_words(record)}")
-        statuses = (
-            BREAKS_THE_RULES if isinstance(e, IllegalMove) else cli.BAD_INPUT
-            for e in faults.values()
-        )
-        return max(statuses, default=0)
+        raise ValueError(f"there are no games that can be opened in {source}")
+    if not args.check:
+        from catan.terminal.review_command import review_games
 
-    _many_games(args, folder, records, skipped)
-    return 0
-
-
-def _many_games(
-    args: Namespace, folder: Path, records: dict[str, Record], skipped: dict[str, str]
-) -> None:
-    if args.play_out:
-        raise ValueError(f"--play-out takes one game or position, and {folder} is a folder")
-    player, names = args.player or usual_player(records.values()), seated(records.values())
-    seats = {file: seat_of(record, player) for file, record in records.items() if player}
-    own = {file: seat for file, seat in seats.items() if seat is not None}
-    if not player or not own:
-        shown = [f"{name} ({games})" for name, games in names.most_common(_NAMES_LISTED)]
-        if len(names) > len(shown):
-            shown.append(f"and {len(names) - len(shown)} more")
-        fault = f"{player} played in none of" if player else "no one player stands out in"
-        raise ValueError(
-            f"{fault} the games in {folder}: give --player one of these names, which are shown "
-            f"with their number of games: {', '.join(shown)}"
-        )
-    coach, outings, errors = _coach(args), [], []
-    with _progress("Reviewing", len(own)) as progress:
-        for file, seat in own.items():
-            review = coach.review(records[file], progress)
-            outings.append(outing_of(file, records[file], review, seat))
-            steps = {slip.step for slip in outings[-1].slips}
-            errors += [
-                (records[file], e) for e in review.errors if e.index in steps and e.seat == seat
-            ]
-    spellings = (name for name in names if name.casefold() == player.casefold())
-    summary = summarise(next(spellings, player), outings)
-    if args.html:
-        _write_html(args.html, summary_html(summary))
-    if args.quiz:
-        _quiz(args, errors)
-    elif args.json:
-        print(json.dumps(summary_json(summary, skipped)))
-    else:
-        _print(summary_report(summary))
-
-
-def _quiz(args: Namespace, errors: Sequence[tuple[Record, Decision]]) -> None:
-    found = len(errors)
-    errors = [(game, e) for game, e in errors if can_retry(game.states()[e.index], e)]
-    errors.sort(key=lambda item: -item[1].loss)
-    questions = past_mistakes(errors, _coach(args).judge())
-    solved, asked = run_quiz(Screen(stderr=args.json), questions) if errors else (0, 0)
-    if errors or args.json:
-        _print_score(args, len(errors), asked, solved)
-    else:
-        cause = "No error here can be put as a question." if found else NO_ERRORS
-        print(f"{cause} There is nothing to retry.")
-
-
-def _drill(args: Namespace) -> int:
-    seed = random.getrandbits(32) if args.seed is None else args.seed
-    questions = openings(_coach(args).judge(), seed, args.seats or 2)
-    solved, asked = run_quiz(Screen(stderr=args.json), questions)
-    _print_score(args, asked, asked, solved)
-    return 0
-
-
-def _print_score(args: Namespace, questions: int, asked: int, solved: int) -> None:
+        review_games(args, source, records, skipped)
+        return 0
     if args.json:
-        print(json.dumps({"questions": questions, "asked": asked, "solved": solved}))
+        results = {name: record_json(record) for name, record in records.items()}
+        print(json.dumps({"games": results, "skipped": skipped}))
     else:
-        print(f"Solved {solved} of {asked} at the first try.")
-
-
-def _write_html(path: str, page: str) -> None:
-    writing.write_atomic(path, page)
-    cli.note(f"Wrote {path}")
-
-
-def _print(items: Iterable[RenderableType]) -> None:
-    console = make_console()
-    console.width = min(console.width, _WIDEST)
-    print_plain(console, Group(*items))
+        for name, record in records.items():
+            print(f"{safe_text(name, 200)}: {result_words(record)}")
+    statuses = (
+        BREAKS_THE_RULES if isinstance(e, IllegalMove) else cli.BAD_INPUT for e in faults.values()
+    )
+    return max(statuses, default=0)

@@ -1,20 +1,20 @@
 """Socket traffic in a file: one message a line, decoded (`body`) or as raw bytes (`b64`)."""
 
-import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
-from catan.analysis.records.record import Record, RecordWarning
-from colonist_bridge.files.patience import Patience
-from colonist_bridge.site.fields import Fields, SiteError, placed
+from catan.analysis.records.found import MAX_GAMES, Found
+from colonist_bridge.files.held import Held
+from colonist_bridge.site.fields import Fields, SiteError
 from colonist_bridge.site.game import Unsupported
 from colonist_bridge.site.protocol import GAME_STREAM, Notice
 from colonist_bridge.site.wire import Message
 from colonist_bridge.sync.follower import Follower
+from colonist_bridge.sync.mirror import Mirror
 from search.support.versions import check_version
 
 VERSION = 1
-MAX_MESSAGES = 200_000  # a long game has about 2,000
+MAX_LINES = 1_000_000  # with the traffic of the lobby
 LATENESS = 50  # messages; a gap that has lasted so long will not be filled
 
 Placed = tuple[str, Message | None]  # None is traffic that is not the game's
@@ -34,20 +34,53 @@ def is_message(value: object) -> bool:
 
 def capture_messages(lines: Iterable[tuple[str, object]]) -> Iterator[Placed]:
     """The message of each line, after its place."""
-    for place, value in lines:
-        with placed(place):
+    for count, (place, value) in enumerate(lines):
+        try:
+            if count == MAX_LINES:
+                raise too_many_lines()
             message = _message(Fields(value, "message"))
+        except ValueError as error:
+            raise SiteError(f"{place}: {error}") from None
         yield place, message
 
 
-def read_capture(messages: Iterable[Placed], patience: Patience) -> Record:
-    """The last game in the messages. A fault counts only if no later snapshot mends it."""
-    reader, count = _Reader(patience), 0
+def too_many_lines() -> SiteError:
+    return SiteError(f"a capture has at most {MAX_LINES:,} lines")
+
+
+def read_capture(messages: Iterable[Placed]) -> list[Found]:
+    """The games in the messages. A fault counts only if no later snapshot mends it."""
+    held = Held()
     for place, message in messages:
-        if (count := count + (message is not None)) > MAX_MESSAGES:
-            raise SiteError(f"{place}: a capture has at most {MAX_MESSAGES:,} game messages")
-        reader.take(place, message)
+        if message and not message.outbound:
+            held.add(place, (message.type, message.payload, message.sequence))
+    reader = _Reader()
+    for place, parts in held:
+        reader.take(place, Message(False, *parts))
     return reader.finish()
+
+
+@dataclass
+class _Game:
+    mirror: Mirror | None = None  # None while no snapshot of it could be read
+    seat: int = 0
+    fault: ValueError | None = None
+    missing: str | None = None  # where a diff is missing; only a snapshot mends it
+    notes: list[str] = field(default_factory=list)
+
+    def found(self) -> Found:
+        mirror, notes = self.mirror, self.notes
+        if self.fault or mirror is None:
+            return Found(self.fault or SiteError("the game has no snapshot"), tuple(notes))
+        if self.missing and not mirror.is_over:
+            notes = [*notes, f"{self.missing}; opened up to there"]
+        try:
+            if mirror.ending is None:
+                mirror.conclude()
+        except ValueError as error:
+            return Found(error).at("the result")
+        info = {"source": "colonist.io capture", "seat": str(self.seat)}
+        return Found(replace(mirror.record, info=info), tuple(notes))
 
 
 class _Reader:
@@ -57,68 +90,71 @@ class _Reader:
     is crossed if the game's log goes on without a break.
     """
 
-    def __init__(self, patience: Patience) -> None:
-        self._follower, self._patience = Follower(), patience
+    def __init__(self) -> None:
+        self._follower = Follower()
         self._places: dict[int | None, str] = {}  # by the message's number
-        self._games = 0
-        self._fault_place = ""
-        self._break: str | None = None  # where a diff is missing; only a snapshot mends it
+        self._games: list[_Game] = []
+        self._game = _Game()  # the one that the messages are about now
+        self._unsupported: ValueError | None = None  # of a game that was watched, for example
 
-    def take(self, place: str, message: Message | None) -> None:
+    def take(self, place: str, message: Message) -> None:
         stream = self._follower.stream
-        with placed(place):
-            self._patience.spend()
-        if message is None or message.outbound:
-            return
         if message.type in (Notice.JOINED, Notice.SNAPSHOT):
             self._cross_gaps()
-        elif self._break:
+        elif self._game.missing:
             return
         self._places[message.sequence] = place
         if message.sequence is None and message.type == Notice.DIFF and not self._follows(message):
-            _warn(f"{place}: the game's log skips some entries, so a diff may be missing")
+            note = f"{place}: the game's log skips some entries, so a diff may be missing"
+            self._game.notes = self._game.notes or [note]
         self._read(stream.accept(message))
         if stream.has_gap and len(stream.held) >= LATENESS:
             self._cross_gaps()
 
-    def finish(self) -> Record:
+    def finish(self) -> list[Found]:
         self._cross_gaps()
-        mirror, problem = self._follower.mirror, self._follower.problem
-        if problem and not (mirror and mirror.ending and isinstance(problem, Unsupported)):
-            with placed(self._fault_place):
-                raise problem
-        if mirror is None:
-            raise NoSnapshot(
+        self._game.missing = self._game.missing or self._gap()
+        if not self._games:
+            raise self._unsupported or NoSnapshot(
                 "the file holds no snapshot of a game: start recording before the game's page loads"
             )
-        if not mirror.is_over and (missing := self._break or self._gap()):
-            _warn(f"{missing}; opened up to there")
-        if self._games > 1:
-            _warn(f"the file holds {self._games} games: opened the last")
-        if mirror.ending is None:
-            with placed("the result"):
-                mirror.conclude()
-        info = {"source": "colonist.io capture", "seat": str(self._follower.seat)}
-        return replace(mirror.record, info=info)
+        if self._unsupported:
+            self._games[-1].notes.append(f"another game was left out ({self._unsupported})")
+        return [game.found() for game in self._games]
 
     def _read(self, messages: list[Message]) -> None:
         follower = self._follower
         for message in messages:
-            mirror, place = follower.mirror, self._places[message.sequence]
-            known = len(mirror.events) if mirror else 0
-            if follower.problem is None:
-                self._fault_place = place
-            if follower.read(message) and message.type == Notice.SNAPSHOT:
-                self._break = None
-            self._games += follower.mirror is not mirror
-            with placed(place):
-                self._patience.spend(len(mirror.events) - known if mirror else 0)
+            problem, place = follower.problem, self._places[message.sequence]
+            is_taken = follower.read(message)
+            if (error := follower.problem) and error is not problem:
+                self._fail(type(error)(f"{place}: {error}"), message.type == Notice.SNAPSHOT)
+            elif is_taken and message.type == Notice.SNAPSHOT:
+                self._turn_to(follower.mirror)
+                self._game.seat, self._game.fault, self._game.missing = follower.seat, None, None
+
+    def _fail(self, error: ValueError, in_snapshot: bool) -> None:
+        if in_snapshot and isinstance(error, Unsupported):
+            self._unsupported, self._game = self._unsupported or error, _Game()
+            return
+        if in_snapshot and (self._game.mirror is None or self._game.mirror.is_over):
+            self._turn_to(None)
+        self._game.fault = self._game.fault or error
+
+    def _turn_to(self, mirror: Mirror | None) -> None:
+        """A snapshot may go on with the last game, mend one that had none, or start another."""
+        if not self._games or self._games[-1].mirror not in (None, mirror):
+            if len(self._games) == MAX_GAMES:
+                raise SiteError(f"a file holds at most {MAX_GAMES} games")
+            self._games.append(_Game())
+        self._game = self._games[-1]
+        self._game.mirror = mirror
 
     def _cross_gaps(self) -> None:
         stream = self._follower.stream
         while witness := next(filter(_shows_the_log, stream.held), None):
             if not self._follows(witness):
-                self._break = self._break or self._gap()
+                self._game.missing = self._game.missing or self._gap()
                 return
             self._read(stream.skip_to(witness))
 
@@ -170,7 +206,3 @@ def _bare_body(value: dict[str, object]) -> dict[str, object] | None:
     if typed or value.get("type") in ("Connected", "SessionEstablished"):
         return {"id": GAME_STREAM, "data": value}
     return None
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, RecordWarning, stacklevel=4)

@@ -1,89 +1,102 @@
-"""A browser's HAR export, which may hold a replay that the page loaded, or the game socket."""
+"""A browser's HAR export, which may hold replays that the page loaded, and the game socket."""
 
 import base64
-import sys
-import warnings
 from collections.abc import Iterable, Iterator
+from typing import Any
 
-from catan.analysis.records.record import Record, RecordWarning
-from colonist_bridge.files.captures import NoSnapshot, read_capture
-from colonist_bridge.files.patience import Patience
-from colonist_bridge.files.replays import find_replay, read_replay
-from colonist_bridge.site.fields import Fields, SiteError, placed
+from catan.analysis.records.found import Found
+from catan.analysis.records.record import Record
+from colonist_bridge.files.captures import NoSnapshot, Placed, read_capture
+from colonist_bridge.files.replays import Replays, find_replay
+from colonist_bridge.site.fields import SiteError
+from colonist_bridge.site.game import Unsupported
 from colonist_bridge.site.wire import Message
-from search.support import json_text, reading
+from search.support import json_text
 
 BINARY = 2  # a WebSocket opcode
 ENTRIES = ("log", "entries")
-MAX_TRAFFIC = 64 << 20  # bytes of frames that are held; a game has less than one MB
+FRAMES = "_webSocketMessages"
+CONTENT = ("response", "content")
+MAX_TRAFFIC = 64 << 20  # characters of frames, with those of the lobby
+
+Part = tuple[tuple[str | int, ...], Any]  # a frame or a response's content, after its path
 
 
-def read_har(entries: Iterable[object], patience: Patience) -> Record:
-    """A replay is preferred, since it shows both seats' cards."""
-    last: tuple[str, Fields] | None = None
-    count, several = 0, False
-    # A reconnect opens another socket, so the game may run through several entries.
-    frames: list[tuple[str, str]] = []
-    traffic, patience.in_har = 0, True
-    for number, value in enumerate(entries, 1):
-        entry = Fields(value, place := f"entry {number}")
-        body = _body(entry)
-        if b"eventHistory" in body and (replay := _replay(place, body)):
-            if last and last[1].raw["eventHistory"] != replay.raw["eventHistory"]:
-                several = True
-            last, count = (place, replay), count + 1
-        for frame in _received(place, entry):
-            frames.append(frame)
-            if (traffic := traffic + sum(map(sys.getsizeof, frame))) > MAX_TRAFFIC:
+def read_har(parts: Iterable[Part]) -> list[Found]:
+    """The replays, and then the games that were played while the browser recorded.
+
+    Of a game that is there in both forms the replay is kept, since it may show more cards.
+    """
+    replays, frames, traffic = Replays(), [], 0
+    for (_, _, number, key, index), value in parts:
+        place = f"entry {number}"
+        if not isinstance(value, dict):
+            continue
+        if key != FRAMES:
+            _add_replay(replays, place, _body(value))
+        elif isinstance(data := value.get("data"), str) and _is_received(value):
+            # A reconnect opens another socket, so a game may run through several entries.
+            frames.append((f"{place}, frame {index}", data))
+            if (traffic := traffic + len(data)) > MAX_TRAFFIC:
                 raise SiteError(f"{place}: more than {MAX_TRAFFIC >> 20} MB of socket traffic")
-        with placed(place):
-            patience.spend()
-    if several:
-        message = f"the file holds {count} replays: opened the last"
-        warnings.warn(message, RecordWarning, stacklevel=2)
-    if last:
-        with placed(last[0]):
-            return read_replay(last[1], patience)
     try:
-        return read_capture(((place, _message(data)) for place, data in frames), patience)
+        played = read_capture(_messages(frames))
     except NoSnapshot:
+        played = []
+    except Unsupported as error:
+        played = [Found(error)]
+    loaded = replays.read()
+    played = [next((r for r in loaded if _is_same_game(game, r)), game) for game in played]
+    games = [replay for replay in loaded if replay not in played] + played
+    if not games:
         raise SiteError(
             "this HAR export holds no replay and no start of a game: open the browser's Network "
             "panel, reload the page, and export with content"
-        ) from None
+        )
+    return games
 
 
-def _body(entry: Fields) -> bytes:
-    content = entry.optional("response").optional("content")
-    text = content.read("text", str, "")
+def _is_same_game(played: Found, replay: Found) -> bool:
+    first, second = played.game, replay.game
+    if not isinstance(first, Record) or not isinstance(second, Record):
+        return False
+    return first.start.board == second.start.board  # the site deals a new one for each game
+
+
+def _body(content: dict[str, Any]) -> str:
+    text = content.get("text")
+    if not isinstance(text, str) or content.get("encoding") != "base64":
+        return text if isinstance(text, str) else ""
     try:
-        return base64.b64decode(text) if content.raw.get("encoding") == "base64" else text.encode()
+        data = base64.b64decode(text)
     except ValueError:
-        return b""
+        return ""
+    return data.decode(errors="replace") if b"eventHistory" in data else ""
 
 
-def _replay(place: str, body: bytes) -> Fields | None:
+def _add_replay(replays: Replays, place: str, body: str) -> None:
     """The site's scripts mention eventHistory too, but they are not JSON."""
+    if '"eventHistory"' not in body:
+        return
+    found = json_text.Entries(body, as_whole=True)
     try:
-        found = json_text.Entries(reading.Text(body, reading.SMALL_BYTES))
-        first = next(iter(found), None)
+        _, value = next(iter(found), ("", None))
     except ValueError:
-        return None
+        return
     if found.cut_off:
-        raise SiteError(f"{place}: the replay is cut off; the browser may limit what it exports")
-    return find_replay(first[1]) if first else None
+        cause = f"{place}: the replay is cut off; the browser may limit what it exports"
+        replays.add_fault(SiteError(cause))
+    elif replay := find_replay(value):
+        replays.add(place, replay)
 
 
-def _received(place: str, entry: Fields) -> Iterator[tuple[str, str]]:
-    """Each binary frame that the page received, in base64, after its place."""
-    for number, frame in enumerate(entry.read("_webSocketMessages", list, []), 1):
-        binary = isinstance(frame, dict) and frame.get("opcode", BINARY) == BINARY
-        if binary and frame.get("type") == "receive" and isinstance(frame.get("data"), str):
-            yield f"{place}, frame {number}", frame["data"]
+def _is_received(frame: dict[str, Any]) -> bool:
+    return bool(frame.get("type") == "receive" and frame.get("opcode", BINARY) == BINARY)
 
 
-def _message(data: str) -> Message | None:
-    try:
-        return Message.from_base64(data, False)
-    except SiteError:  # the page opens other sockets too; a lost message shows as a gap
-        return None
+def _messages(frames: list[tuple[str, str]]) -> Iterator[Placed]:
+    for place, data in frames:
+        try:
+            yield place, Message.from_base64(data, False)
+        except SiteError:  # the page opens other sockets too; a lost message shows as a gap
+            continue

@@ -1,11 +1,11 @@
 """The site's replay JSON."""
 
-import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 
-from catan.analysis.records.record import Reason, Record, RecordWarning
-from colonist_bridge.files.patience import Patience
+from catan.analysis.records.found import MAX_GAMES, Found
+from catan.analysis.records.record import Reason
+from colonist_bridge.files.held import Held
 from colonist_bridge.site.fields import Fields, SiteError, placed
 from colonist_bridge.site.game import SiteGame
 from colonist_bridge.sync.mirror import Mirror
@@ -25,14 +25,13 @@ def find_replay(value: object) -> Fields | None:
     return None
 
 
-def follow_replay(replay: Fields, patience: Patience | None = None) -> Iterator[Mirror]:
+def follow_replay(replay: Fields) -> Iterator[Mirror]:
     """The mirror at the start, and after each event."""
     history = replay["eventHistory"]
     if (version := history.number("version", VERSION)) > VERSION:
         raise SiteError(
             f"the replay has format version {version}, and this release reads version {VERSION}"
         )
-    patience = patience or Patience()
     site = SiteGame(replay, Fields(history["initialState"].raw, "state"))
     events = history.read("events", list)
     if len(events) > MAX_EVENTS:
@@ -42,21 +41,49 @@ def follow_replay(replay: Fields, patience: Patience | None = None) -> Iterator[
     yield mirror
     for index, event in enumerate(events):
         with placed(f"event {index}"):
-            known = len(mirror.events)
             mirror.update(Fields(event, "event").optional("stateChange"))
-            patience.spend(len(mirror.events) - known)
         yield mirror
 
 
-def read_replay(replay: Fields, patience: Patience) -> Record:
-    *_, mirror = follow_replay(replay, patience)
-    history = replay["eventHistory"]
-    with placed("the result"):
-        mirror.conclude(history.optional("endGameState"))
-    if mirror.ending and mirror.ending.reason is Reason.INTERRUPTION:
-        warnings.warn("the replay stops before the end of the game", RecordWarning, stacklevel=2)
+def read_replay(replay: Fields) -> Found:
+    try:
+        *_, mirror = follow_replay(replay)
+        history = replay["eventHistory"]
+        with placed("the result"):
+            mirror.conclude(history.optional("endGameState"))
+    except ValueError as error:
+        return Found(error)
+    is_short = mirror.ending is not None and mirror.ending.reason is Reason.INTERRUPTION
     started = history.raw.get("startTime")
     info = {"started": started} if isinstance(started, str) else {}
     if (viewer := replay.raw.get("playerPerspective")) in mirror.site.colours:
         info["seat"] = str(mirror.site.seat(viewer))
-    return replace(mirror.record, info={"source": "colonist.io replay", **info})
+    record = replace(mirror.record, info={"source": "colonist.io replay", **info})
+    return Found(record, ("the replay stops before the end of the game",) * is_short)
+
+
+class Replays:
+    """The replays of one file. One that the page loaded twice counts once."""
+
+    def __init__(self) -> None:
+        self._held = Held()
+        self._faults: list[Found] = []
+
+    def add(self, place: str, replay: Fields) -> None:
+        self._held.add(place, replay.raw)
+        self._check_count()
+
+    def add_fault(self, error: SiteError) -> None:
+        self._faults.append(Found(error))
+        self._check_count()
+
+    def read(self) -> list[Found]:
+        games: list[Found] = []
+        for place, raw in self._held:
+            found = read_replay(Fields(raw, "replay")).at(place)
+            games = [*(other for other in games if other != found), found]
+        return self._faults + games
+
+    def _check_count(self) -> None:
+        if len(self._held) + len(self._faults) > MAX_GAMES:
+            raise SiteError(f"a file holds at most {MAX_GAMES} games")

@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -179,6 +181,7 @@ def test_a_real_replay_is_reviewed(recordings):
     [
         ([], "there are no games"),
         (["missing.jsonl"], "missing.jsonl: No such file"),
+        (["https://colonist.io/replay?gameId=1"], "a link to colonist.io"),
         (["catan1/W12"], "was all of it copied"),
         ([SAMPLES / "record-v1.jsonl", "--quiz", "--player", "Eve"], "Eve did not play"),
         (["game.jsonl", "--drill"], "takes no file"),
@@ -194,3 +197,31 @@ def test_the_report_does_not_overwrite_the_game(tmp_path):
     path = saved(tmp_path, missed_win())
     assert piped("catan.replay", path, "--html", path).returncode == 2
     assert path.read_text(encoding="utf-8") == format_record(missed_win())
+
+
+def test_a_file_with_several_games_is_a_folder_of_them(tmp_path):
+    games = [missed_win(("Ann", "Bob")), missed_win(("Ann", "Cy"))]
+    for number, game in enumerate(games, 1):
+        saved(tmp_path / "apart", game, f"{number}.jsonl")
+    path = tmp_path / "joined" / "both.jsonl"
+    path.parent.mkdir()
+    path.write_text("".join(map(format_record, games)), encoding="utf-8")
+
+    def output(source, *flags):
+        done = piped("catan.replay", source, "--json", *flags)
+        assert done.returncode == 0
+        return re.sub(r"both\.jsonl#(\d)", r"\1.jsonl", done.stdout)
+
+    for flags in (["--check"], ["--review", "--sims", 50, "--threads", 1]):
+        assert output(path, *flags) == output(tmp_path / "apart", *flags)
+    assert output(path.parent, "--check") == output(path, "--check")
+    assert json.loads(output(f"{path}#2"))["names"] == ["Ann", "Cy"]
+    assert "has no game 3" in piped("catan.replay", f"{path}#3").stderr
+    assert "both.jsonl#2: Cy beat Ann" in piped("catan.play", "--resume", path).stderr
+
+
+def test_a_check_imports_neither_the_net_nor_the_screen():
+    command = [sys.executable, "-X", "importtime", "-m", "catan.replay", "--check"]
+    done = subprocess.run([*command, SAMPLES / "capture-v1.jsonl"], capture_output=True, text=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "catan.engine" in imported and not imported & {"numpy", "rich", "ijson"}

@@ -60,19 +60,19 @@ def event_line(state: State, event: Event) -> str:
         )
     for key in _COUNT_KEYS.get(event.kind, ()):
         entry[key] = {name: n for name, n in zip(names, getattr(event, key), strict=True) if n}
-    return json_line(entry | _other_seats(state, event) if state.rules.seats > 2 else entry)
+    return json_line(entry | _other_seats(state, event))
 
 
 def _other_seats(state: State, move: Move) -> Json:
-    """What a line says of the other seats, in a game of more than two."""
+    """What a line says of the other seats, where that does not go without saying."""
     if move.kind in _ANSWERS:
         return {"move": "answer", "to": state.turn, "accept": move.kind is Kind.ACCEPT}
     if move.kind is Kind.OFFER and move.seat != state.turn:
         return {"to": state.turn}
-    if move.kind is Kind.PLAYER_TRADE:
+    if move.kind is Kind.PLAYER_TRADE and move.value is not None:
         return {"partner": move.value}
-    if move.kind is Kind.STEAL:
-        return {"victim": state.position().victim}
+    if move.kind is Kind.STEAL and (victim := state.position().victim) is not None:
+        return {"victim": victim}
     if move.kind is Kind.MONOPOLY and (any(move.take) or _is_haul_hidden(state, move.value or 0)):
         after = state.after(move)
         lost = [
@@ -108,7 +108,7 @@ def choice(what: str, word: object, choices: Mapping[str, T]) -> T:
 
 
 def _read_move(state: State, entry: Json) -> Move:
-    if entry["move"] == "answer" and state.rules.seats > 2:
+    if entry["move"] == "answer":
         return _read_answer(state, entry)
     kind = choice("a move", entry["move"], _MOVES)
     what = "a card" if kind in (Kind.DRAW, Kind.REVEAL) else "a resource"
@@ -128,7 +128,7 @@ def _read_move(state: State, entry: Json) -> Move:
     counts: dict[str, Counts] = {"give": NOTHING, "take": NOTHING}
     for key in _COUNT_KEYS.get(kind, ()):
         counts[key] = _read_counts(entry, key, what, names)
-    if kind is Kind.MONOPOLY and state.rules.seats > 2:
+    if kind is Kind.MONOPOLY:
         counts["take"] = _read_haul(state, entry, value or 0)
     seat = field(entry, "seat", int) if kind in (Kind.DISCARD, Kind.REVEAL, Kind.OFFER) else None
     return Move(kind, value, counts["give"], counts["take"], seat)
@@ -161,7 +161,7 @@ def _read_haul(state: State, entry: Json, resource: int) -> Counts:
 
 
 def implied(state: State, entry: Json) -> Move | None:
-    """The move that goes without saying before `entry`, in a game of more than two."""
+    """The move that goes without saying before `entry`."""
     kind = entry.get("move")
     if state.phase is Phase.VICTIM and kind == "steal":
         return Move(Kind.VICTIM, field(entry, "victim", int))
@@ -198,7 +198,7 @@ def play(state: State, entry: Json) -> tuple[Event, State]:
     return move, after
 
 
-def is_idle_talk(state: State, entry: Json) -> bool:
+def changes_nothing(state: State, entry: Json) -> bool:
     """Whether `entry` is an offer or an answer that changes nothing. A malformed one raises.
 
     With two seats all are. With more, only the replies to a counter-offer that commit nobody.

@@ -1,28 +1,27 @@
 """Records as JSON Lines: a header, then one line for each event. See docs/formats.md."""
 
-import json
-import warnings
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from catan.analysis.records.event_format import (
     RESOURCES,
     Json,
+    changes_nothing,
     choice,
     event_line,
     field,
     implied,
-    is_idle_talk,
     json_line,
     play,
 )
+from catan.analysis.records.found import MAX_GAMES, Found
 from catan.analysis.records.record import (
     SEAT_NAMES,
     Ending,
     Event,
     Reason,
     Record,
-    RecordWarning,
     state_after,
 )
 from catan.engine import Board, IllegalMove, Position, Resource, Rules, State
@@ -35,15 +34,17 @@ VERSION = 2
 MAX_BYTES = 16 << 20
 MAX_EVENTS = 100_000
 MAX_RESYNCS = 2000  # each is far slower to read than a move
+MAX_UNSEEN_STEALS = 2000  # each can take 100 kB of memory
 MAX_UNFOLDED = 2_000_000  # events of all variations, each counted from the start of the game
 
 _GENERIC_PORT, _DESERT = "3:1", "desert"
+_KEYS = ("move", "resync", "end", "variation")  # of which each line after the header has one
+
+Placed = tuple[str, Any]  # a JSON value, after its place in the file
 
 
-def _header_line(record: Record, version: int) -> str:
-    header: Json = {"format": FORMAT, "version": version}
-    if version > 1:
-        header["seats"] = len(record.names)
+def _header_line(record: Record) -> str:
+    header: Json = {"format": FORMAT, "version": VERSION, "seats": len(record.names)}
     header["players"] = record.names
     board, rules = record.start.board, record.start.rules
     if State.from_position(record.start) == State(board, rules):
@@ -65,13 +66,12 @@ def ending_line(ending: Ending) -> str:
 
 
 def format_record(record: Record) -> str:
-    """The text of `record`: version 1, unless it has variations or more than two seats."""
+    """The text of `record`, as a file holds it."""
     states = record.states()
     game = "".join(map(event_line, states, record.events))
     ending = ending_line(record.ending) if record.ending else ""
     variations = "".join(_variation_lines(record, states)) if record.variations else ""
-    version = VERSION if variations or len(record.names) > 2 else 1
-    return _header_line(record, version) + game + ending + variations
+    return _header_line(record) + game + ending + variations
 
 
 def _variation_lines(record: Record, states: list[State]) -> Iterator[str]:
@@ -100,32 +100,53 @@ def read_record(data: reading.Data) -> Record:
     A move that breaks the rules raises IllegalMove, and any other fault ValueError; both name the
     line. A record that was cut off opens up to its last whole line, with a RecordWarning.
     """
-    text = reading.decode(data, MAX_BYTES)
+    first, *others = records_in(reading.decode(data, MAX_BYTES))
+    record = first.open()
+    if others:
+        raise ValueError(f"this file holds {1 + len(others)} games, and not one")
+    return record
+
+
+def records_in(text: str) -> list[Found]:
+    """The game of a record or a position, or those of several records that were joined."""
     if is_position_text(text) and f'"{FORMAT}"' not in text:  # a record may hold positions too
-        return Record(parse_position(text))
-    found = json_text.json_values(text, max_values=MAX_EVENTS)
-    entries, cut_off = found.entries(), found.cut_off
+        return [Found(Record(parse_position(text)))]
+    found = json_text.Entries(json_text.checked(text), as_whole=True)
+    entries = list(itertools.islice(found, MAX_EVENTS + 1))
     if not entries:
-        raise ValueError("the file stops inside its header" if cut_off else "the file is empty")
-    if len(entries) > MAX_EVENTS:
-        raise ValueError(f"a record has at most {MAX_EVENTS:,} entries")
-    if sum(isinstance(entry, dict) and "resync" in entry for _, entry in entries) > MAX_RESYNCS:
-        raise ValueError(f'a record has at most {MAX_RESYNCS:,} lines of "resync"')
+        cause = "stops inside its header" if found.cut_off else "is empty"
+        raise ValueError(f"the file {cause}")
+    objects = [(at, entry) for at, (_, entry) in enumerate(entries) if isinstance(entry, dict)]
+    starts = [0, *(at for at, entry in objects if at and entry.get("format") == FORMAT)]
+    unseen = sum(entry.get("resource") == "unknown" for _, entry in objects)
+    for what, count, limit in (
+        ("entries", len(entries), MAX_EVENTS),
+        ('lines of "resync"', sum("resync" in entry for _, entry in objects), MAX_RESYNCS),
+        ("steals that were not seen", unseen, MAX_UNSEEN_STEALS),
+        ("games", len(starts), MAX_GAMES),
+    ):
+        if count > limit:
+            raise ValueError(f"a record has at most {limit:,} {what}")
+    games = [_read_game(entries[start:end]) for start, end in itertools.pairwise(starts)]
+    return [*games, _read_game(entries[starts[-1] :], found.cut_off)]
+
+
+def _read_game(entries: Sequence[Placed], cut_off: int | None = None) -> Found:
     place, header = entries[0]
     try:
-        reader = _Reader(json_text.whole(header))
+        reader = _Reader(header)
         for place, entry in entries[1:]:  # noqa: B007
-            reader.take(json_text.whole(entry))
+            reader.take(entry)
     except ValueError as error:
         kind = IllegalMove if isinstance(error, IllegalMove) else ValueError
-        raise kind(f"{place}: {str(error)[:400]}") from None
+        return Found(kind(f"{place}: {str(error)[:400]}"))
     record = reader.record()
-    if cut_off:
-        opened = f"opened its first {len(record.events)} moves"
-        if reader.in_variation:
-            opened = "opened the game, and its variations up to there"
-        warnings.warn(f"the record is cut off in line {cut_off}: {opened}", RecordWarning, 2)
-    return record
+    if not cut_off:
+        return Found(record)
+    opened = f"opened its first {len(record.events)} moves"
+    if reader.in_variation:
+        opened = "opened the game, and its variations up to there"
+    return Found(record, (f"the record is cut off in line {cut_off}: {opened}",))
 
 
 class _Reader:
@@ -133,7 +154,6 @@ class _Reader:
 
     def __init__(self, header: Any) -> None:
         self._start, self._names, self._info = _read_header(header)
-        self._is_version_1 = header["version"] == 1
         self._state = State.from_position(self._start)
         self._lines: list[list[Event]] = [[]]
         self._ending: Ending | None = None
@@ -146,13 +166,9 @@ class _Reader:
         return len(self._lines) > 1
 
     def take(self, entry: object) -> None:
-        keys = ["move", "resync", "end", *["variation"] * (not self._is_version_1)]
-        if not isinstance(entry, dict) or entry.keys().isdisjoint(keys):
-            if isinstance(entry, dict) and entry.get("format") == FORMAT:
-                raise ValueError("a second game starts here: keep one game in a file")
-            *first, last = map(json.dumps, keys)
-            raise ValueError(f"expected an object with {', '.join(first)} or {last}")
-        key = next(key for key in keys if key in entry)
+        if not isinstance(entry, dict) or entry.keys().isdisjoint(_KEYS):
+            raise ValueError('expected an object with "move", "resync", "end" or "variation"')
+        key = next(key for key in _KEYS if key in entry)
         if key == "variation":
             self._branch(field(field(entry, key, dict), "after", int))
         elif self._ending is not None and not self.in_variation:
@@ -171,14 +187,13 @@ class _Reader:
 
     def _play(self, entry: Json) -> None:
         line = self._lines[-1]
-        if self._is_version_1 or not is_idle_talk(self._state, entry):
+        if not changes_nothing(self._state, entry):
             if move := implied(self._state, entry):
                 self._state = self._state.after(move)
                 line.append(move)
             event, self._state = play(self._state, entry)
             line.append(event)
-        if not self._is_version_1:
-            self._forks.append((line, len(line), self._state))
+        self._forks.append((line, len(line), self._state))
 
     def _branch(self, after: int) -> None:
         check_int('"after", the move that the variation follows,', after, 0, len(self._forks) - 1)

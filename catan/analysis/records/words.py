@@ -136,11 +136,9 @@ def move_words(board: Board, move: Move, names: Sequence[str] = ()) -> str:
 def event_words(state: State, move: Move, names: Sequence[str] = ()) -> str:
     """As move_words(), and with what only `state`, the one before the move, can tell.
 
-    With more than two seats that is who was robbed, and which offer is answered.
+    That is who was robbed, if there was a choice of seats, and which offer is answered.
     """
     words = move_words(state.board, move, names)
-    if state.rules.seats == 2:
-        return words
     if move.kind is Kind.STEAL and (victim := state.position().victim) is not None:
         return f"{words} from {seat_words(victim, names)}"
     if move.kind is Kind.OFFER and move.seat != state.turn:

@@ -6,6 +6,7 @@ from typing import Any
 
 from catan.analysis.records.record import Record
 from catan.analysis.records.words import move_words, safe_names
+from catan.analysis.reports.result import record_json
 from catan.analysis.reports.summary import Outing, Rate, Summary
 from catan.analysis.reports.tallies import tally
 from catan.analysis.review.advice import Option
@@ -13,18 +14,6 @@ from catan.analysis.review.grades import Decision, PlayedOut, Review
 from catan.analysis.review.trades import Suggestion
 from catan.analysis.review.verdicts import played_out_words, trade_words
 from catan.engine import Board
-
-
-def record_json(record: Record) -> dict[str, Any]:
-    end = record.states()[-1]
-    return {
-        "names": record.names,
-        "rolls": record.rolls,
-        "points": [end.points(seat) for seat in range(len(record.names))],
-        "winner": record.winner,
-        "ending": record.ending.reason if record.ending else None,
-        "events": len(record.events),
-    }
 
 
 def review_json(record: Record, review: Review) -> dict[str, Any]:

@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 
 from catan.analysis.records.record import Reason, RecordWarning
+from catan.analysis.records.record_format import format_record
 from catan.engine import IllegalMove
-from colonist_bridge import load_record
-from colonist_bridge.files import captures, replays
+from colonist_bridge import load_games, load_record
+from colonist_bridge.files import held, replays
 from colonist_bridge.files.capture_writer import CaptureWriter
 from colonist_bridge.site.wire import Message
 from tests.colonist_bridge import recorded
@@ -104,13 +105,53 @@ def test_files_that_open_in_part_say_so(taped, events):
     at = next(n for n in range(29, 99) if lines[n]["body"]["data"]["type"] == 91)
     with pytest.warns(RecordWarning, match=f"entry {at + 1}: message {at + 1} is missing"):
         assert load(lines[:at] + lines[at + 1 :]) == record
-    other = Taped.played(3, points=3).capture(1)
-    with pytest.warns(RecordWarning, match="holds 2 games"):
-        assert load(other + lines) == load(lines)
     replay = taped.replay()
     del replay["data"]["eventHistory"]["events"][20:]
     with pytest.warns(RecordWarning, match="stops before the end"):
         assert load(replay).winner is None
+
+
+def games(value):
+    return [found.game for found in load_games(json.dumps(value).encode())]
+
+
+def page_load(replay):
+    return {"response": {"content": {"text": json.dumps(replay)}}}
+
+
+def test_every_game_of_a_file_opens_and_the_newest_is_last(taped):
+    other = Taped.played(3, points=3, bots=(False,) * 4)
+    played = [load(other.capture(1)), load(taped.capture(0))]
+    assert games(other.capture(1) + taped.capture(0)) == played
+    assert games(har(socket_entry(other.bodies(1) + taped.bodies(0)))) == played
+    replayed = [load(other.replay()), load(taped.replay())]
+    assert games([other.replay(), taped.replay()]) == replayed
+    assert games(har(*map(page_load, (other.replay(), taped.replay(), taped.replay())))) == replayed
+    joined = "".join(map(format_record, played)).encode()
+    assert [found.game for found in load_games(joined)] == played
+    with pytest.warns(RecordWarning, match="holds 2 games: opened the last"):
+        assert load(other.capture(1) + taped.capture(0)) == played[1]
+
+
+def test_an_old_replay_does_not_hide_the_game_that_was_played(taped):
+    old, socket = Taped.played(3, points=3).replay(), socket_entry(taped.bodies(0))
+    for entries in ((page_load(old), socket), (socket, page_load(old))):
+        assert games(har(*entries)) == [load(old), load(taped.capture(0))]
+    assert games(har(socket, page_load(taped.replay()))) == [load(taped.replay())]
+
+
+def test_a_faulty_game_costs_only_itself(taped):
+    good, bad = taped.capture(0), Taped.played(3, points=3).capture(1)
+    diff = recorded.inbound(bad, 91)[10]["payload"]["diff"]
+    diff["mechanicRobberState"] = {"locationTileIndex": 77}
+    fault, game = games(bad + good)
+    assert isinstance(fault, IllegalMove) and game == load(good)
+    game, fault = games(good + bad)
+    assert isinstance(fault, IllegalMove) and game == load(good)
+    recorded.inbound(bad, 4)[0]["payload"]["playerColor"] = 99
+    for lines in (bad + good, good + bad):
+        with pytest.warns(RecordWarning, match="another game was left out .* being watched"):
+            assert load(lines) == game
 
 
 def edited(replay, path, value):
@@ -188,6 +229,13 @@ def test_a_capture_that_contradicts_itself_names_the_line(taped):
         (b"<!DOCTYPE html><title>Just a moment</title>", "web page"),
         (b'{"data": {"eventHistory": {"events": [{"inp', "line 1: .* cut off"),
         (b'{"events": [], "initialState": {}}', "only a replay's eventHistory"),
+        (b"Ann placed a Road\nBob rolled\nBob got\n", "text of a game's log.* Export HAR"),
+        (b"https://colonist.io/replay?gameId=1\n", "link to colonist.io.* Export HAR"),
+        (b"look: https://example.org/game.json", "a link, .* save the file first"),
+        (b"PK\3\4" + bytes(50), "an archive: unpack it"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file. What opens is"),
+        (b"[hello] there", '"\\[hello] there", is not a game or a position.* catan1/'),
+        (b"12345", "is not a game or a position"),
         (b"[1, 2]", "not a game record"),
         (b'{"log": {"entries": []}}', "HAR export holds no replay"),
         (b'{"dir": "in", "body": {}}', "no snapshot"),
@@ -209,7 +257,7 @@ def test_other_files_get_one_plain_message(data, message):
 
 def test_the_limits_on_length(taped, monkeypatch):
     monkeypatch.setattr(replays, "MAX_EVENTS", 5)
-    monkeypatch.setattr(captures, "MAX_MESSAGES", 5)
+    monkeypatch.setattr(held, "MAX_MESSAGES", 5)
     for value in (taped.replay(), taped.capture(0)):
         with pytest.raises(ValueError, match="at most 5"):
             load(value)

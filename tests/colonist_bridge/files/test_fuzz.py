@@ -79,16 +79,20 @@ def test_damaged_files(taped, kind):
     lines = taped.capture(1)
     rejoin = {"type": 4, "payload": recorded.snapshots(lines[:30])[-1], "sequence": 30}
     lines.insert(30, {"dir": "in", "body": {"id": "130", "data": rejoin}})
-    files = {"replay": taped.replay(), "capture": lines, "har": har(socket_entry(taped.bodies(0)))}
-    text = json.dumps(files[kind])
+    text = json.dumps({"replay": taped.replay(), "capture": lines, "har": taped.bodies(0)}[kind])
     for _ in range(ROUNDS):
         value = json.loads(text)
         history = value["data"]["eventHistory"] if kind == "replay" else value
-        parts = {"replay": lambda h: h["events"], "capture": lambda h: h[30], "har": lambda h: h}
-        damage(rng.choice((value, history, parts[kind](history))), rng)
+        part = history[{"replay": "events", "capture": 30, "har": 1}[kind]]
+        if kind == "har" and rng.random() < 0.3:  # the export itself, or else a message inside it
+            damage(value := har(socket_entry(value)), rng)
+        else:
+            damage(rng.choice((value, history, part)), rng)
+            with contextlib.suppress(UnicodeError):  # MessagePack has no lone surrogates
+                value = har(socket_entry(value)) if kind == "har" else value
         data = json.dumps(value).encode()
         opened += opens(data[: rng.randrange(len(data))] if rng.random() < 0.05 else data)
-    assert 0 < opened < ROUNDS or kind == "har"
+    assert 0 < opened < ROUNDS
 
 
 def test_damaged_snapshots_leave_a_problem_or_a_playable_game(taped, tmp_path):

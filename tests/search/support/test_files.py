@@ -1,14 +1,24 @@
 import gzip
+import io
 import json
 import os
+import tarfile
+import zipfile
 
 import pytest
 
-from search.support import json_text, reading, writing
+from search.support import json_stream, json_text, reading, writing
+from search.support.json_stream import Choice
 
 ROWS = [{"name": "Zoë ☃", "n": [1, -2.5e3, True, None]}, {"text": 'a "b" \\ }'}, {"last": False}]
 TEXT = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in ROWS)
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-be"]
+
+
+def read(text):
+    """The values, their places, and the line of a cut."""
+    entries = list(found := json_text.Entries(text))
+    return [value for _, value in entries], [place for place, _ in entries], found.cut_off
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
@@ -38,56 +48,67 @@ def test_a_file_that_a_crash_cut_or_padded_keeps_its_text(encoding, name):
 
 def test_gzip_data_that_was_appended_to_or_padded_is_read_whole():
     members = [gzip.compress(line.encode()) for line in TEXT.splitlines(keepends=True)]
-    for padding in (b"", bytes(3), bytes(10_000)):
-        assert reading.decode(padding.join(members * 50) + padding) == TEXT * 50
+    for padding in (b"", bytes(3), bytes(100)):
+        assert reading.decode(padding.join(members * 50) + bytes(50_000)) == TEXT * 50
 
 
-def test_gzip_data_that_no_game_could_be_is_refused():
-    with pytest.raises(ValueError, match="more than 100 times its size"):
-        reading.decode(gzip.compress(b" " * (reading.SMALL_BYTES + 2), 6))
+def test_gzip_data_in_too_many_parts_is_refused():
+    for data in (gzip.compress(b"") * 300_000, gzip.compress(b"{}") + bytes(1 << 20)):
+        with pytest.raises(ValueError, match="parts"):
+            reading.decode(data)
+
+
+def test_an_archive_is_called_one():
+    zipped, tarred = io.BytesIO(), io.BytesIO()
+    with zipfile.ZipFile(zipped, "w") as archive:
+        archive.writestr("game.jsonl", TEXT)
+    with tarfile.open(fileobj=tarred, mode="w") as archive:
+        archive.addfile(tarfile.TarInfo("game.jsonl"))
+    for data in (zipped.getvalue(), tarred.getvalue(), gzip.compress(tarred.getvalue())):
+        with pytest.raises(ValueError, match="an archive: unpack it"):
+            reading.decode(data)
 
 
 @pytest.mark.parametrize("indent", [None, 1])
 def test_an_array_that_is_cut_keeps_its_whole_entries(indent):
     text = json.dumps(ROWS, indent=indent)
-    assert json_text.json_values(text) == (ROWS, ["entry 1", "entry 2", "entry 3"], None)
+    assert read(text) == (ROWS, ["entry 1", "entry 2", "entry 3"], None)
     counts = set()
     for size in range(1, len(text)):
         for ending in ("", "\n"):
-            found = json_text.json_values(text[:size] + ending)
-            assert found.values == ROWS[: len(found.values)]
-            assert found.cut_off
-            counts.add(len(found.values))
+            values, _, cut_off = read(text[:size] + ending)
+            assert values == ROWS[: len(values)] and cut_off
+            counts.add(len(values))
     assert counts == {0, 1, 2, 3}
 
 
-def test_values_of_any_length_are_read_and_only_marks_outside_strings_count(monkeypatch):
-    monkeypatch.setattr(json_text, "MAX_PARTS", 60)
-    rows = [*ROWS, 1234567.125e-3, {"script": '[{\\",:' * 200}, "\\" * 33, *ROWS]
-    text = "\n".join(map(json.dumps, rows))
-    for size in range(3, 40):
-        monkeypatch.setattr(json_text, "WINDOWS", (size, 2 * size, 4000))
-        monkeypatch.setattr(json_text, "COUNTING_STEP", size)
-        assert [value for _, value in json_text.Entries(in_pieces(text, size))] == rows
-    with pytest.raises(ValueError, match=r"line 2: .* more than 60 parts"):
-        list(json_text.Entries("{}\n" + json.dumps({"lists": [[]] * 80})))
+@pytest.mark.parametrize("indent", [None, 1])
+@pytest.mark.parametrize("size", [3, 7, 40, 5000])
+def test_values_and_faults_keep_their_places_however_the_text_is_divided(monkeypatch, size, indent):
+    text = "\n\n".join(json.dumps(row, indent=indent) for row in ROWS * 9)
+    whole, last = read(text), text.count("\n") + 2
+    monkeypatch.setattr(json_text, "BLOCK", size)
+    assert read(io.StringIO(text)) == whole and whole[0] == ROWS * 9
+    with pytest.raises(ValueError, match=f"line {last}, column 5"):
+        read(text + '\n{"a"}\n' + text)
+    with pytest.raises(ValueError, match="not valid JSON"):
+        read(text + '\n{"a": {}\n' + text)
 
 
-def in_pieces(text, size):
-    return (text[at : at + size] for at in range(0, len(text), size))
+def test_a_stream_gives_the_chosen_parts_and_tells_of_a_cut():
+    def choose(path):
+        if path[:1] == ("skipped",):
+            return Choice.SKIP
+        return Choice.TAKE if len(path) == 2 else Choice.ENTER
 
-
-@pytest.mark.parametrize("size", [1, 7, 5000])
-def test_a_fault_has_the_same_place_however_the_text_is_divided(monkeypatch, size):
-    monkeypatch.setattr(json_text, "WINDOWS", (size, 10_000))
-    with pytest.raises(ValueError, match="line 3, column 12006"):
-        list(json_text.Entries(in_pieces("\n\n[" + "{}, " * 3000 + '{"a"}]', size)))
-
-
-@pytest.mark.parametrize("encoding", ENCODINGS)
-def test_a_character_or_a_line_end_may_lie_across_two_blocks(monkeypatch, encoding):
-    monkeypatch.setattr(reading, "BLOCK", 3)
-    assert reading.decode(TEXT.replace("\n", "\r\n").encode(encoding)) == TEXT
+    text = json.dumps({"skipped": ROWS, "rows": ROWS})
+    parts = [(("rows", number), row) for number, row in enumerate(ROWS, 1)]
+    assert list(json_stream.parts(io.StringIO(text), choose)) == parts
+    for size in range(1, len(text)):
+        with pytest.raises(EOFError):
+            list(json_stream.parts(io.StringIO(text[:size]), choose))
+    with pytest.raises(ValueError, match="not valid JSON"):
+        list(json_stream.parts(io.StringIO(text.replace(":", "")), choose))
 
 
 def test_limits_hold_before_and_after_unpacking(tmp_path):
@@ -98,9 +119,9 @@ def test_limits_hold_before_and_after_unpacking(tmp_path):
 
 
 def test_layout_changes_only_the_line_numbers():
-    assert json_text.json_values(TEXT) == (ROWS, ["line 1", "line 2", "line 3"], None)
+    assert read(TEXT) == (ROWS, ["line 1", "line 2", "line 3"], None)
     pretty = "\n\n".join(json.dumps(row, indent=2) for row in ROWS)
-    assert json_text.json_values(pretty) == (ROWS, ["line 1", "line 11", "line 15"], None)
+    assert read(pretty) == (ROWS, ["line 1", "line 11", "line 15"], None)
 
 
 @pytest.mark.parametrize(
@@ -115,10 +136,10 @@ def test_layout_changes_only_the_line_numbers():
 def test_a_cut_at_any_byte_keeps_the_whole_values(data):
     for size in range(4, len(data)):
         text = reading.decode(data[:size])
-        found = json_text.json_values(text)
-        assert found.values == ROWS[: len(found.values)]
+        values, _, cut_off = read(text)
+        assert values == ROWS[: len(values)]
         begun = ("\n" + text).count("\n{")
-        assert len(found.values) + (found.cut_off is not None) == begun
+        assert len(values) + (cut_off is not None) == begun
 
 
 @pytest.mark.parametrize(
@@ -140,7 +161,7 @@ def test_a_cut_at_any_byte_keeps_the_whole_values(data):
 )
 def test_faults_name_the_cause_and_the_place(text, message):
     with pytest.raises(ValueError, match=message):
-        json_text.json_values(text)
+        read(text)
 
 
 def test_a_failed_write_keeps_the_old_file(tmp_path, monkeypatch):

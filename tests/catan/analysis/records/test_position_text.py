@@ -4,10 +4,12 @@ from urllib.parse import quote
 import pytest
 
 from catan.analysis import format_position, parse_position, read_record
-from catan.engine import Phase, State
+from catan.engine import Phase, Rules, State
 from catan.engine.position_text import is_position_text
 from tests.catan.analysis.games import SAMPLES, random_game
+from tests.catan.engine import setups
 
+FOUR_TEXT = (SAMPLES / "position-v2.txt").read_text(encoding="utf-8").strip()
 TEXT = (SAMPLES / "position-v1.txt").read_text(encoding="utf-8").strip()
 
 
@@ -19,13 +21,28 @@ def test_the_sample_of_version_1_opens():
     assert read_record(TEXT.encode("utf-16")).start == state.position()
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_every_position_of_a_game_comes_back_the_same(seed):
-    for index, state in enumerate(random_game(seed).states()):
-        state = state.view(index % 2) if state.winner is None else state
+def test_the_sample_of_version_2_opens():
+    state = State.from_position(parse_position(FOUR_TEXT))
+    assert (state.phase, state.turn, state.to_move, state.rules) == (
+        Phase.ANSWER,
+        1,
+        3,
+        setups.FOUR,
+    )
+    assert set(state.hand_odds(3)) == {(0, 0, 1, 0, 2), (0, 0, 0, 0, 3)}
+    assert state == read_record((SAMPLES / "record-v2-four-seats.jsonl").read_bytes()).states()[10]
+    assert format_position(state.position()) == FOUR_TEXT
+    pasted = f"Would you take it?\n> {FOUR_TEXT[:90].upper()}\n> {FOUR_TEXT[90:]}. Thanks"
+    assert read_record(pasted.encode()).start == state.position()
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(points=8), *setups.MORE_SEATS])
+def test_every_position_of_a_game_and_of_its_views_comes_back_the_same(rules):
+    for index, state in enumerate(setups.random_game(2, rules, limit=700, offers=rules.seats > 2)):
+        state = state.view(index % rules.seats) if index % 5 and state.winner is None else state
         text = format_position(state.position())
-        assert State.from_position(parse_position(text)) == state
-        assert shlex.quote(text) == text and len(text) < 500
+        assert parse_position(text) == state.position()
+        assert shlex.quote(text) == text and len(text) < 250 * rules.seats
 
 
 @pytest.mark.parametrize(
@@ -75,24 +92,34 @@ def test_a_path_or_a_record_is_not_taken_for_a_position():
     assert not is_position_text(f'{{"position": "{TEXT}"}}')
 
 
-def test_a_text_that_lost_its_end_is_never_another_position():
-    for size in range(len(TEXT)):
+@pytest.mark.parametrize("text", [TEXT, FOUR_TEXT], ids=["2 seats", "4 seats"])
+def test_a_text_that_lost_its_end_is_never_another_position(text):
+    for size in range(len(text)):
         with pytest.raises(ValueError, match="position"):
-            parse_position(TEXT[:size])
+            parse_position(text[:size])
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "message"),
+    ("text", "old", "new", "message"),
     [
-        ("catan1", "catan3", "version 3"),
-        ("W12", "X12", "hexes"),
-        ("W12", "W7", "numbers"),
-        ("h=2O", "h=2Q", "first seat has a bad h"),
-        ("c=45", "z=45", "unknown or repeated 'z=45'"),
-        ("c=45", "c=39", "corner"),
-        ("win=8,", "", "need win="),
+        (TEXT, "catan1", "catan3", "version 3"),
+        (TEXT, "W12", "X12", "hexes"),
+        (TEXT, "W12", "W7", "numbers"),
+        (TEXT, "h=2O", "h=2Q", "first seat has a bad h"),
+        (TEXT, "c=45", "z=45", "unknown or repeated 'z=45'"),
+        (TEXT, "c=45", "c=39", "corner"),
+        (TEXT, "win=8,", "", "need win="),
+        (FOUR_TEXT, "catan2", "catan1", "unknown or repeated 'seats=4'"),
+        (FOUR_TEXT, "seats=4", "seats=3", "has 9 fields divided by /, not 10"),
+        (FOUR_TEXT, "seats=4", "seats=6", "seats must be a whole number from 2 to 4"),
+        (FOUR_TEXT, "unseen=1W1O", "unseen=1W", "as many as the seats' unknown ones"),
+        (FOUR_TEXT, "give=1B,take=1L", "give=1O,take=1L", "seat 1 offers cards it lacks"),
+        (FOUR_TEXT, "give=1B,take=1L", "give=1B", "cards on both sides"),
+        (FOUR_TEXT, "phase=answer", "phase=main", "open in the answer phase"),
+        (FOUR_TEXT, "rolled", "victim=3,rolled", "victim in the steal phase"),
     ],
+    ids=lambda value: value[:30],
 )
-def test_a_fault_is_named(old, new, message):
+def test_a_fault_is_named(text, old, new, message):
     with pytest.raises(ValueError, match=message):
-        parse_position(TEXT.replace(old, new))
+        parse_position(text.replace(old, new))

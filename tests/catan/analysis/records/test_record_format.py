@@ -4,17 +4,35 @@ from dataclasses import replace
 
 import pytest
 
-from catan.analysis import Ending, Reason, RecordWarning, Resync, format_record, read_record
+from catan.analysis import (
+    Ending,
+    Reason,
+    Record,
+    RecordWarning,
+    Resync,
+    format_record,
+    parse_position,
+    read_record,
+)
 from catan.analysis.records.record_format import MAX_BYTES, MAX_EVENTS
 from catan.engine import IllegalMove, Kind, Move
-from tests.catan.analysis.games import SAMPLES, middle, random_game
+from tests.catan.analysis.games import SAMPLES, bazaar, middle, random_game
+from tests.catan.engine.setups import FOUR, all_odds, random_steps, seen_by
 
 TEXT = (SAMPLES / "record-v1.jsonl").read_text(encoding="utf-8")
 ENTRIES = [json.loads(line) for line in TEXT.splitlines()]
+FOUR_TEXT = (SAMPLES / "record-v2-four-seats.jsonl").read_text(encoding="utf-8")
+FOUR_RECORD = read_record(FOUR_TEXT.encode())
+HEADER, *MOVES = map(json.loads, FOUR_TEXT.splitlines()[:25])
+POSITION = (SAMPLES / "position-v2.txt").read_text(encoding="utf-8").strip()
 
 
 def lines(entries, **options):
     return "".join(json.dumps(entry, **options) + "\n" for entry in entries).encode()
+
+
+def read(*entries):
+    return read_record(lines(entries))
 
 
 def edited(line, **changes):
@@ -31,12 +49,14 @@ def test_the_sample_of_version_1_opens():
     assert (
         set(Kind) - {e.kind for e in record.events if not isinstance(e, Resync)} == for_more_seats
     )
-    assert format_record(record) == TEXT
+    assert format_record(record) == TEXT.replace('"version": 1', '"version": 2, "seats": 2')
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_a_game_survives_being_written_and_read(seed):
-    assert read_record(format_record(random_game(seed)).encode()) == random_game(seed)
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_a_game_survives_being_written_and_read(seed, seats):
+    game = random_game(seed) if seats == 2 else bazaar(seed, seats)
+    assert read_record(format_record(game).encode()) == game
 
 
 def test_a_record_may_start_from_a_position_and_hold_unknown_cards_and_bundles():
@@ -102,12 +122,13 @@ def test_a_record_gathered_into_an_array_and_cut_off_opens_too(tail):
         (edited(2, corner="39"), 'line 2: "corner" must be a whole number'),
         (edited(3, move="ship"), "line 3: 'ship' is not a move"),
         (edited(13, give={"gold": 1}), "line 13: 'gold' is not a resource"),
-        (lines([*ENTRIES[:-1], *ENTRIES]), "a second game starts here"),
+        (lines([*ENTRIES[:-1], *ENTRIES]), "holds 2 games"),
         (lines([*ENTRIES, ENTRIES[1]]), "goes on after its ending"),
         (TEXT.replace('"edge": 46}', '"edge" 46}').encode(), "line 3, column"),
         (lines([ENTRIES[0], *[{"resync": ""}] * 2001]), "at most 2,000"),
+        (lines([ENTRIES[0], *[{"resource": "unknown"}] * 2001]), "2,000 steals"),
         (b"[" * 100_000 + b"]" * 100_000, "nested more than"),
-        (b"{}\n" * (MAX_EVENTS + 1), "more than 100,000"),
+        (b"{}\n" * (MAX_EVENTS + 1), "at most 100,000"),
         (gzip.compress(b" " * (MAX_BYTES + 1), 1), "limit of 16 MB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -135,3 +156,87 @@ def test_a_breach_of_the_rules_is_told_apart_from_a_bad_file(data, message):
 def test_any_name_can_be_stored():
     record = replace(random_game(0), names=("\ud800\n\u2028", '"'))
     assert read_record(format_record(record).encode()).names == record.names
+
+
+def test_the_sample_of_four_seats_opens():
+    states = FOUR_RECORD.states()
+    assert (FOUR_RECORD.names, FOUR_RECORD.own_seat) == (("Ann", "Bob", "Zoë", "Dev"), 0)
+    assert FOUR_RECORD.events[5:7] == (Move(Kind.VICTIM, 3), Move(Kind.STEAL))
+    assert states[7].hand_odds(3) == {(0, 0, 1, 0, 2): 0.75, (0, 0, 0, 0, 3): 0.25}
+    hands = [(2, 1, 3, 0, 0), (1, 0, 0, 1, 1), (0, 1, 0, 4, 1), (0, 0, 0, 0, 2)]
+    assert [states[-1].hand(seat) for seat in range(4)] == hands
+    assert FOUR_RECORD.variations[0][-1].value == 0
+    assert format_record(FOUR_RECORD) == FOUR_TEXT
+
+
+@pytest.mark.parametrize("first_line", ["```json", "# my game"])
+def test_a_record_among_other_text_is_not_taken_for_the_position_in_its_header(first_line):
+    with pytest.raises(ValueError, match="line 1"):
+        read_record(f"{first_line}\n{FOUR_TEXT}".encode())
+
+
+@pytest.mark.parametrize(("seats", "seat"), [(3, 0), (4, 0), (4, 1), (4, 2), (4, 3)])
+def test_a_record_from_one_seat_holds_the_steals_that_it_did_not_see(seats, seat):
+    steps = list(random_steps(3, replace(FOUR, seats=seats), limit=900))
+    seen = tuple(seen_by(seat, state, move) for state, move in steps)
+    record = Record(steps[0][0].position(), events=seen)
+    assert Move(Kind.STEAL) in seen
+    again = read_record(format_record(record).encode())
+    for (state, _), read_state in list(zip(steps, again.states(), strict=False))[::10]:
+        assert all_odds(read_state) == all_odds(state.view(seat))
+
+
+def test_a_monopoly_keeps_its_counts_when_the_hands_were_known_too():
+    start = replace(FOUR_RECORD.start, turn=0)
+    record = Record(start, events=(Move(Kind.MONOPOLY, 2, take=(1, 1, 0, 4, 0)),))
+    assert read_record(format_record(record).encode()) == record
+
+
+def test_a_resync_keeps_unknown_cards_and_cannot_change_the_seats():
+    record = replace(FOUR_RECORD, events=(Resync(parse_position(POSITION)),), variations=())
+    assert read_record(format_record(record).encode()).states()[-1] == FOUR_RECORD.states()[10]
+    with pytest.raises(IllegalMove, match="4 seats cannot jump to one of 2"):
+        read(HEADER, {"resync": (SAMPLES / "position-v1.txt").read_text(encoding="utf-8")})
+
+
+def test_the_choice_of_a_victim_and_the_end_of_an_offer_go_without_saying():
+    kept = [line for line in MOVES if line["move"] not in ("victim", "withdraw")]
+    assert read(HEADER, *kept).events == FOUR_RECORD.events
+    bare = [line for line in kept if line["move"] not in ("offer", "answer")]
+    assert read(HEADER, *bare).states()[-1] == FOUR_RECORD.states()[-1]
+
+
+def test_a_yes_to_a_counter_offer_joins_in_it_and_a_no_changes_nothing():
+    replies = [
+        {"seat": 3, "move": "answer", "to": 0, "accept": False},
+        {"seat": 1, "move": "answer", "to": 0, "accept": True},
+        {"seat": 2, "move": "answer", "to": 0, "accept": True},
+    ]
+    events = read(HEADER, *MOVES[:10], *replies).events
+    assert events[10:] == (replace(events[9], seat=2),)
+
+
+@pytest.mark.parametrize(
+    ("number", "changes", "message"),
+    [
+        (0, {"version": 1}, "version 1 holds only two"),
+        (0, {"seats": 3, "players": None}, "3 seats, but its position 4"),
+        (6, {"victim": 0}, "line 7: .* another player, with cards"),
+        (7, {"victim": 2}, "line 8: it is seat 3 that is robbed"),
+        (7, {"resource": "brick"}, "line 8: .* has no such card"),
+        (9, {"seat": 3}, "line 10: .* seat 3 is short of 1 lumber"),
+        (9, {"to": 3}, "line 10: seat 3 has no open offer"),
+        (9, {"seat": 4}, "line 10: the seat must be"),
+        (12, {"partner": None}, 'line 13: "partner" is missing'),
+        (12, {"partner": 1}, 'line 13: "partner" must be a seat other than 1'),
+        (24, {"from": None}, 'line 25: .* needs "from"'),
+        (24, {"from": [0, 1, 0]}, "line 25: .* a count for each seat"),
+        (24, {"from": [0, 0, 2, 0]}, "line 25: .* these numbers of cards"),
+    ],
+)
+def test_a_fault_about_the_other_seats_is_named(number, changes, message):
+    entries = [HEADER, *MOVES]
+    changed = entries[number] | changes
+    entries[number] = {key: value for key, value in changed.items() if value is not None}
+    with pytest.raises(ValueError, match=message):
+        read(*entries)

@@ -6,9 +6,10 @@ from catan.analysis import Ending, Reason, Record, Recorder, format_record, read
 from catan.analysis.records.folders import games_folder
 from catan.analysis.records.game_file import GameFile
 from catan.analysis.records.sources import logged_games
-from catan.engine import IllegalMove, Kind, Move
+from catan.engine import IllegalMove, Kind, Move, Rules
 from tests.catan.analysis.full_disk import room_for
 from tests.catan.analysis.games import random_game
+from tests.catan.engine.setups import all_odds, random_steps
 
 GAME = random_game(1)
 
@@ -102,3 +103,16 @@ def test_a_disk_that_fills_up_keeps_the_whole_moves():
         with pytest.raises(OSError), room_for(1000), Recorder.resume(past, file) as again:
             again.add(GAME.events[len(past.events)])
         assert [path.read_bytes() for path in games_folder().iterdir()] == [before]
+
+
+@pytest.mark.parametrize("rules", [Rules(seats=seats, points=6) for seats in (2, 3, 4)])
+def test_a_whole_game_is_recorded_and_each_seat_still_knows_what_it_knew(rules, tmp_path):
+    steps = list(random_steps(1, rules, limit=5000))
+    with Recorder(steps[0][0].position(), path=tmp_path / "game.jsonl") as recorder:
+        for _, move in steps[:-1]:
+            recorder.add(move)
+    record = read_record(recorder.path.read_bytes())
+    assert record == recorder.record
+    assert record.ending == Ending(Reason.WIN, steps[-1][0].winner)
+    for (state, _), again in list(zip(steps, record.states(), strict=True))[::10]:
+        assert all_odds(again.view(0)) == all_odds(state.view(0))

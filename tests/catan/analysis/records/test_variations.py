@@ -30,11 +30,10 @@ def test_the_sample_of_version_2_opens():
     assert format_record(record) == TEXT
 
 
-def test_a_game_without_variations_is_written_as_version_1():
+def test_a_variation_that_never_leaves_the_game_is_not_written():
     game = random_game(0)
     for variations in ((), (game.events[:9],)):
         assert format_record(replace(game, variations=variations)) == format_record(game)
-    assert '"version": 1' in format_record(game)
 
 
 def test_a_variation_does_not_decide_the_game():
@@ -76,7 +75,7 @@ def test_trades_name_their_seats():
         ([HEADER | {"seats": 3}], '"seats" is 3, but "players" has 2'),
         ([HEADER, {"variation": {"after": 1}}], "line 2: .* from 0 to 0, not 1"),
         ([HEADER, {"variation": 0}], "must be an object"),
-        ([HEADER | {"version": 1}, *ENTRIES], "line 7: expected an object with"),
+        ([HEADER, {"note": 1}], "line 2: expected an object with"),
         ([HEADER, *ENTRIES, {"end": "interruption"}], "before its variations"),
         ([HEADER, {"seat": 0, "move": "answer", "to": 1}], '"accept" is missing'),
         ([HEADER, {"move": "steal", "resource": "unknown"}], "both players see"),
