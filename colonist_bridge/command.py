@@ -44,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--record-only",
         action="store_true",
-        help="give no help and send nothing; save each game as it ends, and offer its review",
+        help="give no help and send nothing; save each move, and offer a review at the end",
     )
     add = group.add_argument
     add(
@@ -95,7 +95,8 @@ def run(
     """
     from catan.agent import Thinker
     from catan.analysis.records.folders import profile_folder
-    from colonist_bridge.browser.chrome import is_new, open_window, start_chrome
+    from colonist_bridge.browser.cdp import port_address
+    from colonist_bridge.browser.chrome import Chrome
     from colonist_bridge.browser.page import Page
     from colonist_bridge.files.capture_writer import CaptureWriter
     from colonist_bridge.live.advisor import UNLIMITED, Budget
@@ -104,9 +105,10 @@ def run(
     from colonist_bridge.live.loop import LiveLoop, Options
     from colonist_bridge.live.review_offer import ReviewOffer
 
+    chrome = Chrome(profile_folder(), args.chrome)
     if args.sign_in:
         cli.note("Sign in to the site in the window that opens, and then quit that browser.")
-        open_window(profile_folder(), args.url, args.chrome)
+        chrome.open_window(args.url)
         cli.note("The profile keeps your sign-in. Now run: catan-nexus play --colonist")
         return 0
     if args.port and args.chrome:
@@ -126,15 +128,15 @@ def run(
         seed = getattr(args, "seed", None)
         threads = None if seed is None else 1  # the machine's cores, unless the run must repeat
         thinker = Thinker(options.checkpoint, seed=seed, threads=threads)
-    first_run = [FIRST_RUN] if not args.port and is_new(profile_folder()) else []
+    first_run = [FIRST_RUN] if not args.port and chrome.is_new else []
     with ExitStack() as stack:
         capture = args.capture and stack.enter_context(closing(CaptureWriter(args.capture)))
         dashboard = stack.enter_context(Dashboard(as_json, offer))
         for note in (RECORDING_NOTICE if offer else NOTICE, *notes, *first_run):
             dashboard.say(note)
-        port = args.port or start_chrome(profile_folder(), args.chrome)
-        page = stack.enter_context(closing(Page(port, args.url)))
-        dashboard.say(f"Attached to the browser on port {port}.")
+        browser = port_address(args.port) if args.port else chrome.start()
+        page = stack.enter_context(closing(Page(browser, args.url)))
+        dashboard.say("Attached to the browser.")
         status = LiveLoop(Connection(page, capture), thinker, options, dashboard, on_update).run()
     if offer:
         offer.settle()

@@ -6,6 +6,7 @@ import os
 import queue
 import warnings
 from typing import Any
+from urllib.parse import urlsplit
 
 import pychrome
 
@@ -73,26 +74,37 @@ class Tab:
             self._link._ws.shutdown()
 
 
-def list_tabs(port: int) -> list[tuple[str, str]]:
-    """The URL and the debugging address of each tab, the most recently used first."""
+def port_address(port: int) -> str:
+    """The debugging address of a browser that the user has opened."""
+    return f"http://{HOST}:{port}"
+
+
+def list_tabs(browser: str) -> list[tuple[str, str]]:
+    """The URL and the debugging address of each tab. A browser with no window has none."""
     try:
-        tabs = [tab._kwargs for tab in _browser(port).list_tab(timeout=TIMEOUT)]
+        tabs = [tab._kwargs for tab in _browser(browser).list_tab(timeout=TIMEOUT)]
         return [(tab["url"], tab["webSocketDebuggerUrl"]) for tab in tabs]
     except (OSError, ValueError, TypeError, KeyError):
+        parts = urlsplit(browser)
+        if parts.path:  # the relay's secret
+            raise OSError("the bridge's browser does not answer: quit it, and try again") from None
         raise OSError(
-            f"no Chrome answers on port {port}: start it with --remote-debugging-port={port} and "
-            "a --user-data-dir, or leave out --port to have one started"
+            f"no Chrome answers on port {parts.port}: start it with --remote-debugging-port="
+            f"{parts.port} and a --user-data-dir, or leave out --port to have one started"
         ) from None
 
 
-def new_tab(port: int) -> str:
+def new_tab(browser: str) -> str:
     """The debugging address of a new, blank tab."""
-    return str(_browser(port).new_tab("about:blank", timeout=TIMEOUT)._websocket_url)
+    try:
+        return str(_browser(browser).new_tab("about:blank", timeout=TIMEOUT)._websocket_url)
+    except (OSError, ValueError):  # whose text would show the relay's secret
+        raise OSError("the browser did not open a tab: quit it, and try again") from None
 
 
-def _browser(port: int) -> Any:
+def _browser(address: str) -> Any:
     # pychrome's HTTP and WebSocket clients would send loopback traffic to a configured proxy.
     exempt = os.environ.get("no_proxy", os.environ.get("NO_PROXY", ""))
     if exempt != "*" and HOST not in exempt.split(","):
         os.environ["no_proxy"] = f"{exempt},{HOST}".lstrip(",")
-    return pychrome.Browser(f"http://{HOST}:{port}")
+    return pychrome.Browser(address)

@@ -2,11 +2,13 @@
 
 import contextlib
 import json
+import math
 import re
-from collections.abc import Iterator
+import time
+from collections.abc import Collection, Iterator
 from importlib import resources
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from colonist_bridge.browser import cdp
 from colonist_bridge.files.har import BINARY
@@ -21,6 +23,9 @@ BLANK = ("about:blank", "chrome://newtab/", "edge://newtab/")
 REFUSALS = (401, 403, 429, 451)  # HTTP statuses; a check for robots answers 403
 HANDSHAKE_STATUS = re.compile(r"response code: (\d+)")
 SIGN_IN_REFUSED = "/signin/rejected"  # in the path of the page on which Google says so
+# Chrome does not tell the code with which a socket was closed. So a refusal is a game socket that
+# the server accepted and closed with no binary frame, if no other brings one in this many seconds.
+REFUSAL_PATIENCE = 10.0
 
 
 class Refused(OSError):
@@ -39,21 +44,23 @@ class Hangup:
 
 
 class Page:
-    """Attaches to the site's tab, or opens one. Any method may raise cdp.TabClosed.
+    """Attaches to the site's tab, or opens one, in the `browser` with that debugging address.
 
-    poll() raises Refused if the site turns the browser away.
+    Any method may raise cdp.TabClosed. poll() raises Refused if the site turns the browser away.
     """
 
-    def __init__(self, port: int, url: str) -> None:
+    def __init__(self, browser: str, url: str) -> None:
         self._site = _host(url).removeprefix("www.")
         self._port = urlsplit(url).port
-        tabs = cdp.list_tabs(port)
+        tabs = cdp.list_tabs(browser)
         open_tab = next((address for shown, address in tabs if self._is_site(shown)), None)
         blank = next((address for shown, address in tabs if shown in BLANK), None)
-        self._tab = cdp.Tab(open_tab or blank or cdp.new_tab(port))
+        self._tab = cdp.Tab(open_tab or blank or cdp.new_tab(browser))
         self._foreign: set[str] = set()  # sockets to other hosts
         self._own: set[str] = set()  # those that were seen to open to the site
         self._socket: str | None = None  # the one that last carried a game message
+        self._accepted: dict[str, bool] = {}  # the game sockets that have had no binary frame yet
+        self._refused_at = math.inf
         self._reloading = False
         try:
             # Bodies of responses are never read, so Chrome need not keep them.
@@ -80,6 +87,7 @@ class Page:
             socket = params.get("requestId", "")
             if refusal := self._refusal(method, params):
                 raise Refused(refusal)
+            self._watch_game_sockets(method, params)
             if method in FRAMES and socket not in self._foreign:
                 if message := _decode(params["response"], FRAMES[method]):
                     self._socket = socket
@@ -95,15 +103,28 @@ class Page:
                 with contextlib.suppress(cdp.CallFailed):
                     leaving = params["type"] == "beforeunload"
                     self._tab.call("Page.handleJavaScriptDialog", accept=leaving)
+        if time.monotonic() > self._refused_at + REFUSAL_PATIENCE:
+            raise Refused(
+                "the site closed the game's socket as soon as it had opened, as it does to refuse "
+                "a browser or to ask for a check for robots"
+            )
 
     def send(self, step: Step) -> bool:
         """False only if it is certain that nothing was sent, for want of a sender."""
-        return self._run_sender(step, restore=False)
+        return self._run_sender(requests=step)
 
-    def request_snapshot(self, server: str) -> bool:
-        """As send(). The answer is numbered from 1 again, which stalls a page that has not asked
-        for it by its own routine, so the bare request is only the fallback."""
-        return self._run_sender((Request(Action.REQUEST_SNAPSHOT, server),), restore=True)
+    def stand_by(self, offers: Collection[str]) -> None:
+        """Keep the page's countdown from taking back our yes to `offers`, until the page reloads.
+
+        send() does the same for each answer that it sends.
+        """
+        self._run_sender(standing=[*offers])
+
+    def request_snapshot(self, server: str, by_routine: bool) -> bool:
+        """As send(). The answer is numbered from 1 again, which stalls a page that does not expect
+        it. So the page's own routine must ask, unless it is still waiting for an answer."""
+        request = Request(Action.REQUEST_SNAPSHOT, server)
+        return self._run_sender(requests=[request], restore=by_routine)
 
     def reload(self) -> None:
         """Unless the user has taken the tab to another site."""
@@ -115,8 +136,8 @@ class Page:
     def close(self) -> None:
         self._tab.close()
 
-    def _run_sender(self, step: Step, restore: bool) -> bool:
-        call = f"({SENDER})({json.dumps(step)}, {json.dumps(restore)})"
+    def _run_sender(self, **order: object) -> bool:
+        call = f"({SENDER})({json.dumps(order)})"
         try:
             answer = self._tab.call("Runtime.evaluate", expression=call)
         except cdp.CallFailed:
@@ -138,6 +159,27 @@ class Page:
             if found and int(found[1]) in REFUSALS:
                 return f"the site refused the game's socket (HTTP status {found[1]})"
         return None
+
+    def _watch_game_sockets(self, method: str, params: dict[str, Any]) -> None:
+        socket = params.get("requestId", "")
+        if method == "Network.webSocketCreated" and self._is_game_socket(params["url"]):
+            self._accepted[socket] = False
+        elif method == "Page.frameNavigated" and "parentId" not in params["frame"]:
+            self._accepted.clear()
+            if not self._is_site(params["frame"]["url"]):  # the user has left, as to sign in
+                self._refused_at = math.inf
+        elif socket not in self._accepted:
+            pass
+        elif method == "Network.webSocketHandshakeResponseReceived":
+            self._accepted[socket] = True
+        elif method == "Network.webSocketFrameReceived" and params["response"]["opcode"] == BINARY:
+            del self._accepted[socket]
+            self._refused_at = math.inf
+        elif method == "Network.webSocketClosed" and self._accepted.pop(socket):
+            self._refused_at = min(self._refused_at, time.monotonic())
+
+    def _is_game_socket(self, url: str) -> bool:
+        return self._is_ours(url) and "version" in parse_qs(urlsplit(url).query)
 
     def _is_site(self, url: str) -> bool:
         return _host(url).removeprefix("www.") == self._site and urlsplit(url).port == self._port

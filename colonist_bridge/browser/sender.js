@@ -1,8 +1,13 @@
-// Sends [action, payload] pairs through the page's own sender, which owns the sequence numbers.
-// With `restore`, the page's own routine for getting a snapshot is used instead, if it has one.
+// Sends `requests`, which are [action, payload] pairs, through the page's own sender, which owns
+// the sequence numbers. With `restore`, the page's own routine for getting a snapshot is used
+// instead, if it has one. `standing` has the ids of offers to which this seat has said yes.
 // Returns false, with nothing sent, if the page has neither.
-(requests, restore) => {
+({ requests = [], restore = false, standing = [] }) => {
+  const [ANSWER_OFFER, YES, NO] = [50, 0, 1];
+  const CLICK_MS = 500; // a no that comes this soon after a click or a key is the user's
+  const ECHO_MS = 2000; // an answer may be on its way for this long, and a second would undo it
   const cache = Symbol.for("catan-nexus.exports");
+  const guarded = Symbol.for("catan-nexus.guarded");
 
   const isManager = (value) =>
     Object(value) === value && "socketGameSend" in value && "gameController" in value;
@@ -24,6 +29,45 @@
     }
   };
 
+  // The page's countdown says no over any yes that did not come from the page's own button.
+  // From here on, a no to an offer that the bridge has answered goes out only if the user made it.
+  const guard = (sender) => {
+    const send = sender.send.bind(sender);
+    const answered = new Set();
+    const pageSaid = new Map(); // the last answer that the page has sent, by the offer's id
+    const isAnswer = (action, payload) =>
+      action === ANSWER_OFFER && [YES, NO].includes(payload?.response);
+
+    let touchedAt = -Infinity;
+    const noteTouch = ({ isTrusted, type, target }) => {
+      const typing = type.startsWith("key") && target.matches?.(":read-write");
+      if (isTrusted && !typing) touchedAt = performance.now();
+    };
+    for (const type of ["pointerdown", "pointerup", "click", "keydown", "keyup"]) {
+      window.addEventListener(type, noteTouch, true);
+    }
+    const isByHand = () =>
+      (window.event instanceof UIEvent && window.event.isTrusted) ||
+      performance.now() < touchedAt + CLICK_MS;
+
+    sender.send = (action, payload, ...rest) => {
+      if (isAnswer(action, payload)) {
+        if (payload.response === NO && answered.has(payload.id) && !isByHand()) return;
+        pageSaid.set(payload.id, { response: payload.response, at: performance.now() });
+      }
+      return send(action, payload, ...rest);
+    };
+    const sendOurs = (action, payload) => {
+      if (!isAnswer(action, payload)) return send(action, payload);
+      answered.add(payload.id);
+      const said = pageSaid.get(payload.id);
+      if (said && performance.now() < said.at + ECHO_MS) return;
+      // A no that was lost on its way is sent again, and not overruled.
+      send(action, said?.response === NO ? { ...payload, response: NO } : payload);
+    };
+    return { answered, sendOurs };
+  };
+
   window[cache] ??= findExports();
   const exported = [window[cache], ...Object.values(window[cache] ?? {})];
   const listener = exported
@@ -39,6 +83,8 @@
   }
   const sender = exported.find(isManager)?.socketGameSend;
   if (typeof sender?.send !== "function") return false;
-  for (const [action, payload] of requests) sender.send(action, payload);
+  const { answered, sendOurs } = (sender[guarded] ??= guard(sender));
+  for (const id of standing) answered.add(id);
+  for (const [action, payload] of requests) sendOurs(action, payload);
   return true;
 }

@@ -19,6 +19,7 @@ RECONNECT_PATIENCE = 20.0  # for the page to come back by itself
 CLOCK_PATIENCE = 5.0  # for the server to move once the time is up
 REQUEST_PATIENCE = 2.0
 RELOAD_PATIENCE = 20.0
+REQUEST_LIFE = 13.0  # for which the page awaits the answer to a request for a snapshot
 REQUESTS = 3  # then one reload, and then no more
 LEGAL_LISTS = (Notice.LEGAL_CORNERS, Notice.LEGAL_EDGES, Notice.LEGAL_HEXES)
 
@@ -31,7 +32,6 @@ class Connection:
         self.paused = False
         self.offered: dict[int, list[int]] = {}  # the server's legal places, by Notice
         self.snapshots = 0
-        self.snapshots_due = 0  # on this socket: asked for, by us or the page, and still to come
         self.answered_at: dict[str, float] = {}  # when anyone at this page last answered an offer
         self.given_up: str | None = None  # why, until the game is in step again
         self._capture = capture
@@ -42,6 +42,8 @@ class Connection:
         self._doubt: str | None = None
         self._doubted_at = self._next_try = 0.0
         self._tries = 0
+        self._asked_at: list[float] = []  # of each request on this socket that has no snapshot yet
+        self._page_waits_until = 0.0  # for the greeting that answers its routine's request
 
     @property
     def in_step(self) -> bool:
@@ -52,6 +54,11 @@ class Connection:
         return max(self._deadline - time.monotonic(), 0.0)
 
     @property
+    def snapshots_due(self) -> int:
+        """How many have been asked for, by us or the page, and may still come."""
+        return len(self._open_requests())
+
+    @property
     def doubt(self) -> str | None:
         return self._doubt
 
@@ -59,7 +66,8 @@ class Connection:
         """Each message from the server, once the follower has read it."""
         for event in self.page.poll(timeout):
             if isinstance(event, Hangup):
-                self.joined, self._greeted, self.snapshots_due = False, False, 0
+                self.joined, self._greeted = False, False
+                self._asked_at, self._page_waits_until = [], 0.0
                 continue
             if self._capture:
                 self._capture.write(event)
@@ -72,7 +80,7 @@ class Connection:
                     yield message
                 else:  # a stale snapshot answers a request, but shows nothing of a move
                     self.joined, self._greeted = True, False
-                    self.snapshots_due = max(self.snapshots_due - 1, 0)
+                    self._asked_at = self._open_requests()[1:]
 
     def tend(self, unconfirmed: bool, may_send: bool) -> None:
         """Ask for a snapshot if one is needed: by an action if `may_send`, else by a reload."""
@@ -96,7 +104,18 @@ class Connection:
     def _request_snapshot(self) -> bool:
         if self._server is None or not (self.joined or self._greeted):
             return False
-        return self.page.request_snapshot(self._server)
+        # Called again, the routine would send nothing, and would miss the answer to its first call.
+        by_routine = self._note_request()
+        return self.page.request_snapshot(self._server, by_routine)
+
+    def _note_request(self) -> bool:
+        """False if the page was waiting for an answer already."""
+        if is_first := time.monotonic() > self._page_waits_until:
+            self._page_waits_until = time.monotonic() + REQUEST_LIFE
+        return is_first
+
+    def _open_requests(self) -> list[float]:
+        return [asked for asked in self._asked_at if time.monotonic() < asked + REQUEST_LIFE]
 
     def _find_doubt(self, unconfirmed: bool, may_send: bool) -> tuple[str | None, float]:
         """Why a snapshot is needed, and how long to wait before asking."""
@@ -120,7 +139,8 @@ class Connection:
     def _note_sent(self, message: Message) -> None:
         payload, now = message.payload, time.monotonic()
         if message.type == Action.REQUEST_SNAPSHOT:
-            self.snapshots_due += 1
+            self._note_request()
+            self._asked_at.append(now)
             self._next_try = max(self._next_try, now + REQUEST_PATIENCE)
         is_answer = message.type == Action.ANSWER_OFFER and isinstance(payload, dict)
         if is_answer and payload.get("response") in (Answer.ACCEPT, Answer.DECLINE):
@@ -131,11 +151,11 @@ class Connection:
         if message.type == Notice.JOINED:
             server = payload.raw.get("serverId")
             self._server = server if isinstance(server, str) else None
-            self.joined, self._greeted = False, True
+            self.joined, self._greeted, self._page_waits_until = False, True, 0.0
         elif message.type == Notice.SNAPSHOT:
             self.joined, self._greeted, self.paused, self.offered = True, False, False, {}
             self.snapshots += 1
-            self.snapshots_due = max(self.snapshots_due - 1, 0)
+            self._asked_at = self._open_requests()[1:]
             self._next_try = min(self._next_try, time.monotonic() + SNAPSHOT_PATIENCE)
         elif message.type == Notice.PAUSE:
             self.paused = payload.raw.get("paused") is True

@@ -14,7 +14,7 @@ from catan.analysis.records.words import listed, move_words, safe_names, safe_te
 from catan.engine import Move, State
 from catan.terminal.screen import make_console
 from colonist_bridge.live.connection import Connection
-from colonist_bridge.live.game import LiveGame, WatchedGame
+from colonist_bridge.live.game import LiveGame, RecordedGame
 from colonist_bridge.live.review_offer import ReviewOffer
 from colonist_bridge.live.screen import connection_line, game_screen, shown_remarks
 from colonist_bridge.live.trade_words import remark_words
@@ -62,7 +62,7 @@ class Dashboard:
         else:
             cli.note(message)
 
-    def result(self, game: WatchedGame) -> None:
+    def result(self, game: RecordedGame) -> None:
         ending = game.recorder.record.ending or Ending(Reason.INTERRUPTION)
         points = [game.mirror.state.points(seat) for seat in range(game.mirror.state.rules.seats)]
         if self._json:
@@ -82,8 +82,8 @@ class Dashboard:
         if self._offer:
             self._offer.make(game.path)
 
-    def show(self, watched: WatchedGame | None, connection: Connection) -> None:
-        game = watched if isinstance(watched, LiveGame) else None
+    def show(self, recorded: RecordedGame | None, connection: Connection) -> None:
+        game = recorded if isinstance(recorded, LiveGame) else None
         if self._live is None:
             if game and (game.pilot is None or game.pilot.obstacle) and connection.in_step:
                 self._advise(game)

@@ -1,10 +1,10 @@
 """One live game: its record on disk, the search, and the moves sent."""
 
-from dataclasses import replace
+from contextlib import ExitStack
 from pathlib import Path
 
 from catan.agent import Thinker
-from catan.analysis.records.record import now
+from catan.analysis.records.game_file import withheld
 from catan.analysis.records.recorder import Recorder
 from catan.engine import Phase, State
 from colonist_bridge.live.advisor import Advisor, Budget
@@ -16,14 +16,15 @@ from colonist_bridge.sync.mirror import Mirror
 from search.evaluator import Evaluator
 
 
-class WatchedGame:
-    """A game that gets no help. Its record would show the other hands, so it is written last."""
+class RecordedGame:
+    """A game whose moves are written as they happen."""
 
     def __init__(self, connection: Connection, mirror: Mirror) -> None:
         self.connection, self.mirror, self.seat = connection, mirror, connection.follower.seat
         self.pilot: Pilot | None = None
-        self.recorder: Recorder  # from the time that there is a file
-        self._info = {"started": now(), "source": "colonist.io", "seat": str(self.seat)}
+        self.states = [State.from_position(mirror.start)]
+        info = {"source": "colonist.io", "seat": str(self.seat)}
+        self.recorder = Recorder(mirror.start, mirror.site.names, info=info)
 
     @property
     def path(self) -> Path:
@@ -31,18 +32,36 @@ class WatchedGame:
 
     def save(self) -> bool:
         """Write the events that are new. False if none were written."""
-        return False
+        new = self.mirror.events[len(self.states) - 1 :]
+        for event in new:
+            self.recorder.add(event)
+            self.states.append(self.recorder.state)
+        return bool(new)
 
     def act(self) -> bool:
         """False if there was nothing to do."""
         return False
 
     def close(self) -> None:
-        self.recorder = Recorder.resume(replace(self.mirror.record, info=self._info))
+        self.recorder.rewind(len(self.states) - 1)  # Ctrl-C may have come in the middle of save()
+        self.save()
         self.recorder.close(self.mirror.ending)
 
 
-class LiveGame(WatchedGame):
+class WatchedGame(RecordedGame):
+    """A game that gets no help. Its record shows the other hands, so it opens only afterwards."""
+
+    def __init__(self, connection: Connection, mirror: Mirror) -> None:
+        super().__init__(connection, mirror)
+        self._withholding = ExitStack()
+        self._withholding.enter_context(withheld(self.path))
+
+    def close(self) -> None:
+        with self._withholding:
+            super().close()
+
+
+class LiveGame(RecordedGame):
     """A game that is advised or played. With `playing` false it has no pilot, and cannot send."""
 
     def __init__(
@@ -58,20 +77,11 @@ class LiveGame(WatchedGame):
         self.advisor = Advisor(thinker, budget, self.seat, revise=not playing)
         self.trade_advisor = TradeAdvisor(net, mirror, self.seat)
         self.pilot = Pilot(connection, mirror, self.seat) if playing else None
-        self.states = [State.from_position(mirror.start)]
-        self.recorder = Recorder(mirror.start, mirror.site.names, info=self._info)
 
     @property
     def remarks(self) -> list[Remark]:
         """What should be said about trades now."""
         return self.trade_advisor.remarks(self.pilot is None or self.pilot.manners.may_offer)
-
-    def save(self) -> bool:
-        new = self.mirror.events[len(self.states) - 1 :]
-        for event in new:
-            self.recorder.add(event)
-            self.states.append(self.recorder.state)
-        return bool(new)
 
     def act(self) -> bool:
         """Send a step if one is due, or else think for a moment. False if there was nothing to do.
@@ -89,8 +99,3 @@ class LiveGame(WatchedGame):
                 pilot.send(self.advisor.decision)
                 return True
         return self.advisor.think(time_left)
-
-    def close(self) -> None:
-        self.recorder.rewind(len(self.states) - 1)  # Ctrl-C may have come in the middle of save()
-        self.save()
-        self.recorder.close(self.mirror.ending)

@@ -13,7 +13,7 @@ from colonist_bridge.browser.cdp import TabClosed
 from colonist_bridge.live.advisor import Budget
 from colonist_bridge.live.connection import Connection
 from colonist_bridge.live.dashboard import Dashboard
-from colonist_bridge.live.game import LiveGame, WatchedGame
+from colonist_bridge.live.game import LiveGame, RecordedGame, WatchedGame
 from colonist_bridge.site.game import Unsupported
 from colonist_bridge.site.protocol import TurnState
 from colonist_bridge.sync.mirror import Mirror
@@ -49,7 +49,7 @@ class LiveLoop:
     ) -> None:
         self._connection, self._thinker, self._options = connection, thinker, options
         self._dashboard, self._on_update = dashboard, on_update
-        self.game: WatchedGame | None = None
+        self.game: RecordedGame | None = None
         self._mirror: Mirror | None = None  # of the game, or of one that was refused
         self._finished = 0
         self._over_at: float | None = None
@@ -110,7 +110,7 @@ class LiveLoop:
         self._over_at = None
         if self._thinker is None:
             self.game = WatchedGame(self._connection, mirror)
-            self._dashboard.say("Recording this game. It is saved when it ends.")
+            self._dashboard.say("Recording this game. Each move is saved, to review when it ends.")
             return
         people = [other for other, bot in enumerate(mirror.site.bots) if not bot and other != seat]
         if people and not options.vs_people:
@@ -142,14 +142,14 @@ class LiveLoop:
         self._publish(game)
         self._finished += game.mirror.ending is not None
 
-    def _await_result(self, game: WatchedGame) -> None:
+    def _await_result(self, game: RecordedGame) -> None:
         if game.mirror.site.turn_state == TurnState.OVER:
             self._over_at = self._over_at or time.monotonic()
             if time.monotonic() > self._over_at + RESULT_PATIENCE:
                 self._end_game()
 
-    def _publish(self, game: WatchedGame) -> None:
-        if self._on_update:
+    def _publish(self, game: RecordedGame) -> None:
+        if self._on_update and self._thinker:
             self._on_update(game.recorder.record, game.seat)
 
     def _tell_troubles(self) -> None:

@@ -9,8 +9,8 @@ from catan.engine import Kind, Move, Phase, State
 from colonist_bridge.live.connection import Connection
 from colonist_bridge.live.manners import Manners
 from colonist_bridge.site.actions import FREE_ROADS, OPENED, Step, next_step, remark_step
-from colonist_bridge.site.offers import Remark
-from colonist_bridge.site.protocol import Notice
+from colonist_bridge.site.offers import Remark, open_offers
+from colonist_bridge.site.protocol import Notice, Stance
 from colonist_bridge.sync.mirror import Mirror
 
 ATTEMPTS = 3  # of one move that the server keeps ignoring
@@ -53,6 +53,7 @@ class Pilot:
         self._lost: Counter[Move] = Counter()
         self._sender_misses = 0
         self._sender_retry = 0.0
+        self._standing: tuple[int, list[str]] | None = None  # as the page was last told
 
     @property
     def unconfirmed(self) -> bool:
@@ -107,6 +108,7 @@ class Pilot:
             if self._flight and isinstance(self._flight.move, Move):
                 self._flight = None
         self.manners.observe()
+        self._stand_by_our_yes()
         flight, connection = self._flight, self._connection
         if flight and isinstance(flight.move, Remark) and flight.move.is_settled(self._mirror.site):
             self._flight = None
@@ -138,6 +140,14 @@ class Pilot:
         if remark and self._launch(remark, remark_step(remark, colours, self._seat)):
             self.manners.count(remark)
         return bool(left)
+
+    def _stand_by_our_yes(self) -> None:
+        """A snapshot may be for a page that has reloaded, which counts down over a yes anew."""
+        offers = open_offers(self._mirror.site).values()
+        ours = [offer.id for offer in offers if offer.stances.get(self._seat) == Stance.YES]
+        if (standing := (self._connection.snapshots, ours)) != self._standing:
+            self._standing = standing
+            self._connection.page.stand_by(ours)
 
     def _launch(self, move: Move | Remark, step: Step) -> bool:
         if sent := self._send(step):

@@ -18,7 +18,6 @@ EXTRAS = {
     "torch": "train",
     "tensorboard": "train",
     "matplotlib": "train",
-    "filelock": "train",
     "psutil": "train",
     "cupy": "cuda",
     "ray": "ray",

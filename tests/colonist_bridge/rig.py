@@ -18,6 +18,7 @@ from tests.standin.soak import Witness, record_is_true
 
 SLOW_CLOCK = 100  # so that no timer runs out on a loaded machine
 QUICK = Budget(simulations=1)
+PING, PONG = 76, (61, True)
 
 
 def rich_game(seat=0, bot=True, board=5, dice=((1, 2), (3, 4), (6, 1))):
@@ -32,7 +33,7 @@ def rich_game(seat=0, bot=True, board=5, dice=((1, 2), (3, 4), (6, 1))):
 class Rig:
     def __init__(self, browser, site, thinker=True, budget=QUICK, capture=None, **options):
         self.site, self.host, self.ledger = site, site.host, site.host.ledger
-        self.page = Page(browser.port, site.url)
+        self.page = Page(browser.address, site.url)
         self.connection = Connection(self.page, capture)
         self.witness = Witness(site.host)
         self.paths = []
@@ -56,9 +57,22 @@ class Rig:
             if isinstance(game, LiveGame) and game.path not in self.paths:
                 self.paths.append(game.path)
 
-    def run_for(self, seconds):
-        end = time.monotonic() + seconds
-        self.run_until(lambda: time.monotonic() > end)
+    def catch_up(self):
+        """The bridge reads all that the server has sent, and does all that it would then do.
+
+        Whatever it sent has arrived on return, since the page's answer to a ping comes behind it.
+        """
+        self._ping()
+        while self.loop.step(0):
+            pass
+        self._ping()
+
+    def _ping(self):
+        line, stream, arrived = self.host.line, self.connection.follower.stream, self.ledger.actions
+        self.site.call(lambda: line.write(line.frame(PING, None)))
+        number = line.sequence
+        self.run_until(lambda: PONG in arrived and stream.expected > number)
+        self.site.call(arrived.remove, PONG)
 
     def finish(self):
         """The other seats give up. All that the bridge did must have been right."""
@@ -68,6 +82,7 @@ class Rig:
         self.run_until(lambda: self.loop.game is None)
         ledger = self.ledger
         assert (ledger.wrong, ledger.repeated, ledger.crashes) == ([], [], [])
+        assert ledger.taken_back == 0
         assert bool(ledger.page_stalls) != self.site.routine
         assert self.witness.mismatches == []
         assert record_is_true(self.paths[-1], game)
@@ -88,3 +103,13 @@ def rigged(browser, games, faults=None, sender=True, clock_scale=SLOW_CLOCK, **o
         rig = Rig(browser, site, **options)
         with contextlib.closing(rig.page):
             yield rig
+
+
+@contextlib.contextmanager
+def tab_of(browser, rig):
+    """The rig's tab, to click in as a person does."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        chrome = playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{browser.port}")
+        yield next(tab for tab in chrome.contexts[0].pages if tab.url == rig.site.url)

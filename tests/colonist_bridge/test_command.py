@@ -11,13 +11,16 @@ from pathlib import Path
 
 import pytest
 
+from catan.analysis.records.folders import profile_folder
 from catan.analysis.records.record import Reason
-from catan.engine import Rules
+from catan.analysis.records.sources import logged_games, open_game
+from catan.engine import Kind, Move, Rules
 from colonist_bridge import load_record
-from colonist_bridge.browser.chrome import find_chrome, is_new, open_window, start_chrome
+from colonist_bridge.browser import cdp, page
+from colonist_bridge.browser.chrome import Chrome
 from tests.colonist_bridge.rig import SLOW_CLOCK, rich_game, serving
 from tests.standin import soak
-from tests.standin.browser import FLAGS, wait_until
+from tests.standin.browser import FLAGS, quit_browser, script, wait_until
 from tests.standin.server import StandIn
 
 ROOT = Path(__file__).parents[2]
@@ -27,13 +30,6 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and a pseud
 
 def records():
     return sorted(Path(os.environ["CATAN_NEXUS_HOME"], "games").glob("*.jsonl"))
-
-
-def script(path, text):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(f"#!/bin/sh\n{text}\n", encoding="utf-8")
-    path.chmod(0o755)
-    return str(path)
 
 
 def test_nexus_plays_whole_games_from_either_seat_in_one_tab(browser):
@@ -68,11 +64,11 @@ def test_it_starts_chrome_and_ends_when_the_browser_is_closed(chromium, tmp_path
                     bridge.poll() is not None or [r for r in records() if b"road" in r.read_bytes()]
                 )
             )
-            port = int((home / "browser" / "DevToolsActivePort").read_text("utf-8").split()[0])
-            assert start_chrome(home / "browser", "not started again") == port
+            running = Chrome(home / "browser", "not started again")
+            assert [url for url, _ in cdp.list_tabs(running.start())] == [site.url]
             with pytest.raises(OSError, match="still open, under remote control"):
-                open_window(home / "browser", site.url, "not started either")
-            assert not is_new(home / "browser")
+                running.open_window(site.url)
+            assert not running.is_new
         finally:
             os.kill(int(pid.read_text(encoding="utf-8")), signal.SIGTERM)
         output, said = bridge.communicate(timeout=120)
@@ -83,6 +79,49 @@ def test_it_starts_chrome_and_ends_when_the_browser_is_closed(chromium, tmp_path
     assert "Traceback" not in said
     assert json.loads(output)["ending"] == "interruption"
     assert len(load_record(records()[0].read_bytes()).events) == 2
+
+
+@posix
+def test_ctrl_c_leaves_the_browser_open_and_the_game_can_be_rejoined(chromium, tmp_path):
+    import pexpect
+
+    chrome = script(tmp_path / "chrome", f'exec {shlex.join([chromium, *FLAGS])} "$@"')
+    with StandIn([rich_game()], clock_scale=SLOW_CLOCK) as site:
+        site.host.opponent_delay = 1000
+        words = [*PLAY[1:], "--url", site.url, "--chrome", chrome, "--sims", "8", "--json"]
+        try:
+            for loads in (1, 2):
+                with pexpect.spawn(PLAY[0], words, cwd=ROOT, timeout=120) as bridge:
+                    bridge.expect("Playing the first seat")
+                    said = bridge.before
+                    bridge.sendintr()
+                    bridge.expect(pexpect.EOF)
+                address = Chrome(profile_folder(), "not started again").start()
+                assert [url for url, _ in cdp.list_tabs(address)] == [site.url]
+                assert (bridge.exitstatus, site.page_loads) == (130, loads)
+                assert address.rpartition("/")[2].encode() not in said + bridge.before
+        finally:
+            quit_browser(Chrome(profile_folder(), chrome).start())
+
+
+@posix
+@pytest.mark.parametrize("death", ["SIGHUP", "SIGTERM", "SIGKILL"])
+def test_a_recording_keeps_every_move_however_it_ends(browser, death):
+    game, seat = seating = rich_game(bot=False)
+    with serving(browser, [seating]) as site:
+        site.host.opponent_delay = 1000
+        words = ["--record-only", "--url", site.url, "--port", str(browser.port)]
+        with subprocess.Popen([*PLAY, *words], cwd=ROOT, stdin=subprocess.DEVNULL) as bridge:
+            try:
+                wait_until(records)
+                for action in ((15, 18), (11, 30)):
+                    assert site.call(game.act, seat, *action)
+                wait_until(lambda: len(records()[0].read_bytes().splitlines()) == 3)
+                assert logged_games() == []
+            finally:
+                bridge.send_signal(getattr(signal, death))
+    (path,) = logged_games()
+    assert open_game(path, load_record).events == (Move(Kind.SETTLEMENT, 18), Move(Kind.ROAD, 30))
 
 
 @posix
@@ -162,14 +201,17 @@ def test_flags_that_contradict_the_mode_are_refused(flags):
         ("page", "this browser .*403"),
         ("socket", "socket .*403"),
         ("sign-in", "sign-in was refused"),
+        *((code, "closed the game's socket") for code in (4007, 4018, 4019)),
     ],
 )
-def test_a_refusal_is_reported_and_not_worked_around(browser, refusing, message):
+def test_a_refusal_is_reported_and_not_worked_around(browser, refusing, message, monkeypatch):
+    monkeypatch.setattr(page, "REFUSAL_PATIENCE", 0.1)
     with serving(browser, [rich_game()]) as site:
         site.refusing = refusing
         with pytest.raises(OSError, match=f"{message}.*stops here.*--sign-in"):
             soak.play(site, browser.port, 1, "--record-only")
-    assert site.page_loads == (refusing == "socket")
+    assert site.page_loads == (refusing not in ("page", "sign-in"))
+    assert site.sockets == isinstance(refusing, int)
 
 
 @posix
@@ -201,30 +243,3 @@ def test_a_port_without_chrome_is_named():
     assert done.returncode == 2
     assert f"error: no Chrome answers on port {port}" in done.stderr
     assert "Traceback" not in done.stderr
-
-
-@posix
-def test_a_chrome_that_does_not_start_is_quoted(tmp_path):
-    chrome = script(tmp_path / "chrome", "echo Missing X server >&2; exit 1")
-    with pytest.raises(OSError, match=r"did not open a debugging port.*Missing X server"):
-        start_chrome(tmp_path / "profile", chrome)
-
-
-@pytest.mark.parametrize(
-    ("platform", "variable", "place"),
-    [
-        pytest.param("linux", "PATH", "google-chrome", marks=posix),
-        ("darwin", "HOME", "Applications/Google Chrome.app/Contents/MacOS/Google Chrome"),
-        ("win32", "LOCALAPPDATA", "Google/Chrome/Application/chrome.exe"),
-        pytest.param("linux", "PATH", "microsoft-edge", marks=posix),
-        ("darwin", "HOME", "Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge"),
-        ("win32", "PROGRAMFILES(X86)", "Microsoft/Edge/Application/msedge.exe"),
-    ],
-)
-def test_chrome_or_edge_is_found_where_each_platform_keeps_it(tmp_path, platform, variable, place):
-    if platform == sys.platform == "darwin":
-        pytest.skip("the Chrome in /Applications would be found first")
-    with pytest.raises(OSError, match="--chrome"):
-        find_chrome(platform, {variable: str(tmp_path)})
-    chrome = script(tmp_path / place, "")
-    assert find_chrome(platform, {variable: str(tmp_path)}) == chrome

@@ -1,11 +1,17 @@
 """A headless Chromium of the tests' own."""
 
+import contextlib
 import json
 import os
 import subprocess
 import time
 import urllib.request
 from pathlib import Path
+
+from catan.analysis.records.folders import profile_folder
+from catan.analysis.records.locks import is_held
+from colonist_bridge.browser import cdp
+from colonist_bridge.browser.chrome import LOCK_FILE, Chrome
 
 FLAGS = [
     "--headless",
@@ -28,6 +34,29 @@ def wait_until(condition, seconds=120):
     return result
 
 
+def script(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{text}\n", encoding="utf-8")
+    path.chmod(0o755)
+    return str(path)
+
+
+@contextlib.contextmanager
+def bridges_own_browser(*flags):
+    """Started as the bridge starts it, so that the bridge finds it running. Yields its address."""
+    address = Chrome(profile_folder()).start(*FLAGS, *flags)
+    try:
+        yield address
+    finally:
+        quit_browser(address)
+
+
+def quit_browser(address):
+    with contextlib.suppress(OSError, cdp.TabClosed):
+        cdp.Tab(cdp.new_tab(address)).call("Browser.close")
+    wait_until(lambda: not is_held(profile_folder() / LOCK_FILE))
+
+
 class Browser:
     def __init__(self, executable, profile):
         port_file = Path(profile, "DevToolsActivePort")
@@ -37,6 +66,7 @@ class Browser:
         )
         wait_until(lambda: port_file.is_file() and "\n" in port_file.read_text(encoding="utf-8"))
         self.port = int(port_file.read_text(encoding="utf-8").split()[0])
+        self.address = cdp.port_address(self.port)
         wait_until(self.tabs)
 
     def __enter__(self):

@@ -32,12 +32,17 @@ window.webpackChunkkatan.push([
         const frame = [route, family, name.length, ...name, ...msgpack.encode(body)];
         if (socket.readyState === WebSocket.OPEN) socket.send(new Uint8Array(frame));
       };
-      const send = (action, payload) => post(3, 1, serverId ?? "", { action, payload, sequence: ++sequence });
+      const sender = {
+        send: (action, payload) => post(3, 1, serverId ?? "", { action, payload, sequence: ++sequence }),
+      };
+      const send = (action, payload) => sender.send(action, payload);
+      const countdowns = window.makeCountdowns(send, deployment.answerTime);
 
       // The server numbers its messages, and starts again at 1 when it answers action 67.
       const held = new Map();
       let expected = 1;
-      let asked = 0; // answers that the page itself is waiting for
+      let asked = false; // whether the page waits for an answer, and will recognise it
+      let pending; // the timer of its request for a snapshot, during which it makes no other
       let gapTimer;
       let over = false;
       const say = (text) => {
@@ -48,9 +53,15 @@ window.webpackChunkkatan.push([
         gapTimer = void clearTimeout(gapTimer);
         expected = 1;
       };
+      const settle = () => {
+        pending = void clearTimeout(pending);
+        asked = false;
+      };
       const restore = () => {
         resetOrdering();
-        asked += 1;
+        asked = !pending;
+        if (pending) return;
+        pending = setTimeout(settle, 13000);
         send(67, serverId);
       };
       const reconnect = () => {
@@ -60,7 +71,11 @@ window.webpackChunkkatan.push([
       const order = (message) => {
         if (message.type === 1 && (asked || over)) {
           resetOrdering();
-          [expected, asked, over] = [message.sequence, Math.max(asked - 1, 0), false];
+          settle();
+          [expected, over] = [message.sequence, false];
+        } else if (pending && !asked) {
+          if (message.type === 1) fetch("/stalled", { method: "POST" });
+          return;
         } else if (asked || (over && message.sequence !== expected)) {
           return;
         } else if (message.sequence < expected) {
@@ -80,9 +95,12 @@ window.webpackChunkkatan.push([
       const connect = () => {
         socket = new WebSocket(`ws://${location.host}/?version=2`);
         socket.binaryType = "arraybuffer";
-        socket.onclose = () => {
+        socket.onclose = ({ code }) => {
           resetOrdering();
-          setTimeout(connect, 50);
+          settle();
+          if (code === 4019) say("Verify that you are human");
+          else if (code === 4007 || code === 4018) say("You cannot connect");
+          else setTimeout(connect, 50);
         };
         socket.onmessage = ({ data }) => {
           if (typeof data !== "string") {
@@ -90,7 +108,7 @@ window.webpackChunkkatan.push([
             if (message.id === "130") order(message.data);
           } else if (JSON.parse(data).type === "SessionEstablished") {
             post(2, 2, "lobby", { action: 1, payload: { fresh: !serverId } });
-            asked = serverId ? 0 : 1;
+            asked = !serverId;
             if (serverId) {
               restore();
               send(68);
@@ -104,7 +122,8 @@ window.webpackChunkkatan.push([
         if (type === 30 && payload.length) send(66, payload[0]);
         if (type === 45) over = true;
         if (type === 76) send(61, true);
-        window.showControls(send);
+        countdowns.follow(type, payload);
+        window.showControls(send, countdowns.stop);
       };
       connect();
       setInterval(() => post(4, 8, "", { id: "136", data: { timestamp: Date.now() } }), 1000);
@@ -116,12 +135,13 @@ window.webpackChunkkatan.push([
         const wish = JSON.parse(data);
         if (wish === "reload") location.reload();
         else if (wish === "rewind") sequence -= 1;
+        else if (wish.expire) countdowns.expire(wish.expire);
         else send(...wish);
       };
 
       const manager = deployment.sender
-        ? { gameController: {}, socketGameSend: { send } }
-        : { gameController: {}, outbox: { send } };
+        ? { gameController: {}, socketGameSend: sender }
+        : { gameController: {}, outbox: sender };
       Object.defineProperty(exports, "I", { enumerable: true, get: () => manager });
       if (deployment.routine) exports.J = { gameListener: { restoreGameClientWithoutClosingSocket: restore } };
     },

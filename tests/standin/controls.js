@@ -41,13 +41,16 @@ window.showControls = (() => {
     return [...sides, ...drafts.map(([label, id]) => element("button", label, propose(id)))];
   };
 
-  const draw = async (send) => {
+  const draw = async (send, stopCountdown) => {
     const text = await (await fetch("/controls")).text();
     if (text === shown) return;
     shown = text;
     const { status, buttons, pick, drafts, colour } = JSON.parse(text);
-    const press = (steps) => () => {
-      for (const step of steps) send(...step);
+    const press = (steps) => ({ isTrusted }) => {
+      for (const [action, payload] of steps) {
+        if (action === 50 && isTrusted) stopCountdown(payload.id);
+        send(action, payload);
+      }
     };
     document.querySelector("main").replaceChildren(
       ...status.map((line) => element("p", line)),
@@ -58,12 +61,12 @@ window.showControls = (() => {
   };
 
   // The buttons are off from a message until they have been drawn for it.
-  return (send) => {
+  return (send, stopCountdown) => {
     const main = document.querySelector("main");
     main.inert = true;
     clearTimeout(timer);
     const mine = setTimeout(async () => {
-      await draw(send);
+      await draw(send, stopCountdown);
       main.inert = timer !== mine;
     }, 40);
     timer = mine;

@@ -85,9 +85,9 @@ def trading(game, seat):
                 found.append(
                     [f"deal with Secret{game.colours.index(other)} on {words}", [[51, deal]]]
                 )
-        elif answers[str(colour)] != UNDECIDED:
+        elif answers[str(colour)] not in (UNDECIDED, YES):
             continue
-        else:
+        elif answers[str(colour)] == UNDECIDED:
             drafts.append([f"counter {words}", key])
             accept = [f"accept {words}", [[50, {"id": key, "response": 0}]]]
             found += [accept] * game.trades.can_pay(colour, offer)

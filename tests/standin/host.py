@@ -10,6 +10,7 @@ import msgpack
 from catan.engine import Kind, Phase
 from tests.standin import bot, log, traders, view
 from tests.standin.game import CHATTER
+from tests.standin.trades import UNDECIDED, YES
 
 SERVER_ID = "0B9832"
 NOT_MOVES = (*CHATTER, 50, 67)
@@ -19,7 +20,8 @@ CLOCKS |= {Phase.DISCARD: 20, Phase.ROBBER: 15, Phase.FREE_ROAD: 40, Phase.OVER:
 # Ranked games of four.
 LONG_CLOCKS = CLOCKS | {Phase.SETUP_SETTLEMENT: 120, Phase.SETUP_ROAD: 30, Phase.ROLL: 3.5}
 LONG_CLOCKS |= {Phase.MAIN: 60, Phase.ROBBER: 20, Phase.VICTIM: 20}
-ANSWER_TIME = 10  # seconds, after which an offer no longer waits
+ANSWER_TIME = 10  # seconds, after which the page says no, and an offer no longer waits
+SECOND_THOUGHTS = 0.3  # seconds that a slow trader waits after the page's countdown has ended
 ANSWER_TRAPS = ("lost answer", "slow answer")
 STALL = 2.5  # seconds; longer than the bridge waits for a confirmation
 
@@ -33,6 +35,7 @@ class Ledger:
     repeated: list = field(default_factory=list)  # sent before the last was answered, or undoing it
     timeouts: int = 0
     unanswered: int = 0  # offers that waited for the seat in vain
+    taken_back: int = 0  # yeses that the page's countdown overruled
     timeouts_in_faults: int = 0  # on a clock that was running when a fault struck
     forced_reconnects: int = 0
     page_stalls: int = 0  # the page got an answer to a request for a snapshot that it had not made
@@ -54,6 +57,9 @@ class Host:
         self.waits_for_answers = False  # to the opponent's offers, however long they take
         self.trap = None  # a fault that waits for the seat's next move
         self.forgetfulness = 0  # the chance that the bot leaves a card or a choice unmade
+        self.slowness = 0  # the chance that a trader outwaits the page's countdown over our yes
+        self.lost_requests = 0  # how many of the next requests for a snapshot get no answer
+        self._outwaited = set()  # the ids of offers
         self._first_snapshot = None
         self._declined_by_page = set()  # the ids of offers
         self._timers = {}
@@ -64,6 +70,10 @@ class Host:
     @property
     def time_left(self):
         return max(self._deadline - asyncio.get_running_loop().time(), 0)
+
+    @property
+    def answer_time(self):
+        return ANSWER_TIME * self._scale
 
     @property
     def others(self):
@@ -98,7 +108,10 @@ class Host:
     async def serve(self, line):
         while True:
             action, payload, is_move = await line.inbound.get()
-            if action == 67:
+            if action == 67 and line is self.line and self.lost_requests:
+                self.lost_requests -= 1
+                self._disturbed = True
+            elif action == 67:
                 self._join(line)
             elif line is self.line:
                 await self._handle(action, payload, is_move)
@@ -115,7 +128,7 @@ class Host:
         fault = self._faults(self) if self._faults and calm else None
         if fault == "offer" and (game.state.phase is not Phase.MAIN or game.awaits(self.seat)):
             fault = None
-        if fault == "page declines" and not self._owed_answers():
+        if fault == "page declines" and not self._answered_with(UNDECIDED):
             fault = None
         if fault in (*ANSWER_TRAPS, "page declines") and len(game.seats) == 2:
             fault = None
@@ -136,6 +149,8 @@ class Host:
     async def _handle(self, action, payload, is_move):
         trap, trades = None, self.game.trades
         answers = action == 50 and payload["response"] in (0, 1)
+        if countdown := answers and payload.get("countdown"):
+            self._judge_countdown(payload["id"], countdown)
         if answers if self.trap in ANSWER_TRAPS else is_move:
             trap, self.trap = self.trap, None
             self._disturbed |= trap is not None
@@ -151,9 +166,15 @@ class Host:
             accepted = self.game.act(self.seat, action, payload)
             # A move may cross the timer's, an offer's end or the game's on its way.
             crossed = self._timer_moved or self.game.winner is not None
-            if not (accepted or crossed or trades.has_crossed(action, payload)):
+            if not (accepted or crossed or countdown or trades.has_crossed(action, payload)):
                 self.ledger.wrong.append((action, payload))
             self._timer_moved &= not accepted or not is_move
+
+    def _judge_countdown(self, key, how):
+        self._declined_by_page.add(key)
+        if not self._disturbed:
+            self.ledger.taken_back += key in self._answered_with(YES)
+            self.ledger.unanswered += how == "ran out" and key in self._answered_with(UNDECIDED)
 
     def _join(self, line):
         if self.line is not line:
@@ -198,7 +219,8 @@ class Host:
             return
         timed = {"timeLeftInState": self.time_left}
         messages = [(kind, load | timed if kind in (4, 91) else load) for kind, load in messages]
-        if fault == "wrong count" and messages[-1][0] == 91:
+        self.lost_requests += fault == "lost request"  # which the wrong count will bring about
+        if fault in ("wrong count", "lost request") and messages[-1][0] == 91:
             diff = messages[-1][1]["diff"] | {"bankState": {"resourceCards": {"1": 20}}}
             messages[-1] = (91, timed | {"diff": diff})
         if fault in ("lost frame", "late frame"):
@@ -233,8 +255,7 @@ class Host:
         elif fault == "resignation":
             game.resign(other)
         elif fault == "page declines":  # as the site's does for a player who seems idle
-            self._declined_by_page.add(key := self._owed_answers()[0])
-            self._tell_person([50, {"id": key, "response": 1}])
+            self._tell_person({"expire": self._answered_with(UNDECIDED)[0]})
         elif fault == "unknown types":
             game.chat = {str(len(game.log)): {"text": {"type": 0, "message": "secret-chat"}}}
             game.note(log.entry(999, game.colours[other], username="Secret1", mood="secret-mood"))
@@ -245,10 +266,11 @@ class Host:
             }
             game.act(other, 49, {"creator": game.colours[other], "isBankTrade": False, **cards})
 
-    def _owed_answers(self):
-        colour = self.game.colours[self.seat]
-        theirs = [offer for offer in self.game.trades.open.values() if offer["creator"] != colour]
-        return [offer["id"] for offer in theirs if offer["playerResponses"].get(str(colour)) == 0]
+    def _answered_with(self, answer):
+        """The ids of the others' offers on which the seat has that stored answer."""
+        colour, offers = self.game.colours[self.seat], self.game.trades.open
+        theirs = (key for key, offer in offers.items() if offer["creator"] != colour)
+        return [key for key in theirs if offers[key]["playerResponses"].get(str(colour)) == answer]
 
     def _wind_clock(self):
         state, now = self.game.state, asyncio.get_running_loop().time()
@@ -277,14 +299,14 @@ class Host:
 
     def _opponent_moves(self, patient=True):
         game = self.game
-        if traders.speak(game, self.others, self.rng):
+        if self._outwaits_a_yes() or traders.speak(game, self.others, self.rng):
             return
         movers = [seat for seat in self.others if game.awaits(seat)]
-        if not movers or (self._owed_answers() and self.waits_for_answers):
+        if not movers or (self._answered_with(UNDECIDED) and self.waits_for_answers):
             return
         if len(game.seats) > 2 and game.state.phase is Phase.MAIN:
             if traders.is_waiting(game) and patient and self.rng.random() < 0.9:
-                self._later("opponent", ANSWER_TIME * self._scale, self._stop_waiting)
+                self._later("opponent", self.answer_time, self._stop_waiting)
                 return
             if traders.settle(game, self.rng):
                 return
@@ -297,6 +319,18 @@ class Host:
             game.waste(log.CARDS[move.kind]) if named else game.skip_choice()
             move = bot.least_move(game.state, seat, self.rng)
         game.play(move)
+
+    def _outwaits_a_yes(self):
+        """The page's countdown is cut short, so that the soak need not wait for it."""
+        key = next((key for key in self._answered_with(YES) if key not in self._outwaited), None)
+        if key is None or not self.slowness:
+            return False
+        self._outwaited.add(key)
+        if slow := self.rng.random() < self.slowness:
+            self.ledger.faults["slow trader"] += 1
+            self._tell_person({"expire": key})
+            self._later("opponent", SECOND_THOUGHTS, self._opponent_moves)
+        return slow
 
     def _stop_waiting(self):
         self.ledger.unanswered += not self._disturbed

@@ -51,7 +51,10 @@ class StandIn:
         self.host = Host(games, faults, clock_scale, self._tell_person)
         self.sender = sender  # whether the page exports it
         self.routine = True  # whether it exports its routine for getting a snapshot
-        self.refusing = None  # "page", "socket" or "sign-in": what a controlled browser is denied
+        # What a controlled browser is denied: "page", "socket" or "sign-in". Or a code with which
+        # each game socket is closed as soon as it has opened.
+        self.refusing = None
+        self.sockets = 0  # how many game sockets have opened
         self.page_loads = 0
         self._port = port
         self._person, self._orders = None, []
@@ -83,7 +86,10 @@ class StandIn:
         return asyncio.run_coroutine_threadsafe(run(), self._loop).result()
 
     def by_hand(self, order):
-        """The person at the page does something: an [action, payload], "reload" or "rewind"."""
+        """The person at the page does something: an [action, payload], "reload" or "rewind".
+
+        Or time passes there: {"expire": id} ends the countdown of that offer.
+        """
         self.call(self._tell_person, order)
 
     def _tell_person(self, *orders):
@@ -99,7 +105,7 @@ class StandIn:
         app = web.Application()
         app.router.add_get("/", self._root)
         app.router.add_get("/person", self._person_socket)
-        app.router.add_get(r"/{name:(client|controls|msgpack)\.js}", self._script)
+        app.router.add_get(r"/{name:(client|controls|countdowns|msgpack)\.js}", self._script)
         app.router.add_get("/controls", self._controls)
         app.router.add_post("/stalled", self._stalled)
         app.router.add_get("/v3/signin/rejected", self._rejection)
@@ -138,6 +144,7 @@ class StandIn:
         self.page_loads += 1
         module = random.randrange(10, 99999)
         deployment = {"module": module, "sender": self.sender, "routine": self.routine}
+        deployment["answerTime"] = self.host.answer_time
         page = (FOLDER / "page.html").read_text(encoding="utf-8")
         text = page.replace("/* deployment */", json.dumps(deployment))
         return web.Response(text=text, content_type="text/html")
@@ -183,6 +190,11 @@ class StandIn:
 
     async def _game_socket(self, request):
         line = Line(web.WebSocketResponse(compress=False))
+        self.sockets += 1
+        if isinstance(code := self.refusing, int):
+            await line.socket.prepare(request)
+            await line.socket.close(code=code)
+            return line.socket
         self._spawn(line, self.host.serve(line))
         async for frame in self._frames(request, line):
             route, family, end = frame[0], frame[1], 3 + frame[2]

@@ -4,20 +4,21 @@ import argparse
 import contextlib
 import io
 import json
+import multiprocessing
 import os
 import random
 import tempfile
 import time
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
 from catan.analysis.records.record import Resync, state_after
 from catan.engine import Board, Kind, Move, Phase, Rules, State
 from colonist_bridge import command, load_record
-from colonist_bridge.browser.chrome import find_chrome
 from search.support import cli
-from tests.standin.browser import Browser
+from tests.standin.browser import bridges_own_browser
 from tests.standin.game import Chance, Game
 from tests.standin.server import StandIn
 
@@ -32,6 +33,7 @@ FAULTS = {  # and their weights
     "late frame": 10,
     "repeated frames": 10,
     "wrong count": 10,
+    "lost request": 3,
     "stale snapshot": 5,
     "unknown types": 10,
     "offer": 20,
@@ -46,7 +48,7 @@ RULES = [
 ]
 FAILURES = (
     *("illegal_moves", "repeated_moves", "timeouts", "unanswered_offers", "page_stalls"),
-    *("undetected_mismatches", "bad_records"),
+    *("yeses_taken_back", "undetected_mismatches", "bad_records"),
 )
 
 
@@ -137,29 +139,33 @@ def record_is_true(path, game):
 
 
 def play(site, port, games, *arguments, seed=0, checkpoint=None):
-    """Run the bridge's command in this process. Returns its witness and its results."""
+    """Run the bridge's command in this process. Returns its witness and its results.
+
+    Without a `port` it takes its own browser.
+    """
     parser = argparse.ArgumentParser()
     command.add_arguments(parser)
     parser.set_defaults(games=games, seed=seed, checkpoint=checkpoint, json=True)
-    args = parser.parse_args(["--url", site.url, "--port", str(port), *arguments])
+    args = parser.parse_args(["--url", site.url, *["--port", str(port)] * bool(port), *arguments])
     witness = Witness(site.host)
     with contextlib.redirect_stdout(io.StringIO()) as output:
         command.run(args, witness)
     return witness, [json.loads(line) for line in output.getvalue().splitlines()]
 
 
-def soak(games, seed, rate, sims, checkpoint, seats=2):
-    start, seeds = time.monotonic(), range(seed * games, (seed + 1) * games)
+def soak(seeds, rate, sims, checkpoint, seats):
+    """One game for each of `seeds`, in one tab. Returns the counts."""
+    games, seed = len(seeds), seeds[0]
     seatings = (new_game(each, seats=seats, people=0.5 * (seats > 2)) for each in seeds)
-    with (
-        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
-        Browser(find_chrome(), Path(folder, "profile")) as browser,
-        StandIn(seatings, random_faults(seed, rate, seats)) as site,
-    ):
+    with contextlib.ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
         os.environ["CATAN_NEXUS_HOME"] = folder
+        stack.enter_context(bridges_own_browser())
+        site = stack.enter_context(StandIn(seatings, random_faults(seed, rate, seats)))
         site.host.pause_between_games, site.host.forgetfulness = 1, min(5 * rate, 1)
+        site.host.slowness = min(15 * rate, 1)
         flags = ["--sims", str(sims), "--vs-people"]
-        witness, results = play(site, browser.port, games, *flags, seed=seed, checkpoint=checkpoint)
+        witness, results = play(site, None, games, *flags, seed=seed, checkpoint=checkpoint)
         played, ledger = [game for game, _ in site.host.played], site.host.ledger
         pairs = zip(results, played, strict=False)
         good = sum(record_is_true(result["record"], game) for result, game in pairs)
@@ -170,19 +176,19 @@ def soak(games, seed, rate, sims, checkpoint, seats=2):
         "games": len(results),
         "wins": sum(result["winner"] == result["seat"] for result in results),
         "actions": len(ledger.actions),
-        "trading": dict(Counter(filter(None, (_trading(*sent) for sent in ledger.actions)))),
+        "trading": Counter(filter(None, (_trading(*sent) for sent in ledger.actions))),
         "states_checked": witness.checked,
-        "faults": dict(sorted(ledger.faults.items())),
+        "faults": ledger.faults,
         "jumps_in_records": sum(isinstance(e, Resync) for r in records for e in r.events),
         "illegal_moves": len(ledger.wrong),
         "repeated_moves": len(ledger.repeated) + ledger.forced_reconnects,
         "timeouts": ledger.timeouts,
         "timeouts_during_faults": ledger.timeouts_in_faults,
         "unanswered_offers": ledger.unanswered,
+        "yeses_taken_back": ledger.taken_back,
         "page_stalls": ledger.page_stalls,
         "undetected_mismatches": len(witness.mismatches),
         "bad_records": games - good,
-        "minutes": round((time.monotonic() - start) / 60, 1),
     }
 
 
@@ -201,10 +207,19 @@ def main():
     parser.add_argument("--sims", type=cli.whole(1), default=16, metavar="N", help="for each move")
     parser.add_argument("--faults", type=float, default=0.03, metavar="P", help="for each diff")
     parser.add_argument("--checkpoint", metavar="FILE", help="instead of nexus")
+    parser.add_argument(
+        "--jobs", type=cli.whole(1), default=1, metavar="N", help="browsers at once, one to a core"
+    )
     parser.add_seed()
     args = parser.parse_args()
-    figures = soak(args.games, args.seed or 0, args.faults, args.sims, args.checkpoint, args.seats)
-    print(json.dumps(figures, indent=2))
+    start, first, jobs = time.monotonic(), (args.seed or 0) * args.games, min(args.jobs, args.games)
+    seeds = range(first, first + args.games)
+    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
+        how = (args.faults, args.sims, args.checkpoint, args.seats)
+        shares = [pool.submit(soak, seeds[job::jobs], *how) for job in range(jobs)]
+        figures, *others = (share.result() for share in shares)
+    figures = {name: sum((other[name] for other in others), own) for name, own in figures.items()}
+    print(json.dumps(figures | {"minutes": round((time.monotonic() - start) / 60, 1)}, indent=2))
     return int(any(figures[name] for name in FAILURES))
 
 

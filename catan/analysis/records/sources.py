@@ -9,6 +9,7 @@ from pathlib import Path
 
 from catan.analysis.records.folders import games_folder
 from catan.analysis.records.found import Found
+from catan.analysis.records.game_file import is_withheld
 from catan.analysis.records.record import Record, RecordWarning
 from catan.analysis.records.words import safe_text
 from catan.engine import IllegalMove
@@ -45,6 +46,8 @@ def open_games(source: str | Path, load: Loader) -> list[Found]:
     try:
         if source == "-":
             games = games_in(sys.stdin.buffer, load)
+        elif is_withheld(Path(path)):
+            raise ValueError("this game is still being recorded, and opens when it has ended")
         else:
             with reading.open_bytes(path) as file:
                 games = games_in(file, load)
@@ -97,8 +100,8 @@ def game_files(folder: Path) -> list[Path]:
 
 
 def logged_games() -> list[Path]:
-    """The user's own games, newest first."""
-    found = games_folder().glob("*.jsonl")
+    """The user's own games, newest first, without one that --record-only is still recording."""
+    found = (path for path in games_folder().glob("*.jsonl") if not is_withheld(path))
     return sorted(found, key=lambda path: (path.stat().st_mtime_ns, path.name), reverse=True)
 
 

@@ -10,6 +10,7 @@ import pytest
 from catan.analysis.records.record import Reason
 from catan.engine import Phase
 from colonist_bridge import load_record
+from colonist_bridge.browser import page
 from colonist_bridge.files.capture_writer import CaptureWriter
 from colonist_bridge.live import connection, pilot
 from colonist_bridge.live.advisor import Budget
@@ -92,6 +93,19 @@ def test_play_goes_on_through(browser, fault, phases, capsys):
         assert (67, "0B9832") in rig.ledger.actions
 
 
+def test_a_socket_that_closes_at_once_is_no_refusal_if_the_next_one_works(browser, monkeypatch):
+    with rigged(browser, [rich_game()]) as rig:
+        rig.run_until(lambda: rig.state)
+        monkeypatch.setattr(page, "REFUSAL_PATIENCE", math.inf)
+        rig.site.refusing = 1012  # a server that restarts
+        rig.site.call(rig.host.drop)
+        rig.run_until(lambda: rig.site.sockets > 2)
+        rig.site.refusing = None
+        rig.run_until(lambda: rig.connection.snapshots > 1)
+        monkeypatch.setattr(page, "REFUSAL_PATIENCE", 0)
+        rig.finish()
+
+
 def test_both_seats_discard_at_once(browser):
     game = rich_game(dice=[(3, 4)])
     with rigged(browser, [game]) as rig:
@@ -163,7 +177,7 @@ def test_it_waits_for_a_move_begun_by_hand_and_then_takes_over(browser, monkeypa
     monkeypatch.setattr(pilot, "HAND_PATIENCE", math.inf)
     with rigged(browser, [(game, seat)]) as rig:
         rig.run_until(lambda: rig.loop.game and rig.loop.game.advisor.decision)
-        rig.run_for(0.2)
+        rig.catch_up()
         assert moves(rig) == []
         monkeypatch.setattr(pilot, "HAND_PATIENCE", 0)
         rig.run_until(lambda: rig.state.holdings(seat).cities)
@@ -211,7 +225,7 @@ def test_when_no_snapshot_mends_a_mismatch_it_stops_and_says_why(browser, capsys
 
     with rigged(browser, [(game, seat)], faults) as rig:
         rig.run_until(lambda: rig.connection.given_up)
-        rig.run_for(0.2)
+        rig.catch_up()
         assert len(moves(rig)) == 1
         assert rig.site.page_loads == 2
     assert "Stopped: the size of the second seat's hand should be" in capsys.readouterr().err
@@ -247,7 +261,7 @@ def test_it_refuses_what_it_may_not_play_and_takes_the_next_game(browser, capsys
     with rigged(browser, games) as rig:
         for count, (game, _) in enumerate((five, seafarers, person), 1):
             rig.run_until(lambda count=count: rig.connection.snapshots == count)
-            rig.run_for(0.1)
+            rig.catch_up()
             assert (rig.loop.game, moves(rig), rig.witness.checked) == (None, [], 0)
             rig.site.call(game.resign, 1)
         rig.run_until(lambda: bot[0].state.turns_done)

@@ -8,12 +8,14 @@ from pathlib import Path
 import pytest
 
 from catan.analysis.records.record import Resync
+from catan.analysis.records.sources import logged_games, open_game
 from catan.analysis.records.words import move_words
 from catan.engine import Board, Card, Holdings, Kind, Move, Phase, Position, Rules, State
 from colonist_bridge import load_record
-from tests.colonist_bridge.rig import Rig, rich_game, rigged, serving
+from tests.colonist_bridge.rig import Rig, rich_game, rigged, serving, tab_of
 from tests.standin.controls import RESOURCES, SINGLE
 from tests.standin.game import Game
+from tests.standin.host import SERVER_ID
 from tests.standin.soak import record_is_true
 
 
@@ -31,6 +33,20 @@ def test_a_snapshot_is_asked_for_by_the_pages_routine_or_else_by_action_67(brows
             rig.finish()
     assert rig.ledger.page_stalls == (not routine)
     assert site.page_loads == 1
+
+
+@pytest.mark.parametrize("lost", [1, 2])
+def test_a_request_that_gets_no_snapshot_is_sent_again_with_no_reload(browser, lost):
+    def faults(host):
+        return "wrong count" if host.game.state.turns_done and not host.ledger.faults else None
+
+    with rigged(browser, [rich_game()], faults) as rig:
+        rig.host.lost_requests = lost
+        rig.run_until(lambda: rig.connection.snapshots == 2)
+        assert (rig.ledger.actions.count((67, SERVER_ID)), rig.site.page_loads) == (lost + 1, 1)
+        rig.ledger.faults.clear()  # for another wrong count, which the page's routine must mend
+        rig.run_until(lambda: rig.connection.snapshots == 3)
+        rig.finish()
 
 
 def test_a_bot_that_leaves_every_choice_unmade_is_followed_without_a_snapshot(browser):
@@ -76,21 +92,23 @@ def test_a_free_road_that_has_no_place_is_not_cancelled(browser):
         rig.finish()
 
 
-def test_recording_sends_shows_and_writes_nothing_until_the_game_ends(browser, capsys):
+def test_recording_sends_and_shows_nothing_until_the_game_ends(browser, capsys):
     game, seat = rich_game(bot=False)
-    folder = Path(os.environ["CATAN_NEXUS_HOME"])
 
     def faults(host):
         return "wrong count" if game.state.turns_done == 5 and not host.ledger.faults else None
 
     with rigged(browser, [(game, seat)], faults, thinker=None) as rig:
+        rig.page.reload = lambda: pytest.fail("a reload costs the player time")
         rig.run_until(lambda: rig.state)
         rig.site.call(rig.host.hurry, 0.002)
         rig.run_until(lambda: rig.connection.follower.problem)
         rig.site.call(rig.host.hurry, 100)
-        rig.run_for(0.2)
+        rig.catch_up()
         assert {action for action, _ in rig.ledger.actions} <= {66}  # the page's own hovers
-        assert (rig.site.page_loads, rig.witness.checked, list(folder.iterdir())) == (1, 0, [])
+        assert (rig.site.page_loads, rig.witness.checked, logged_games()) == (1, 0, [])
+        with pytest.raises(ValueError, match="still being recorded"):
+            open_game(rig.loop.game.path, load_record)
         said = capsys.readouterr()
         assert said.out == ""
         assert [line[:20] for line in said.err.splitlines()] == [
@@ -101,14 +119,13 @@ def test_recording_sends_shows_and_writes_nothing_until_the_game_ends(browser, c
         rig.run_until(lambda: rig.connection.in_step)
         rig.site.call(game.resign, 1 - seat)
         rig.run_until(lambda: rig.loop.game is None)
-    (path,) = folder.rglob("*.jsonl")
+    (path,) = logged_games()
+    assert list(path.parent.iterdir()) == [path]
     assert record_is_true(path, game)
     assert str(path) in capsys.readouterr().out
 
 
 def test_each_kind_of_advice_can_be_followed_with_the_pages_buttons(browser):
-    from playwright.sync_api import sync_playwright
-
     def labels(state, move):
         opening = state.phase in (Phase.ROLL, Phase.MAIN) and move.kind in SINGLE
         yield from [move.kind.value.replace("_", " ")] * opening
@@ -122,10 +139,8 @@ def test_each_kind_of_advice_can_be_followed_with_the_pages_buttons(browser):
 
     game, seat = rich_game()
     left = {Kind.ROBBER, Kind.DISCARD, Kind.TRADE, Kind.CITY, Kind.MONOPOLY, Kind.ROAD_BUILDING}
-    with rigged(browser, [(game, seat)], advise=True) as rig, sync_playwright() as playwright:
+    with rigged(browser, [(game, seat)], advise=True) as rig, tab_of(browser, rig) as page:
         rig.run_until(lambda: rig.state)
-        chrome = playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{browser.port}")
-        page = next(tab for tab in chrome.contexts[0].pages if tab.url == rig.site.url)
         while left:
             rig.run_until(
                 lambda: rig.state == game.state.view(seat) and rig.loop.game.advisor.decision

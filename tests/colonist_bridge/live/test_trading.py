@@ -11,6 +11,8 @@ from catan.analysis.review.deals import Deal
 from catan.engine import Board, Holdings, Kind, Move, Phase, Position, Rules, State
 from colonist_bridge import load_record
 from colonist_bridge.live import manners
+from colonist_bridge.site.actions import Request
+from colonist_bridge.site.protocol import Action
 from tests.colonist_bridge import rig as rigs
 from tests.standin import soak, traders
 from tests.standin.game import Chance, Game
@@ -84,7 +86,7 @@ def test_nexus_plays_a_whole_game_from_which_a_person_leaves(browser, seats):
 def test_one_person_in_any_seat_needs_consent(browser, person, capsys):
     with rigged(browser, [table(0, [seat not in (0, person) for seat in range(4)])]) as rig:
         rig.run_until(lambda: rig.connection.in_step)
-        rig.run_for(0.1)
+        rig.catch_up()
         assert (rig.loop.game, rig.ledger.actions) == (None, [])
     assert "start again with --vs-people" in capsys.readouterr().err
 
@@ -104,7 +106,7 @@ def test_each_open_offer_is_answered_and_no_answer_is_undone(browser, quiet_bots
         good, bad = offer(rig, 1, GENEROUS), offer(rig, 1, UNPAYABLE)
         third = offer(rig, 2, ([3], [1]), bad)
         rig.run_until(lambda: [stance(rig, key) for key in (good, bad, third)] == [1, 2, 2])
-        rig.run_for(0.2)
+        rig.catch_up()
         assert sorted(answers(rig)) == sorted(
             [(good, 0), (bad, 1), (third, 1)] + [(good, 0)] * (trap == "lost answer")
         )
@@ -133,6 +135,71 @@ def test_a_no_that_the_page_has_sent_by_itself_is_not_sent_again(browser, quiet_
         rig.finish()
 
 
+def end_countdown(rig, key):
+    rig.site.by_hand({"expire": key})
+    rig.site.by_hand(hover := [66, len(rig.ledger.actions)])
+    rig.run_until(lambda: tuple(hover) in rig.ledger.actions)
+    rig.catch_up()
+
+
+@pytest.mark.parametrize("before", [None, "drop", "reload", "typing"])
+def test_the_pages_countdown_does_not_take_back_a_yes(browser, quiet_bots, before):
+    with rigged(browser, [table(1)]) as rig:
+        rig.run_until(lambda: rig.state)
+        key = offer(rig, 1, GENEROUS)
+        rig.run_until(lambda: stance(rig, key) == 1)
+        if before == "typing":
+            with rigs.tab_of(browser, rig) as page:
+                page.evaluate("document.body.appendChild(document.createElement('input')).focus()")
+                page.keyboard.type("good luck")
+                end_countdown(rig, key)
+        else:
+            if before:
+                rig.site.call(rig.host.drop) if before == "drop" else rig.site.by_hand(before)
+                rig.run_until(lambda: rig.connection.snapshots == 2)
+            rig.catch_up()
+            end_countdown(rig, key)
+        assert (answers(rig), stance(rig, key)) == ([(key, 0)], 1)
+        rig.finish()
+
+
+def test_the_countdown_takes_back_a_yes_that_nobody_stands_by(browser, quiet_bots):
+    with rigged(browser, [table(1)], advise=True) as rig:
+        rig.run_until(lambda: rig.state)
+        answer(rig, 0, key := offer(rig, 1, GENEROUS), 0)
+        rig.catch_up()
+        end_countdown(rig, key)
+        assert (stance(rig, key), rig.ledger.taken_back) == (2, 1)
+
+
+@pytest.mark.parametrize("when", ["after our yes", "before it", "before it, and is lost"])
+def test_a_no_that_the_user_clicks_stands(browser, quiet_bots, when):
+    with rigged(browser, [table(1)]) as rig, rigs.tab_of(browser, rig) as page:
+        rig.run_until(lambda: rig.state)
+        rig.catch_up()
+        rig.host.trap = "lost answer" if "lost" in when else None
+        key = offer(rig, 1, GENEROUS)
+        if when == "after our yes":
+            rig.run_until(lambda: stance(rig, key) == 1)
+        page.locator('main:not([inert]) button:text-matches("^decline")').click()
+        rig.run_until(lambda: stance(rig, key) == 2)
+        rig.catch_up()
+        said = [response for _, response in answers(rig)]
+        assert said == {"after our yes": [0, 1], "before it": [1]}.get(when, [1, 1])
+        rig.finish()
+
+
+def test_a_yes_does_not_cross_a_no_that_the_bridge_has_not_heard_of(browser, quiet_bots):
+    with rigged(browser, [table(1)]) as rig, rigs.tab_of(browser, rig) as page:
+        rig.run_until(lambda: rig.state)
+        rig.catch_up()
+        key = offer(rig, 1, GENEROUS)
+        page.locator('main:not([inert]) button:text-matches("^decline")').click()
+        assert rig.page.send((Request(Action.ANSWER_OFFER, {"id": key, "response": 0}),))
+        rig.catch_up()
+        assert 0 not in [response for _, response in answers(rig)]
+
+
 class Eager:
     """A Trader that would offer a brick for each other resource, and then for two ore."""
 
@@ -158,7 +225,7 @@ def test_it_offers_waits_for_the_answers_and_takes_the_best_deal(browser, quiet_
             (key,) = game.trades.open
             for seat in (1, 2):
                 answer(rig, seat, key, 1)
-            rig.run_for(0.1)
+            rig.catch_up()
             assert (key in game.trades.open, game.state.turn) == (True, 0)
             if count == 3:
                 counter = offer(rig, 1, GENEROUS, key)
@@ -213,9 +280,9 @@ def test_an_offer_that_nobody_answers_is_withdrawn(browser, quiet_bots, monkeypa
 
 
 def test_advice_names_each_answer_and_the_pages_buttons_follow_it(browser, quiet_bots, capsys):
-    from playwright.sync_api import expect, sync_playwright
+    from playwright.sync_api import expect
 
-    with rigged(browser, [table(1)], advise=True) as rig, sync_playwright() as playwright:
+    with rigged(browser, [table(1)], advise=True) as rig, rigs.tab_of(browser, rig) as page:
         rig.run_until(lambda: rig.state)
         good, _ = offer(rig, 1, GENEROUS), offer(rig, 1, UNPAYABLE)
         rig.run_until(lambda: len(rig.loop.game.remarks) == 2)
@@ -225,8 +292,6 @@ def test_advice_names_each_answer_and_the_pages_buttons_follow_it(browser, quiet
             "Advice: accept Secret1's offer of 2 lumber, 2 wool, 3 ore for 1 brick. It chan" in said
         )
         assert "Advice: decline Secret1's offer of 1 ore for 2 wool. The cards for it" in said
-        chrome = playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{browser.port}")
-        page = next(tab for tab in chrome.contexts[0].pages if tab.url == rig.site.url)
         page.locator('main:not([inert]) button:text-matches("^accept")').dispatch_event("click")
         rig.run_until(lambda: len(rig.loop.game.remarks) == 1)
         assert stance(rig, good) == 1
