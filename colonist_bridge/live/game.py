@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from catan.agent import Thinker
-from catan.analysis.records.game_file import withheld
+from catan.analysis.records.locks import withheld
 from catan.analysis.records.recorder import Recorder
 from catan.engine import Phase, State
 from colonist_bridge.live.advisor import Advisor, Budget

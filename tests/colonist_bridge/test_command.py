@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from catan.analysis.records.folders import profile_folder
+from catan.analysis.records.folders import logged_games, profile_folder
 from catan.analysis.records.record import Reason
-from catan.analysis.records.sources import logged_games, open_game
+from catan.analysis.records.sources import open_game
 from catan.engine import Kind, Move, Rules
 from colonist_bridge import load_record
 from colonist_bridge.browser import cdp, page

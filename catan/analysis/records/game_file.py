@@ -1,16 +1,12 @@
 """The file of a game in progress, which more than one program may have open."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-import filelock
-
 from catan.analysis.records.folders import games_folder
-from catan.analysis.records.locks import is_held
 from search.support.writing import write_atomic
 
 Stamp = tuple[int, int, int]
@@ -23,25 +19,6 @@ def stamp_of(path: Path) -> Stamp | None:
     except FileNotFoundError:
         return None
     return status.st_ino, status.st_size, status.st_mtime_ns
-
-
-@contextmanager
-def withheld(path: Path) -> Iterator[None]:
-    """No command lists or opens the game at `path` until this ends, or its program does."""
-    try:
-        with filelock.FileLock(_lock_of(path)):
-            yield
-    finally:
-        with suppress(OSError):
-            _lock_of(path).unlink()
-
-
-def is_withheld(path: Path) -> bool:
-    return is_held(_lock_of(path))
-
-
-def _lock_of(path: Path) -> Path:
-    return path.parent / f".{path.name}.lock"
 
 
 class GameFile:

@@ -1,6 +1,8 @@
 """Locks that the system lifts when their program ends, however it ends."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import filelock
@@ -17,3 +19,22 @@ def is_held(lock: Path) -> bool:
             return False
     except OSError as error:  # a lock that was left behind may be in a folder that is read-only
         return isinstance(error, filelock.Timeout)
+
+
+@contextmanager
+def withheld(path: Path) -> Iterator[None]:
+    """No command lists or opens the game at `path` until this ends, or its program does."""
+    try:
+        with filelock.FileLock(_lock_of(path)):
+            yield
+    finally:
+        with suppress(OSError):
+            _lock_of(path).unlink()
+
+
+def is_withheld(path: Path) -> bool:
+    return is_held(_lock_of(path))
+
+
+def _lock_of(path: Path) -> Path:
+    return path.parent / f".{path.name}.lock"

@@ -8,8 +8,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from catan.analysis.records.folders import games_folder
+from catan.analysis.records.folders import logged_games as logged_games
 from catan.analysis.records.found import Found
-from catan.analysis.records.game_file import is_withheld
+from catan.analysis.records.locks import is_withheld
 from catan.analysis.records.record import Record, RecordWarning
 from catan.analysis.records.words import safe_text
 from catan.engine import IllegalMove
@@ -97,12 +98,6 @@ def game_files(folder: Path) -> list[Path]:
         for path in folder.rglob("*")
         if path.suffix.lower() in _SUFFIXES and not path.name.startswith(".") and path.is_file()
     )
-
-
-def logged_games() -> list[Path]:
-    """The user's own games, newest first, without one that --record-only is still recording."""
-    found = (path for path in games_folder().glob("*.jsonl") if not is_withheld(path))
-    return sorted(found, key=lambda path: (path.stat().st_mtime_ns, path.name), reverse=True)
 
 
 def is_logged(source: str | Path) -> bool:

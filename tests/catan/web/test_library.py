@@ -6,6 +6,7 @@ import pytest
 
 from catan.analysis.records.folders import games_folder
 from catan.analysis.records.game_file import GameFile
+from catan.analysis.records.locks import withheld
 from catan.web import library
 from catan.web.library import GamesLibrary
 from tests.catan.web.pages import store, stored
@@ -95,6 +96,13 @@ def test_a_bad_entry_in_the_folder_costs_only_itself():
         tab.send((folder / "game.jsonl").read_bytes())
         assert tab.ready()["key"] == "game.jsonl"
     assert game["names"] == ["You", "nexus"] and not text["names"] and not gone["names"]
+
+
+def test_a_game_that_is_only_being_recorded_is_neither_listed_nor_opened():
+    store(random_game(4))
+    with withheld(games_folder() / "game.jsonl"), serve() as server, connect(server) as tab:
+        assert tab.ready()["key"] is None and tab.ask("games")["value"] == []
+        assert "still being recorded" in tab.refused({"type": "resume", "key": "game.jsonl"})
 
 
 def test_a_game_is_read_again_only_once_it_has_changed(monkeypatch):

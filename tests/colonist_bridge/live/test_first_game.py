@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from catan.analysis.records.folders import logged_games
 from catan.analysis.records.record import Resync
-from catan.analysis.records.sources import logged_games, open_game
+from catan.analysis.records.sources import open_game
 from catan.analysis.records.words import move_words
 from catan.engine import Board, Card, Holdings, Kind, Move, Phase, Position, Rules, State
 from colonist_bridge import load_record

@@ -3,9 +3,8 @@ from pathlib import Path
 import pytest
 
 from catan.analysis import Ending, Reason, Record, Recorder, format_record, read_record
-from catan.analysis.records.folders import games_folder
+from catan.analysis.records.folders import games_folder, logged_games
 from catan.analysis.records.game_file import GameFile
-from catan.analysis.records.sources import logged_games
 from catan.engine import IllegalMove, Kind, Move, Rules
 from tests.catan.analysis.full_disk import room_for
 from tests.catan.analysis.games import random_game
