@@ -75,7 +75,8 @@ class Pilot:
         """The site's client does not seem able to cancel a free road, so the bridge does not."""
         state = self._mirror.state
         ours = state.turn == self._seat and state.phase in (Phase.ROLL, Phase.MAIN)
-        return ours and self._mirror.site.action_state in FREE_ROADS
+        # Out of step, the site's account may be a move ahead of the state.
+        return ours and self._connection.in_step and self._mirror.site.action_state in FREE_ROADS
 
     @property
     def ready(self) -> bool:

@@ -93,6 +93,17 @@ def test_a_free_road_that_has_no_place_is_not_cancelled(browser):
         rig.finish()
 
 
+def test_a_mismatch_at_road_building_is_not_taken_for_a_road_with_no_place(browser, capsys):
+    def faults(host):
+        ours = host.game.awaits(host.seat) and host.game.state.phase is Phase.FREE_ROAD
+        return "wrong count" if ours and not host.ledger.faults else None
+
+    with rigged(browser, [rich_game()], faults) as rig:
+        rig.run_until(lambda: rig.connection.snapshots == 2)
+        rig.finish()
+    assert "Not sending moves" not in capsys.readouterr().err
+
+
 def test_recording_sends_and_shows_nothing_until_the_game_ends(browser, capsys):
     game, seat = rich_game(bot=False)
 
