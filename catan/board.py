@@ -52,6 +52,8 @@ def main() -> int:
         cli.note(f"error: {error}")
         return 1
     opening = None if record is None else transcript_of(record)
+    if record is not None:
+        view.check_net(record.start.rules.seats)
     if opening is not None and is_logged(options.file):
         opening = replace(opening, key=Path(options.file).resolve().name)
     command.serve(view, opening, options)

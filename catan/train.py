@@ -10,7 +10,7 @@ GAME = "catan.agent:CatanGame,variety=0.2"  # a fifth of the games are by other 
 PRESETS = Path(__file__).with_name("presets")
 EXAMPLES = [
     ("--run runs/first --minutes 10", "train from random weights; again to resume"),
-    ("--run runs/more --minutes 60 --from nexus --preset deep", "go on from the shipped net"),
+    ("--run runs/more --minutes 60 --from nexus", "go on from the shipped net"),
     ("--run runs/wide --minutes 10 --set net.width=192", "change one config key"),
     ("--run runs/four --seats 4 --minutes 60 --from nexus", "go on with three and four seats"),
     ("--show-config", "list every key with its value"),
@@ -30,10 +30,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_args(arguments)
     from catan.agent import ROSTER
 
-    game = GAME
     if options.seats > 2:
-        game, options.preset = f"{GAME},seats={options.seats}", options.preset or "seats"
-    train(options, game, ROSTER, [PRESETS])
+        options.preset = options.preset or (None if options.start else "seats")
+        train(options, f"{GAME},seats={options.seats}", ROSTER, [PRESETS], lambda _: "seats")
+    else:
+        train(options, GAME, ROSTER, [PRESETS], lambda net: "deep" if net.margin else "long")
 
 
 if __name__ == "__main__":

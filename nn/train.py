@@ -2,18 +2,20 @@
 
 import argparse
 import contextlib
+import functools
 import json
 import math
 import secrets
 import signal
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from search.support import cli
 
 if TYPE_CHECKING:
+    from nn.model.architecture import Architecture
     from nn.training.folder import Totals
     from nn.training.loop import Budget
     from search.players import Roster
@@ -31,7 +33,7 @@ DEFAULT_MINUTES = 10
 
 
 def add_config_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--preset", metavar="NAME", help="default: the best one for the game")
+    parser.add_argument("--preset", metavar="NAME", help="default: what suits the game and the net")
     parser.add_argument("--config", type=Path, metavar="FILE", help="TOML laid over the preset")
     parser.add_argument(
         "--set", action="append", default=[], metavar="KEY=VALUE", help="override one config key"
@@ -70,16 +72,28 @@ def add_options(parser: cli.Parser) -> None:
 
 
 def train(
-    options: argparse.Namespace, game: str, roster: "Roster", presets: Sequence[Path] = ()
+    options: argparse.Namespace,
+    game: str,
+    roster: "Roster",
+    presets: Sequence[Path] = (),
+    going_on: Callable[["Architecture"], str | None] = lambda _: None,
 ) -> None:
     """Run the parsed command.
 
-    `roster` makes the progress matches' opponents. `presets` are further folders of presets.
+    `roster` makes the progress matches' opponents. `presets` are further folders of presets, and
+    `going_on(net)` names the one that suits a run from that net.
     """
+    from nn.model.checkpoint import START, Checkpoint
     from nn.training.plan import as_toml, plan_for
     from search import games
 
-    plan = plan_for(options, game, presets)
+    sample = games.load(game)
+    folder = options.run or Path("runs", sample.name)
+    start = roster.checkpoint(options.start, sample) if options.start else None
+    origin = folder / START if (folder / START).exists() else start  # so that a resumed run agrees
+    net = Checkpoint.load(origin).architecture if origin else None
+    planned = functools.partial(plan_for, options, game, presets, net, net and going_on(net))
+    plan = planned()
     if options.show_config:
         print(as_toml(plan))
         return
@@ -91,7 +105,6 @@ def train(
     for opponent in config.progress.opponents:
         roster.player(opponent, sample)  # a mistyped one is refused now, not minutes in
     start = roster.checkpoint(options.start, sample) if options.start else None
-    folder = options.run or Path("runs", sample.name)
     limit, feed = options.games, None
     if options.shards:
         if options.ray:
@@ -102,10 +115,18 @@ def train(
 
         feed = ShardFeed(options.shards, seed)
         limit = limit or (None if options.minutes else feed.games)
-        if feed.game == sample.name and not config.net.blocks:
+        wanted = config.net.blocks
+        lacking = [name for name, _ in net.blocks if name not in feed.blocks] if net else []
+        if feed.game == sample.name and lacking and (not wanted or set(lacking) & set(wanted)):
+            raise ValueError(
+                f"the net reads the feature blocks {', '.join(lacking)}, which the shards lack. "
+                "Export shards with that net (nn.selfplay --net), or drop the blocks from it, "
+                f"which weakens it, with --set 'net.blocks={json.dumps(feed.blocks)}'"
+            )
+        if feed.game == sample.name and not wanted:
             # The encoder may have gained blocks since the shards were written.
             options.set = [*options.set, f"net.blocks={json.dumps(feed.blocks)}"]
-            plan = plan_for(options, game, presets)
+            plan = planned()
     budget = Budget(options.minutes or (math.inf if limit else DEFAULT_MINUTES), limit or math.inf)
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # save before stopping
@@ -123,7 +144,7 @@ def train(
                 training.run(workers, roster)
     totals, best = training.totals, training.folder.best
     if not totals.steps:
-        cli.note("warning: the run was too short for one training step")
+        cli.note("warning: the run ended before any game gave a position to learn from")
     if options.json:
         print(json.dumps({"checkpoint": str(best), **vars(totals)}))
     else:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from catan.agent.levels import LEVELS
+from catan.agent.players import load_native
 from catan.analysis import format_record, parse_position
 from catan.analysis.dealer import Dealer
 from catan.analysis.records.record import Event, Resync, state_after, turn_number
@@ -77,7 +78,17 @@ class CatanView(View[State, Event]):
         view._names = names
         return view
 
+    def check_net(self, seats: int) -> None:
+        """Refuse a game that the checkpoint cannot play, before it is on the board."""
+        if self._checkpoint:
+            load_native(self._checkpoint, seats)
+
     def start(self, options: Mapping[str, Json], rng: random.Random) -> State:
+        state = self._start(options, rng)
+        self.check_net(state.rules.seats)
+        return state
+
+    def _start(self, options: Mapping[str, Json], rng: random.Random) -> State:
         if "position" in options:
             return position_in(options)
         options = {"seats": self.wanted_seats or 2, **options}
@@ -90,7 +101,9 @@ class CatanView(View[State, Event]):
             raise ValueError("a board is three lists: terrain, numbers and ports") from None
 
     def load(self, data: bytes) -> Transcript[State, Event]:
-        return read_transcript(lambda: self._loader(data))
+        transcript = read_transcript(lambda: self._loader(data))
+        self.check_net(transcript.start.rules.seats)
+        return transcript
 
     def save(self, transcript: Transcript[State, Event]) -> str:
         return format_record(record_of(transcript))

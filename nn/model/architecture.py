@@ -142,7 +142,7 @@ class Architecture:
         try:
             encoder = game.encoder(names)
         except (ValueError, KeyError) as error:
-            raise ValueError(f"the net reads feature blocks {names}: {error}") from error
+            raise ValueError(f"the net does not fit this game: {error}") from error
         self.check(encoder)
         if game.num_actions != self.actions:
             raise ValueError(f"the net knows {self.actions} actions, the game {game.num_actions}")

@@ -21,6 +21,7 @@ FORMAT = 3
 SINCE_FORMAT_2 = ("links", "margin", "place_width", "rounds")  # a net without them is written as 1
 METADATA_KEY = "nexus"
 BEST = "best.safetensors"  # in a run's folder
+START = "start.safetensors"  # there too: the net that the run started from
 OPTIMIZER = "adam."  # starts the names of the further tensors in a run's saved state
 CORRECTOR = "corrector."  # starts those of a corrector's tensors and entry, which format 3 adds
 

@@ -21,7 +21,7 @@ def design(
             raise ValueError(f"net.kind is {kind}, but the checkpoint holds a {old.kind} net")
         kind = old.kind
         sizes = {name: max(size, getattr(old, name)) for name, size in sizes.items()}
-        if resuming and not net.blocks:  # "all" still means those that the run began with
+        if resuming and set(net.blocks) <= set(dict(old.blocks)):  # those that the run began with
             encoder = old.encoder(game)
         names = [name for name, _ in encoder.blocks]
         if dropped := [name for name, _ in old.blocks if name not in names]:

@@ -7,7 +7,7 @@ from pathlib import Path
 import filelock
 
 from nn.config import Plan
-from nn.model.checkpoint import BEST, Checkpoint, Tensors
+from nn.model.checkpoint import BEST, START, Checkpoint, Tensors
 from nn.training.plan import as_toml
 from search.support.writing import write_atomic
 
@@ -28,7 +28,7 @@ class RunFolder:
         self.path = path
         self.best = path / BEST
         self.state = path / "state.safetensors"
-        self.start = path / "start.safetensors"  # the net that --from gave
+        self.start = path / START
         self.checkpoints = path / "checkpoints"
         path.mkdir(parents=True, exist_ok=True)
         self.lock = filelock.FileLock(path / "lock")

@@ -32,6 +32,8 @@ from search.players import Roster
 from search.support.pool import WorkerLost
 
 MAX_LOSSES = 8  # workers lost in a row, per worker, before the run gives up
+WAITING_SHARE = 0.1  # of the budget that is left: the longest wait for replay.minimum rows
+TASK_SHARE = 0.02  # of the budget: the longest that a worker plays before it hands in its games
 STARTING_NET = "starting net"  # its name as an opponent
 
 
@@ -150,6 +152,7 @@ class Training:
         self.window = Window(replay.capacity, self.rng.getrandbits(63), symmetries)
         self.credit = self.match_seconds = 0.0  # rows that may be trained on; CPU spent on matches
         self.losses = 0
+        self.learn_by = self.progress + WAITING_SHARE * (1 - self.progress)
         self.wall, self.cpu = time.monotonic(), time.process_time()
         self.reported, self.reported_cpu = dataclasses.replace(self.totals), self.cpu
         self.milestone = self.milestones_passed()
@@ -172,7 +175,7 @@ class Training:
         for _ in range(max(1, 2 * self.workers.count) - playing):
             config = self.config
             ramp = min(1, self.progress / max(config.targets.blend_ramp, 1e-9))
-            left = 60 * self.budget.minutes - self.spent
+            seconds = 60 * self.budget.minutes
             self.submit(
                 SelfPlayTask(
                     config,
@@ -181,7 +184,7 @@ class Training:
                     run=self.name,
                     blend=config.targets.blend * ramp,
                     max_games=self.budget.games - self.totals.games,
-                    max_seconds=left,
+                    max_seconds=min(seconds - self.spent, TASK_SHARE * seconds),
                 )
             )
 
@@ -215,13 +218,14 @@ class Training:
         """Spend the credit, while the schedule moves on from `before`."""
         config = self.config
         replay, size = config.replay, config.optimizer.batch
-        if len(self.window) < replay.minimum and self.progress < 1:
+        if not self.window or (len(self.window) < replay.minimum and self.progress < self.learn_by):
             return
         newest = max(replay.minimum, int(replay.recent * self.totals.rows))
-        steps = int(self.credit // size)
+        owed = self.progress >= 1 and not self.totals.steps  # even the shortest run makes a step
+        steps = max(int(self.credit // size), owed)
         self.credit -= steps * size
         for step in range(steps):
-            if self.spent >= 60 * self.budget.minutes:
+            if self.totals.steps and self.spent >= 60 * self.budget.minutes:
                 return
             batch = self.window.sample(size, newest, self.learner.device)
             self.learner.step(batch, config, before + (self.progress - before) * step / steps)

@@ -1,6 +1,7 @@
 """Reads presets, TOML files and `--set` overrides into a checked Plan."""
 
 import argparse
+import contextlib
 import dataclasses
 import difflib
 import itertools
@@ -14,7 +15,9 @@ import pydantic
 import tomli_w
 
 from nn.config import Config, Plan
+from nn.model.architecture import Architecture
 from search import games
+from search.game import Game
 from search.support.reading import read_text
 
 PRESETS = Path(__file__).parent.with_name("presets")
@@ -33,10 +36,20 @@ DEMANDS = {  # where pydantic's words are those of JSON or of mathematics
 Keys = dict[str, Any]  # a TOML table
 
 
-def plan_for(options: argparse.Namespace, game: str, folders: Sequence[Path] = ()) -> Plan:
-    """The plan of a command line. The default preset is named after the game, or its net."""
+def plan_for(
+    options: argparse.Namespace,
+    game: str,
+    folders: Sequence[Path] = (),
+    start: Architecture | None = None,
+    going_on: str | None = None,
+) -> Plan:
+    """The plan of a command line. The default preset is named after the game, or its net.
+
+    A run that `start`s from a trained net keeps that net's shape by default. It takes the preset
+    for `going_on`, or else the game's own as it ends, at half the learning rate.
+    """
     found = {path.stem: path for folder in [PRESETS, *folders] for path in folder.glob("*.toml")}
-    name, sample = options.preset, games.load(game)
+    name, sample = options.preset or going_on, games.load(game)
     if name is None:
         planes = len(sample.encoder().shape) == 3
         own = [f"{sample.name}-seats"] * (sample.num_seats > 2) + [sample.name]
@@ -49,9 +62,31 @@ def plan_for(options: argparse.Namespace, game: str, folders: Sequence[Path] = (
         for key, value in flags.items()
         if value is not None
     ]
-    files = [found[name], *([options.config] if options.config else [])]
-    base = {"search": dict(getattr(sample, "search_settings", {}))}
-    return read_plan(files, [*overrides, *options.set], base)
+    base = merged({"search": dict(getattr(sample, "search_settings", {}))}, read_table(found[name]))
+    if start and not options.preset:
+        base = merged(base if going_on else calmed(base), {"net": shape_of(start, sample)})
+    return read_plan([options.config] if options.config else [], [*overrides, *options.set], base)
+
+
+def calmed(preset: Keys) -> Keys:
+    """A preset for random weights, made fit for trained ones."""
+    last = read_plan(base=preset).at(1)
+    halved = {"optimizer": {"learning_rate": last.optimizer.learning_rate / 2}}
+    return merged(dataclasses.asdict(last), halved)
+
+
+def shape_of(net: Architecture, game: Game) -> Keys:
+    keys: Keys = {name: getattr(net, name) for name in ("width", "depth", "inner", "embedding")}
+    with contextlib.suppress(ValueError):  # a net for other seats needs the usual blocks too
+        keys["blocks"] = [name for name, _ in net.encoder(game).blocks]
+    return keys
+
+
+def read_table(path: Path) -> Keys:
+    try:
+        return upgraded(tomllib.loads(read_text(path, 1 << 20)))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ValueError(f"{path} is not valid TOML: {error}") from None
 
 
 def read_plan(
@@ -60,11 +95,7 @@ def read_plan(
     """Later files override earlier ones; `key=value` overrides hold in every stage."""
     table = dict(base or {})
     for path in files:
-        try:
-            text = read_text(path, 1 << 20)
-            table = merged(table, upgraded(tomllib.loads(text)))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise ValueError(f"{path} is not valid TOML: {error}") from None
+        table = merged(table, read_table(path))
     last: Keys = {}
     for override in overrides:
         last = merged(last, parse_override(override))

@@ -1,12 +1,17 @@
+import argparse
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
 
 import catan.train
 import nn.train
+from catan.agent import default_checkpoint
+from nn import Checkpoint
 from nn.config import Config
-from nn.training.plan import PRESETS, as_toml, flattened, read_plan
+from nn.training.plan import PRESETS, as_toml, flattened, plan_for, read_plan
+from tests.nn.helpers import CATAN, lively_net
 
 STAGES = """
 selfplay = { method = "lookahead", record = 0.5 }
@@ -40,7 +45,7 @@ def from_text(tmp_path, text, *overrides):
         ("targets.horizons=4", "targets.horizons must be a list"),
         ("optimizer.schedule=step", "must be 'cosine', 'linear' or 'constant', not 'step'"),
         ("search.reuse=1", "search.reuse must be a valid boolean"),
-        ("net={memo=4, embedding=4}", "give only one"),
+        ("net.memo=4", "unknown config key net.memo"),
         ("net=3", "net must be a table"),
         ("net.width", "written key=value"),
         ("net.policy=optimistic", "needs loss.optimistic_policy"),
@@ -99,3 +104,37 @@ def test_the_manual_explains_every_key():
 def test_a_stored_config_may_give_the_embedding_its_older_name(tmp_path):
     assert from_text(tmp_path, "net.memo = 7").first.net.embedding == 7
     assert from_text(tmp_path, "net.memo = 7", "net.embedding=9").first.net.embedding == 9
+    with pytest.raises(ValueError, match="give only one"):
+        from_text(tmp_path, "net = {memo = 4, embedding = 4}")
+
+
+def shown(capsys, main, *words):
+    main([*map(str, words), "--show-config"])
+    return tomllib.loads(capsys.readouterr().out)
+
+
+def test_going_on_from_nexus_takes_its_preset_and_keeps_its_shape(capsys):
+    config = shown(capsys, catan.train.main, "--from", "nexus")
+    deep = shown(capsys, catan.train.main, "--preset", "deep")
+    net = Checkpoint.load(default_checkpoint()).architecture
+    assert config | {"net": None} == deep | {"net": None}
+    assert config["net"]["blocks"] == [name for name, _ in net.blocks]
+    assert (config["net"]["width"], config["net"]["depth"]) == (net.width, net.depth)
+
+
+def test_going_on_from_a_young_net_does_not_grow_it_unasked(capsys, tmp_path):
+    lively_net(CATAN).checkpoint().save(young := tmp_path / "young.safetensors")
+    config = shown(capsys, catan.train.main, "--from", young, "--set", "net.depth=2")
+    long = shown(capsys, catan.train.main, "--from", young, "--preset", "long")
+    assert config["optimizer"] == long["optimizer"]
+    assert (config["net"]["width"], config["net"]["depth"], long["net"]["width"]) == (20, 2, 256)
+
+
+def test_any_trained_net_skips_the_stages_for_random_weights_and_halves_the_rate(tmp_path):
+    lively_net("pig").checkpoint().save(net := tmp_path / "pig.safetensors")
+    preset = "optimizer.learning_rate = 0.008\nstages = [{start = 0.5, targets.td_lambda = 0.5}]"
+    (tmp_path / "pig.toml").write_text(preset, encoding="utf-8")
+    options = argparse.Namespace(preset=None, config=None, set=[], workers=None, device=None)
+    plan = plan_for(options, "pig", [tmp_path], Checkpoint.load(net).architecture)
+    assert len(plan.stages) == 1
+    assert (plan.first.targets.td_lambda, plan.first.optimizer.learning_rate) == (0.5, 0.004)

@@ -227,3 +227,15 @@ def test_catan_trains_with_every_method_switched_on(tmp_path):
     evaluator = load_evaluator(tmp_path / "best.safetensors", game)
     assert evaluator.estimates([game], 0)[0][1] > 0
     assert all(table(tmp_path / "metrics.csv")[-1].values())
+
+
+@pytest.mark.parametrize("budget", [("--games", 3), ("--minutes", 0.002)])
+def test_the_shortest_run_still_trains(tmp_path, budget):
+    sets = ["replay.minimum=100000", "optimizer.batch=4096", "selfplay.chunk=1000000000"]
+    main(command(tmp_path, *budget, sets=[*sets, "clock=cpu"]))
+    assert best(tmp_path).training["steps"] > 0
+
+
+def test_a_short_run_does_not_wait_for_a_long_runs_rows(tmp_path, tasks):
+    main(command(tmp_path, "--games", 1000, sets=["replay.minimum=100000", "selfplay.chunk=1000"]))
+    assert tasks[len(tasks) // 4].weights.training["steps"] > 0
