@@ -74,7 +74,7 @@ cdef object prepared(Core* core, Beliefs beliefs, object state, object move):
 
     Returns None if they cannot be so.
     """
-    cdef const World* world
+    cdef World world
     cdef Tally counts = 0
     cdef int seat
     if move.kind is Kind.STEAL and move.value is None:

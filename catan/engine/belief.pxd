@@ -22,8 +22,9 @@ cdef struct World:
 
 
 cdef struct Belief:  # one observer's. Neither the worlds nor their order depend on what is hidden.
-    World* worlds
-    int size, room
+    World* worlds  # read their hands through hand_in()
+    int size, room  # with no room, the worlds are shared and must not be changed
+    Tally shift[MOST_SEATS]  # to add to every world: most moves change all of them alike
     bint cut  # worlds were dropped, so the true one may be missing
     Tally floors[MOST_SEATS]  # cards that each seat has in every world, the dropped ones too
 
@@ -39,17 +40,21 @@ cdef class Beliefs:
     cdef Belief by_seat[MOST_SEATS]
     cdef int size  # of by_seat, in use
     cdef bint partial
+    cdef tuple sealed  # the bytes that hold shared worlds, by seat
 
     # The core's hands are known to all, and beside them `unknown[seat]` cards out of `pool`.
     cdef int start(self, Core* core, Tally pool, const int* unknown) except -1 nogil
     cdef int copy_from(self, Beliefs other) except -1 nogil
+    # A game's states mostly have the same worlds. After seal(), share() need not copy long lists.
+    cdef int seal(self) except -1
+    cdef int share(self, Beliefs other) except -1  # as copy_from(), for a new one
     cdef Belief* of(self, int viewer) noexcept nogil
     # Keep only what `viewer` knows, which makes it partial. NOBODY is one who has seen all so far.
     cdef int narrow(self, Core* core, int viewer) except -1 nogil
     # Make the world of `viewer` at `point` in [0, 1) the truth, which the other seats then know.
     cdef int deal(self, Core* core, int viewer, double point) except -1 nogil
     # The same for one of that seat's own worlds, after a deal().
-    cdef int adopt(self, Core* core, int viewer, const World* world) except -1 nogil
+    cdef int adopt(self, Core* core, int viewer, World world) except -1 nogil
 
     # As apply_action or apply_outcome. A partial one takes UNKNOWN for a steal that was not seen.
     cdef int apply(self, Core* core, int step) except -1 nogil
@@ -64,10 +69,14 @@ cdef class Beliefs:
     cdef int follow_steal(self, Core* core, int resource) except -1 nogil
 
 
-cdef const World* likeliest(const Belief* belief) noexcept nogil
+cdef inline Tally hand_in(const Belief* belief, int world, int seat) noexcept nogil:
+    return belief.worlds[world].hands[seat] + belief.shift[seat]
+
+
+cdef World likeliest(const Belief* belief) noexcept nogil
 # The world in which a Monopoly of `seat` would take the nearest to what it takes on average.
-cdef const World* typical_haul(const Belief* belief, int seat, int resource) noexcept nogil
-cdef void set_hands(Core* core, const World* world) noexcept nogil
+cdef World typical_haul(const Belief* belief, int seat, int resource) noexcept nogil
+cdef void set_hands(Core* core, World world) noexcept nogil
 cdef void get_hands(const Core* core, Tally* hands) noexcept nogil
 cdef Tally surely_held(const Belief* belief, int seat) noexcept nogil
 cdef Tally most_held(const Belief* belief, int seat) noexcept nogil  # of each resource by itself

@@ -12,34 +12,57 @@ from search.rng cimport mix
 
 cdef enum:
     REMEMBERED_HANDS = 32
+    WORTH_SHARING = 16  # worlds
 
 
 # One observer's belief
 
 cdef int reserve(Belief* belief, int size) except -1 nogil:
+    """Make the worlds its own to change, with room for `size`, which is no less than it has."""
     cdef World* moved
     if size > belief.room:
-        moved = <World*>realloc(belief.worlds, size * sizeof(World))
+        moved = <World*>realloc(belief.worlds if belief.room else NULL, size * sizeof(World))
         if moved == NULL:
             with gil:
                 raise MemoryError
+        if belief.size and not belief.room:
+            memcpy(moved, belief.worlds, belief.size * sizeof(World))
         belief.worlds, belief.room = moved, size
     return 0
 
 
 cdef int copy_belief(Belief* copy, const Belief* belief) except -1 nogil:
     if copy != belief:
+        copy.size = 0
         reserve(copy, belief.size)
         memcpy(copy.worlds, belief.worlds, belief.size * sizeof(World))
         copy.size, copy.cut = belief.size, belief.cut
+        memcpy(copy.shift, belief.shift, sizeof(copy.shift))
         memcpy(copy.floors, belief.floors, sizeof(copy.floors))
     return 0
 
 
-cdef int be_certain(Belief* belief, const Core* core) except -1 nogil:
+cdef inline World world_at(const Belief* belief, int index) noexcept nogil:
+    cdef World world = belief.worlds[index]
+    cdef int seat
+    for seat in range(MOST_SEATS):
+        world.hands[seat] += belief.shift[seat]
+    return world
+
+
+cdef int clear(Belief* belief) except -1 nogil:
+    """Leave one world, to be filled in."""
+    belief.size = 0
     reserve(belief, 1)
+    memset(belief.shift, 0, sizeof(belief.shift))
+    belief.size, belief.cut = 1, False
+    return 0
+
+
+cdef int be_certain(Belief* belief, const Core* core) except -1 nogil:
+    clear(belief)
     get_hands(core, belief.worlds.hands)
-    belief.worlds.weight, belief.size, belief.cut = 1, 1, False
+    belief.worlds.weight = 1
     belief.floors = belief.worlds.hands
     return 0
 
@@ -72,8 +95,11 @@ cdef int split(Belief* belief, int thief, int victim) except -1 nogil:
     reserve(belief, (1 + RESOURCES) * belief.size)
     cdef World* worlds = belief.worlds
     cdef World* new = worlds + belief.size
-    cdef double scale = 1 / (total_weight(belief) * total(worlds.hands[victim]))
+    cdef double scale = 1 / (total_weight(belief) * total(hand_in(belief, 0, victim)))
     cdef int i, resource, made = 0
+    for i in range(belief.size):
+        worlds[i] = world_at(belief, i)
+    memset(belief.shift, 0, sizeof(belief.shift))
     for i in range(belief.size):
         for resource in range(RESOURCES):
             if count(worlds[i].hands[victim], resource):
@@ -100,10 +126,8 @@ cdef int split(Belief* belief, int thief, int victim) except -1 nogil:
 
 
 cdef inline void add_to_hand(Belief* belief, int seat, Tally change) noexcept nogil:
-    cdef int i
     belief.floors[seat] += change
-    for i in range(belief.size if change else 0):
-        belief.worlds[i].hands[seat] += change
+    belief.shift[seat] += change
 
 
 cdef int scatter(Belief* belief, World known, Tally pool, const int* unknown) except -1 nogil:
@@ -111,7 +135,8 @@ cdef int scatter(Belief* belief, World known, Tally pool, const int* unknown) ex
     cdef int seat, holder = 0
     for seat in range(MOST_SEATS):
         holder = seat if unknown[seat] > unknown[holder] else holder
-    belief.worlds[0], belief.size, belief.cut = known, 1, False
+    clear(belief)
+    belief.worlds[0] = known
     belief.worlds.hands[holder], belief.worlds.weight = pool, 1
     belief.floors = belief.worlds.hands
     for seat in range(MOST_SEATS):
@@ -127,7 +152,7 @@ cdef Tally above_floors(const Belief* belief) noexcept nogil:
     cdef Tally pool = 0
     cdef int seat
     for seat in range(MOST_SEATS):
-        pool += belief.worlds.hands[seat] - belief.floors[seat]
+        pool += hand_in(belief, 0, seat) - belief.floors[seat]
     return pool
 
 
@@ -140,7 +165,7 @@ cdef bint start_over(Belief* belief, int holder, Tally cards) except -1 nogil:
     known.hands = belief.floors
     known.hands[holder] += news
     for seat in range(MOST_SEATS):
-        unknown[seat] = total(belief.worlds.hands[seat]) - total(known.hands[seat])
+        unknown[seat] = total(hand_in(belief, 0, seat)) - total(known.hands[seat])
     if unknown[holder] < 0 or not covers(pool, news):
         return False
     scatter(belief, known, pool - news, unknown)
@@ -150,8 +175,9 @@ cdef bint start_over(Belief* belief, int holder, Tally cards) except -1 nogil:
 cdef bint require(Belief* belief, int seat, Tally cards) except -1 nogil:
     cdef int i, kept = 0
     for i in range(belief.size):
-        if covers(belief.worlds[i].hands[seat], cards):
+        if covers(hand_in(belief, i, seat), cards):
             if kept != i:
+                reserve(belief, belief.size)
                 belief.worlds[kept] = belief.worlds[i]
             kept += 1
     if not kept:
@@ -159,6 +185,7 @@ cdef bint require(Belief* belief, int seat, Tally cards) except -1 nogil:
     belief.size = kept
     belief.floors[seat] += excess(cards, belief.floors[seat])
     if kept == 1:
+        reserve(belief, 1)
         belief.worlds.weight = 1
     return True
 
@@ -172,26 +199,26 @@ cdef int must_hold(Belief* belief, int seat, Tally cards) except -1 nogil:
 
 # What a belief says
 
-cdef const World* likeliest(const Belief* belief) noexcept nogil:
+cdef World likeliest(const Belief* belief) noexcept nogil:
     cdef int i, best = 0
     for i in range(1, belief.size):
         best = i if belief.worlds[i].weight > belief.worlds[best].weight else best
-    return &belief.worlds[best]
+    return world_at(belief, best)
 
 
-cdef const World* typical_haul(const Belief* belief, int seat, int resource) noexcept nogil:
+cdef World typical_haul(const Belief* belief, int seat, int resource) noexcept nogil:
     cdef float own[RESOURCES]  # the sum is exact, so the haul is all that the seat does not hold
     cdef double miss, least = 99
     cdef int i, best = 0
     expected_hand(belief, seat, own)
     for i in range(belief.size):
-        miss = fabs(count(belief.worlds[i].hands[seat], resource) - own[resource])
+        miss = fabs(count(hand_in(belief, i, seat), resource) - own[resource])
         if miss < least or miss == least and belief.worlds[i].weight > belief.worlds[best].weight:
             best, least = i, miss
-    return &belief.worlds[best]
+    return world_at(belief, best)
 
 
-cdef void set_hands(Core* core, const World* world) noexcept nogil:
+cdef void set_hands(Core* core, World world) noexcept nogil:
     cdef int seat
     for seat in range(core.num_seats):
         core.seats[seat].hand = world.hands[seat]
@@ -204,14 +231,14 @@ cdef void get_hands(const Core* core, Tally* hands) noexcept nogil:
 
 
 cdef Tally surely_held(const Belief* belief, int seat) noexcept nogil:
-    cdef Tally pool, sure = belief.worlds.hands[seat]
+    cdef Tally pool, sure = hand_in(belief, 0, seat)
     cdef int i, others
     if belief.cut:  # the floor, and those of the open cards for which the others have no room
         pool = above_floors(belief)
         others = total(pool) - total(sure - belief.floors[seat])
         return belief.floors[seat] + excess(pool, others * ONE_OF_EACH)
     for i in range(1, belief.size):
-        sure -= excess(sure, belief.worlds[i].hands[seat])
+        sure -= excess(sure, hand_in(belief, i, seat))
     return sure
 
 
@@ -219,14 +246,14 @@ cdef Tally most_held(const Belief* belief, int seat) noexcept nogil:
     cdef Tally most = 0
     cdef int i
     for i in range(belief.size):
-        most += excess(belief.worlds[i].hands[seat], most)
+        most += excess(hand_in(belief, i, seat), most)
     return most
 
 
 cdef bint is_known(const Belief* belief, int seat) noexcept nogil:
     cdef int i
     for i in range(1, belief.size):
-        if belief.worlds[i].hands[seat] != belief.worlds.hands[seat]:
+        if hand_in(belief, i, seat) != hand_in(belief, 0, seat):
             return False
     return True
 
@@ -235,7 +262,7 @@ cdef double odds_of_holding(const Belief* belief, int seat, Tally cards) noexcep
     cdef double summed = 0
     cdef int i
     for i in range(belief.size):
-        summed += belief.worlds[i].weight * covers(belief.worlds[i].hands[seat], cards)
+        summed += belief.worlds[i].weight * covers(hand_in(belief, i, seat), cards)
     return summed / total_weight(belief)
 
 
@@ -245,17 +272,18 @@ cdef void expected_hand(const Belief* belief, int seat, float* counts) noexcept 
     for resource in range(RESOURCES):
         summed = 0
         for i in range(belief.size):
-            summed += belief.worlds[i].weight * count(belief.worlds[i].hands[seat], resource)
+            summed += belief.worlds[i].weight * count(hand_in(belief, i, seat), resource)
         counts[resource] = <float>(summed * scale)
 
 
 cdef uint64_t belief_key(const Belief* belief) noexcept nogil:
     cdef uint64_t weight = 0, key = 0
-    cdef const Tally* hands
+    cdef World world
+    cdef const Tally* hands = world.hands
     cdef int i
     for i in range(belief.size):
-        hands = belief.worlds[i].hands
-        memcpy(&weight, &belief.worlds[i].weight, sizeof(weight))
+        world = world_at(belief, i)
+        memcpy(&weight, &world.weight, sizeof(weight))
         key += mix(mix(mix(mix(hands[0] + weight) + hands[1]) + hands[2]) + hands[3])
     return key
 
@@ -271,7 +299,7 @@ cdef int list_for_any_hand(
     cdef Tally hand
     memset(found, 0, sizeof(found))
     for i in range(belief.size):
-        hand = supposed.seats[core.mover].hand = belief.worlds[i].hands[core.mover]
+        hand = supposed.seats[core.mover].hand = hand_in(belief, i, core.mover)
         for j in range(min(hands, <int>REMEMBERED_HANDS)):
             if tried[j] == hand:
                 break
@@ -292,14 +320,15 @@ cdef int list_for_any_hand(
 cdef class Beliefs:
     def __dealloc__(self):
         for seat in range(MOST_SEATS):
-            free(self.by_seat[seat].worlds)
+            if self.by_seat[seat].room:
+                free(self.by_seat[seat].worlds)
 
     def __reduce__(self):
         cdef Belief* belief
         stored = []
         for seat in range(self.size):
             belief = &self.by_seat[seat]
-            worlds = [world for world in belief.worlds[:belief.size]]
+            worlds = [world_at(belief, i) for i in range(belief.size)]
             stored.append((belief.floors, belief.cut, worlds))
         return restore, (self.partial, stored)
 
@@ -310,7 +339,7 @@ cdef class Beliefs:
             be_certain(&self.by_seat[seat], core)
         if pool:
             self.narrow(core, NOBODY)
-            scatter(self.by_seat, self.by_seat.worlds[0], pool, unknown)
+            scatter(self.by_seat, world_at(self.by_seat, 0), pool, unknown)
             set_hands(core, likeliest(self.by_seat))
         return 0
 
@@ -319,6 +348,31 @@ cdef class Beliefs:
         self.partial, self.size = other.partial, other.size
         for i in range(self.size):
             copy_belief(&self.by_seat[i], &other.by_seat[i])
+        return 0
+
+    cdef int seal(self) except -1:
+        cdef Belief* belief
+        cdef bytes worlds
+        cdef int i
+        for i in range(self.size):
+            belief = &self.by_seat[i]
+            if belief.room and belief.size >= WORTH_SHARING:
+                worlds = (<char*>belief.worlds)[:belief.size * sizeof(World)]
+                sealed = list(self.sealed or [None] * MOST_SEATS)
+                sealed[i] = worlds
+                self.sealed = tuple(sealed)
+                free(belief.worlds)
+                belief.worlds, belief.room = <World*><char*>worlds, 0
+        return 0
+
+    cdef int share(self, Beliefs other) except -1:
+        cdef int i
+        self.partial, self.size, self.sealed = other.partial, other.size, other.sealed
+        for i in range(self.size):
+            if other.by_seat[i].room:
+                copy_belief(&self.by_seat[i], &other.by_seat[i])
+            else:
+                self.by_seat[i] = other.by_seat[i]
         return 0
 
     cdef Belief* of(self, int viewer) noexcept nogil:
@@ -342,9 +396,9 @@ cdef class Beliefs:
         while i < belief.size - 1 and point >= belief.worlds[i].weight:
             point -= belief.worlds[i].weight
             i += 1
-        return self.adopt(core, viewer, &belief.worlds[i])
+        return self.adopt(core, viewer, world_at(belief, i))
 
-    cdef int adopt(self, Core* core, int viewer, const World* world) except -1 nogil:
+    cdef int adopt(self, Core* core, int viewer, World world) except -1 nogil:
         cdef int seat
         set_hands(core, world)
         for seat in range(self.size):
@@ -415,10 +469,11 @@ cdef class Beliefs:
                 split(belief, thief, victim)
                 continue
             must_hold(belief, victim, one(resource))
+            reserve(belief, belief.size)
             scale = 1 / total_weight(belief)
             for j in range(belief.size if belief.size > 1 else 0):
                 # The more of them a hand has, the likelier it is that one was drawn.
-                belief.worlds[j].weight *= scale * count(belief.worlds[j].hands[victim], resource)
+                belief.worlds[j].weight *= scale * count(hand_in(belief, j, victim), resource)
             add_to_hand(belief, victim, -one(resource))
             add_to_hand(belief, thief, one(resource))
         native.apply_outcome(core, 0 if self.partial else resource)

@@ -3,7 +3,7 @@
 
 from catan.engine cimport core as native
 from catan.engine.applying cimport try_listed, try_move
-from catan.engine.belief cimport Belief, Beliefs, surely_held
+from catan.engine.belief cimport Belief, Beliefs, hand_in, surely_held
 from catan.engine.bits cimport total
 from catan.engine.convert cimport (
     beliefs_at, counts_of, dice_state, holdings_of, position_of, rules_of, set_position
@@ -43,7 +43,7 @@ cdef class State:
             self.shared = (<State>board).shared
             if self.core.num_seats > 2:
                 self.beliefs = Beliefs.__new__(Beliefs)
-                self.beliefs.copy_from((<State>board).beliefs)
+                self.beliefs.share((<State>board).beliefs)
             return
         rules = Rules() if rules is None else rules
         if not isinstance(board, Board) or not isinstance(rules, Rules):
@@ -137,7 +137,11 @@ cdef class State:
     def after(self, move):
         """A copy in which `move` has been made. IllegalMove says why it cannot be."""
         cdef State state = self.copy()
-        return state if try_listed(&state.core, state.beliefs, move) else checked_after(self, move)
+        if not try_listed(&state.core, state.beliefs, move):
+            state = checked_after(self, move)
+        if state.beliefs is not None:
+            state.beliefs.seal()
+        return state
 
     @property
     def board(self):
@@ -259,7 +263,7 @@ cdef class State:
         cdef int i, index = self.seat_index(seat)
         weights = {}
         for i in range(belief.size):
-            hand = counts_of(belief.worlds[i].hands[index])
+            hand = counts_of(hand_in(belief, i, index))
             weights[hand] = weights.get(hand, 0) + belief.worlds[i].weight
         summed, ranked = sum(weights.values()), sorted(weights, key=weights.get, reverse=True)
         return {hand: weights[hand] / summed for hand in ranked}

@@ -40,8 +40,10 @@ def follow_replay(replay: Fields) -> Iterator[Mirror]:
         mirror = Mirror(site)
     yield mirror
     for index, event in enumerate(events):
-        with placed(f"event {index}"):
+        try:
             mirror.update(Fields(event, "event").optional("stateChange"))
+        except ValueError as error:
+            raise type(error)(f"event {index}: {error}") from None
         yield mirror
 
 

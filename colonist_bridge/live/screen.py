@@ -32,7 +32,7 @@ def game_screen(game: LiveGame) -> GameView:
     panel = Panel(game, game.advisor.report() if current else None)
     job = "plays for" if game.pilot else "advises"
     return GameView(
-        game.mirror.talk.known(game.mirror.state),
+        game.mirror.trading.known(game.mirror.state),
         record.names,
         seat=game.seat,
         marks=candidate_marks(panel.report, CANDIDATES) if panel.report and panel.ours else {},

@@ -10,7 +10,7 @@ from catan.engine import Kind, Move, Phase, State
 from colonist_bridge.site.offers import Offer, Remark, open_offers, page_allows, times_proposed
 from colonist_bridge.site.protocol import ActionState, Stance
 from colonist_bridge.sync.mirror import Mirror
-from colonist_bridge.sync.talk import WITHDRAW, held
+from colonist_bridge.sync.trading import WITHDRAW, held
 from search.evaluator import Evaluator
 
 
@@ -68,7 +68,7 @@ class TradeAdvisor:
         return state.rules.seats > 2 and state.phase is Phase.MAIN and not self._mirror.is_over
 
     def _view(self) -> State:
-        return self._mirror.talk.known(self._mirror.state).view(self._seat)
+        return self._mirror.trading.known(self._mirror.state).view(self._seat)
 
     def _find(self, offers: list[Offer]) -> Iterator[Remark]:
         mirror, seat = self._mirror, self._seat

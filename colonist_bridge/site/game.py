@@ -6,7 +6,7 @@ from catan.analysis.records.record import SEAT_NAMES
 from catan.engine import Board, Resource, Rules
 from catan.engine.geometry import HEX_AXIAL, HEX_EDGES, NUM_HEXES, PORT_EDGES
 from catan.engine.terms import MOST_SEATS
-from colonist_bridge.site.fields import Fields, SiteError
+from colonist_bridge.site.fields import Fields, SiteError, fold
 from colonist_bridge.site.protocol import (
     BALANCED_DICE,
     BASE_RANDOM_MAP,
@@ -15,7 +15,6 @@ from colonist_bridge.site.protocol import (
     GENERIC_PORT,
     Log,
 )
-from colonist_bridge.site.stream import fold
 
 VARIANTS = {
     "modeSetting": "another game mode",
@@ -110,7 +109,7 @@ class SiteGame:
     def is_followed_by(self, diff: Fields) -> bool:
         """False if the numbers of a diff's log entries show that some were missed before it."""
         last = self.last_entry
-        first = next(diff.optional("gameLogState").numbered(), None)
+        first = next(iter(diff.optional("gameLogState").numbered()), None)
         if first is None or last < 0:
             return True
         before = self.state["gameLogState"][last].optional("text").number("type", -1)

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from catan.engine import Kind, Move
 from catan.engine.terms import Counts
@@ -44,7 +45,7 @@ class Offer:
 
     def by(self, seat: int) -> Move:
         """Its terms, offered by `seat`."""
-        return Move(Kind.OFFER, None, self.give, self.take, seat)
+        return _offered(self.give, self.take, seat)
 
     def awaits(self, seat: int) -> bool:
         return seat != self.seat and self.stances.get(seat) == Stance.UNDECIDED
@@ -127,10 +128,15 @@ def _listed(site: SiteGame, section: str) -> dict[str, Fields]:
     return {}
 
 
+@lru_cache(maxsize=256)  # an open offer is read again with each answer to it
+def _offered(give: Counts, take: Counts, seat: int) -> Move:
+    return Move(Kind.OFFER, None, give, take, seat)
+
+
 def _terms(offer: Fields) -> tuple[Counts, Counts, int, int]:
     give, any_given = offer.counts("offeredResources", FIRST_RESOURCE, ANY_RESOURCE)
     take, any_taken = offer.counts("wantedResources", FIRST_RESOURCE, ANY_RESOURCE)
-    Move(Kind.OFFER, None, give, take, 0)  # which refuses more cards than there are
+    _offered(give, take, 0)  # which refuses more cards than there are
     return give, take, any_given, any_taken
 
 

@@ -1,27 +1,9 @@
-"""The server's messages in order, and its state from their diffs."""
-
-from typing import Any
+"""The server's messages in order."""
 
 from colonist_bridge.site.protocol import Notice
 from colonist_bridge.site.wire import Message
 
 MAX_HELD = 1000
-
-
-def fold(state: dict[str, Any], diff: dict[str, Any]) -> None:
-    """Apply a diff in place: null deletes, maps merge, anything else replaces.
-
-    Maps are copied and lists are never changed, so the diff stays as it was.
-    """
-    for key, value in diff.items():
-        if value is None:
-            state.pop(key, None)
-        elif isinstance(value, dict):
-            if not isinstance(state.get(key), dict):
-                state[key] = {}
-            fold(state[key], value)
-        else:
-            state[key] = value
 
 
 class Stream:

@@ -15,7 +15,7 @@ from catan.engine.terms import (
 from colonist_bridge.site.fields import Fields, SiteError
 from colonist_bridge.site.game import SiteGame
 from colonist_bridge.site.protocol import FIRST_RESOURCE, HIDDEN_RESOURCE, Log, Piece
-from colonist_bridge.sync.counts import Shown, bank_of
+from colonist_bridge.sync.table import Table
 
 COSTS: dict[int, Counts] = {
     Piece.ROAD: ROAD_COST,
@@ -27,24 +27,25 @@ ONE_OF_EACH = (1, 1, 1, 1, 1)
 Change = tuple[int, Counts, Counts]  # a seat, the most that it lost, and the least that it gained
 
 
-def read_hands(site: SiteGame, shown: list[Shown]) -> tuple[list[Counts], Counts]:
+def read_hands(table: Table) -> tuple[list[Counts], Counts]:
     """The cards that each seat surely holds, and the rest of all their cards together.
 
     Whatever is in neither the bank nor a hand that is shown is in the masked ones. If there are
     several of those, the log tells what they hold at least. The engine gives the rest its odds.
     """
+    shown, bank = table.seats, table.bank
     hands = [seen.hand for seen in shown]
     masked = [seat for seat, seen in enumerate(shown) if seen.hidden_resources]
     if not masked:
         return hands, NOTHING
-    if (bank := bank_of(site)) is None:
+    if bank is None:
         raise SiteError("the bank's cards are not given, so the masked hands cannot be counted")
     if len(masked) == 1:
         hands[masked[0]] = NOTHING
         hands[masked[0]] = _rest(bank, hands)
         return hands, NOTHING
     with contextlib.suppress(SiteError):
-        least = _least_by_log(site)
+        least = _least_by_log(table.site)
         sure = [least[seat] if seat in masked else hand for seat, hand in enumerate(hands)]
         fits = all(sum(hand) <= seen.hand_size for hand, seen in zip(sure, shown, strict=True))
         hands = sure if fits and min(_rest(bank, sure)) >= 0 else hands

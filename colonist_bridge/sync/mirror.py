@@ -5,26 +5,26 @@ from catan.engine import Card, Kind, Move, State
 from catan.engine.terms import count_up
 from colonist_bridge.site.fields import Fields
 from colonist_bridge.site.game import SiteGame
-from colonist_bridge.site.offers import open_offers
 from colonist_bridge.site.protocol import Log, PointSource, TurnState
-from colonist_bridge.sync.counts import Mismatch
+from colonist_bridge.sync.audit import Mismatch
 from colonist_bridge.sync.snapshot import read_snapshot
-from colonist_bridge.sync.talk import Talk
+from colonist_bridge.sync.table import Table
+from colonist_bridge.sync.trading import Trading
 from colonist_bridge.sync.translation import Translation, turn_last
 
 
 class Mirror:
     """`events` only ever grows. After an error only resync() may follow.
 
-    No offer is ever open in `state`. Those that are open on the site wait in `talk`.
+    No offer is ever open in `state`. Those that are open on the site wait in `trading`.
     """
 
     def __init__(self, site: SiteGame) -> None:
-        self.site = site
-        state, self.choosing = read_snapshot(site)
+        self.site, self._table = site, Table(site)
+        state, self.choosing = read_snapshot(self._table)
         self.start = state.position()
         self.state = State.from_position(self.start)  # as one who reads the record has it
-        self.talk, _ = Talk().hear(self.state, open_offers(site))
+        self.trading, _ = Trading().hear(self.state, self._table.offers)
         self.events: list[Event] = []
         self.ending: Ending | None = None
         self._last_entry = site.last_entry  # of those that the events account for
@@ -44,32 +44,33 @@ class Mirror:
     def update(self, diff: Fields) -> None:
         """Follow a diff, and compare the result with the site's counts."""
         entries = self.site.update(diff)
-        self._adopt(Translation(self.state, self.choosing, self.talk, self.site, entries))
-        new = (key for key, _ in diff.optional("gameLogState").numbered())
-        self._last_entry = max(self._last_entry, *new, -1)
+        self._table.update(diff.raw)
+        self._adopt(Translation(self.state, self.choosing, self.trading, self._table, entries))
+        if entries:
+            self._last_entry = max(self._last_entry, diff["gameLogState"].numbered()[-1][0])
 
     def resync(self, site: SiteGame) -> None:
         """Go on from a snapshot: by the moves that were missed if they are certain, or else by a
         jump to its position."""
-        state, choosing = read_snapshot(site)
+        state, choosing = read_snapshot(table := Table(site))
         try:
             entries = site.log(self._last_entry)
-            missed = Translation(self.state, self.choosing, self.talk, site, entries)
+            missed = Translation(self.state, self.choosing, self.trading, table, entries)
         except ValueError:
             missed = None
         if missed and not missed.guessed and _alike(missed.state, state):
             self._adopt(missed)
         else:
-            self._end_talk()
+            self._end_trading()
             self.events.append(jump := Resync(state.position()))
             self.state, self.choosing = State.from_position(jump.position), choosing
-            self.talk, _ = self.talk.hear(self.state, open_offers(site))
-        self.site, self._last_entry = site, site.last_entry
+            self.trading, _ = self.trading.hear(self.state, table.offers)
+        self.site, self._table, self._last_entry = site, table, site.last_entry
 
     def conclude(self, result: Fields | None = None) -> None:
         """Set the ending. Only the site's result, its endGameState, shows hidden point cards."""
-        self._end_talk()
-        log = self.site.log()
+        self._end_trading()
+        log = {entry.number("type", -1): entry for entry in reversed(self.site.log())}
         winner = self._logged(log, Log.WON)
         # With more than two seats, a bot plays on for one who gives up.
         quitter = self._logged(log, Log.RESIGNED) if self.state.rules.seats == 2 else None
@@ -99,10 +100,10 @@ class Mirror:
     def _adopt(self, translation: Translation) -> None:
         self.state, self.choosing = translation.state, translation.choosing
         self.events += translation.events
-        self.talk = translation.talk
+        self.trading = translation.trading
 
-    def _end_talk(self) -> None:
-        self.talk, moves = self.talk.close(self.state)
+    def _end_trading(self) -> None:
+        self.trading, moves = self.trading.close(self.state)
         self._add(*moves)
 
     def _add(self, *moves: Move) -> None:
@@ -110,8 +111,8 @@ class Mirror:
             self.state = self.state.after(move)
             self.events.append(move)
 
-    def _logged(self, log: list[Fields], kind: Log) -> int | None:
-        entry = next((entry for entry in log if entry.number("type", -1) == kind), None)
+    def _logged(self, log: dict[int, Fields], kind: Log) -> int | None:
+        entry = log.get(kind)
         return self.site.seat(entry.number("playerColor")) if entry else None
 
     def _has_rival(self, seat: int) -> bool:

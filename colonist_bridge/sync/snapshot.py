@@ -9,19 +9,20 @@ from catan.engine.terms import NOTHING, Counts, count_up
 from colonist_bridge.site.fields import Fields, SiteError
 from colonist_bridge.site.game import SiteGame
 from colonist_bridge.site.protocol import FIRST_CARD, ActionState, Log
-from colonist_bridge.sync.counts import CHOICES, PHASES, Mismatch, Shown, audit, read_seats
+from colonist_bridge.sync.audit import Mismatch, audit
 from colonist_bridge.sync.hands import read_hands
+from colonist_bridge.sync.table import CHOICES, PHASES, Shown, Table
 
 MOVES = frozenset(Log) - {Log.WON, Log.RESIGNED, Log.RECEIVED}
 
 
-def read_snapshot(site: SiteGame) -> tuple[State, Card | None]:
+def read_snapshot(table: Table) -> tuple[State, Card | None]:
     """The state, and the card whose resources the player is naming, if any."""
-    shown = read_seats(site)
+    site, shown = table.site, table.seats
     log = [entry for entry in site.log() if entry.number("type", -1) in MOVES]
-    (hands, unseen), turn = read_hands(site, shown), site.turn
+    (hands, unseen), turn = read_hands(table), site.turn
     choosing = _unfinished_card(site, log)
-    seats = [_holdings(seen, hand, unseen) for seen, hand in zip(shown, hands, strict=True)]
+    seats = [_holdings(table, seat, hand, unseen) for seat, hand in enumerate(hands)]
     seats[turn] = _with_new_cards(seats[turn], shown[turn], log if site.rolled else [])
     card_played = shown[turn].card_played
     if choosing is not None and card_played:
@@ -50,7 +51,7 @@ def read_snapshot(site: SiteGame) -> tuple[State, Card | None]:
         raise
     except ValueError as error:
         raise Mismatch(f"the site's position is impossible: {error}") from None
-    audit(state, site, shown, choosing)
+    audit(state, table, choosing)
     return state, choosing
 
 
@@ -83,7 +84,8 @@ def _with_steal(idle: Position) -> Position:
     return replace(idle, phase=Phase.STEAL, victim=victims[0] if idle.rules.seats > 2 else None)
 
 
-def _holdings(seen: Shown, hand: Counts, unseen: Counts) -> Holdings:
+def _holdings(table: Table, seat: int, hand: Counts, unseen: Counts) -> Holdings:
+    seen = table.seats[seat]
     return Holdings(
         settlements=seen.settlements,
         cities=seen.cities,
@@ -93,7 +95,7 @@ def _holdings(seen: Shown, hand: Counts, unseen: Counts) -> Holdings:
         cards=seen.cards,
         unknown_cards=seen.hidden_cards,
         played=seen.played,
-        discards_owed=seen.hand_size // 2 if seen.discarding else 0,
+        discards_owed=seen.hand_size // 2 if table.is_discarding(seat) else 0,
     )
 
 

@@ -4,23 +4,16 @@ The log says what happened and in which order, and the state says where. Replays
 live play all come through here.
 """
 
-from catan.analysis.records.record import Event, hand_size, state_after
+from catan.analysis.records.record import Event, state_after
 from catan.engine import Card, IllegalMove, Kind, Move, Phase, State
 from catan.engine.terms import CARDS_PER_RESOURCE, NOTHING, Counts
 from colonist_bridge.site.fields import Fields, SiteError
-from colonist_bridge.site.game import STEAL_ENTRIES, SiteGame
-from colonist_bridge.site.offers import open_offers
+from colonist_bridge.site.game import STEAL_ENTRIES
 from colonist_bridge.site.protocol import FIRST_CARD, FIRST_RESOURCE, HIDDEN_RESOURCE, Log, Piece
-from colonist_bridge.sync.counts import (
-    CHOICES,
-    ROBBING,
-    Mismatch,
-    audit,
-    phase_of,
-    read_seats,
-)
+from colonist_bridge.sync.audit import IDLE, Mismatch, audit
 from colonist_bridge.sync.snapshot import MOVES, total_of
-from colonist_bridge.sync.talk import Talk
+from colonist_bridge.sync.table import CHOICES, ROBBING, Table
+from colonist_bridge.sync.trading import Trading
 from colonist_bridge.sync.unmade import OPEN_CHOICES, with_card_spent, without_choice
 
 PIECES: dict[int, Kind] = {
@@ -28,6 +21,10 @@ PIECES: dict[int, Kind] = {
     Piece.SETTLEMENT: Kind.SETTLEMENT,
     Piece.CITY: Kind.CITY,
 }
+ROLL, END_TURN = Move(Kind.ROLL), Move(Kind.END_TURN)
+DICE = {total: Move(Kind.DICE, total) for total in range(2, 13)}
+# The usual moves that change no piece, development card or award.
+OF_HANDS = {Kind.ROLL, Kind.DICE, Kind.END_TURN, Kind.TRADE, Kind.OFFER, Kind.ACCEPT, Kind.DECLINE}
 ANSWERS: dict[int, Phase] = {Log.FREE_PIECE: Phase.FREE_ROAD, Log.MOVED_ROBBER: Phase.ROBBER}
 
 
@@ -35,40 +32,44 @@ class Translation:
     """The events that lead from `state` to the site's state, through these log entries.
 
     `choosing` is a card that has been played without its resources so far: the site's bots name
-    them a diff later, or never. `talk` holds the offers that are still open. Raises IllegalMove,
+    them a diff later, or never. `trading` holds the offers that are still open. Raises IllegalMove,
     or its kind Mismatch, or SiteError.
     """
 
     def __init__(
-        self, state: State, choosing: Card | None, talk: Talk, site: SiteGame, entries: list[Fields]
+        self,
+        state: State,
+        choosing: Card | None,
+        trading: Trading,
+        table: Table,
+        entries: list[Fields],
     ) -> None:
-        self.state, self.choosing, self.talk = state, choosing, talk
+        self.state, self.choosing, self.trading = state, choosing, trading
         self.events: list[Event] = []
         self.guessed = False  # the log left the order of some pieces or cards open
-        self._site = site
-        self._shown = read_seats(site)
-        self._robber_moved = False
+        self._table, self._site, self._shown = table, table.site, table.seats
+        self._hands_only, self._robber_moved = True, False
         self._stole = False  # the log tells of a steal, and has not named the card
         for entry in entries:
             if self.state.phase is not Phase.OVER:
                 self._read(entry)
         self._finish()
         if self.choosing is None or not self._was_played(self.choosing):
-            self.choosing = CHOICES.get(site.action_state)
+            self.choosing = CHOICES.get(table.action)
         # What the site clears away as a game ends is no concern of the rules.
-        if self.events or phase_of(site) is not Phase.OVER:
-            audit(self.state, site, self._shown, self.choosing)
+        if self.events or not (table.is_over or table.is_only_chatter):
+            audit(self.state, table, self.choosing, self._hands_only and not table.are_holdings_new)
 
     def _read(self, entry: Fields) -> None:
         kind = entry.number("type", -1)
         if kind in MOVES and kind not in STEAL_ENTRIES:
             self._steal_unseen()
             if kind != Log.TRADED_WITH_PLAYER:
-                self._end_talk()
+                self._end_trading()
         match kind:
             case Log.ROLLED:
                 self._begin(entry)
-                self._add(Move(Kind.ROLL), Move(Kind.DICE, total_of(entry)))
+                self._add(ROLL, DICE[total_of(entry)])
             case Log.FREE_PIECE | Log.PAID_PIECE if entry.number("pieceEnum") in PIECES:
                 self._begin(entry)
                 self._build(PIECES[entry.number("pieceEnum")])
@@ -97,7 +98,7 @@ class Translation:
                 give, take = _cards(entry, "givenCardEnums"), _cards(entry, "receivedCardEnums")
                 self._add(Move(Kind.TRADE, give=give, take=take))
             case Log.TRADED_WITH_PLAYER:
-                self._deal(entry)
+                self._trade(entry)
 
     def _add(self, *events: Event) -> None:
         for event in events:
@@ -106,12 +107,13 @@ class Translation:
             except IllegalMove as error:
                 raise IllegalMove(f"illegal move ({error})") from None
             self.events.append(event)
+            self._hands_only &= isinstance(event, Move) and event.kind in OF_HANDS
 
-    def _end_talk(self, deal: Move | None = None) -> None:
-        self.talk, moves = self.talk.close(self.state, deal)
+    def _end_trading(self, trade: Move | None = None) -> None:
+        self.trading, moves = self.trading.close(self.state, trade)
         self._add(*moves)
 
-    def _deal(self, entry: Fields) -> None:
+    def _trade(self, entry: Fields) -> None:
         give, take = _cards(entry, "givenCardEnums"), _cards(entry, "receivedCardEnums")
         seat, partner = self._site.seat(entry.number("playerColor")), None
         if self.state.rules.seats > 2:
@@ -120,17 +122,17 @@ class Translation:
                 raise IllegalMove(f"illegal move (seats {seat} and {partner} trade out of turn)")
         if seat != self.state.turn:  # a counter-offer
             give, take, partner = take, give, None if partner is None else seat
-        deal = Move(Kind.PLAYER_TRADE, partner, give, take)
+        trade = Move(Kind.PLAYER_TRADE, partner, give, take)
         self._leave_unmade()
-        self._end_talk(deal)
-        self._add(deal)
+        self._end_trading(trade)
+        self._add(trade)
 
     def _begin(self, entry: Fields) -> None:
         """Finish what must come before a new move. The log has no entry for the end of a turn."""
         seat = self._site.seat(entry.number("playerColor"))
         if self.state.phase is not ANSWERS.get(entry.number("type")):
             self._leave_unmade()
-        if seat != self.state.turn and self.state.turns_done < self._site.turns_done:
+        if seat != self.state.turn and self.state.turns_done < self._table.turns_done:
             self._end_turn()
         if seat != self.state.turn:
             raise IllegalMove(f"illegal move (seat {seat} moves on seat {self.state.turn}'s turn)")
@@ -178,7 +180,7 @@ class Translation:
         seats, taker = range(state.rules.seats), self._site.seat(entry.number("playerColor"))
         if all(len({hand[kind] for hand in state.hand_odds(seat)}) == 1 for seat in seats):
             return Move(Kind.MONOPOLY, kind)
-        held = [(hand_size(state, s) - self._shown[s].hand_size) * (s != taker) for s in seats]
+        held = [(state.hand_size(s) - self._shown[s].hand_size) * (s != taker) for s in seats]
         held[taker] = CARDS_PER_RESOURCE - state.bank[kind] - sum(held)
         if min(held) < 0:
             raise Mismatch("the sizes of the hands do not fit the log's Monopoly")
@@ -194,7 +196,7 @@ class Translation:
             self._add(move)
 
     def _move_robber(self) -> None:
-        self._add(_placing(Kind.ROBBER, self._site.robber))
+        self._add(_placing(Kind.ROBBER, self._table.robber))
 
     def _steal(self, entry: Fields) -> None:
         if self.state.phase is Phase.VICTIM:
@@ -215,7 +217,7 @@ class Translation:
 
     def _shrunk(self) -> list[int]:
         seats = enumerate(self._shown)
-        return [seat for seat, seen in seats if seen.hand_size < hand_size(self.state, seat)]
+        return [seat for seat, seen in seats if seen.hand_size < self.state.hand_size(seat)]
 
     def _steal_unseen(self) -> None:
         if self._stole and self.state.phase is Phase.STEAL and self.state.rules.seats > 2:
@@ -236,25 +238,28 @@ class Translation:
             self._add(without_choice(self.state))
 
     def _end_turn(self) -> None:
-        self._end_talk()
+        self._end_trading()
         self._leave_unmade()
-        self._add(Move(Kind.END_TURN))
+        self._add(END_TURN)
 
     def _finish(self) -> None:
         """What the state shows and the log does not."""
         if self.state.phase in ROBBING:
             self._find_steal()
-        site = self._site
-        idle = phase_of(site) in (Phase.ROLL, Phase.MAIN)
+        site, table = self._site, self._table
+        idle = table.phase in IDLE
         if idle and self.state.phase is Phase.FREE_ROAD and not site.may_be_bot(self.state.turn):
             self._leave_unmade()  # the timer cut it short; a bot's roads may be yet to come
-        passed = self.state.turn != site.turn and self.state.turns_done < site.turns_done
+        passed = self.state.turn != table.turn and self.state.turns_done < table.turns_done
         if passed and self.state.phase in (Phase.MAIN, *OPEN_CHOICES):
             self._end_turn()
-        self.talk, closed = self.talk.hear(self.state, open_offers(site))
-        self._add(*closed)
-        for seat in turn_last(self.state):
-            ours, seen = self.state.holdings(seat), self._shown[seat]
+        if table.are_offers_new:
+            self.trading, closed = self.trading.hear(self.state, table.offers)
+            self._add(*closed)
+        for seat in turn_last(self.state) if table.are_cards_new else ():
+            if not any((seen := self._shown[seat]).cards):
+                continue
+            ours = self.state.holdings(seat)
             new = tuple(max(n - m, 0) for n, m in zip(seen.cards, ours.cards, strict=True))
             if any(new) and ours.unknown_cards:
                 self._add(Move(Kind.REVEAL, take=new, seat=seat))

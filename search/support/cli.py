@@ -19,7 +19,6 @@ EXTRAS = {
     "tensorboard": "train",
     "matplotlib": "train",
     "psutil": "train",
-    "cupy": "cuda",
     "ray": "ray",
     "onnx": "onnx",
     "onnxruntime": "onnx",

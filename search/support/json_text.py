@@ -1,5 +1,6 @@
 """JSON as people have it: one document, JSON Lines, or a run of values that may be cut short."""
 
+import gc
 import itertools
 import json
 import math
@@ -12,7 +13,6 @@ from search.support.reading import BLOCK, PADDING
 MAX_DEPTH = 200
 MAX_LENGTH = 16 << 20  # characters of one value
 MAX_BRACKETS = 1_000_000  # lists and objects in one value; each takes up to 200 bytes
-CONTAINERS = (dict, list)
 GAP = re.compile(r"[\s\ufeff]*")  # files joined end to end have marks in the middle
 BETWEEN = re.compile(r"\}[ \t]*\n[\s\ufeff]*(?=\{)")  # with no comma, this is inside no value
 PART_OF_A_TOKEN = re.compile(r"[-+.\w\\]{0,12}\s*")
@@ -149,9 +149,9 @@ def _brackets(text: str, start: int, end: int) -> int:
 
 
 def _check_depth(value: Any, depth: int) -> None:
-    level = [value] if type(value) in CONTAINERS else []
+    level = [value]
     for _ in range(depth):
-        inner = (item.values() if type(item) is dict else item for item in level)
-        if not (level := [x for items in inner for x in items if type(x) in CONTAINERS]):
+        if not (level := gc.get_referents(*level)):  # what they hold, without a Python loop
             return
-    raise RecursionError
+    if any(isinstance(item, dict | list) for item in level):
+        raise RecursionError

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import filelock
-
 PATIENCE = 0.1  # seconds; another program may be taking the same look
 
 
@@ -14,6 +12,8 @@ def is_held(lock: Path) -> bool:
     """Whether a running program holds the lock in the file `lock`."""
     if not os.path.exists(lock):
         return False
+    import filelock  # which takes longer to import than a game takes to open
+
     try:
         with filelock.FileLock(lock, timeout=PATIENCE):
             return False
@@ -24,6 +24,8 @@ def is_held(lock: Path) -> bool:
 @contextmanager
 def withheld(path: Path) -> Iterator[None]:
     """No command lists or opens the game at `path` until this ends, or its program does."""
+    import filelock
+
     try:
         with filelock.FileLock(_lock_of(path)):
             yield

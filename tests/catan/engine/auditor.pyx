@@ -5,7 +5,7 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcmp
 
 from catan.engine cimport core as native
-from catan.engine.belief cimport Belief, Beliefs, get_hands, is_known
+from catan.engine.belief cimport Belief, Beliefs, get_hands, hand_in, is_known
 from catan.engine.bits cimport Bits, Tally, count, covers, lowest, popcount, total
 from catan.engine.core cimport ACTIONS, KNIGHT, UNKNOWN, Core, Seat
 from catan.engine.draws cimport may_reach
@@ -39,12 +39,15 @@ cdef bint random_step(Core* core, Beliefs beliefs, Rng* rng) except -1 nogil:
 cdef const char* fault_in_beliefs(const Core* core, Beliefs beliefs) noexcept nogil:
     cdef const Belief* belief
     cdef Tally hands[native.MOST_SEATS]
-    cdef int i, seat, found
+    cdef Tally supposed[native.MOST_SEATS]
+    cdef int i, seat, other, found
     get_hands(core, hands)
     for seat in range(beliefs.size):
         belief, found = beliefs.of(seat), 0
         for i in range(belief.size):
-            found += not memcmp(belief.worlds[i].hands, hands, sizeof(hands))
+            for other in range(native.MOST_SEATS):
+                supposed[other] = hand_in(belief, i, other)
+            found += not memcmp(supposed, hands, sizeof(hands))
         if found != 1 and not belief.cut or not is_known(belief, seat):
             return "a seat's belief has lost the true hands"
     return NULL

@@ -4,10 +4,14 @@ import copy
 import functools
 import pickle
 import random
+import subprocess
+import sys
 from collections import defaultdict
+from pathlib import Path
 
 import pytest
 
+from catan.analysis import read_record
 from catan.engine import IllegalMove, Kind, Move, Phase, Resource, State
 from catan.engine.terms import NOTHING, count_up
 from tests.catan.engine.invariants import check
@@ -24,6 +28,7 @@ from tests.catan.engine.setups import (
 )
 from tests.fuzzing import SCALE
 
+MANY_STEALS = Path(__file__).with_name("many-steals.jsonl.gz")
 LUMBER, BRICK, WOOL, GRAIN, ORE = (count_up(kind) for kind in Resource)
 
 
@@ -212,3 +217,26 @@ def test_a_view_with_too_many_hands_never_refuses_the_true_game(seed):
         for seat in range(4):
             assert min(map(int.__sub__, truth.hand(seat), view.hand(seat))) >= 0
     assert (view.hand(0), hand_sizes(view)) == (truth.hand(0), hand_sizes(truth))
+
+
+def test_states_that_share_their_possible_hands_do_not_change_one_another():
+    record = read_record(MANY_STEALS.read_bytes())
+    states, alone = record.states(), State.from_position(record.start)
+    for index, move in enumerate(record.events):
+        if index % 50 == 0:
+            states[index].copy().apply(move)
+            assert all_odds(states[index]) == all_odds(alone)
+        alone.apply(move)
+    assert max(len(state.hand_odds(1)) for state in states[::50]) > 50
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory from /proc")
+def test_the_states_of_a_long_game_with_many_unseen_steals_take_little_memory():
+    program = (
+        "import sys, catan.analysis as a; states = a.read_record(sys.stdin.buffer).states();"
+        "[state.position() for state in states]; print(open('/proc/self/status').read())"
+    )
+    status = subprocess.check_output(
+        [sys.executable, "-c", program], input=MANY_STEALS.read_bytes()
+    )
+    assert int(status.partition(b"VmHWM:")[2].split()[0]) < 200_000  # kB

@@ -99,3 +99,7 @@ def test_the_shared_files_have_their_right_values(recordings):
     assert last.holdings(1).played[Card.MONOPOLY] == 1
     with pytest.warns(RecordWarning, match="cut off"):
         assert len(shared("record-array-cut.json").events) == 37
+    with pytest.warns(RecordWarning, match="stops before the end"):
+        record = shared("replay-2024-knight.json")
+    points = list(map(record.states()[-1].points, range(4)))
+    assert (record.rolls, points, record.winner) == (6, [2, 2, 2, 2], None)

@@ -3,30 +3,36 @@
 import base64
 import contextlib
 import json
+from collections import Counter
 from dataclasses import replace
 
 import msgpack
 import pytest
 
-from catan.analysis.records.record import Reason, Resync
+from catan.analysis.records.record import Reason, Resync, actor
 from catan.analysis.records.record_format import format_record
 from catan.engine import Kind, Move, Phase
 from colonist_bridge import load_record
 from colonist_bridge.files.capture_writer import CaptureWriter
+from colonist_bridge.files.captures import capture_messages
 from colonist_bridge.files.replays import find_replay, follow_replay
 from colonist_bridge.site.actions import OPENINGS, next_step, remark_step
-from colonist_bridge.site.offers import Remark, open_offers
-from colonist_bridge.site.stream import Stream, fold
+from colonist_bridge.site.fields import fold
+from colonist_bridge.site.offers import Remark, open_offers, page_allows
+from colonist_bridge.site.protocol import TurnState
+from colonist_bridge.site.stream import Stream
 from colonist_bridge.site.wire import Envelope, Message, unpack
 from colonist_bridge.sync.follower import Follower
 from tests.colonist_bridge import recorded
 
 RESULTS = {
-    "ranked-1": (95, [15, 12], 0, Reason.WIN),
-    "ranked-2": (68, [8, 15], 1, Reason.WIN),
-    "ranked-3": (91, [15, 14], 0, Reason.WIN),
-    "private-trades-forfeit": (106, [9, 5], 1, Reason.FORFEIT),
+    "replays/ranked-1": (95, [15, 12], 0, Reason.WIN),
+    "replays/ranked-2": (68, [8, 15], 1, Reason.WIN),
+    "replays/ranked-3": (91, [15, 14], 0, Reason.WIN),
+    "replays/private-trades-forfeit": (106, [9, 5], 1, Reason.FORFEIT),
+    "four-seats/ranked-replay": (48, [5, 6, 5, 10], 3, Reason.WIN),
 }
+VIEWS = [(name, seat) for name, result in RESULTS.items() for seat in range(len(result[1]))]
 CHATTER = (47, 53, 62, 64, 66)
 either_seat = pytest.mark.parametrize("seat", [0, 1])
 
@@ -49,31 +55,88 @@ def states_at_diffs(lines):
 
 
 def summary(record):
-    last = record.states()[-1]
-    return record.rolls, [last.points(0), last.points(1)], record.winner, record.ending.reason
+    """Of a record that has no jump, and that is the same once saved and opened."""
+    assert not any(isinstance(event, Resync) for event in record.events)
+    assert load_record(format_record(record).encode()) == record
+    points = map(record.states()[-1].points, range(len(record.names)))
+    return record.rolls, list(points), record.winner, record.ending.reason
+
+
+def replay_of(recordings, name):
+    whole = json.loads((recordings / f"{name}.json").read_bytes())
+    return whole.get("data", whole)
+
+
+@pytest.fixture
+def replay(recordings):
+    return replay_of(recordings, "four-seats/ranked-replay")
+
+
+@pytest.fixture
+def against_bots(recordings):
+    return recorded.lines(recordings, "capture-against-bots", "four-seats")
+
+
+def messages(lines):
+    return [message for _, message in capture_messages(("", line) for line in lines) if message]
+
+
+def sites(replay):
+    site = replay["eventHistory"]["initialState"]
+    yield site
+    for event in replay["eventHistory"]["events"]:
+        yield (site := recorded.merged(site, event["stateChange"]))
+
+
+def true_hand(site, colour):
+    return tuple(
+        map(site["playerStates"][str(colour)]["resourceCards"]["cards"].count, range(1, 6))
+    )
 
 
 @pytest.mark.parametrize("name", RESULTS)
 def test_a_replay_equals_the_site_after_every_event(recordings, name):
-    data = (recordings / "replays" / f"{name}.json").read_bytes()
-    replay = json.loads(data)["data"]
-    site = replay["eventHistory"]["initialState"]
-    diffs = [{}, *(event["stateChange"] for event in replay["eventHistory"]["events"])]
-    for mirror, diff in zip(follow_replay(find_replay(replay)), diffs, strict=True):
-        site = recorded.merged(site, diff)
+    replay = replay_of(recordings, name)
+    for mirror, site in zip(follow_replay(find_replay(replay)), sites(replay), strict=True):
         recorded.assert_same_game(mirror.state, site, replay["playOrder"])
-    record = load_record(data)
-    assert summary(record) == RESULTS[name]
-    assert not any(isinstance(event, Resync) for event in record.events)
-    assert load_record(format_record(record).encode()) == record
+    assert summary(load_record((recordings / f"{name}.json").read_bytes())) == RESULTS[name]
 
 
-@pytest.mark.parametrize("name", RESULTS)
-@either_seat
-def test_a_replay_with_the_opponent_masked_has_the_same_result(recordings, name, seat):
-    replay = json.loads((recordings / "replays" / f"{name}.json").read_bytes())["data"]
-    replay = recorded.masked(replay, seat)
+@pytest.mark.parametrize(("name", "seat"), VIEWS)
+def test_one_seats_view_of_a_replay_counts_the_cards_as_the_whole_does(recordings, name, seat):
+    replay = replay_of(recordings, name)
+    view, seats = recorded.masked(replay, seat), len(replay["playOrder"])
+    mirrors = (follow_replay(find_replay(value)) for value in (replay, view))
+    doubts = 0
+    for whole, part, site in zip(*mirrors, sites(view), strict=True):
+        recorded.assert_same_game(part.state, site, replay["playOrder"])
+        known = whole.state.view(seat)
+        for other in range(seats):
+            assert part.state.hand_odds(other) == pytest.approx(known.hand_odds(other))
+            doubts += len(known.hand_odds(other)) > 1
+    assert bool(doubts) == (seats > 2)
+    assert summary(load_record(json.dumps(view).encode())) == RESULTS[name]
+
+
+@pytest.mark.parametrize("name", [name for name in RESULTS if "ranked" in name])
+def test_a_replay_needs_no_closing_event(recordings, name):
+    replay = replay_of(recordings, name)
+    events = replay["eventHistory"]["events"]
+    for event in events:
+        if event["stateChange"].get("currentState", {}).get("turnState") == TurnState.OVER:
+            del events[events.index(event) :]
     assert summary(load_record(json.dumps(replay).encode())) == RESULTS[name]
+
+
+def test_each_offer_that_names_its_cards_is_in_the_record_once(replay):
+    record = load_record(json.dumps(replay).encode())
+    moves = list(zip(record.states(), record.events, strict=False))
+    kinds = Counter((move.kind, actor(state, move) == state.turn) for state, move in moves)
+    assert kinds[Kind.OFFER, True] == 41 - 9  # nine ask for any card
+    # Of seven counter-offers, one asks for any card and one answers an offer that does.
+    assert kinds[Kind.OFFER, False] == 7 - 2
+    assert kinds[Kind.PLAYER_TRADE, True] == 8
+    assert kinds[Kind.WITHDRAW, True] == 41 - 9 - 7
 
 
 @either_seat
@@ -232,3 +295,95 @@ def test_folded_diffs_equal_the_snapshot_of_each_reconnect(recordings):
                 state = recorded.merged({}, due.payload["gameState"])
     assert compared == 3
     assert not stream.has_gap
+
+
+def test_joining_at_any_event_leaves_the_true_hands_possible_and_few_cards_in_doubt(replay):
+    view, doubts = recorded.masked(replay, 2), []
+    header = {key: view[key] for key in ("playOrder", "gameSettings")} | {"playerColor": 2}
+    for site, truth in list(zip(sites(view), sites(replay), strict=True))[::7]:
+        follower = Follower()
+        follower.read(Message(False, 4, header | {"gameState": site}, 1))
+        assert follower.problem is None
+        state = follower.mirror.state
+        recorded.assert_same_game(state, site, view["playOrder"])
+        for seat, colour in enumerate(view["playOrder"]):
+            assert true_hand(truth, colour) in state.hand_odds(seat)
+        doubts.append(sum(state.position().unseen_resources))
+    assert 0 < max(doubts) <= 8
+
+
+@pytest.mark.parametrize(
+    ("folder", "name", "diffs", "turns", "result"),
+    [
+        ("four-seats", "capture-against-bots", 404, 66, (59, [4, 9, 10, 7], 2, "win")),
+        ("captures", "four-player-raw-frames", 47, 14, None),
+    ],
+)
+def test_a_capture_equals_the_site_after_every_diff(recordings, folder, name, diffs, turns, result):
+    lines, follower, site, checked = recorded.lines(recordings, name, folder), Follower(), {}, 0
+    for message in messages(lines):
+        for due in [] if message.outbound else follower.stream.accept(message):
+            follower.read(due)
+            assert follower.problem is None
+            if due.type in (4, 91):
+                site = recorded.merged(site, due.payload["gameState" if due.type == 4 else "diff"])
+                recorded.assert_same_game(follower.mirror.state, site, follower.mirror.site.colours)
+                checked += due.type == 91
+    assert (checked, follower.mirror.state.turns_done) == (diffs, turns)
+    found = summary(load_record(recorded.as_file(lines)))
+    assert found == result if result else found[-1] is Reason.INTERRUPTION
+
+
+def test_the_settings_the_snapshot_and_the_diffs_alone_are_enough(against_bots):
+    kept = [line for line in against_bots if recorded.inbound([line], 4, 44, 91)]
+    assert load_record(recorded.as_file(kept)) == load_record(recorded.as_file(against_bots))
+
+
+def test_a_capture_keeps_settings_that_come_apart_but_not_the_rooms_code(against_bots, tmp_path):
+    with contextlib.closing(CaptureWriter(tmp_path / "capture.jsonl")) as capture:
+        for message in messages(against_bots):
+            capture.write(message)
+    saved = (tmp_path / "capture.jsonl").read_bytes()
+    assert load_record(saved).events == load_record(recorded.as_file(against_bots)).events
+    assert not any(word in saved for word in (b"Player1", b"room1"))
+
+
+def test_each_offer_answer_deal_and_victim_yields_the_recorded_actions(against_bots):
+    follower, ours, sent = Follower(), [], []
+    for message in messages(against_bots):
+        action, payload = message.type, message.payload
+        if not message.outbound:
+            for due in follower.stream.accept(message):
+                follower.read(due)
+        elif action in (5, 50, 51) or (action == 49 and not payload["isBankTrade"]):
+            sent.append((action, payload))
+            ours += [
+                request for request in step_for(follower.mirror, *sent[-1]) if request[0] != 47
+            ]
+    assert len(sent) == 35
+    assert ours == sent
+
+
+def step_for(mirror, action, payload):
+    """What the bridge sends for the move that a recorded action stands for."""
+    colours, offers = mirror.site.colours, open_offers(mirror.site)
+    if action == 5:
+        return next_step(Move(Kind.VICTIM, colours.index(payload)), Phase.VICTIM, 27, colours, 2)
+    if action == 49:
+        sides = (payload[side] for side in ("offeredResources", "wantedResources"))
+        move = Move(Kind.OFFER, None, *(tuple(map(s.count, range(1, 6))) for s in sides), 2)
+        assert page_allows(mirror.site, move)
+        remark = Remark(move, offers.get(payload["counterOfferInResponseToTradeId"]))
+    elif action == 51:
+        offer, partner = offers[payload["tradeId"]], payload["playerToExecuteTradeWith"]
+        remark = Remark(
+            Move(Kind.PLAYER_TRADE, colours.index(partner), offer.give, offer.take), offer
+        )
+    elif payload["response"] < 2:
+        remark = Remark(
+            Move((Kind.ACCEPT, Kind.DECLINE)[payload["response"]], seat=2), offers[payload["id"]]
+        )
+    else:  # the editor, which goes with the counter-offer
+        return ()
+    assert not remark.is_settled(mirror.site)
+    return remark_step(remark, colours, 2)

@@ -1,69 +1,42 @@
 """What the site may send that no recording shows."""
 
-import json
 from dataclasses import replace
 
 import pytest
 
-from catan.analysis.records.record import Reason, Resync
-from catan.engine import Board, Holdings, Kind, Move, Phase, Position, Resource, Rules, State
+from catan.analysis.records.record import Reason, RecordWarning, Resync
+from catan.engine import (
+    IllegalMove,
+    Kind,
+    Move,
+    Phase,
+    Resource,
+    Rules,
+    State,
+)
 from catan.engine.geometry import CORNER_EDGES, HEX_CORNERS
-from colonist_bridge import load_record
 from colonist_bridge.site.wire import Message
 from colonist_bridge.sync.follower import Follower
 from tests.colonist_bridge import recorded
 from tests.colonist_bridge.made_up import Taped
+from tests.colonist_bridge.sync.scenes import (
+    BOARD,
+    HEX,
+    MINE,
+    ORE,
+    RULES,
+    THEIRS,
+    WOOL,
+    assert_every_view_opens,
+    load,
+    midgame,
+    robbing,
+    table,
+)
 from tests.standin import log
 from tests.standin.game import Chance
 
-BOARD = Board.generate(3)
-HEX = next(hex for hex in range(19) if BOARD.numbers[hex] == 2)  # the only hex with its number
-MINE, THEIRS = HEX_CORNERS[HEX][0], HEX_CORNERS[HEX][3]
-RULES = Rules(friendly_robber=False, balanced_dice=False)
 ROAD = Move(Kind.ROAD, CORNER_EDGES[MINE][0])
-
-
-def midgame(mine=None, theirs=None, bots=(False, False), chance=None, **position):
-    seats = (
-        replace(Holdings(settlements=(MINE,)), **mine or {}),
-        replace(Holdings(settlements=(THEIRS,), hand=(0, 2, 0, 1, 0)), **theirs or {}),
-    )
-    start = {"board": BOARD, "rules": RULES, "phase": Phase.ROLL, "turns_done": 4, **position}
-    return Taped(State.from_position(Position(seats=seats, **start)), chance, bots)
-
-
-def load(value):
-    return load_record(json.dumps(value).encode())
-
-
-def assert_every_view_opens(taped):
-    """As a replay, as either seat's masked replay and capture, and joined at any diff."""
-    truth = taped.game.state
-    files = [taped.replay(viewer) for viewer in (None, 0, 1)] + [*map(taped.capture, (0, 1))]
-    if taped.game.winner is None:
-        taped.game.resign(1)
-        return assert_every_view_opens(taped)
-    records = [load(value) for value in files]
-    assert records[0].states()[-1] == truth
-    for record in records:
-        last = record.states()[-1]
-        assert not any(isinstance(event, Resync) for event in record.events)
-        assert record.winner == taped.game.winner
-        assert record.ending.reason is (Reason.FORFEIT if truth.winner is None else Reason.WIN)
-        for seat in (0, 1):
-            assert (last.points(seat), last.hand(seat)) == (truth.points(seat), truth.hand(seat))
-    for seat in (0, 1):
-        follower, lines = Follower(), taped.capture(seat)
-        messages = recorded.inbound(lines, 4, 91)
-        for message, snapshot in zip(messages, recorded.snapshots(lines), strict=True):
-            joiner = Follower()
-            joiner.read(Message(False, 4, snapshot, None))
-            follower.read(Message(False, message["type"], message["payload"], None))
-            assert (joiner.problem, follower.problem) == (None, None)
-            # A card that a bot has announced is known to one who joins, if it was its last.
-            assert joiner.mirror.state.view(seat) == follower.mirror.state
-            assert joiner.mirror.choosing == follower.mirror.choosing
-    return records[0]
 
 
 @pytest.mark.parametrize("bot", [False, True], ids=["person", "bot in two diffs"])
@@ -79,8 +52,9 @@ def assert_every_view_opens(taped):
     ],
     ids=lambda moves: str(moves[0]),
 )
-def test_each_card_before_and_after_the_roll(moves, phase, bot):
-    taped = midgame({"cards": (1, 0, 1, 1, 1)}, bots=(bot, False), phase=phase)
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_each_card_before_and_after_the_roll(moves, phase, bot, seats):
+    taped = midgame({"cards": (1, 0, 1, 1, 1)}, bots=(bot, *[False] * (seats - 1)), phase=phase)
     for move in moves:
         taped.game.play(move)
     record = assert_every_view_opens(taped)
@@ -88,8 +62,9 @@ def test_each_card_before_and_after_the_roll(moves, phase, bot):
     assert taped.game.state.phase is phase
 
 
-def test_a_card_named_in_a_passing_state():
-    taped = midgame({"cards": (0, 0, 1, 0, 0)})
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_a_card_named_in_a_passing_state(seats):
+    taped = midgame({"cards": (0, 0, 1, 0, 0)}, bots=[False] * seats)
     for action, payload in ((48, 13), (47, True), (48, 13), (8, [2]), (7, [2])):
         assert taped.game.act(0, action, payload)
     assert assert_every_view_opens(taped).events == (Move(Kind.MONOPOLY, Resource.BRICK),)
@@ -239,5 +214,103 @@ def test_a_steal_whose_entry_hides_the_card():
     assert load(lines).events[-1] == Move(Kind.STEAL, Resource.GRAIN)
 
 
-def test_a_whole_game_between_bots():
-    assert_every_view_opens(Taped.played(2, points=6, bots=(True, True)))
+@pytest.mark.parametrize("bot", [False, True], ids=["person", "bot in two diffs"])
+def test_a_monopoly_after_an_unseen_steal_shows_who_had_what(bot):
+    game = (taped := robbing(1, chance=Chance(steals=[1], dice=[(1, 2)] * 4), bots=[bot] * 4)).game
+    for kind in [Kind.END_TURN, Kind.ROLL] * 4:
+        game.play(Move(kind))
+    game.play(Move(Kind.MONOPOLY, 0))
+    assert_every_view_opens(taped)
+    before, after = load(taped.capture(3)).states()[-2:]
+    assert len(before.hand_odds(1)) > 1
+    assert after.hand_odds(1) == {game.state.hand(1): 1}
+
+
+@pytest.mark.parametrize("viewer", [0, 2, 3], ids=["thief", "victim", "bystander"])
+@pytest.mark.parametrize("entry", [{}, {"text": {"type": 15, "playerColor": 4}}])
+def test_a_steal_is_read_off_the_hands_if_the_log_does_not_say_enough(viewer, entry):
+    lines = robbing(2).capture(viewer)
+    whole, log = load(lines), lines[-1]["body"]["data"]["payload"]["diff"]["gameLogState"]
+    log[max(log)] = entry
+    assert load(lines).events == whole.events
+
+
+@pytest.mark.parametrize("next_move", [Move(Kind.END_TURN), Move(Kind.PLAYER_TRADE, 1, ORE, WOOL)])
+def test_a_victim_that_is_never_chosen_is_one_jump(next_move):
+    game = (taped := table({"cards": (1, 0, 0, 0, 0)})).game
+    for move in (Move(Kind.KNIGHT), Move(Kind.ROBBER, HEX)):
+        game.play(move)
+    game.skip_choice()
+    game.play(next_move)
+    assert_every_view_opens(taped, jumps=1)
+
+
+def test_three_seats_discard_in_any_order_and_one_of_them_has_left():
+    game = (taped := table({"hand": ORE}, chance=Chance(dice=[(3, 4)]), phase=Phase.ROLL)).game
+    game.play(Move(Kind.ROLL))
+    game.resign(3)
+    for seat in (3, 1, 2):
+        game.time_out(seat, Move.discard(seat, 0, 0, 1, 1, seat + 1))
+    assert assert_every_view_opens(taped).states()[-1].phase is Phase.ROBBER
+
+
+def test_a_bank_that_cannot_pay_three_seats_pays_none():
+    kind = BOARD.terrain[HEX]
+    hoard = {"hand": tuple(11 * (n == kind) for n in range(5))}
+    taped = table(hoard, chance=Chance(dice=[(1, 1)]), phase=Phase.ROLL)
+    taped.game.log.append({"text": {"type": 146, "cardEnum": kind + 1, "bankCount": 2}})
+    taped.game.play(Move(Kind.ROLL))
+    assert assert_every_view_opens(taped).states()[-1].bank[kind] == 2
+
+
+@pytest.mark.parametrize("with_result", [True, False])
+def test_a_win_by_hidden_points_as_a_turn_begins(with_result):
+    taped = table({}, {"cards": (1, 2, 0, 0, 0)}, rules=Rules(seats=4, points=3))
+    taped.game.play(Move(Kind.END_TURN))
+    record = load(taped.capture(3)[: None if with_result else -1])
+    assert (record.ending.reason, record.winner) == (Reason.WIN, 1)
+
+
+def test_a_game_opens_from_its_start_even_if_a_hidden_bank_gives_no_counts():
+    taped = Taped(State(BOARD, Rules(seats=3)), Chance(1), [False] * 3, [1]).play_on(1, turns=15)
+    lines = taped.capture(1)
+    whole = load(lines)
+    for message in recorded.inbound(lines, 4, 91):
+        payload = message["payload"]
+        (payload.get("gameState") or payload["diff"])["bankState"] = {"hideBankCards": True}
+    assert load(lines) == whole
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_a_whole_game_between_bots(seats):
+    assert_every_view_opens(Taped.played(2, points=6, bots=[True] * seats))
+
+
+@pytest.mark.parametrize("seats", [2, 4])
+@pytest.mark.parametrize(
+    "moves",
+    [
+        [Move(Kind.KNIGHT), Move(Kind.ROBBER, HEX)],
+        [Move(Kind.ROAD_BUILDING), ROAD, Move(Kind.ROAD, CORNER_EDGES[MINE][1])],
+    ],
+    ids=["knight", "road building"],
+)
+def test_a_replay_of_2024_goes_on_asking_for_a_choice_that_was_made(moves, seats):
+    dice = Chance(dice=[(1, 2)] * 2)
+    taped = midgame({"cards": (1, 0, 0, 1, 0)}, bots=[False] * seats, chance=dice)
+    for move in (*moves, Move(Kind.ROLL), Move(Kind.END_TURN), Move(Kind.ROLL)):
+        taped.game.play(move)
+    replay = taped.replay()
+    with pytest.warns(RecordWarning, match="stops before the end"):
+        whole = load(replay)
+    turns = [
+        e["stateChange"].get("currentState", {}) for e in replay["data"]["eventHistory"]["events"]
+    ]
+    for turn in turns:
+        if turn.get("actionState") == 0:
+            del turn["actionState"]
+    with pytest.warns(RecordWarning, match="stops before the end"):
+        assert load(replay) == whole
+    turns[-2]["actionState"], turns[-1]["actionState"] = 0, 24
+    with pytest.raises(IllegalMove, match="the phase should be"):
+        load(replay)

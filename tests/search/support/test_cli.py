@@ -51,7 +51,7 @@ def test_trouble_takes_one_line(body, arguments, status, message):
 def test_any_missing_part_of_an_extra_names_it():
     project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text())["project"]
     for extra, requirements in project["optional-dependencies"].items():
-        names = {re.match(r"cupy|[\w-]+", line)[0] for line in requirements} - {project["name"]}
+        names = {re.match(r"[\w-]+", line)[0] for line in requirements} - {project["name"]}
         for name in names if extra != "dev" else ():
             assert f"catan-nexus[{extra}]" in cli.explain(ModuleNotFoundError(name=name))
 

@@ -11,10 +11,15 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from catan.engine import IllegalMove, Kind, Move, State
+from catan.engine.terms import MOST_SEATS
 from colonist_bridge.site.offers import Offer
 from colonist_bridge.site.protocol import Stance
 
 WITHDRAW = Move(Kind.WITHDRAW)
+ANSWERS: dict[int, list[Move]] = {
+    stance: [Move(kind, seat=seat) for seat in range(MOST_SEATS)]
+    for stance, kind in ((Stance.YES, Kind.ACCEPT), (Stance.NO, Kind.DECLINE))
+}
 
 
 @dataclass(frozen=True)
@@ -44,23 +49,23 @@ class Thread:
         kept = [m for m in replies if m.kind is not Kind.DECLINE or m.seat not in countering]
         return [self.offer.by(self.offer.seat), *kept]
 
-    def agreement(self, deal: Move) -> Move | None:
-        """The partner's yes to the terms of `deal`, if they are among this thread's."""
-        if (self.offer.give, self.offer.take) == (deal.give, deal.take):
-            return Move(Kind.ACCEPT, seat=deal.value)
-        countered = any((m.take, m.give) == (deal.give, deal.take) for m in self.replies.values())
-        return Move(Kind.OFFER, None, deal.take, deal.give, deal.value) if countered else None
+    def agreement(self, trade: Move) -> Move | None:
+        """The partner's yes to the terms of `trade`, if they are among this thread's."""
+        if (self.offer.give, self.offer.take) == (trade.give, trade.take):
+            return Move(Kind.ACCEPT, seat=trade.value)
+        countered = any((m.take, m.give) == (trade.give, trade.take) for m in self.replies.values())
+        return Move(Kind.OFFER, None, trade.take, trade.give, trade.value) if countered else None
 
     def _reply(self, offer: Offer, seat: int, stance: int) -> Move | None:
         if offer.id != self.offer.id:  # a yes to a counter-offer joins in it
             return offer.by(seat) if stance == Stance.YES and not offer.is_open_ended else None
-        if stance not in (Stance.YES, Stance.NO):
+        if stance not in ANSWERS:
             return None
-        return Move(Kind.ACCEPT if stance == Stance.YES else Kind.DECLINE, seat=seat)
+        return ANSWERS[stance][seat]
 
 
 @dataclass(frozen=True)
-class Talk:
+class Trading:
     """The threads that are not in the record yet.
 
     An offer that has outlasted a move is `stale`: it no longer shows which cards a seat holds.
@@ -69,7 +74,7 @@ class Talk:
     threads: tuple[Thread, ...] = ()
     stale: frozenset[str] = frozenset()
 
-    def hear(self, state: State, offers: Mapping[str, Offer]) -> tuple["Talk", list[Move]]:
+    def hear(self, state: State, offers: Mapping[str, Offer]) -> tuple["Trading", list[Move]]:
         """Take in the `offers` that are open now. Also returns the moves of those that closed."""
         if state.rules.seats == 2:  # for which the engine has trades, but no offers
             return self, []
@@ -80,22 +85,24 @@ class Talk:
             threads[at : at + 1] = [(threads[at] if threads[at:] else Thread(offer)).after(offer)]
         kept = tuple(thread for thread in threads if not thread.ids.isdisjoint(offers))
         closed = [thread for thread in threads if thread.ids.isdisjoint(offers)]
-        return Talk(kept, self.stale.intersection(offers)), held(state, _in_turn(closed))[1]
+        return Trading(kept, self.stale.intersection(offers)), held(state, _in_turn(closed))[1]
 
-    def close(self, state: State, deal: Move | None = None) -> tuple["Talk", list[Move]]:
+    def close(self, state: State, trade: Move | None = None) -> tuple["Trading", list[Move]]:
         """A move is made, so all threads end. Returns the moves that come before it.
 
-        If it is a `deal`, the thread that led to it comes last, and is left open for it.
+        If it is a `trade`, the thread that led to it comes last, and is left open for it.
         """
-        over = Talk((), self.stale.union(*(thread.ids for thread in self.threads)))
-        dealt = next((t for t in reversed(self.threads) if deal and t.agreement(deal)), None)
-        state, moves = held(state, _in_turn(t for t in self.threads if t is not dealt))
-        if deal and dealt and (yes := dealt.agreement(deal)):
-            state, last = held(state, dealt.moves())
-            if not _has_agreed(state, deal):
+        if not self.threads:
+            return self, []
+        over = Trading((), self.stale.union(*(thread.ids for thread in self.threads)))
+        agreed = next((t for t in reversed(self.threads) if trade and t.agreement(trade)), None)
+        state, moves = held(state, _in_turn(t for t in self.threads if t is not agreed))
+        if trade and agreed and (yes := agreed.agreement(trade)):
+            state, last = held(state, agreed.moves())
+            if not _has_agreed(state, trade):
                 state, again = held(state, [yes])
                 last += again
-            moves += last if _has_agreed(state, deal) else last + held(state, [WITHDRAW])[1]
+            moves += last if _has_agreed(state, trade) else last + held(state, [WITHDRAW])[1]
         return over, moves
 
     def known(self, state: State) -> State:
@@ -117,5 +124,5 @@ def _in_turn(threads: Iterable[Thread]) -> list[Move]:
     return [move for thread in threads for move in (*thread.moves(), WITHDRAW)]
 
 
-def _has_agreed(state: State, deal: Move) -> bool:
-    return state.holdings(deal.value or 0).offer == (deal.take, deal.give)
+def _has_agreed(state: State, trade: Move) -> bool:
+    return state.holdings(trade.value or 0).offer == (trade.take, trade.give)
