@@ -14,9 +14,9 @@ SOURCE = ROOT / "catan/analysis/review/skill.py"
 
 
 def main() -> None:
+    from benchmarks.trials import Trials
+    from benchmarks.validate import GAMES, markdown, update_pages
     from catan.analysis.review.grades import SIMULATIONS
-    from catan.benchmarks.trials import Trials
-    from catan.benchmarks.trials_command import GAMES, markdown, update_pages
 
     parser = cli.Parser("benchmarks.skill_bands", __doc__, [("--games 40", "narrower intervals")])
     parser.add_argument(

@@ -3,18 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from catan.engine import Resource, State
+from catan.engine import Kind, Resource, State
 from catan.engine.geometry import CORNER_EDGES, CORNER_NEIGHBOURS
-from catan.engine.terms import (
-    CARD_COST,
-    CITY_COST,
-    MAX_CITIES,
-    MAX_ROADS,
-    MAX_SETTLEMENTS,
-    ROAD_COST,
-    SETTLEMENT_COST,
-    Counts,
-)
+from catan.engine.moves import COSTS
+from catan.engine.terms import MAX_CITIES, MAX_ROADS, MAX_SETTLEMENTS, Counts
 
 
 @dataclass(frozen=True)
@@ -103,23 +95,23 @@ def _purchases(view: State, seat: int, hands: Mapping[Counts, float]) -> tuple[P
     def purchase(name: str, cost: Counts, piece: bool, place: bool, roads: int = 0) -> Purchase:
         if not (piece and place):
             return Purchase(name, lacks="deck" if name == "card" else "place" if piece else "piece")
-        cost = tuple(n + roads * each for n, each in zip(cost, ROAD_COST, strict=True))
+        cost = tuple(n + roads * each for n, each in zip(cost, COSTS[Kind.ROAD], strict=True))
         traded = [hand for hand in hands if _can_pay(hand, cost, rates, bank)]
         outright = [hand for hand in traded if all(hand[kind] >= cost[kind] for kind in Resource)]
         return Purchase(name, _share(hands, traded), _share(hands, outright), roads)
 
     has_edge, to_site = _room(view, seat)
     return (
-        purchase("road", ROAD_COST, len(own.roads) < MAX_ROADS, has_edge),
+        purchase("road", COSTS[Kind.ROAD], len(own.roads) < MAX_ROADS, has_edge),
         purchase(
             "settlement",
-            SETTLEMENT_COST,
+            COSTS[Kind.SETTLEMENT],
             len(own.settlements) < MAX_SETTLEMENTS,
             to_site is not None and to_site <= MAX_ROADS - len(own.roads),
             to_site or 0,
         ),
-        purchase("city", CITY_COST, len(own.cities) < MAX_CITIES, bool(own.settlements)),
-        purchase("card", CARD_COST, view.deck_size > 0, True),
+        purchase("city", COSTS[Kind.CITY], len(own.cities) < MAX_CITIES, bool(own.settlements)),
+        purchase("card", COSTS[Kind.BUY_CARD], view.deck_size > 0, True),
     )
 
 

@@ -1,4 +1,4 @@
-"""The measurements that ship with the package: speed, and trials of the review and the levels.
+"""The measurements of speed that `catan.bench` ships.
 
-They may import `catan.analysis` and everything below it. Only their commands import them.
+They may import `catan.analysis` and everything below it.
 """

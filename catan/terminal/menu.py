@@ -6,24 +6,16 @@ from dataclasses import dataclass, replace
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
-from catan.analysis.records.record import SEAT_NAMES, hand_size
+from catan.analysis.narration import answer_words, terms_words
+from catan.analysis.records.record import SEAT_NAMES
 from catan.analysis.records.words import corner_words, edge_words, hex_words, move_words
 from catan.engine import Kind, Move, Phase, Resource, State
 from catan.engine.board import pips
 from catan.engine.geometry import CORNER_HEXES, CORNER_POINTS, EDGE_CORNERS, HEX_CORNERS, HEX_POINTS
-from catan.engine.terms import (
-    CARD_COST,
-    CITY_COST,
-    ROAD_COST,
-    SETTLEMENT_COST,
-    Counts,
-    count_up,
-    name_of,
-    spell,
-)
+from catan.engine.moves import COSTS
+from catan.engine.terms import Counts, count_up, name_of, spell
 from catan.terminal.drawing import palette
 from catan.terminal.offers import OfferForm, terms_text
-from catan.terminal.story import answer_words, terms_words
 
 _ACTIONS = {  # in the order of the menu
     Kind.ROLL: ("r", "roll the dice"),
@@ -38,14 +30,10 @@ _ACTIONS = {  # in the order of the menu
     Kind.YEAR_OF_PLENTY: ("y", "play year of plenty"),
     Kind.END_TURN: ("e", "end turn"),
 }
-_COSTS = (
-    f"road: {spell(ROAD_COST):<20}settlement: {spell(SETTLEMENT_COST)}\n"
-    f"city: {spell(CITY_COST):<20}development card: {spell(CARD_COST)}"
-)
-_NARROW_COSTS = (
-    f"road: {spell(ROAD_COST):<20}city: {spell(CITY_COST)}\n"
-    f"settlement: {spell(SETTLEMENT_COST)}\n"
-    f"development card: {spell(CARD_COST)}"
+_PRICE_LIST = (
+    f"road: {spell(COSTS[Kind.ROAD]):<20}city: {spell(COSTS[Kind.CITY])}\n"
+    f"settlement: {spell(COSTS[Kind.SETTLEMENT])}\n"
+    f"development card: {spell(COSTS[Kind.BUY_CARD])}"
 )
 
 
@@ -161,7 +149,7 @@ def move_menu(state: State, names: Sequence[str] = SEAT_NAMES, offers: bool = Fa
             choices.append(Choice(letter, words + "…" * isinstance(result, Menu), result))
     if offers and may_offer(state):  # last, so that Enter alone never opens it
         choices.append(Choice("o", "offer a trade…", _form("Offer:", state)))
-    return Menu("Your move", choices, _COSTS if state.rules.seats == 2 else _NARROW_COSTS)
+    return Menu("Your move", choices, _PRICE_LIST)
 
 
 def may_offer(state: State) -> bool:
@@ -176,7 +164,7 @@ def numbered_menu(question: str, moves: Iterable[Move], words: Callable[[Move], 
 def _victim_menu(state: State, names: Sequence[str]) -> Menu:
     def words(move: Move) -> str:
         seat = move.value or 0
-        points, cards = state.visible_points(seat), hand_size(state, seat)
+        points, cards = state.visible_points(seat), state.hand_size(seat)
         return f"{_signed(names, seat)}: {points} points, {cards} card{'s' * (cards > 1)}"
 
     return replace(numbered_menu("Rob whom?", state.legal_moves(), words), uncut=True)
@@ -223,9 +211,9 @@ def _signed(names: Sequence[str], seat: int) -> str:
 
 
 def _robber_words(state: State, hex: int) -> str:
-    """With more than two seats, the signs of the buildings there follow."""
-    words, seats = hex_words(state.board, hex), range(state.rules.seats)
-    for seat in seats if len(seats) > 2 else ():
+    """The signs of the buildings there follow."""
+    words = hex_words(state.board, hex)
+    for seat in range(state.rules.seats):
         own = state.holdings(seat)
         for corner in HEX_CORNERS[hex]:
             if corner in own.settlements or corner in own.cities:

@@ -3,7 +3,6 @@
 import json
 import os
 import random
-import warnings
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -12,10 +11,10 @@ from catan.agent import Player
 from catan.agent.levels import DEFAULT_LEVEL, LEVELS
 from catan.analysis.records.folders import games_folder
 from catan.analysis.records.game_file import GameFile
-from catan.analysis.records.record import SEAT_NAMES, Record, RecordWarning, first_of_turn
-from catan.analysis.records.record_format import read_record
+from catan.analysis.records.record import SEAT_NAMES, Record, first_of_turn
 from catan.analysis.records.recorder import Recorder
-from catan.analysis.records.sources import Loader, is_logged, logged_games, open_game
+from catan.analysis.records.resuming import unfinished_game
+from catan.analysis.records.sources import Loader, is_logged, open_game
 from catan.analysis.records.words import result_words, safe_text
 from catan.analysis.reports.json_report import record_json
 from catan.engine import Board, State
@@ -27,12 +26,12 @@ from search.support import cli
 
 LATEST = ""  # --resume without a file
 BOARD_ONLY = ("at", "mode", "view")  # notes on where the web board was looking
-PACE, BRISK_PACE = 0.5, 0.3  # seconds, with two seats and with more
+PACE = {2: 0.5, 3: 0.3, 4: 0.3}  # seconds after an agent's move, by the number of seats
 
 
 def run(args: Namespace, load: Loader) -> int:
     seed = random.randrange(10**9) if args.seed is None else args.seed
-    source = _unfinished_game() if args.resume == LATEST else args.resume or args.position
+    source = unfinished_game() if args.resume == LATEST else args.resume or args.position
     if args.position is not None and not os.path.exists(args.position):
         parse_position(args.position)  # so that a bad text is not taken for a missing file
     own_file = GameFile(Path(source)) if source and is_logged(source) else None
@@ -45,8 +44,7 @@ def run(args: Namespace, load: Loader) -> int:
     if args.watch is not None:
         specs = _filled("--watch", args.watch or [DEFAULT_LEVEL], seats, seats)
         players = [_player(spec, seed + seat, args.checkpoint) for seat, spec in enumerate(specs)]
-        names = specs if seats == 2 else _lettered(specs)
-        title, info = " against ".join(specs) if seats == 2 else "", {}
+        names, title, info = _lettered(specs), " against ".join(dict.fromkeys(specs)), {}
     else:
         specs = _opponents(args, past)
         seat, mixed = _seat(args, past, source is None, seed), len(set(specs)) > 1
@@ -74,7 +72,7 @@ def run(args: Namespace, load: Loader) -> int:
             recorder,
             players,
             seed=seed,
-            pace=(PACE if seats == 2 else BRISK_PACE) if args.pace is None else args.pace,
+            pace=PACE[seats] if args.pace is None else args.pace,
             title=title and safe_text(title, 60),
             checkpoint=args.checkpoint,
         )
@@ -97,26 +95,9 @@ def _old_game(args: Namespace, source: str | Path, load: Loader) -> Record:
     record = open_game(source, load)
     states = record.states()
     end = len(record.events) if args.turn is None else first_of_turn(states, args.turn)
-    if states[end].winner is not None:
+    if states[end].winner is not None:  # one that is drawn ends at once, and is stored as a draw
         raise ValueError(f"that game is over. {result_words(record)} --turn N goes back to a turn")
     return replace(record, events=record.events[:end])
-
-
-def _unfinished_game() -> Path:
-    """The newest. An older one is not opened in place of one that may be damaged."""
-    damage = None
-    for path in logged_games():
-        try:
-            with warnings.catch_warnings(action="ignore", category=RecordWarning):
-                record = open_game(path, read_record)
-        except (ValueError, OSError) as error:
-            damage = damage or f"your latest game cannot be opened: {cli.explain(error)}"
-            continue
-        if record.winner is None and "opponent" in record.info:
-            if damage:
-                raise ValueError(f'{damage}. To go on with an older game, use --resume "{path}"')
-            return path
-    raise ValueError(damage or f"there is no unfinished game in {games_folder()}")
 
 
 def _goes_on_in_place(args: Namespace, past: Record) -> bool:
@@ -176,7 +157,7 @@ def _player(spec: str, seed: int, checkpoint: Path | None) -> Player:
 
 
 def _say_where(recorder: Recorder) -> None:
-    over = recorder.state.winner is not None
+    over = recorder.state.is_over
     sequel = "catan.replay --review" if over else "catan.play --resume"
     named = "" if recorder.path.parent == games_folder() else f' "{recorder.path}"'
     cli.note(f"Saved to {recorder.path}")

@@ -14,6 +14,7 @@ from catan.analysis.records.recorder import Recorder
 from catan.analysis.records.words import result_words, safe_names
 from catan.analysis.review.deals import TALKING
 from catan.engine import Kind, Move, Phase, State
+from catan.engine.moves import TALK
 from catan.engine.position_text import format_position
 from catan.terminal.details import Details
 from catan.terminal.drawing import palette
@@ -23,11 +24,11 @@ from catan.terminal.prompt import ask
 from catan.terminal.screen import Screen
 from catan.terminal.story import log_lines, recap, refusal
 from catan.terminal.view import GameView
+from search.matches.referee import Repetitions
 
 MOVE_CAP = 20_000  # events, after which agents that get nowhere are stopped
 _COMMANDS = (("h", "hint"), ("u", "undo"), ("p", "position"), ("q", "quit"))
-_TALK = (Kind.OFFER, Kind.ACCEPT, Kind.DECLINE, Kind.WITHDRAW)
-_UNSEEN = (Kind.ROLL, Kind.BUY_CARD, Kind.END_TURN, Kind.REVEAL, Kind.VICTIM, *_TALK)  # no pause
+_UNSEEN = (Kind.ROLL, Kind.BUY_CARD, Kind.END_TURN, Kind.REVEAL, Kind.VICTIM, *TALK)  # no pause
 _WHOLE_LOG = 2000  # events
 
 
@@ -52,6 +53,7 @@ class Game:
         self._dealer, self._hints = Dealer(seed), Hints(checkpoint, seed, self._names)
         self._trading = len(players) > 2 and self._seat is not None
         self._muted = False
+        self._offers = Repetitions()
 
     def play(self) -> None:
         """Until the game is over or the person leaves."""
@@ -64,7 +66,7 @@ class Game:
 
     def view(self) -> GameView:
         record, states = self._recorder.record, self._recorder.states
-        seat = self._seat if states[-1].winner is None else None
+        seat = None if states[-1].is_over else self._seat
         log = log_lines(record, seat, states)
         # What the others have built since the person's last turn stays lit.
         lit = 0 if self._seat is None else (states[-1].turn - self._seat - 1) % len(self._players)
@@ -74,7 +76,7 @@ class Game:
 
     def _step(self) -> bool:
         state = self._recorder.state
-        if state.winner is not None:
+        if state.is_over:
             return self._over()
         if deal := self._dealer.deal_hands(self._recorder.record, state):
             self._recorder.add(deal)
@@ -85,6 +87,10 @@ class Game:
             if player is None:
                 return self._ask()
             move = player.choose(state)
+            if move.kind is Kind.OFFER and move.seat == state.turn:
+                self._offers.count(self._names[state.turn], state.turn, move)
+        if move.is_chance:
+            self._offers.clear()
         self._recorder.add(move)
         if self._seat is None and len(self._recorder.states) > MOVE_CAP:
             return False
@@ -101,7 +107,7 @@ class Game:
 
     def _is_worth_a_pause(self, before: State, move: Move) -> bool:
         who = actor(before, move)
-        if move.kind is Kind.DISCARD and len(self._players) > 2:
+        if move.kind is Kind.DISCARD:
             return who != self._seat and not self._recorder.state.holdings(who).discards_owed
         return move.kind not in _UNSEEN and who != self._seat
 
@@ -110,7 +116,7 @@ class Game:
         if not self._screen.interactive or not self._pace:
             return True
         keys, panel = [("space", "pause"), *self._mute_key(), ("q", "quit")], Text()
-        if len(self._players) > 2 and (turn := self._recorder.state.turn) != self._seat:
+        if (turn := self._recorder.state.turn) != self._seat:
             panel = palette.seat_text(self._names, turn).append(" is playing…")
         self._screen.show(replace(self.view(), panel=panel, keys=keys))
         key = self._screen.poll(self._pace)
@@ -166,14 +172,14 @@ class Game:
             event for event in reversed(self._recorder.record.events) if isinstance(event, Move)
         )
         return [
-            move for move in takewhile(lambda m: m.kind in _TALK, moves) if move.kind is Kind.OFFER
+            move for move in takewhile(lambda m: m.kind in TALK, moves) if move.kind is Kind.OFFER
         ]
 
     def _news(self, state: State) -> Text | None:
         """What the person must not miss, however little of the log is in sight."""
-        if state.phase is Phase.MAIN and self._trading:
+        if state.phase is Phase.MAIN:
             return refusal(self._recorder.record, self._recorder.states)
-        if self._trading and state.phase is Phase.ROLL:
+        if state.phase is Phase.ROLL:
             return recap(self._recorder.record, self._recorder.states, state.turn)
         return None
 
@@ -186,6 +192,7 @@ class Game:
             chosen = own and state.to_move == self._seat and not self._unasked(state)
             if chosen and (len(state.legal_moves()) > 1 or may_offer(state)):
                 self._recorder.rewind(index)
+                self._offers.clear()
                 return True
         return False
 

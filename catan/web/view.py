@@ -11,18 +11,20 @@ from catan.agent.levels import LEVELS
 from catan.agent.players import load_native
 from catan.analysis import format_record, parse_position
 from catan.analysis.dealer import Dealer
+from catan.analysis.narration import jump_words, results_of
 from catan.analysis.records.record import Event, Resync, state_after, turn_number
 from catan.analysis.records.sources import Loader
 from catan.analysis.records.words import event_words
 from catan.analysis.review.coach import Coach
 from catan.analysis.review.grades import SIMULATIONS
-from catan.engine import Board, IllegalMove, Kind, Move, Position, Rules, State
+from catan.engine import Board, IllegalMove, Kind, Move, Rules, State
+from catan.engine.events import as_seen_by, effects_of
 from catan.web import trading
 from catan.web.analyst import CatanAnalyst
 from catan.web.coaching import Coaching, position_in
 from catan.web.library import GamesLibrary
-from catan.web.recap import Past, as_seen_by, effects
-from catan.web.refusals import reworded, why_not
+from catan.web.recap import Past
+from catan.web.refusals import reason_words, why_not
 from catan.web.scene import CONSTANTS, scene_of
 from catan.web.table import unlisted_moves, with_hand
 from catan.web.transcripts import SEAT_NAMES, Game, as_seen, read_transcript, record_of
@@ -137,7 +139,7 @@ class CatanView(View[State, Event]):
         try:
             return state_after(state, move)
         except IllegalMove as error:
-            raise IllegalMove(reworded(error, self._names) if self._names else error) from None
+            raise IllegalMove(reason_words(state, error, self._names)) from None
 
     def again(self, state: State, move: Event) -> State:
         if isinstance(move, Resync):
@@ -148,9 +150,10 @@ class CatanView(View[State, Event]):
         return trading.reflex(state, muted)
 
     def result(self, state: State) -> Figure | None:
-        if state.winner is None:
+        if not state.is_over:
             return None
-        shares = [int(seat == state.winner) for seat in range(state.rules.seats)]
+        seats = range(state.rules.seats)
+        shares = [1 / len(seats) if state.is_drawn else int(s == state.winner) for s in seats]
         return shares if len(shares) > 2 else shares[0]
 
     def encode(self, state: State, move: Event) -> Json:
@@ -171,18 +174,19 @@ class CatanView(View[State, Event]):
 
     def words(self, state: State, move: Event, seat: int | None) -> str:
         if isinstance(move, Resync):
-            is_recount = state.rules.seats > 2 and _same_but_cards(state, move)
-            return "the cards were set anew" if is_recount else "some moves were not seen"
-        is_secret = move.kind is Kind.REVEAL and seat not in (None, move.seat)
-        if is_secret and state.after(move).winner is None:
+            return jump_words(state, move.position)
+        seen = as_seen_by(state, move, seat)
+        if seen.kind is Kind.REVEAL and not any(seen.take):
             return "hidden cards were settled"
-        return event_words(state, as_seen_by(state, move, seat), self._names)
+        return event_words(state, seen, self._names)
 
     def scene(self, state: State, seat: int | None, past: Past) -> Json:
         return scene_of(state if seat is None else state.view(seat), seat, past, self._names)
 
     def effects(self, state: State, move: Event) -> Sequence[tuple[int | None, str]]:
-        return effects(state, move)
+        if isinstance(move, Resync):
+            return ()
+        return results_of(effects_of(state, move, state_after(state, move)))
 
     def is_chance(self, state: State) -> bool:
         return state.is_chance
@@ -216,11 +220,3 @@ def _without_secrets(game: Game) -> Game:
         if game.seat is None or record_of(game).winner is not None
         else as_seen(game, game.seat)
     )
-
-
-def _same_but_cards(state: State, jump: Resync) -> bool:
-    def course(position: Position) -> object:
-        pieces = [(held.roads, held.settlements, held.cities) for held in position.seats]
-        return position.turns_done, position.phase, pieces
-
-    return course(state.position()) == course(jump.position)

@@ -4,12 +4,14 @@ import operator
 import random
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 from search.game import CHANCE_TURN, GAME_OVER, Game
 from search.luck import luck_of, seat_luck
-from search.players import AnyEvaluator, Player
+from search.players import AnyEvaluator, Player, PlayerError
+
+SAME_OFFERS, ALL_OFFERS = 20, 500  # the most that a seat may make between two steps of chance
 
 
 class Played(NamedTuple):
@@ -25,6 +27,33 @@ class Played(NamedTuple):
     luck: float = 0.0  # the part of `value` that chance gave, if there was a judge
     shares: Sequence[float] = ()  # of the win, by seat, if there are more than two
     lucks: Sequence[float] = ()  # the part of each share that chance gave, if there was a judge
+
+
+class Repetitions:
+    """Stops a player whose offers keep a game from going on. The rules set no limit to them."""
+
+    def __init__(self) -> None:
+        self._made = Counter[tuple[int, Hashable]]()
+        self._in_all = Counter[int]()
+
+    def clear(self) -> None:
+        """The game has gone on."""
+        self._made.clear()
+        self._in_all.clear()
+
+    def count(self, name: str, seat: int, offer: Hashable) -> None:
+        """Raises PlayerError if this `offer` of the player `name` is one too many."""
+        self._made[seat, offer] += 1
+        self._in_all[seat] += 1
+        if self._made[seat, offer] > SAME_OFFERS:
+            fault = f"the same offer more than {SAME_OFFERS} times"
+        elif self._in_all[seat] > ALL_OFFERS:
+            fault = f"more than {ALL_OFFERS} offers"
+        else:
+            return
+        raise PlayerError(
+            f"player {name!r} made {fault} in one turn, as seat {seat}, so the game cannot go on"
+        )
 
 
 def play_game(
@@ -59,11 +88,13 @@ def play_game(
     steps: list[int] = []
     seconds, decisions = [0.0] * len(players), [0] * len(players)
     moves = seat = 0
+    offers = Repetitions()
     luck, lucks = 0.0, [0.0] * len(players) if len(players) > 2 else []
     while (turn := game.turn()) != GAME_OVER and moves < game.max_moves:
         if turn == CHANCE_TURN:
             stream = max(2, len(players)) * chance_kind() + seat
             drawn[stream] += 1
+            offers.clear()
             step = game.sample_outcome(dice + (stream << 32) + drawn[stream])
             if len(steps) > 1000 * (moves + 1000):
                 raise ValueError(f"{game.name} never gets past its chance nodes")
@@ -83,6 +114,9 @@ def play_game(
                 step = players[seat].choose(game)
                 seconds[seat] += time.process_time() - began
                 decisions[seat] += actions != [step]
+            if step not in actions:  # with the position, since one counter may meet many offers
+                name = getattr(players[seat], "name", type(players[seat]).__name__)
+                offers.count(name, seat, (game.position_key(seat), step))
         if watch:
             watch(game, step)
         game.play(step)

@@ -11,6 +11,7 @@ from catan.agent import ROSTER, CatanGame, default_checkpoint
 from catan.analysis import parse_position, read_record
 from catan.engine import Kind, Move, Phase, Rules
 from catan.engine.terms import count_up
+from search.players import PlayerError
 
 
 def test_a_pair_has_one_board_and_one_run_of_dice(tmp_path, capsys):
@@ -153,3 +154,36 @@ def test_the_tools_for_any_game_offer_catans_own_players(name):
     theirs, ours = (roster.player(name, game, 1) for roster in (nn.players.ROSTER, ROSTER))
     assert (type(theirs), theirs.choose(game)) == (type(ours), ours.choose(game))
     assert nn.players.ROSTER.checkpoint("nexus", game) == default_checkpoint()
+
+
+NAGGER = """
+from catan.engine import Kind, Move, Phase
+from catan.engine.terms import count_up
+
+class Same:
+    def take(self, others):
+        return count_up(others[0])
+
+    def choose(self, view, moves):
+        hand = view.hand(view.to_move)
+        if view.phase is not Phase.MAIN or not any(hand):
+            return next((move for move in moves if move.kind is Kind.WITHDRAW), moves[0])
+        give = hand.index(max(hand))
+        take = self.take([kind for kind in range(5) if kind != give])
+        return Move(Kind.OFFER, None, count_up(give), take, view.to_move)
+
+class Varied(Same):
+    def take(self, others):
+        self.made = getattr(self, "made", 0) + 1
+        every = [count_up(a, b, c) for a in others for b in others for c in others]
+        every += [count_up(a, b) for a in others for b in others]
+        return sorted(set(every))[self.made % 30]
+"""
+
+
+@pytest.mark.parametrize(("bot", "fault"), [("Same", "the same offer"), ("Varied", "500 offers")])
+def test_a_bot_that_offers_for_ever_is_stopped_and_named(bot, fault, tmp_path):
+    (tmp_path / "nagger.py").write_text(NAGGER)
+    flags = "--seats 4 --games 1 --workers 1 --seed 1"
+    with pytest.raises(PlayerError, match=f"nagger.py:{bot}' made .*{fault}.* as seat 0"):
+        arena.main([f"{tmp_path / 'nagger.py'}:{bot}", "random", *flags.split()])

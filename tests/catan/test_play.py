@@ -11,6 +11,7 @@ from catan.analysis.records.sources import logged_games
 from catan.engine import Kind
 from tests.catan.analysis.full_disk import room_for
 from tests.catan.analysis.games import middle, missed_win, random_game, table
+from tests.catan.engine.setups import DEAD
 from tests.catan.terminal.terminal import DOWN, ESCAPE, Terminal, piped
 
 QUICK = ("--level", "beginner", "--seed", 3, "--pace", 0)
@@ -180,7 +181,7 @@ def test_a_mix_of_levels_and_an_open_offer_survive_quitting():
         assert terminal.finish("q") == 0
     with Terminal("catan.play", "--resume", size=(80, 24)) as terminal:
         terminal.wait("▲ beginner", "△ casual A", "◆ casual B", "whom?")
-        terminal.press("1\r", "○ gave 2 lumber")
+        terminal.press("1\r", "○ gave ▲ beginner 2 lumber")
         assert terminal.finish("q") == 0
     assert len(logged_games()) == 1 and latest().events[-1].kind is Kind.PLAYER_TRADE
 
@@ -189,3 +190,9 @@ def test_watching_four_seats():
     piped("catan.play", "--seats", 4, "--watch", "beginner", "random", "--points", 3, "--seed", 1)
     assert latest().names == ("beginner", "random A", "random B", "random C")
     assert latest().winner is not None
+
+
+def test_a_game_that_no_seat_can_win_ends_as_a_draw():
+    done = piped("catan.play", "--position", DEAD, "--watch", "beginner", "--pace", 0)
+    assert done.returncode == 0 and "A draw, since no seat can reach 15 points" in done.stdout
+    assert (latest().ending.reason, latest().winner) == (Reason.DRAW, None)

@@ -31,20 +31,28 @@ Line = tuple[Event, ...]  # from the start of a game
 class Reason(StrEnum):
     WIN = "win"
     FORFEIT = "forfeit"
+    DRAW = "draw"
     INTERRUPTION = "interruption"
 
 
 @dataclass(frozen=True)
 class Ending:
     reason: Reason
-    winner: int | None = None  # a seat; None for an interruption
+    winner: int | None = None  # a seat; None for a draw or an interruption
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "reason", Reason(self.reason))
-        if self.reason is not Reason.INTERRUPTION:
+        if self.reason in (Reason.WIN, Reason.FORFEIT):
             check_int("the winner", self.winner, 0, MOST_SEATS - 1)
         elif self.winner is not None:
-            raise ValueError("an interrupted game has no winner")
+            raise ValueError("a game that is drawn or interrupted has no winner")
+
+
+def ending_at(state: State) -> Ending | None:
+    """The ending that the rules give to a game that stops at `state`, if any."""
+    if state.winner is not None:
+        return Ending(Reason.WIN, state.winner)
+    return Ending(Reason.DRAW) if state.is_drawn else None
 
 
 @dataclass(frozen=True)
@@ -95,6 +103,13 @@ class Record:
         if self.ending and self.ending.winner is not None:
             return self.ending.winner
         return self.states()[-1].winner
+
+    @property
+    def is_drawn(self) -> bool:
+        """Whether the game stops where no seat can win any more, and nobody forfeited."""
+        if self.ending and self.ending.reason is not Reason.INTERRUPTION:
+            return self.ending.reason is Reason.DRAW
+        return self.states()[-1].is_drawn
 
 
 def now() -> str:

@@ -22,6 +22,7 @@ from catan.analysis.records.record import (
     Event,
     Reason,
     Record,
+    ending_at,
     state_after,
 )
 from catan.engine import Board, IllegalMove, Position, Resource, Rules, State
@@ -205,8 +206,8 @@ class _Reader:
         self._lines.append(line[:length])
 
     def _end_game(self) -> None:
-        if self._ending is None and not self.in_variation and self._state.winner is not None:
-            self._ending = Ending(Reason.WIN, self._state.winner)
+        if self._ending is None and not self.in_variation:
+            self._ending = ending_at(self._state)
 
 
 def _read_header(header: object) -> tuple[Position, tuple[str, ...], dict[str, str]]:
@@ -261,6 +262,9 @@ def _read_ending(state: State, entry: Json) -> Ending:
         raise IllegalMove(f"the record gives the win to seat {ending.winner}, which lost")
     if state.winner is not None:
         return Ending(Reason.WIN, state.winner)
+    is_known = not any(state.holdings(seat).unknown_cards for seat in range(state.rules.seats))
+    if reason is Reason.DRAW and is_known and not state.is_drawn:
+        raise IllegalMove("the record ends in a draw, but a seat can still win")
     if reason is Reason.WIN:
         seat = ending.winner or 0
         if state.points(seat) + state.holdings(seat).unknown_cards < state.rules.points:

@@ -13,6 +13,7 @@ from catan.analysis.records.record import (
     Event,
     Reason,
     Record,
+    ending_at,
     now,
     state_after,
 )
@@ -25,8 +26,8 @@ class Recorder:
 
     The game starts from the position `start`, between the players `names`, with the notes `info`.
     `path` must not exist yet; by default it is a new file in the user's games folder. Closing
-    writes the ending: the win, or else an interruption. If another program changes the file in
-    the meantime, the game goes on in a new file beside it.
+    writes the ending: the win or the draw, or else an interruption. If another program changes the
+    file in the meantime, the game goes on in a new file beside it.
     """
 
     def __init__(
@@ -97,9 +98,8 @@ class Recorder:
         if self._is_closed:
             return
         self._is_closed = True
-        winner = self.state.winner
-        ending = ending or Ending(Reason.INTERRUPTION if winner is None else Reason.WIN, winner)
-        if not self._is_untouched or ending.winner is not None:
+        ending = ending or ending_at(self.state) or Ending(Reason.INTERRUPTION)
+        if not self._is_untouched or ending.reason is not Reason.INTERRUPTION:
             self._store(replace(self._record, ending=ending), ending_line(ending))
 
     def __enter__(self) -> Self:

@@ -11,13 +11,13 @@ from catan.analysis.records.record_format import read_record
 from catan.analysis.records.sources import open_game
 from search.support import cli, reading
 
-_DECIDED = re.compile(rb'\n\{"end": ?"(win|forfeit)"')
+_DECIDED = re.compile(rb'\n\{"end": ?"(win|forfeit|draw)"')
 _LOOKED_AT = 1 << 20  # bytes of a file, in the search for that line
 
 
 def unfinished_game() -> Path:
     """The newest against an agent. An older one is not opened in place of a damaged one."""
-    paths, cache, damage = logged_games(), Cache("unfinished", 1), None
+    paths, cache, damage = logged_games(), Cache("unfinished", 2), None
     cache.keep_only([path.name for path in paths])
     for path in paths:
         try:
@@ -38,4 +38,4 @@ def _goes_on(path: Path) -> bool:
             return False
     with warnings.catch_warnings(action="ignore", category=RecordWarning):
         record = open_game(path, read_record)
-    return record.winner is None and "opponent" in record.info
+    return "opponent" in record.info and record.winner is None and not record.is_drawn

@@ -179,6 +179,8 @@ def result_words(record: Record) -> str:
     names, end, winner = safe_names(record.names), record.states()[-1], record.winner
     if winner is None:
         score = ", ".join(f"{name} {end.points(seat)}" for seat, name in enumerate(names))
+        if record.is_drawn:
+            return f"A draw, since no seat can reach {end.rules.points} points: {score}."
         return f"Unfinished ({turn_words(turn_number(end))}): {score}."
     forfeit = record.ending is not None and record.ending.reason is Reason.FORFEIT
     losers = [seat for seat in range(len(names)) if seat != winner]

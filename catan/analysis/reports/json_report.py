@@ -112,6 +112,7 @@ def summary_json(summary: Summary, skipped: dict[str, str]) -> dict[str, Any]:
         "games": len(summary.history),
         "wins": summary.results["won"],
         "losses": summary.results["lost"],
+        "draws": summary.results["drawn"],
         "unfinished": summary.results["unfinished"],
         "luck": summary.luck,
         **_rates(summary),

@@ -47,7 +47,7 @@ class Outing:
 
     file: str
     started: float | None  # as a POSIX time, if the game says
-    result: str  # won, lost or unfinished
+    result: str  # won, lost, drawn or unfinished
     luck: float
     stages: Mapping[str, Rate]  # by Stage
     slips: Sequence[Slip]
@@ -109,8 +109,8 @@ class Summary:
     def title(self) -> str:
         games, results = len(self.history), self.results
         counts = f"{games} game{'s' * (games != 1)}, {results['won']} won, {results['lost']} lost"
-        unfinished = f", {results['unfinished']} unfinished" if results["unfinished"] else ""
-        return f"{self.player}: {counts}{unfinished}"
+        rest = (f", {results[how]} {how}" for how in ("drawn", "unfinished") if results[how])
+        return f"{self.player}: {counts}{''.join(rest)}"
 
     @property
     def averages(self) -> str:
@@ -187,11 +187,11 @@ def outing_of(file: str, record: Record, review: Review, seat: int) -> Outing:
     first_index = int(first) if first.isdecimal() and len(first) < 10 else 0
     own = [d for d in review.decisions if d.seat == seat and d.index >= first_index]
     losses = {stage: [d.loss for d in own if d.stage is stage] for stage in Stage}
-    winner = record.winner
+    winner, undecided = record.winner, "drawn" if record.is_drawn else "unfinished"
     return Outing(
         file=file,
         started=_started(record),
-        result="unfinished" if winner is None else "won" if winner == seat else "lost",
+        result=undecided if winner is None else "won" if winner == seat else "lost",
         luck=review.players[seat].luck,
         stages={stage: Rate(sum(found), len(found)) for stage, found in losses.items()},
         slips=[Slip(d.index, d.turn, d.topic, d.loss) for d in review.errors if d in own],

@@ -54,7 +54,7 @@ class Scores:
         title.truncate(width - 16, overflow="ellipsis")
         if state.winner == seat:
             title.append(" wins", "bold")
-        elif state.winner is None and seat == (state.turn if state.is_chance else state.to_move):
+        elif not state.is_over and seat == (state.turn if state.is_chance else state.to_move):
             title.append(" to move", "dim")
         title.truncate(width - len(points), pad=True)
         road = f"road {state.road_length(seat)}"

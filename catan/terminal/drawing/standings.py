@@ -87,7 +87,7 @@ class Standings:
             yield row
 
     def _likely(self, count: Count) -> list[Purchase]:
-        if count.seat == self.seat or self.state.winner is not None:
+        if count.seat == self.seat or self.state.is_over:
             return []
         likely = (purchase for purchase in count.purchases if purchase.odds >= _LIKELY)
         return sorted(likely, key=lambda purchase: list(_WORTH).index(purchase.name))

@@ -2,9 +2,9 @@ from itertools import pairwise
 
 import pytest
 
+from benchmarks.trials import play_out
 from catan.agent import Player
 from catan.agent.levels import LEVELS
-from catan.benchmarks.trials import play_out
 from catan.engine import Kind, Phase, State
 from catan.engine.board import pips
 from catan.engine.geometry import CORNER_HEXES

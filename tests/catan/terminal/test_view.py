@@ -5,12 +5,21 @@ import pytest
 from rich.cells import cell_len
 from rich.console import Console
 
-from catan.engine import Move, State
+from catan.engine import Kind, Move, Phase, State
 from catan.terminal import GameView, Island
+from catan.terminal.drawing import palette
 from catan.terminal.drawing.scale import LARGE, MEDIUM, SMALL
 from catan.terminal.menu import Menu, move_menu
 from catan.terminal.story import log_lines
-from tests.catan.analysis.games import middle, random_game
+from tests.catan.analysis.games import FOUR, middle, random_game, table
+from tests.catan.terminal.games import (
+    BRICK,
+    HANDS,
+    ORE,
+    WOOL,
+    offer,
+    wild_game,
+)
 
 GAME = random_game(3)
 STATES = GAME.states()
@@ -80,9 +89,10 @@ def test_a_seat_sees_neither_the_others_cards_nor_its_draws():
         assert bought == {f"{glyph} bought a development card"}
 
 
-def test_the_menus_lead_to_every_legal_move_and_no_other():
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_the_menus_lead_to_every_legal_move_and_no_other(seats):
     rich = middle({"hand": (5, 5, 5, 5, 5), "cards": (1, 0, 1, 1, 1)})
-    for state in [State.from_position(rich), *STATES]:
+    for state in [State.from_position(rich), *wild_game(seats).states()]:
         if state.to_move is not None:
             menu = move_menu(state)
             assert set(moves_in(menu)) == set(state.legal_moves())
@@ -95,3 +105,47 @@ def test_a_number_that_is_no_choice_plays_nothing():
     assert [menu.press(key) for key in ("1", "9", "backspace", "2")] == [None] * 4
     move = menu.press("enter")
     assert isinstance(move, Move) and menu.marks[move] == "12"
+
+
+@pytest.mark.parametrize("size", [(80, 24), (100, 35), (160, 60)])
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_every_kind_of_question_fits_the_window(seats, size):
+    game, names = wild_game(seats), ("王" * 30, *FOUR[1:seats])
+    states = game.states()
+    last = {state.phase: i for i, state in enumerate(states) if state.to_move is not None}
+    assert set(last) >= {
+        Phase.ROBBER,
+        *[Phase.DISCARD, Phase.VICTIM, Phase.ANSWER, Phase.PARTNER] * (seats > 2),
+    }
+    for index in last.values():
+        state = states[index]
+        menu, log = move_menu(state, FOUR, offers=True), log_lines(game, 0, states[: index + 1])
+        view = GameView(state, names, state.to_move, log=log, panel=menu, keys=[("q", "quit")])
+        text = draw(view, *size)
+        lines = text.splitlines()
+        assert len(lines) <= size[1] and max(map(cell_len, lines)) <= size[0]
+        assert all(words in text for words in (menu.question[:12], "q quit", *names[1:]))
+        assert ("to move" if seats == 2 else f"›{palette.SIGNS[state.turn]} ") in text
+
+
+@pytest.mark.parametrize("scale", [SMALL, MEDIUM, LARGE])
+@pytest.mark.parametrize("colours", [None, "256"])
+def test_every_building_has_the_sign_of_its_seat(scale, colours):
+    state = wild_game(4).states()[-1]
+    text = draw(Island(state, scale=scale), color_system=colours, force_terminal=True)
+    for seat, sign in enumerate(palette.SIGNS):
+        own = state.holdings(seat)
+        assert text.count(f"({sign})") == len(own.settlements)
+        assert text.count(f"[{sign}]") == len(own.cities)
+        assert text.count(sign) > len(own.settlements) + len(own.cities)
+    assert len(set(palette.to_ascii(palette.SIGNS))) == 4
+
+
+def test_a_small_screen_shows_the_whole_of_each_counter_offer():
+    state = table(*HANDS)
+    for move in (offer(0, WOOL, ORE), offer(1, ORE, HANDS[0]), offer(2, BRICK, WOOL)):
+        state.apply(move)
+    state.apply(Move(Kind.DECLINE, seat=3))
+    text = draw(GameView(state, seat=0, panel=move_menu(state, ("Nexus A",) * 4)), 80, 24)
+    column = " ".join(" ".join(line[48:] for line in text.splitlines()).split())
+    assert "would give 1 ore for 2 wool" in column and "would give 1 brick for 1 wool" in column

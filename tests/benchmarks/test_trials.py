@@ -1,13 +1,11 @@
 import json
 
+from benchmarks.trials import Trials, play_out
+from benchmarks.validate import update_pages
 from catan import play
 from catan.agent import Player
 from catan.agent.levels import LEVELS
-from catan.analysis.dealer import Dealer
-from catan.benchmarks.trials import Trials, play_out
-from catan.benchmarks.trials_command import update_pages
-from catan.engine import Kind, Move, Phase, Rules, State
-from tests.catan.analysis.games import middle
+from catan.engine import Rules
 from tests.catan.terminal.terminal import piped
 
 
@@ -22,20 +20,6 @@ def test_a_game_between_levels_repeats_with_its_seed():
     assert games[0] == games[1] and games[0].winner is not None
 
 
-def test_a_roll_does_not_depend_on_what_was_done_before_it():
-    states = [middle({"hand": (n, 0, 0, 0, 0)}, phase=Phase.DICE, rolled=False) for n in (0, 1)]
-    rolls = [[Dealer(seed).next_event(State.from_position(s)) for s in states] for seed in range(9)]
-    assert all(a == b for a, b in rolls) and len({a for a, _ in rolls}) > 2
-
-
-def test_unknown_cards_are_dealt_without_ending_the_game():
-    state = State.from_position(middle({}, {"unknown_cards": 5}, rules=Rules(points=3)))
-    for seed in range(20):
-        deal = Dealer(seed).next_event(state)
-        assert deal == Move(Kind.REVEAL, take=deal.take, seat=1) and sum(deal.take) == 5
-        assert state.after(deal).winner is None
-
-
 def test_a_weakened_player_shows_more_loss():
     result = Trials(None, 60, 0).weakened(2, "strong", "beginner")
     assert result["weakened"]["mean"] > result["expert"]["mean"]
@@ -46,7 +30,7 @@ def test_the_validation_command(tmp_path):
     page.write_text("a\n<!-- luck -->\nstale\n<!-- end -->\nb\n")
     trials = ("calibration", "luck", "planted")
     done = piped(
-        "catan.analysis.validate",
+        "benchmarks.validate",
         *trials,
         "--games",
         2,

@@ -1,4 +1,4 @@
-"""What `python -m catan.analysis.validate` does: it runs the trials and writes up their figures."""
+"""Measure, on fresh games, whether the review and the levels are what they claim."""
 
 import json
 import re
@@ -9,7 +9,6 @@ from typing import Any
 
 from search.support import cli, reading, writing
 
-PURPOSE = "Measure, on fresh games, whether the review and the levels are what they claim."
 GAMES = {"calibration": 1200, "luck": 100, "weakened": 6, "planted": 20, "bands": 20, "levels": 200}
 EXAMPLES = [
     ("", "every trial, as Markdown"),
@@ -20,7 +19,7 @@ EXAMPLES = [
 
 
 def main() -> None:
-    parser = cli.Parser("catan.analysis.validate", PURPOSE, EXAMPLES)
+    parser = cli.Parser("benchmarks.validate", __doc__, EXAMPLES)
     add = parser.add_argument
     add("trials", nargs="*", metavar="TRIAL", help=f"any of {', '.join(GAMES)} (default: all)")
     add("--games", type=cli.whole(2), metavar="N", help="for each trial")
@@ -35,8 +34,8 @@ def main() -> None:
     if args.update and not args.update.is_dir():
         parser.error(f"{args.update} is not a folder")
 
+    from benchmarks.trials import Trials
     from catan.analysis.review.grades import SIMULATIONS
-    from catan.benchmarks.trials import Trials
 
     trials, results = Trials(args.checkpoint, args.sims or SIMULATIONS, args.seed or 0), {}
     for name in args.trials or GAMES:
@@ -97,3 +96,7 @@ def markdown(trial: str, result: dict[str, Any]) -> Iterator[str]:
         yield "| Match | Won | Games |\n|---|---|---|"
         for name, row in result.items():
             yield f"| {name} | {mean(row['won'])} | {row['games']} |"
+
+
+if __name__ == "__main__":
+    cli.run(main)
