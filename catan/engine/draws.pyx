@@ -6,16 +6,20 @@ Each bound supposes that a seat gets every resource that it wants, and that the 
 from catan.engine cimport core as native
 from catan.engine.bits cimport Bits, count, lowest, popcount
 from catan.engine.core cimport KNIGHT, POINT, UNKNOWN, Seat
-from catan.engine.grid cimport ROW, Edges, ends, grid, joined, step, touching
+from catan.engine.grid cimport EDGES, ROW, Edges, ends, grid, joined, step, touching
 
 cdef enum:
     AWARD_POINTS = 2
     SHORTEST_LONGEST_ROAD = 5
     SMALLEST_LARGEST_ARMY = 3
+    FEW_ROADS = 3  # with no more pieces left, each way to lay them is tried
 
 
 cdef bint is_drawn(const Core* core) noexcept nogil:
     cdef int seat
+    for seat in range(core.num_seats):  # nearly always one seat settles it, at little cost
+        if core.seats[seat].roads_left > FEW_ROADS and is_within_bounds(core, seat, core.target):
+            return False
     for seat in range(core.num_seats):
         if may_reach(core, seat, core.target):
             return False
@@ -23,6 +27,28 @@ cdef bint is_drawn(const Core* core) noexcept nogil:
 
 
 cdef bint may_reach(const Core* core, int seat, int points) noexcept nogil:
+    if not is_within_bounds(core, seat, points):
+        return False
+    if not 0 < core.seats[seat].roads_left <= FEW_ROADS:
+        return True
+    # The bounds let each site, and the longest road, have all the pieces that are left.
+    cdef Edges sites = native.road_sites(core, seat)
+    cdef Core laid
+    cdef int edge
+    native.copy_core(&laid, core)
+    laid.seats[seat].roads_left = 0
+    if is_within_bounds(&laid, seat, points):
+        return True
+    for edge in range(EDGES):
+        if grid.edge[edge].slanted & sites.slanted or grid.edge[edge].upright & sites.upright:
+            native.copy_core(&laid, core)
+            native.put_road(&laid, seat, edge)
+            if may_reach(&laid, seat, points):
+                return True
+    return False
+
+
+cdef bint is_within_bounds(const Core* core, int seat, int points) noexcept nogil:
     cdef const Seat* me = &core.seats[seat]
     if core.phase <= native.SETUP_ROAD:  # a starting settlement needs no road
         return True

@@ -70,3 +70,15 @@ def test_the_longest_road_is_within_reach_if_its_holder_can_be_cut():
 
     open_at_8 = {"roads": chain(*COAST[:7])}
     assert most(open_at_8) == most({**open_at_8, "settlements": (9,)}) + 2
+
+
+def test_the_last_roads_cannot_serve_both_for_sites_and_for_the_longest_road():
+    text = (
+        "catan2/O8L4G11W12B9W10W8G3B6G2W5G10O3L6L5L4O9DB11/G3L3W3B3O/seats=4,win=15,limit=7/s=43."
+        "45,c=30.36.41,r=36.40.43.44.50.51.52.53.54.55,h=3B3W5G2O,d=1K1V,p=3K1M1R1Y/c=0.2.34.52,r"
+        "=0.1.41.42.45.48.49.69.70.71,h=4L3B7G2O,d=1K,p=7K/s=20,c=4.7.16.18,r=4.5.8.9.10.11.16.17"
+        ".18.21.22.23.29,h=5B5W2O,d=2V,p=1R/s=28.32,c=24.26.48.50,r=26.27.31.32.33.34.35.38.57.60"
+        ".61.63.65.66,h=3B3W5G2O,d=2V,p=2K1M1Y/-/done=450,seat=2,robber=8,road=3,army=1,phase=rol"
+        "l"
+    )
+    assert State.from_position(parse_position(text)).is_drawn
