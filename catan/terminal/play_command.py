@@ -16,7 +16,7 @@ from catan.analysis.records.recorder import Recorder
 from catan.analysis.records.resuming import unfinished_game
 from catan.analysis.records.sources import Loader, is_logged, open_game
 from catan.analysis.records.words import result_words, safe_text
-from catan.analysis.reports.json_report import record_json
+from catan.analysis.reports.result import record_json
 from catan.engine import Board, State
 from catan.engine.position_text import parse_position
 from catan.rule_options import chosen_rules
