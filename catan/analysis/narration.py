@@ -29,7 +29,7 @@ class Passage:
     Args:
         seat: The subject of `words`.
         kind: The kind of the move, or None for a jump to a position. That has no subject.
-        words: In the past tense, or just a piece and its place.
+        words: If brief, they can follow the seat's name in a sentence. If not, they suit a log.
         results: Who got or lost what by it.
         state: The one before it.
     """
@@ -146,7 +146,8 @@ def _words(state: State, run: Sequence[Effects], brief: bool) -> Words:
         case Kind.PLAYER_TRADE:
             return "gave ", first.other or 0, f" {terms_words(give, take)}"
         case Kind.WITHDRAW:
-            return (f"offered {terms_words(*first.offer)}, with no trade",) if first.offer else ()
+            terms = terms_words(*first.offer or (NOTHING, NOTHING))
+            return (f"offered {terms}, with no trade" if brief else f"no deal: {terms}",)
         case Kind.REVEAL:
             return (named,) if any(move.take) else ()
         case Kind.DICE:
