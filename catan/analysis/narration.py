@@ -1,7 +1,7 @@
 """What happened, in words. The terminal's log and the board's recap both tell it from here."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 
 from catan.analysis.records.record import Event
@@ -90,14 +90,8 @@ def jump_words(state: State, new: Position) -> str:
         pieces = [(held.roads, held.settlements, held.cities) for held in position.seats]
         return position.turns_done, position.phase, pieces
 
-    old = state.position()
-    dealt = tuple(
-        replace(own, hand=now.hand, unknown_resources=0)
-        for own, now in zip(old.seats, new.seats, strict=False)
-    )
-    if any(old.unseen_resources) and new == replace(old, seats=dealt, unseen_resources=NOTHING):
-        return "the unseen cards were dealt face up"
-    return "the cards were set anew" if course(old) == course(new) else "some moves were not seen"
+    is_recount = course(state.position()) == course(new)
+    return "the cards were set anew" if is_recount else "some moves were not seen"
 
 
 def answer_words(state: State, seat: int) -> str | None:

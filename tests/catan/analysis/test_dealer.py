@@ -16,7 +16,7 @@ def test_hands_that_a_record_hides_are_dealt_to_fit_it():
         assert isinstance(deal, Resync) and not Dealer(seed).deal_hands(dealt, dealt.states()[-1])
         hands.add(tuple(own.hand for own in deal.position.seats[1:3]))
     assert hands == {((0, 1, 0, 0, 2), ORE), ((0, 0, 0, 0, 3), BRICK)}
-    assert "dealt face up" in log_lines(dealt)[-1]
+    assert "cards were set anew" in log_lines(dealt)[-1]
     assert Dealer(0).deal_hands(robbery(Resource.ORE), record.states()[-1]) is None
 
 
