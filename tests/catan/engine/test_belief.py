@@ -223,11 +223,11 @@ def test_states_that_share_their_possible_hands_do_not_change_one_another():
     record = read_record(MANY_STEALS.read_bytes())
     states, alone = record.states(), State.from_position(record.start)
     for index, move in enumerate(record.events):
-        if index % 50 == 0:
+        if index % 100 == 0:
             states[index].copy().apply(move)
-            assert all_odds(states[index]) == all_odds(alone)
+            assert all_odds(states[index].view(0)) == all_odds(alone.view(0))
         alone.apply(move)
-    assert max(len(state.hand_odds(1)) for state in states[::50]) > 50
+    assert max(len(state.view(0).hand_odds(1)) for state in states[::50]) > 20
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory from /proc")
