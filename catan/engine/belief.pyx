@@ -8,6 +8,7 @@ from libc.string cimport memcmp, memcpy, memset
 from catan.engine cimport core as native
 from catan.engine.bits cimport count, covers, excess, one, total
 from catan.engine.core cimport ACTIONS, DO_OFFER, NOBODY, ONE_OF_EACH, RESOURCES, UNKNOWN, lane
+from catan.engine.witness cimport sees_outcome
 from search.rng cimport mix
 
 cdef enum:
@@ -465,7 +466,7 @@ cdef class Beliefs:
         cdef double scale
         for i in range(self.size):
             belief = &self.by_seat[i]
-            if resource == UNKNOWN if self.partial else i != thief and i != victim:
+            if resource == UNKNOWN if self.partial else not sees_outcome(core, i):
                 split(belief, thief, victim)
                 continue
             must_hold(belief, victim, one(resource))

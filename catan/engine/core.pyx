@@ -2,14 +2,12 @@
 
 from libc.string cimport memset
 
+from catan.engine.awards cimport AWARD_POINTS, SHORTEST_LONGEST_ROAD, SMALLEST_LARGEST_ARMY
 from catan.engine.bits cimport Bits, Tally, at_least, bit, count, covers, excess, lowest, one, total
 from catan.engine.dice cimport dice_weights, full_deck, nibble, note_roll
 from catan.engine.grid cimport GENERIC, HEXES, ROW, Edges, ends, grid, joined, touching
 
 cdef enum:
-    AWARD_POINTS = 2
-    SHORTEST_LONGEST_ROAD = 5
-    SMALLEST_LARGEST_ARMY = 3
     PROTECTED_POINTS = 2  # the friendly robber spares a seat that shows no more
 
 

@@ -4,14 +4,12 @@ Each bound supposes that a seat gets every resource that it wants, and that the 
 """
 
 from catan.engine cimport core as native
+from catan.engine.awards cimport AWARD_POINTS, SHORTEST_LONGEST_ROAD, SMALLEST_LARGEST_ARMY
 from catan.engine.bits cimport Bits, count, lowest, popcount
 from catan.engine.core cimport KNIGHT, POINT, UNKNOWN, Seat
 from catan.engine.grid cimport EDGES, ROW, Edges, ends, grid, joined, step, touching
 
 cdef enum:
-    AWARD_POINTS = 2
-    SHORTEST_LONGEST_ROAD = 5
-    SMALLEST_LARGEST_ARMY = 3
     FEW_ROADS = 3  # with no more pieces left, each way to lay them is tried
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from catan.analysis.records.record import Event, Resync, actor, hand_size, state_after
+from catan.analysis.records.record import Event, Resync, actor, state_after
 from catan.analysis.records.words import move_words
 from catan.engine import Card, IllegalMove, Kind, Move, Phase, Resource, State
 from catan.engine.position_text import format_position, parse_position
@@ -75,9 +75,7 @@ def _other_seats(state: State, move: Move) -> Json:
         return {"victim": victim}
     if move.kind is Kind.MONOPOLY and (any(move.take) or _is_haul_hidden(state, move.value or 0)):
         after = state.after(move)
-        lost = [
-            hand_size(state, seat) - hand_size(after, seat) for seat in range(state.rules.seats)
-        ]
+        lost = [state.hand_size(seat) - after.hand_size(seat) for seat in range(state.rules.seats)]
         return {"from": [max(0, cards) for cards in lost]}
     return {}
 
