@@ -14,7 +14,8 @@ from colonist_bridge.sync.mirror import Mirror
 from search.support.versions import check_version
 
 VERSION = 1
-MAX_LINES = 1_000_000  # with the traffic of the lobby
+MAX_LINES = 400_000  # with the traffic of the lobby
+MAX_MARKS = 16_000_000  # brackets and commas, which the time to parse it goes by
 LATENESS = 50  # messages; a gap that has lasted so long will not be filled
 
 Placed = tuple[str, Message | None]  # None is traffic that is not the game's

@@ -69,8 +69,12 @@ def _read_replays(place: str, first: Fields, rest: Iterator[tuple[str, object]])
 def _read_lines(text: TextIO) -> list[Found]:
     """A capture. Its limits are checked first, which is much quicker than parsing it."""
     text.seek(0)
-    if sum(piece.count("}\n") for piece in json_text.pieces(text)) > captures.MAX_LINES:
-        raise captures.too_many_lines()
+    lines = marks = 0
+    for piece in json_text.pieces(text):
+        if (lines := lines + piece.count("}\n{")) >= captures.MAX_LINES:
+            raise captures.too_many_lines()
+        if (marks := marks + sum(map(piece.count, "[{,"))) > captures.MAX_MARKS:
+            raise SiteError(f"a capture has at most {captures.MAX_MARKS:,} brackets and commas")
     text.seek(0)
     found = json_text.Entries(text, as_whole=True)
     games = captures.read_capture(captures.capture_messages(found))

@@ -17,7 +17,7 @@ LOG_LINE = re.compile(
     r" (placed an? |built an? |rolled\b|got\b|stole\b|received starting|moved robber)", re.I
 )
 MARKUP = re.compile(r"[\s\ufeff]*<")
-FENCE = re.compile(r"[\s\ufeff]*```")
+ABOVE_JSON = re.compile(r'[\s\ufeff]*(\S.{0,200})\n\s*[\[{]\s*["{]')  # a comment, or a fence
 ERROR_KEYS = ("error", "errors", "message", "detail", "title", "status", "statusCode")
 
 
@@ -28,8 +28,8 @@ def explain_text(text: str) -> str:
             "this is a web page or XML, and a saved page does not hold the game. Open the game or "
             f"its replay in your browser, {HOW_TO_EXPORT}"
         )
-    if FENCE.match(text):
-        return "this starts with a Markdown fence: delete the lines with ```, and open it again"
+    if extra := ABOVE_JSON.match(text):
+        return f'"{safe_text(extra[1], 30)}" is not JSON: delete all that stands around the JSON'
     if len(set(LOG_LINE.findall(text))) > 1:
         return (
             "this is the text of a game's log, which does not say where the pieces are. Open the "

@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import re
 from collections.abc import Sized
 from dataclasses import dataclass
 from typing import Any, Self
@@ -16,6 +17,8 @@ MAX_ITEMS = 200_000  # in a frame; that snapshot has about 10,000
 MAX_DEPTH = 64  # the site nests 8 deep
 TO_NAMED_SERVER = 3
 GAME_ACTION = 1
+# How the site starts a frame: a map of two, and then the key "id" with three digits.
+STREAM_ID = re.compile(rb"\x82\xa2id\xa3(\d{3})")
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ class Message:
     @classmethod
     def from_frame(cls, frame: bytes, outbound: bool) -> Self | None:
         if not outbound:
+            if (stream := STREAM_ID.match(frame)) and stream[1].decode() != GAME_STREAM:
+                return None  # unpacking hours of lobby traffic would take seconds
             return cls.from_body(unpack(frame), outbound)
         envelope = Envelope.decode(frame)
         return cls.from_body(envelope.body, outbound) if envelope.family == GAME_ACTION else None

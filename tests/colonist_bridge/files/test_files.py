@@ -235,6 +235,7 @@ def test_a_capture_that_contradicts_itself_names_the_line(taped):
         (b"PK\3\4" + bytes(50), "an archive: unpack it"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file. What opens is"),
         (b"[hello] there", '"\\[hello] there", is not a game or a position.* catan1/'),
+        (b'// exported\n{"dir": "in"}', '"// exported" is not JSON: delete'),
         (b"12345", "is not a game or a position"),
         (b"[1, 2]", "not a game record"),
         (b'{"log": {"entries": []}}', "HAR export holds no replay"),
