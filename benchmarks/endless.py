@@ -7,7 +7,8 @@ import time
 from dataclasses import replace
 
 from catan.agent import CatanGame
-from catan.agent.players import SETTINGS, load_native
+from catan.agent.players import load_native
+from catan.agent.profile import SETTINGS
 from search.mcts import Search
 from search.support import cli
 

@@ -45,7 +45,7 @@ class Fleecer(Player):
     def start(self, seed: int) -> None:
         super().start(seed)
         self.player.start(seed)
-        self.negotiator, self.turn, self.made = self.player.negotiator, -1, list[Move]()
+        self.trader, self.turn, self.made = self.player.trader, -1, list[Move]()
 
     def choose(self, game: Game) -> int:
         assert isinstance(game, CatanGame)

@@ -1,7 +1,7 @@
 """python -m benchmarks.openings: teach a second net the first one's error at the end of setup.
 
-`play` stores setups that the net's policy draws, each with one probe. `fit` trains a corrector to
-predict how far the probes end from the net's value, and saves the two in one checkpoint. It gives
+`play` stores setups that the net's policy draws, each with one rollout. `fit` trains a corrector to
+predict how far the rollouts end from the net's value, and saves the two in one checkpoint. It gives
 the change in the squared error on setups that were held out, in points of win chance.
 """
 
@@ -16,21 +16,22 @@ from torch import Tensor
 
 from catan.agent import ROSTER, CatanGame
 from catan.agent.features.encoder import EVERY_BLOCK
-from catan.agent.players import ROLLS, SETTINGS
+from catan.agent.profile import ROLLOUTS, SETTINGS
 from catan.benchmarks.speed import native_net
 from nn.config import Optimizer
 from nn.model.architecture import Architecture
 from nn.model.checkpoint import Checkpoint
 from nn.model.net import Net
 from nn.training.learner import Learner
+from search.decide.rollouts import Rollouts
 from search.game import CHANCE_TURN
 from search.mcts import Search
-from search.probes import Probes
+from search.results import value_of
 from search.support import cli
 
 PER_FILE = 10000  # setups
 POWERS = {1.5: 80, 0.7: 16, 0.2: 4}  # of the policy, and how often: a search tries poor moves too
-# What a probe finds between one of these rolls and the next is learned apart. The early parts have
+# What a rollout finds between one of these rolls and the next is learned apart. Early parts have
 # little noise and teach the net what to look at, which then serves for the late ones.
 MARKS = (4, 8, 14, 24, 36)
 UNIT = 0.1  # the value that an output of 1 stands for
@@ -43,7 +44,7 @@ CORNER_UNIT = 32  # a corner's features are stored as bytes, in steps of its inv
 def play(options: argparse.Namespace) -> None:
     net, game, rng = native_net(options.net), CatanGame(variety=0.2), random.Random(options.seed)
     encoder, search = game.encoder(EVERY_BLOCK), Search(net, SETTINGS)
-    probes = Probes(net, options.seed)
+    rollouts = Rollouts(net, ROLLOUTS.settings, ROLLOUTS.simulations, options.seed)
     options.folder.mkdir(parents=True, exist_ok=True)
     for number in range(options.setups // PER_FILE):
         observations, values = [], []
@@ -55,15 +56,15 @@ def play(options: argparse.Namespace) -> None:
                 branches = search.branches()
                 game.play(rng.choices(branches, [b.prior**power for b in branches])[0].action)
             observations.append(encoder.observation(game, 0)[0])
-            found = probes.run(game, 0, rng.getrandbits(40), options.rolls, ROLLS)
-            values.append([net.value(game, 0), *found])
+            (found,) = rollouts.run(game, 0, [rng.getrandbits(40)], options.rolls)
+            values.append([net.value(game, 0), *map(value_of, found)])
         obs = torch.tensor(np.array(observations))
         table = obs[:, :FLAT].half(), (obs[:, FLAT:] * CORNER_UNIT).byte(), torch.tensor(values)
         torch.save(table, options.folder / f"{options.seed}-{number:03}.pt")
 
 
 class Setups:
-    """`found` is what a probe adds up to each of the MARKS, or NaN if it has stopped before."""
+    """`found` is what a rollout adds up to each of the MARKS, or NaN if it has stopped before."""
 
     def __init__(self, paths: list[Path]) -> None:
         flat, corners, values = zip(*(torch.load(path, mmap=True) for path in paths), strict=True)
@@ -140,7 +141,9 @@ def fit(options: argparse.Namespace) -> None:
     held = Setups(paths[: options.held_out // PER_FILE])
     setups = Setups(paths[options.held_out // PER_FILE :])
     if setups.found[:, -1].isnan().all():
-        raise ValueError(f"no setup left to learn from has a probe of {MARKS[-1]} rolls: play some")
+        raise ValueError(
+            f"no setup left to learn from has a rollout of {MARKS[-1]} rolls: play some"
+        )
     pupil = Pupil(setups, options)
     pupil.learn(setups, options)
     if options.save:
@@ -166,7 +169,7 @@ def main() -> None:
     parser.add_argument("net")
     parser.add_argument("folder", type=Path)
     parser.add_argument("--setups", type=cli.whole(PER_FILE), default=1000000, help="to play")
-    parser.add_argument("--rolls", type=cli.whole(MARKS[0]), default=MARKS[-1], help="of a probe")
+    parser.add_argument("--rolls", type=cli.whole(MARKS[0]), default=MARKS[-1], help="of a rollout")
     parser.add_argument("--held-out", type=cli.whole(PER_FILE), default=60000, help="the first")
     parser.add_argument("--width", type=cli.whole(1), default=160)
     parser.add_argument("--place-width", type=cli.whole(16), default=48)

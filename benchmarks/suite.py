@@ -17,17 +17,19 @@ import numpy as np
 
 from catan.agent import ROSTER, CatanGame
 from catan.agent.players import corrected
+from catan.agent.profile import ROLLOUTS
 from catan.benchmarks.speed import native_net
 from catan.engine import Phase
+from search.decide.lookahead import Lookahead
+from search.decide.rollouts import Rollouts
 from search.game import CHANCE_TURN, GAME_OVER
-from search.lookahead import Lookahead
-from search.rollouts import Rollouts
 from search.support import cli
 
 SUITE = Path(__file__).with_name("suite.json.gz")
 KINDS = {"end of setup": 500, "turn 30": 200, "opening": 300, "close": 600}
 TURNS = {"end of setup": 4, "turn 30": 30}
-CLOSE = 0.04  # in value, between the two best moves
+ROLLS = 200  # the horizon of a rollout, which few games reach
+CLOSE = 0.02  # in win chance, between the two best moves
 
 Case = dict[str, Any]  # a board's seed, the steps from it, and the moves that are compared
 
@@ -52,9 +54,7 @@ def one_case(kind: str, name: str, lookahead: Lookahead, rng: random.Random) -> 
             return case | {"kind": kind, "viewer": 0, "moves": [None]}
         if kind in TURNS or game.turn() == CHANCE_TURN or len(game.actions()) < 2:
             continue
-        values = {
-            move: value * (1 - 2 * game.turn()) for move, value in lookahead.values(game).items()
-        }
+        values = {move: chances[game.turn()] for move, chances in lookahead.chances(game).items()}
         moves = sorted(values, key=values.__getitem__, reverse=True)[
             : 4 if kind == "opening" else 3
         ]
@@ -81,13 +81,14 @@ def after(game: CatanGame, move: int | None) -> CatanGame:
 
 def roll(cases: list[Case], name: str, rollouts: int) -> None:
     """Give each case the viewer's win chance after each move, and that mean's variance."""
-    player = Rollouts(native_net(name))
+    player = Rollouts(native_net(name), ROLLOUTS.settings, ROLLOUTS.simulations)
     for number, case in enumerate(cases):
         game, viewer, results = game_of(case), case["viewer"], []
         for seed in range(number * rollouts, (number + 1) * rollouts):
             game.redeal(viewer, seed)
-            results.append([player.play(after(game, move), viewer, seed) for move in case["moves"]])
-        chances = 50 + (50 - 100 * viewer) * np.array(results)
+            ends = [after(game, move) for move in case["moves"]]
+            results.append([player.run(end, viewer, [seed], ROLLS)[0][-1][viewer] for end in ends])
+        chances = 100 * np.array(results)
         case["chances"] = chances.mean(0).round(2).tolist()
         case["variances"] = (chances.var(0, ddof=1) / rollouts).round(3).tolist()
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from catan.agent import CatanGame
 from catan.agent.features.encoder import CatanEncoder, encode_many
 from catan.agent.game import DEFAULT_PRUNING
-from catan.agent.players import SETTINGS
+from catan.agent.profile import SETTINGS
 from catan.benchmarks.speed import SIMULATIONS, Benchmark, cpu_time, search_figures
 from nn.inference.native import NativeEvaluator, available_kernels
 from search.evaluator import Evaluator, Uniform

@@ -13,7 +13,7 @@ from search.encoder import Encoder
 from search.game import CHANCE_TURN, GAME_OVER, Game
 from search.matches import console
 from search.players import Roster
-from search.results import result_for
+from search.results import value_of
 from search.support import cli
 
 try:
@@ -94,7 +94,7 @@ class GameEnv(gymnasium.Env[Observation, np.int64]):
         over = self.game.turn() == GAME_OVER
         capped = not over and self._moves >= self.game.max_moves
         self._running = not (over or capped)
-        reward = 0.0 if self._running else result_for(self.game, self.seat)
+        reward = 0.0 if self._running else value_of(self.game.shares(), self.seat)
         return self._observation(), reward, over, capped, self._info()
 
     def action_masks(self) -> NDArray[np.bool_]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from search import games
 from search.matches import command as match_command
+from search.results import value_of
 from search.support import cli
 
 DESCRIPTION = f"""\
@@ -36,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     with logs.writing(args.log) as write:
 
         def keep(players: list[str], game: Played) -> None:
-            write(logs.Entry(args.game, players, game.seed, game.steps, game.value))
+            write(logs.Entry(args.game, players, game.seed, game.steps, value_of(game.shares)))
 
         return match_command.run(args, partial(games.load, args.game), ROSTER, keep)
 

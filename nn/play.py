@@ -64,10 +64,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     sitting, value = Sitting(game, players, names), None
     with logs.writing(args.log) as write:
         if PERSON in names:
-            cli.note(f"{console.how_to_win(game)}\n{console.COMMANDS}".strip())
+            cli.note(f"{game.how_to_win}\n{console.COMMANDS}".strip())
         try:
-            value = sitting.play(seed)
-            print(f"\n{console.picture(game)}\n\n{console.result_words(game, value, names)}")
+            sitting.play(seed)
+            value = game.value()
+            print(f"\n{console.picture(game)}\n\n{console.result_words(game, names)}")
         except console.Quit:
             print("left unfinished")
         finally:

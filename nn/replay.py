@@ -40,7 +40,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         except logs.BrokenRules as error:
             cli.note(f"error: {args.log}: game {number}, {error}")
             return 1
-        end = console.result_words(positions[-1], entry.value, entry.players)
+        end = "unfinished"
+        if entry.value is not None:
+            end = console.result_words(positions[-1], entry.players)
         results.append(entry._asdict() | {"number": number, "steps": len(entry.steps)})
         if not checking:
             console.replay(positions, entry.steps, entry.players, end)

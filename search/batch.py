@@ -1,7 +1,7 @@
 """Drives searches with an evaluator that wants many leaves at once."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 from search.mcts import Search
 from search.results import Leaf
@@ -13,11 +13,8 @@ class BatchEvaluator(Protocol):
 
     def evaluate_batch(
         self, leaves: Sequence[Leaf]
-    ) -> tuple[Iterable[Any], Iterable[Iterable[float]], Iterable[float] | None]:
-        """For each of `leaves`: seat 0's value, a logit per action, and optionally an error.
-
-        With more than two seats, the value is a list of each seat's chance of winning.
-        """
+    ) -> tuple[Iterable[Sequence[float]], Iterable[Sequence[float]], Iterable[float] | None]:
+        """For each of `leaves`: each seat's chance, a logit per action, and perhaps an error."""
 
 
 def run_batched(

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from search.game cimport CHANCE, Game, checked_seat
+from search.game cimport CHANCE, Game, checked_seat, listed_actions
 
 
 cdef class Encoder:
@@ -42,7 +42,7 @@ cdef class Encoder:
     cdef int encode(self, Game game, int viewer, float* out) except -1 nogil:
         if game.num_seats <= 2:
             raise NotImplementedError("an encoder must define encode")
-        cdef int side = game.status() if game.status() < CHANCE else viewer
+        cdef int side = game.turn() if game.turn() < CHANCE else viewer
         self.encode_sides(game, viewer, 1 << side, out, self.size)
         return side
 
@@ -96,7 +96,7 @@ cdef class Encoder:
     def moves(self, Game game, viewer, actions):
         """The slots [n] and features [n, move_size] of `actions` in `game`, for `viewer`."""
         self.check(game)
-        if not set(actions) <= set(game.possible_actions(viewer)):
+        if not set(actions) <= set(listed_actions(game, checked_seat(game, viewer))):
             raise ValueError("only moves that are possible here can be encoded")
         cdef int count = len(actions)
         slots = np.zeros(count + 1, np.int32)  # one spare, so that an empty list has an address

@@ -6,8 +6,7 @@
 
 from cpython.object cimport PyObject
 
-from search.game cimport Game
-from search.rng cimport Rng
+from search.game cimport MOST_SEATS, Game
 
 
 cdef enum:
@@ -15,13 +14,17 @@ cdef enum:
 
 
 cdef struct Estimate:
-    float value  # for seat 0, in [-1, 1]
-    float error  # how far off the value is expected to be; 0 if the evaluator cannot say
+    float chances[MOST_SEATS]  # each seat's expected share of the win; past the last seat, nothing
+    float error  # how far off it is expected to be, on a scale of 2; 0 if the evaluator cannot say
 
 
 cdef class Evaluator:
     cdef readonly int embedding_size
     cdef readonly int batch_size  # above 1 if evaluate_many() is quicker than evaluate()
+    # The last so many floats of an embedding are what self-play learns in place of the chances:
+    # MOST_SEATS plain chances, and then the auxiliary targets from seat 0's side.
+    cdef readonly int forecast_size
+    cdef readonly float margin  # the weight of the margin of victory in the chances
 
     # Called at decisions and chance nodes, never after the end. `game` must be left as it is.
     cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil
@@ -29,16 +32,8 @@ cdef class Evaluator:
     cdef int evaluate_many(
         self, PyObject** games, int count, int viewer, Estimate* out, float** embeddings
     ) except -1 nogil
-    # With more than two seats, this takes the place of evaluate(). For each seat with a bit in
-    # `seats`, write its chance of winning; others may be written too. They need not add up to 1.
-    # The embedding is written if the mover is among them. Returns 0.
-    cdef int rate_seats(
-        self, Game game, int viewer, int seats, float* ratings, float* embedding
-    ) except -1 nogil
-    # All the ratings, scaled to add up to 1; after the end, the shares. Unused seats get 0.
-    cdef int seat_chances(
-        self, Game game, int viewer, float* chances, float* embedding
-    ) except -1 nogil
+    # Write the forecasts that came true in a game that is over. Returns 0.
+    cdef int settle(self, Game game, float* forecasts) except -1 nogil
     # Write one policy logit per action. `embedding` is what evaluate() wrote for this position.
     cdef int score_moves(
         self, Game game, int viewer, const float* embedding, const int* actions, int count,
@@ -52,9 +47,20 @@ cdef class Evaluator:
     cpdef prepare(self, Game game)
 
 
-cdef class Rollout(Evaluator):
-    cdef Game scratch
-    cdef int[::1] actions
-    cdef Rng rng
+cdef inline float lead_of(const float* chances) noexcept nogil:
+    """Seat 0's chance on the scale from -1 to 1, which says it all with one or two seats."""
+    return 2 * chances[0] - 1
 
-    cdef int play_out(self, Game game) except -1 nogil
+
+cdef inline void set_lead(float* chances, float lead) noexcept nogil:
+    chances[0], chances[1] = (1 + lead) / 2, (1 - lead) / 2
+
+
+cdef inline void normalise(float* ratings, int seats) noexcept nogil:
+    """Scale a rating of each seat, so that they add up to 1."""
+    cdef float summed = 0
+    cdef int seat
+    for seat in range(seats):
+        summed += ratings[seat]
+    for seat in range(seats):
+        ratings[seat] /= summed

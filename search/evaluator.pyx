@@ -1,9 +1,11 @@
-"""The evaluator contract, and the two evaluators that need no net."""
+"""The evaluator contract, and the evaluators that need no net."""
 
 from array import array
 
-from search.game cimport CHANCE, MOST_SEATS, TERMINAL, Game, checked_seat, seeded
-from search.rng cimport below
+from search.game cimport CHANCE, TERMINAL, Game, checked_seat, listed_actions, seeded
+from search.rng cimport Rng, below
+
+from search.results import Leaf
 
 
 cdef class Evaluator:
@@ -12,31 +14,13 @@ cdef class Evaluator:
     noisy = False  # whether a value is one sample of the result rather than its expectation
 
     cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil:
-        cdef float chances[MOST_SEATS]
-        out[0] = Estimate(0, 0)
-        if game.num_seats > 2:
-            self.seat_chances(game, viewer, chances, embedding)
-            out.value = 2 * chances[0] - 1
+        cdef int seat
+        for seat in range(game.num_seats):
+            out.chances[seat] = <float>1 / max(game.num_seats, 2)
+        out.error = 0
         return 0
 
-    cdef int rate_seats(
-        self, Game game, int viewer, int seats, float* ratings, float* embedding
-    ) except -1 nogil:
-        raise NotImplementedError("an evaluator for more than two seats must define rate_seats")
-
-    cdef int seat_chances(
-        self, Game game, int viewer, float* chances, float* embedding
-    ) except -1 nogil:
-        cdef float summed = 0
-        cdef int seat
-        if game.status() == TERMINAL:
-            game.share_out(chances)
-        else:
-            self.rate_seats(game, viewer, (1 << game.num_seats) - 1, chances, embedding)
-        for seat in range(game.num_seats):
-            summed += chances[seat]
-        for seat in range(MOST_SEATS):
-            chances[seat] = chances[seat] / summed if seat < game.num_seats else 0
+    cdef int settle(self, Game game, float* forecasts) except -1 nogil:
         return 0
 
     cdef int evaluate_many(
@@ -67,32 +51,26 @@ cdef class Evaluator:
         self.prepare(game)
         return self.is_firm(game)
 
-    def value(self, Game game not None, viewer):
-        """Seat 0's value in [-1, 1], as `viewer` would judge it."""
-        cdef Estimate estimate
-        cdef float[::1] embedding = array("f", [0]) * (self.embedding_size + 1)
-        if game.status() == TERMINAL:
-            return game.result()
-        self.prepare(game)
-        self.evaluate(game, checked_seat(game, viewer), &estimate, &embedding[0])
-        return estimate.value
-
     def chances(self, Game game not None, viewer):
         """Each seat's chance of winning, as `viewer` would judge it."""
-        if game.num_seats <= 2:
-            first = (1 + self.value(game, viewer)) / 2
-            return [first, 1 - first][:game.num_seats]
-        cdef float chances[MOST_SEATS]
+        cdef Estimate estimate
         cdef float[::1] embedding = array("f", [0]) * (self.embedding_size + 1)
+        if game.turn() == TERMINAL:
+            return (<object>game).shares()
         self.prepare(game)
-        self.seat_chances(game, checked_seat(game, viewer), chances, &embedding[0])
-        return [chances[seat] for seat in range(game.num_seats)]
+        self.evaluate(game, checked_seat(game, viewer), &estimate, &embedding[0])
+        return [estimate.chances[seat] for seat in range(game.num_seats)]
+
+    def value(self, game, viewer):
+        """Seat 0's chance on the scale from -1 to 1, as Game.value() has it."""
+        return 2 * self.chances(game, viewer)[0] - 1
 
     def logits(self, Game game not None, viewer, actions):
         """The policy's logit for each of the given moves."""
         cdef Estimate estimate
         cdef float[::1] embedding = array("f", [0]) * (self.embedding_size + 1)
-        if not actions or not set(actions) <= set(game.possible_actions(viewer)):
+        possible = listed_actions(game, checked_seat(game, viewer))
+        if not actions or not set(actions) <= set(possible):
             raise ValueError("only moves that are possible here can be scored")
         if len(set(actions)) != len(actions):
             raise ValueError("a move is listed twice")
@@ -111,17 +89,13 @@ cdef class Uniform(Evaluator):
     def __cinit__(self):
         self.batch_size = MOST_BATCHED
 
-    cdef int rate_seats(
-        self, Game game, int viewer, int seats, float* ratings, float* embedding
-    ) except -1 nogil:
-        cdef int seat
-        for seat in range(game.num_seats):
-            ratings[seat] = <float>1 / game.num_seats
-        return 0
 
-
-cdef class Rollout(Evaluator):
+cdef class RandomPlayout(Evaluator):
     """Values a position by one game of random moves from it."""
+
+    cdef Game scratch
+    cdef int[::1] actions
+    cdef Rng rng
 
     noisy = True
 
@@ -133,27 +107,58 @@ cdef class Rollout(Evaluator):
         self.actions = array("i", [0]) * game.num_actions
 
     cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil:
-        self.play_out(game)
-        out[0] = Estimate(self.scratch.result(), 0)
-        return 0
-
-    cdef int rate_seats(
-        self, Game game, int viewer, int seats, float* ratings, float* embedding
-    ) except -1 nogil:
-        self.play_out(game)
-        return self.scratch.share_out(ratings)
-
-    cdef int play_out(self, Game game) except -1 nogil:
         cdef int* actions = &self.actions[0]
-        cdef int status, moves = 0
+        cdef int turn, moves = 0
         self.scratch.copy_from(game)
         while moves < game.max_moves:
-            status = self.scratch.status()
-            if status == TERMINAL:
+            turn = self.scratch.turn()
+            if turn == TERMINAL:
                 break
-            if status == CHANCE:
-                self.scratch.apply(self.scratch.sample(&self.rng))
+            if turn == CHANCE:
+                self.scratch.play(self.scratch.sample_outcome(&self.rng))
             else:
-                self.scratch.apply(actions[below(&self.rng, self.scratch.legal(actions))])
+                self.scratch.play(actions[below(&self.rng, self.scratch.actions(actions))])
                 moves += 1
+        out.error = 0
+        return self.scratch.shares(out.chances)
+
+
+cdef class Batched(Evaluator):
+    """A search.batch.BatchEvaluator behind this contract, for callers other than the tree."""
+
+    cdef object net
+
+    def __init__(self, net):
+        self.net, self.batch_size = net, MOST_BATCHED
+
+    cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil:
+        cdef PyObject* one = <PyObject*>game
+        return self.evaluate_many(&one, 1, viewer, out, &embedding)
+
+    cdef int evaluate_many(
+        self, PyObject** games, int count, int viewer, Estimate* out, float** embeddings
+    ) except -1 with gil:
+        cdef int i, seat
+        leaves = [Leaf(<Game>games[i], viewer, []) for i in range(count)]
+        values = list(self.net.evaluate_batch(leaves)[0]) if count else []
+        for i in range(count):
+            out[i].error = 0
+            for seat in range((<Game>games[i]).num_seats):
+                out[i].chances[seat] = values[i][seat]
         return 0
+
+    cdef int score_moves(
+        self, Game game, int viewer, const float* embedding, const int* actions, int count,
+        float* logits,
+    ) except -1 with gil:
+        cdef int i
+        leaf = Leaf(game, viewer, [actions[i] for i in range(count)])
+        (row,) = self.net.evaluate_batch([leaf])[1]
+        for i in range(count):
+            logits[i] = row[i]
+        return 0
+
+
+def as_evaluator(net):
+    """`net` itself if it is an Evaluator, or else a BatchEvaluator made into one."""
+    return net if isinstance(net, Evaluator) else Batched(net)

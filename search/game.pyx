@@ -14,7 +14,80 @@ cdef enum:
     SMALL = 64  # outcome lists up to this size live on the stack
 
 
-cdef class Game:
+cdef class PythonFace:
+    """The native methods of a Game as Python calls them, with their arguments checked."""
+
+    def turn(self):
+        """The seat to move, CHANCE_TURN or GAME_OVER."""
+        return (<Game?>self).turn()
+
+    def actions(self):
+        """The mover's legal actions; none at a chance node or after the end."""
+        return listed_actions(self, -1)
+
+    def play(self, int action):
+        """Make `action`, a move or a chance outcome. One that is not legal raises ValueError."""
+        (<Game?>self).play_checked(action)
+
+    def shares(self):
+        """Each seat's share of the win, if the game stopped here. A draw divides it."""
+        cdef Game game = self
+        cdef float shares[MOST_SEATS]
+        game.shares(shares)
+        return [shares[seat] for seat in range(game.num_seats)]
+
+    def value(self):
+        """Seat 0's share of the win on the scale from -1 to 1, which game logs store."""
+        return 2 * self.shares()[0] - 1
+
+    def outcomes(self):
+        """(outcome, probability) pairs at a chance node, if the game lists its odds."""
+        cdef Game game = self
+        if game.turn() != CHANCE:
+            return []
+        cdef bytearray room = bytearray(2 * game.num_outcomes * sizeof(int))
+        cdef int* outcomes = <int*><char*>room
+        cdef float* odds = <float*>(outcomes + game.num_outcomes)
+        return [(outcomes[i], odds[i]) for i in range(game.outcomes(outcomes, odds))]
+
+    def sample_outcome(self, seed):
+        """The outcome that `seed` draws at this chance node. It is not taken."""
+        cdef Game game = self
+        cdef Rng rng = seeded(seed)
+        if game.turn() != CHANCE:
+            raise ValueError("this is not a chance node")
+        return game.sample_outcome(&rng)
+
+    def chance_stream(self):
+        """A small number for the sort of chance that this is, or 0 if the game has one sort."""
+        return (<Game?>self).chance_stream()
+
+    def position_key(self, viewer):
+        """A hash of all that `viewer` knows, or 0 if the game has no keys."""
+        return (<Game?>self).position_key(checked_seat(self, viewer))
+
+    def redeal(self, viewer, seed):
+        """Deal again, as `seed` decides, whatever `viewer` cannot see."""
+        cdef Rng rng = seeded(seed)
+        (<Game?>self).redeal(checked_seat(self, viewer), &rng)
+
+    def private(self, viewer):
+        """Whether the next step's moves or odds depend on something hidden from `viewer`."""
+        return (<Game?>self).private(checked_seat(self, viewer))
+
+    def possible_actions(self, viewer):
+        """The actions that the mover may have, for all that `viewer` knows."""
+        return listed_actions(self, checked_seat(self, viewer))
+
+    def observed(self, int outcome, viewer):
+        """What `viewer` would see of an outcome of this chance node."""
+        cdef Game game = self
+        if not 0 <= outcome < game.num_outcomes:
+            raise ValueError(f"{game.name} has no outcome {outcome}")
+        return game.observed(outcome, checked_seat(game, viewer))
+
+
+cdef class Game(PythonFace):
     """One position of a game. See game.pxd for the methods that a game overrides.
 
     Args:
@@ -25,6 +98,8 @@ cdef class Game:
     """
 
     name = "game"
+    how_to_win = ""  # a sentence for a person who plays
+    search_settings = {}  # fields of search.settings.Settings that suit this game better
 
     def __init__(self, int num_seats, int num_actions, int num_outcomes=0, int max_moves=10000):
         if not 1 <= num_seats <= MOST_SEATS:
@@ -36,36 +111,25 @@ cdef class Game:
         self.num_outcomes = num_outcomes
         self.max_moves = max_moves
 
-    cdef int status(self) except -1 nogil:
-        raise NotImplementedError("a game must define status")
+    cdef int turn(self) except -1 nogil:
+        raise NotImplementedError("a game must define turn")
 
-    cdef int legal(self, int* out) except -1 nogil:
-        raise NotImplementedError("a game must define legal")
+    cdef int actions(self, int* out) except -1 nogil:
+        raise NotImplementedError("a game must define actions")
 
-    cdef int apply(self, int action) except -1 nogil:
-        raise NotImplementedError("a game must define apply")
+    cdef int play(self, int action) except -1 nogil:
+        raise NotImplementedError("a game must define play")
 
     cdef int copy_from(self, Game other) except -1 nogil:
         raise NotImplementedError("a game must define copy_from")
 
-    cdef float result(self) except? -2 nogil:
-        cdef float shares[MOST_SEATS]
-        if self.num_seats <= 2:
-            raise NotImplementedError("a game must define result")
-        self.share_out(shares)
-        return 2 * shares[0] - 1
+    cdef int shares(self, float* out) except -1 nogil:
+        raise NotImplementedError("a game must define shares")
 
-    cdef int share_out(self, float* shares) except -1 nogil:
-        if self.num_seats > 2:
-            raise NotImplementedError("a game of more than two seats must define share_out")
-        shares[0] = (1 + self.result()) / 2
-        shares[1] = 1 - shares[0]
+    cdef int outcomes(self, int* outcomes, float* odds) except -1 nogil:
         return 0
 
-    cdef int odds(self, int* outcomes, float* odds) except -1 nogil:
-        return 0
-
-    cdef int sample(self, Rng* rng) except -1 nogil:
+    cdef int sample_outcome(self, Rng* rng) except -1 nogil:
         cdef int small[2 * SMALL]
         cdef int* outcomes = small
         cdef float* odds
@@ -76,9 +140,9 @@ cdef class Game:
                 raise MemoryError
         try:
             odds = <float*>(outcomes + self.num_outcomes)
-            count = self.odds(outcomes, odds)
+            count = self.outcomes(outcomes, odds)
             if count == 0:
-                raise NotImplementedError("a game with chance must define odds or sample")
+                raise NotImplementedError("chance needs outcomes or sample_outcome")
             return outcomes[pick(odds, count, uniform(rng))]
         finally:
             if outcomes != small:
@@ -87,36 +151,43 @@ cdef class Game:
     cdef int chance_stream(self) except -1 nogil:
         return 0
 
-    cdef uint64_t key(self, int viewer) except? 0 nogil:
+    cdef bint is_roll(self) except -1 nogil:
+        return True
+
+    cdef uint64_t position_key(self, int viewer) except? 0 nogil:
         return 0
 
-    cdef int determinize(self, int viewer, Rng* rng) except -1 nogil:
+    cdef int redeal(self, int viewer, Rng* rng) except -1 nogil:
         return NO_SECRETS
 
-    cdef bint is_private(self, int viewer) except -1 nogil:
+    cdef bint private(self, int viewer) except -1 nogil:
         return False
 
-    cdef int possible(self, int viewer, int* out) except -1 nogil:
-        return self.legal(out)
+    cdef int possible_actions(self, int viewer, int* out) except -1 nogil:
+        return self.actions(out)
 
     cdef int allows(self, int action) except -1 nogil:
         return CANNOT_TELL
 
-    cdef int observe(self, int outcome, int viewer) except -1 nogil:
+    cdef int observed(self, int outcome, int viewer) except -1 nogil:
         return outcome
 
     cdef bint is_certain(self, int viewer) except -1 nogil:
         cdef Rng rng = Rng(0)
-        return self.determinize(viewer, &rng) == NO_SECRETS
+        return self.redeal(viewer, &rng) == NO_SECRETS
 
-    cdef list listed(self, int viewer):
-        """legal(), or with a viewer possible(), as a list."""
-        if self.status() >= CHANCE:
-            return []
-        cdef bytearray room = bytearray(self.num_actions * sizeof(int))
-        cdef int* out = <int*><char*>room
-        cdef int count = self.legal(out) if viewer < 0 else self.possible(viewer, out)
-        return [out[i] for i in range(count)]
+    cdef play_checked(self, int action):
+        cdef int turn = self.turn()
+        if turn == TERMINAL:
+            raise ValueError("the game is over")
+        if turn != CHANCE:
+            if action not in listed_actions(self, -1):
+                raise ValueError(f"action {action} is not legal here")
+        elif action not in (dict((<object>self).outcomes()) or range(self.num_outcomes)):
+            raise ValueError(f"outcome {action} cannot happen here")
+        self.play(action)
+
+    # The hooks that hold the GIL
 
     def copy(self):
         """An independent copy of this position."""
@@ -130,89 +201,57 @@ cdef class Game:
         """The Encoder that shows this game to a net, with the named feature `blocks` or all."""
         raise NotImplementedError(f"{self.name} has no encoder, so no net can play it")
 
-    def negotiator(self, evaluator):
-        """The Negotiator that deals with other seats for one player, or None in a game without.
+    def variant(self, seed):
+        """The game for one batch of self-play, if it should differ in more than reset() can."""
+        return self
+
+    def roster(self):
+        """A search.players.Roster of the game's own players, which every command then offers."""
+        return None
+
+    def trader(self, evaluator):
+        """The Trader that deals with other seats for one player, or None in a game without.
 
         It judges with `evaluator`. Given None, it agrees to nothing.
         """
         return None
 
-    def _when_lost(self, evaluator):
-        """What plans a hopeless mover's turn for a player that has `evaluator`."""
-        return evaluator
+    def winning_action(self):
+        """An action after which the mover is sure to win in this turn, or None.
+
+        It may read only what the mover knows. The tree proves wins too, but only those that it
+        happens on, and none through chance.
+        """
+        return None
+
+    def has_secrets(self):
+        """Whether a seat may ever know what another does not."""
+        cdef Rng rng = Rng(0)
+        return (<Game?>self.copy()).redeal(0, &rng) != NO_SECRETS
 
     def action_name(self, int action):
         """How a person would name `action`, which at a chance node is an outcome."""
         return str(action)
 
-    def turn(self):
-        """The seat to move, CHANCE_TURN or GAME_OVER."""
-        return self.status()
+    def summary(self):
+        """Named figures of a finished game for one seat. Matches report their means."""
+        return {}
 
-    def actions(self):
-        """The mover's legal actions; none at a chance node or after the end."""
-        return self.listed(-1)
+    def describe(self, viewer):
+        """The position in text, without what `viewer` cannot see."""
+        return str(self)
 
-    def possible_actions(self, viewer):
-        """The actions that the mover may have, for all that `viewer` knows."""
-        return self.listed(checked_seat(self, viewer))
+    def __str__(self):
+        return ""
 
-    def outcomes(self):
-        """(outcome, probability) pairs at a chance node, if the game lists its odds."""
-        if self.status() != CHANCE:
-            return []
-        cdef bytearray room = bytearray(2 * self.num_outcomes * sizeof(int))
-        cdef int* outcomes = <int*><char*>room
-        cdef float* odds = <float*>(outcomes + self.num_outcomes)
-        return [(outcomes[i], odds[i]) for i in range(self.odds(outcomes, odds))]
 
-    def sample_outcome(self, seed):
-        """The outcome that `seed` draws at this chance node. It is not taken."""
-        cdef Rng rng = seeded(seed)
-        if self.status() != CHANCE:
-            raise ValueError("this is not a chance node")
-        return self.sample(&rng)
-
-    def observed(self, int outcome, viewer):
-        """What `viewer` would see of an outcome of this chance node."""
-        if not 0 <= outcome < self.num_outcomes:
-            raise ValueError(f"{self.name} has no outcome {outcome}")
-        return self.observe(outcome, checked_seat(self, viewer))
-
-    def play(self, int action):
-        """Make `action`, a move or a chance outcome. One that is not legal raises ValueError."""
-        cdef int status = self.status()
-        if status == TERMINAL:
-            raise ValueError("the game is over")
-        if status != CHANCE:
-            if action not in self.listed(-1):
-                raise ValueError(f"action {action} is not legal here")
-        elif action not in (dict(self.outcomes()) or range(self.num_outcomes)):
-            raise ValueError(f"outcome {action} cannot happen here")
-        self.apply(action)
-
-    def value(self):
-        """Seat 0's result in [-1, 1], if the game stopped here."""
-        return self.result()
-
-    def shares(self):
-        """Each seat's share of the win, if the game stopped here. A draw divides it."""
-        cdef float shares[MOST_SEATS]
-        self.share_out(shares)
-        return [shares[seat] for seat in range(self.num_seats)]
-
-    def position_key(self, viewer):
-        """A hash of all that `viewer` knows, or 0 if the game has no keys."""
-        return self.key(checked_seat(self, viewer))
-
-    def private(self, viewer):
-        """Whether the next step's moves or odds depend on something hidden from `viewer`."""
-        return self.is_private(checked_seat(self, viewer))
-
-    def redeal(self, viewer, seed):
-        """Deal again, as `seed` decides, whatever `viewer` cannot see."""
-        cdef Rng rng = seeded(seed)
-        self.determinize(checked_seat(self, viewer), &rng)
+cdef list listed_actions(Game game, int viewer):
+    if game is None or game.turn() >= CHANCE:
+        return []
+    cdef bytearray room = bytearray(game.num_actions * sizeof(int))
+    cdef int* out = <int*><char*>room
+    cdef int count = game.actions(out) if viewer < 0 else game.possible_actions(viewer, out)
+    return [out[i] for i in range(count)]
 
 
 cdef int checked_seat(Game game, int seat) except -1:

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Iterable
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
@@ -9,10 +10,10 @@ from libc.stdint cimport uint64_t
 
 from search.core.descent cimport COLLIDED, NEW_LEAF, Descent, Path, new_descent
 from search.core.parallel cimport Team
-from search.core.readout cimport branches_of, child_of, visited_child
+from search.core.readout cimport branches_of, chances_at, child_of, visited_child
 from search.core.tree cimport NO_NODE, Edge, Node, Tree
 from search.evaluator cimport Estimate, Evaluator
-from search.game cimport CHANCE, MOST_SEATS, TERMINAL, Game, checked_seat, seeded
+from search.game cimport CHANCE, TERMINAL, Game, checked_seat, listed_actions, seeded
 from search.rng cimport next_bits
 
 from search.core.noise import with_noise
@@ -86,11 +87,11 @@ cdef class Search:
         `only` limits the viewer's own choice at the root to these actions.
         """
         self.check_idle()
-        cdef int status = game.status(), node = NO_NODE
+        cdef int status = game.turn(), node = NO_NODE
         cdef int seat = checked_seat(game, status % CHANCE if viewer is None else viewer)
-        if only is not None and (status != seat or set(game.actions()).isdisjoint(only)):
+        if only is not None and (status != seat or set(only).isdisjoint(listed_actions(game, -1))):
             raise ValueError("`only` must hold one of the viewer's own moves")
-        cdef uint64_t key = game.key(seat) if self.descent.transpositions else 0
+        cdef uint64_t key = game.position_key(seat) if self.descent.transpositions else 0
         if type(game) is type(self.game) and seat == self.descent.viewer and key and (
             game.num_actions == self.game.num_actions and status != TERMINAL
             and game.num_seats == self.game.num_seats
@@ -109,12 +110,12 @@ cdef class Search:
         """Make a move or take an outcome at the root, and keep the tree below it."""
         self.check_root()
         cdef int seen = action
-        if self.game.status() == CHANCE:
-            seen = self.game.observed(action, self.descent.viewer)
-        self.game.play(action)
+        if self.game.turn() == CHANCE:
+            seen = (<object>self.game).observed(action, self.descent.viewer)
+        self.game.play_checked(action)
         self.only = None
         cdef int node = child_of(self.tree, self.descent.root, seen)
-        self.move_root(NO_NODE if self.game.status() == TERMINAL else node)
+        self.move_root(NO_NODE if self.game.turn() == TERMINAL else node)
 
     def clear(self):
         """Forget the tree, and any leaves that wait for a backup."""
@@ -125,7 +126,7 @@ cdef class Search:
             self.move_root(NO_NODE)
 
     cdef move_root(self, int node):
-        cdef int status = self.game.status(), viewer = self.descent.viewer
+        cdef int status = self.game.turn(), viewer = self.descent.viewer
         cdef Descent descent
         self.root_ready = self.descent.steered = False
         self.earlier_simulations += self.simulations
@@ -140,11 +141,9 @@ cdef class Search:
         self.tree.start(self.game.num_seats)
         self.earlier_simulations = 0
         self.descent.root = node = self.tree.add_node(
-            self.game.key(viewer) if self.descent.transpositions else 0, status,
-            status != TERMINAL and self.game.is_private(viewer), 0,
+            self.game.position_key(viewer) if self.descent.transpositions else 0, status,
+            status != TERMINAL and self.game.private(viewer), 0,
         )
-        if status == TERMINAL:
-            self.tree.nodes[node].value = self.game.result()
 
     cdef check_idle(self):
         if self.running:
@@ -204,7 +203,7 @@ cdef class Search:
         cdef long long goal = self.most_simulations - self.earlier_simulations
         if simulations is not None:
             goal = min(goal, before + min(simulations, MOST_SIMULATIONS))
-        if self.game.status() == TERMINAL:
+        if self.game.turn() == TERMINAL:
             return 0
 
         def time_left():
@@ -270,7 +269,7 @@ cdef class Search:
             raise RuntimeError("a search with an evaluator is driven by run")
         cdef Waiting slot
         cdef int ending, viewer = self.descent.viewer
-        if self.game.status() == TERMINAL:
+        if self.game.turn() == TERMINAL:
             return []
         if self.earlier_simulations + self.simulations >= self.most_simulations:
             raise OverflowError(f"one tree holds at most {self.most_simulations:,} simulations")
@@ -284,13 +283,13 @@ cdef class Search:
                     self.spare.append(slot)
                 slot = self.spare[len(self.spare) - 1]
                 slot.game.copy_from(self.game)
-                slot.game.determinize(viewer, &self.descent.rng)
+                slot.game.redeal(viewer, &self.descent.rng)
                 ending = self.descent.descend(slot.game, &slot.path)
                 if ending == COLLIDED:
                     self.descent.back_up(&slot.path, False)
                     break
                 if ending == NEW_LEAF:
-                    slot.actions = slot.game.listed(viewer)
+                    slot.actions = listed_actions(slot.game, viewer)
                     self.waiting.append(self.spare.pop())
                 else:
                     self.descent.back_up(&slot.path, True)
@@ -300,46 +299,41 @@ cdef class Search:
         return [Leaf(slot.game, viewer, slot.actions.copy()) for slot in self.waiting]
 
     def backup(self, values, logits, errors=None):
-        """Give each selected leaf seat 0's value and one logit per action, in order.
-
-        With more than two seats, a leaf's value is a list of each seat's chance of winning.
-        """
+        """Give each selected leaf a chance for each seat and a logit for each action, in order."""
         cdef Waiting slot
-        cdef float chances[MOST_SEATS]
+        cdef Estimate estimate
         cdef int i
-        cdef bint by_seat = self.tree.seats != NULL
-        values = [self.checked_chances(value) if by_seat else float(value) for value in values]
-        logits = [row.tolist() if hasattr(row, "tolist") else list(row) for row in logits]
+        values = [self.checked_chances(value) for value in values]
+        logits = [[float(logit) for logit in row] for row in logits]
         errors = [0.0] * len(values) if errors is None else [float(error) for error in errors]
         if not len(values) == len(logits) == len(errors) == len(self.waiting):
             raise ValueError(f"{len(self.waiting)} leaves wait for a value and logits each")
-        for slot, value, row in zip(self.waiting, values, logits):
+        for slot, row in zip(self.waiting, logits):
             if len(row) != len(slot.actions):
                 raise ValueError(f"a leaf with {len(slot.actions)} actions got {len(row)} logits")
-            if not ((by_seat or abs(value) <= 1.001) and abs(sum(row)) < 1e30):
-                raise ValueError("values must be within [-1, 1], and logits finite")
+            if not abs(sum(row)) < 1e30:
+                raise ValueError("logits must be finite")
         for slot, value, row, error in zip(self.waiting, values, logits, errors):
             for i in range(len(row)):
                 self.descent.actions[i] = slot.actions[i]
                 self.descent.numbers[i] = row[i]
             if row:
                 self.descent.add_moves(slot.path.leaf, len(row))
-            if by_seat:
-                chances = value
-                self.descent.set_chances(slot.path.leaf, slot.game.status(), chances)
-            else:
-                self.descent.set_estimate(slot.path.leaf, Estimate(value, error))
+            for i in range(len(value)):
+                estimate.chances[i] = value[i]
+            estimate.error = error
+            self.descent.set_estimate(slot.path.leaf, slot.game, &estimate)
             self.descent.back_up(&slot.path, True)
         self.spare += self.waiting
         self.waiting = []
 
     cdef list checked_chances(self, object value):
-        chances = [float(chance) for chance in value] if hasattr(value, "__iter__") else []
+        chances = [float(chance) for chance in value] if isinstance(value, Iterable) else []
         if len(chances) != self.game.num_seats or not (
-            min(chances) >= 0 and abs(sum(chances) - 1) < 0.001
+            min(chances) >= 0 and (len(chances) > 1) - 0.001 < sum(chances) < 1.001
         ):
             raise ValueError("a leaf needs a chance for each seat, and they must add up to 1")
-        return chances + [0] * (MOST_SEATS - len(chances))
+        return chances
 
     # Results
 
@@ -356,28 +350,25 @@ cdef class Search:
 
         That is by visits, except that proven wins come first and proven losses last.
         """
-        return branches_of(self.descent, self.node_at(path))
+        cdef int node = self.node_at(path)
+        return branches_of(self.descent, node, self.game.num_seats)
 
     def chances(self, path=()):
         """Each seat's chance of winning after a path of actions, as far as it has been searched."""
         cdef int child, node = self.node_at(())
-        if self.game.status() == TERMINAL:
-            return self.game.shares()
+        if self.game.turn() == TERMINAL:
+            return tuple((<object>self.game).shares())
         for action in tuple(path):
             child = visited_child(self.tree, node, action)
             if child == NO_NODE:
                 break
             node = child
-        if self.tree.seats == NULL:
-            values = [self.tree.nodes[node].value, -self.tree.nodes[node].value]
-        else:
-            values = self.tree.seats[node].value
-        return [(1 + value) / 2 for value in values[:self.game.num_seats]]
+        return chances_at(self.tree, node, self.game.num_seats)
 
     def best_action(self):
         """The best move; before any simulation, the policy's favourite."""
         branches = self.branches()
-        if self.game.status() >= CHANCE:
+        if self.game.turn() >= CHANCE:
             raise ValueError("nobody has a move to choose here")
         if not branches:
             raise RuntimeError("the root has not been evaluated yet")
@@ -388,18 +379,12 @@ cdef class Search:
         cdef int node = self.node_at(path)
         actions = []
         while len(actions) < limit:
-            branches = branches_of(self.descent, node)
+            branches = branches_of(self.descent, node, self.game.num_seats)
             if not branches or branches[0].visits == 0:
                 break
             actions.append(branches[0].action)
             node = child_of(self.tree, node, branches[0].action)
         return actions
-
-    @property
-    def value(self):
-        """The root's value for seat 0."""
-        cdef int root = self.node_at(())
-        return self.tree.nodes[root].value
 
     @property
     def proven(self):

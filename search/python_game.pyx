@@ -1,8 +1,8 @@
 """Makes a Game of a plain Python class, and checks every answer before native code uses it.
 
-The class has `num_actions` and the methods turn(), actions(), play(action) and value(), named as
-on Game's Python face. With more than two seats, shares() takes the place of value().
-docs/new-game.md lists those that it may add.
+The class has `num_actions` and the methods turn(), actions(), play(action) and shares(), named as
+on Game. With one or two seats, value() may stand for shares(). docs/new-game.md lists the methods
+that it may add.
 """
 
 import copy
@@ -15,7 +15,7 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
 from search.encoder cimport Encoder
-from search.game cimport CHANCE, MOST_SEATS, TERMINAL, Game
+from search.game cimport CHANCE, MOST_SEATS, TERMINAL, Game, award
 from search.rng cimport Rng, mix, next_bits
 
 REQUIRED = ("num_actions", "turn", "actions", "play")
@@ -33,7 +33,7 @@ cdef class PythonGame(Game):
     """`start()` gives the plain object at the start of a game: usually it is the class itself."""
 
     cdef readonly object position  # the plain object
-    cdef public str name
+    cdef public str name, how_to_win
     cdef object start
     cdef frozenset defined  # the names that the plain object has
     cdef int last_mover
@@ -42,10 +42,11 @@ cdef class PythonGame(Game):
         self.start = start
         self.position = position = start()
         self.name = str(getattr(position, "name", type(position).__name__.lower()))
+        self.how_to_win = str(getattr(position, "how_to_win", ""))
         self.defined = frozenset(dir(position))
         self.last_mover = 0
         seats = self.whole("num_seats", getattr(position, "num_seats", 2), 1, MOST_SEATS + 1)
-        required = (*REQUIRED, "shares" if seats > 2 else "value")
+        required = (*REQUIRED, "shares" if seats > 2 or "shares" in self.defined else "value")
         if lacking := [name for name in required if name not in self.defined]:
             raise GameError(f"{type(position).__name__} is not a game: no {', '.join(lacking)}")
         super().__init__(
@@ -107,7 +108,7 @@ cdef class PythonGame(Game):
             raise self.fault("copy()", twin, "a new object of the same class")
         return twin
 
-    cdef int status(self) except -1 with gil:
+    cdef int turn(self) except -1 with gil:
         turn = self.whole("turn()", self.position.turn(), 0, TERMINAL + 1)
         if self.num_seats <= turn < CHANCE:
             size = ("one", "two", "three")[self.num_seats - 1]
@@ -117,12 +118,12 @@ cdef class PythonGame(Game):
             raise GameError(f"{self.name}: a game with chance must set num_outcomes")
         return turn
 
-    cdef int legal(self, int* out) except -1 with gil:
+    cdef int actions(self, int* out) except -1 with gil:
         return self.write("actions()", self.position.actions(), self.num_actions, out)
 
-    cdef int apply(self, int action) except -1 with gil:
+    cdef int play(self, int action) except -1 with gil:
         cdef int status
-        if self.num_outcomes and (status := self.status()) < CHANCE:
+        if self.num_outcomes and (status := self.turn()) < CHANCE:
             self.last_mover = status
         self.position.play(action)
         return 0
@@ -132,28 +133,23 @@ cdef class PythonGame(Game):
         self.last_mover = (<PythonGame>other).last_mover
         return 0
 
-    cdef float result(self) except? -2 with gil:
-        if self.num_seats > 2:
-            return Game.result(self)
-        if self.num_seats == 2 and self.status() != TERMINAL:
-            return 0
-        return self.real("value()", self.position.value(), -1)
-
-    cdef int share_out(self, float* shares) except -1 with gil:
-        if self.num_seats <= 2:
-            return Game.share_out(self, shares)
-        found = [1.0 / self.num_seats] * self.num_seats
-        if self.status() == TERMINAL:
+    cdef int shares(self, float* out) except -1 with gil:
+        if self.num_seats > 1 and self.turn() != TERMINAL:
+            return award(self, -1, out)
+        if "shares" in self.defined:
             found = self.items("shares()", self.position.shares(), self.num_seats)
             found = [self.real("shares()", share, 0) for share in found]
-        if len(found) != self.num_seats or abs(sum(found) - 1) > 1e-4:
+        else:
+            first = (1 + self.real("value()", self.position.value(), -1)) / 2
+            found = [first, 1 - first][:self.num_seats]
+        if len(found) != self.num_seats or self.num_seats > 1 and abs(sum(found) - 1) > 1e-4:
             raise self.fault("shares()", found, "a share for each seat, with a sum of 1")
         cdef int seat
         for seat in range(self.num_seats):
-            shares[seat] = found[seat]
+            out[seat] = found[seat]
         return 0
 
-    cdef int odds(self, int* outcomes, float* odds) except -1 with gil:
+    cdef int outcomes(self, int* outcomes, float* odds) except -1 with gil:
         cdef int count = 0, i
         if "outcomes" not in self.defined:
             return 0
@@ -173,13 +169,13 @@ cdef class PythonGame(Game):
             count += odds[count] > 0
         return count
 
-    cdef int sample(self, Rng* rng) except -1 with gil:
+    cdef int sample_outcome(self, Rng* rng) except -1 with gil:
         if "sample_outcome" in self.defined:
             outcome = self.position.sample_outcome(next_bits(rng))
             return self.whole("sample_outcome()", outcome, 0, self.num_outcomes)
         if "outcomes" not in self.defined:
             raise GameError(f"{self.name}: chance needs outcomes() or sample_outcome(seed)")
-        return Game.sample(self, rng)
+        return Game.sample_outcome(self, rng)
 
     cdef uint64_t digest(self, part, int depth) except? 0:
         # Not hash(): it differs between processes for text, and is the same for -1 and -2.
@@ -196,14 +192,14 @@ cdef class PythonGame(Game):
             return int.from_bytes(hashlib.blake2b(ascii(part).encode(), digest_size=8).digest())
         raise self.fault("position_key()", part, "numbers, text, bytes, or tuples of them")
 
-    cdef uint64_t key(self, int viewer) except? 0 with gil:
+    cdef uint64_t position_key(self, int viewer) except? 0 with gil:
         if "position_key" not in self.defined:
             return 0
         if (answer := self.position.position_key(viewer)) is None:
             return 0
         return self.digest(answer, 0) or 1
 
-    cdef int determinize(self, int viewer, Rng* rng) except -1 with gil:
+    cdef int redeal(self, int viewer, Rng* rng) except -1 with gil:
         if "redeal" in self.defined:
             self.position.redeal(viewer, next_bits(rng))
         return 0
@@ -211,16 +207,16 @@ cdef class PythonGame(Game):
     cdef bint is_certain(self, int viewer) except -1 with gil:
         return "redeal" not in self.defined
 
-    cdef bint is_private(self, int viewer) except -1 with gil:
+    cdef bint private(self, int viewer) except -1 with gil:
         return "private" in self.defined and bool(self.position.private(viewer))
 
-    cdef int possible(self, int viewer, int* out) except -1 with gil:
+    cdef int possible_actions(self, int viewer, int* out) except -1 with gil:
         if "possible_actions" not in self.defined:
-            return self.legal(out)
+            return self.actions(out)
         answer = self.position.possible_actions(viewer)
         return self.write("possible_actions()", answer, self.num_actions, out)
 
-    cdef int observe(self, int outcome, int viewer) except -1 with gil:
+    cdef int observed(self, int outcome, int viewer) except -1 with gil:
         if "observed" not in self.defined:
             return outcome
         seen = self.position.observed(outcome, viewer)
@@ -243,6 +239,7 @@ cdef class PythonGame(Game):
         cdef PythonGame twin = PythonGame.__new__(PythonGame)
         Game.__init__(twin, self.num_seats, self.num_actions, self.num_outcomes, self.max_moves)
         twin.start, twin.name, twin.defined = self.start, self.name, self.defined
+        twin.how_to_win = self.how_to_win
         twin.copy_from(self)
         return twin
 
@@ -255,15 +252,16 @@ cdef class PythonGame(Game):
     def encoder(self, blocks=None):
         return PythonEncoder(self)
 
+    def has_secrets(self):
+        return "redeal" in self.defined
+
     def action_name(self, int action):
         return str(self.position.action_name(action) if "action_name" in self.defined else action)
 
     def summary(self):
-        """The plain object's figures about a finished game, if it has any."""
         return dict(self.position.summary()) if "summary" in self.defined else {}
 
     def describe(self, viewer):
-        """The position in text, as `viewer` may see it."""
         return str(self.position.describe(viewer) if "describe" in self.defined else self)
 
     def __str__(self):
@@ -285,7 +283,7 @@ cdef class PythonEncoder(Encoder):
             raise TypeError(f"this encoder reads {self.start.name}, not {game.name}")
 
     cdef int encode(self, Game game, int viewer, float* out) except -1 with gil:
-        cdef int seat = game.status()
+        cdef int seat = game.turn()
         if seat >= CHANCE:
             seat = (<PythonGame?>game).last_mover
         self.encode_sides(game, viewer, 1 << seat, out, self.size)

@@ -1,8 +1,11 @@
 """What a search hands out."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from search.game import Game
+
+Chances = tuple[float, ...]  # the one kind of value: each seat's expected share of the win
 
 
 class Branch(NamedTuple):
@@ -11,7 +14,7 @@ class Branch(NamedTuple):
     action: int
     visits: float
     prior: float  # an outcome's probability
-    value: float  # for seat 0; the parent's estimate while there are no visits
+    chances: Chances  # the parent's estimate while there are no visits
     policy: float  # the improved policy; an outcome's probability
 
 
@@ -23,11 +26,12 @@ class Leaf(NamedTuple):
     actions: list[int]  # to be given logits; none at a chance node
 
 
-def chance_of(value: float, seat: int = 0) -> float:
-    """A value for seat 0 as a seat's expected score, in which a draw counts half."""
-    return (1 - value if seat else 1 + value) / 2
+def scores_of(shares: Sequence[float]) -> Chances:
+    """Each seat's score in a match, where those with the highest share divide a point."""
+    top = max(shares)
+    return tuple((share == top) / shares.count(top) for share in shares)
 
 
-def result_for(game: Game, seat: int) -> float:
-    """The result of `seat` if the game stopped here: 1 for a win and -1 for a loss."""
-    return 2 * game.shares()[seat] - 1 if game.num_seats > 2 else game.value() * (1 - 2 * seat)
+def value_of(shares: Sequence[float], seat: int = 0) -> float:
+    """A seat's share on the scale from -1 to 1, which game logs and rewards use."""
+    return 2 * shares[seat] - 1

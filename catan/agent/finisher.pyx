@@ -10,7 +10,7 @@ from libc.math cimport copysignf, fabsf, sqrtf
 from catan.agent.game cimport CatanGame
 from catan.agent.heuristic cimport standing
 from catan.engine.core cimport Core, apply_action, copy_core, hide_cards
-from search.evaluator cimport MOST_BATCHED, Estimate, Evaluator
+from search.evaluator cimport MOST_BATCHED, Estimate, Evaluator, lead_of, set_lead
 from search.game cimport Game
 
 cdef float ONSET = 0.9     # the value at which progress starts to count: a 95% win
@@ -27,11 +27,11 @@ cdef inline float progress(const Core* core, int seat, int viewer) noexcept nogi
 
 cdef float finish(const Core* core, int viewer, Estimate* out) noexcept nogil:
     """Mix the leader's progress into the value. Returns how far it counts, from 0 to 1."""
-    cdef float x, size = min(fabsf(out.value), DECIDED)
+    cdef float x, lead = lead_of(out.chances), size = min(fabsf(lead), DECIDED)
     cdef float share = max(size - ONSET, 0) / (DECIDED - ONSET)
     if share:
-        x = progress(core, out.value < 0, viewer) / LONG_LEAD
-        out.value = copysignf(size + share * (1 - DECIDED) * x / sqrtf(1 + x * x), out.value)
+        x = progress(core, lead < 0, viewer) / LONG_LEAD
+        set_lead(out.chances, copysignf(size + share * (1 - DECIDED) * x / sqrtf(1 + x * x), lead))
     return share
 
 

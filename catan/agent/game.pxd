@@ -13,12 +13,12 @@ cdef class CatanGame(Game):
     cdef State origin      # keeps the board alive
     cdef uint64_t setting  # a hash of the board and the rules
     cdef int pruning
-    cdef int discard_floor
+    cdef bint drawn        # a turn has ended with no seat able to win; a root never is
     cdef object rules
     cdef double variety
 
     cdef take(self, State state)
-    cdef int apply_for_seats(self, int step) except -1 nogil
+    cdef int play_for_seats(self, int step) except -1 nogil
 
 
 cdef inline void guess_hands(CatanGame game, int viewer, Core* guess) noexcept nogil:

@@ -6,30 +6,28 @@ import random
 cimport cython
 from libc.stdint cimport uint64_t
 
-from catan.agent.pruning cimport (
-    BUILD_FIRST, IDLE_CARDS, IDLE_ROBBER, IDLE_TRADES, ORDERED_DISCARDS, list_pruned
-)
-from catan.agent.secrets cimport (
-    depends_on_deal, hide_rivals, knowledge_key, list_possible, sees_steal
-)
+from catan.agent.pruning cimport BUILD_FIRST, IDLE_CARDS, IDLE_ROBBER, IDLE_TRADES, list_pruned
+from catan.agent.secrets cimport depends_on_deal, hide_rivals, knowledge_key, list_possible
+from catan.agent.wins cimport find_win
 from catan.engine cimport core as native
+from catan.engine cimport playout
 from catan.engine.ages cimport deal_cards
-from catan.engine.belief cimport Beliefs, typical_haul
+from catan.engine.belief cimport Belief, Beliefs, typical_haul
 from catan.engine.bits cimport count, total
 from catan.engine.core cimport ACTIONS, ALL_ACTIONS, NOBODY, OUTCOMES, UNKNOWN, Core, Seat
+from catan.engine.draws cimport is_drawn
 from catan.engine.grid cimport GENERIC, HEXES, Layout
 from catan.engine.numbering cimport action_of, move_of
-from catan.engine.playout cimport MAX_MOVES, sample_outcome
 from catan.engine.state cimport State
-from search.game cimport CANNOT_TELL, CHANCE, TERMINAL, Game
+from catan.engine.witness cimport sees_outcome
+from search.game cimport CANNOT_TELL, CHANCE, TERMINAL, Game, award
 from search.rng cimport Rng, mix, uniform
 
 from catan.engine import Board, IllegalMove, Rules
 
 DEFAULT_PRUNING = ("trades", "robber", "cards", "detours")
 cdef dict PRUNING = {
-    "trades": IDLE_TRADES, "robber": IDLE_ROBBER, "cards": IDLE_CARDS, "discards": ORDERED_DISCARDS,
-    "detours": BUILD_FIRST,
+    "trades": IDLE_TRADES, "robber": IDLE_ROBBER, "cards": IDLE_CARDS, "detours": BUILD_FIRST
 }
 
 cdef double SHUFFLED = 0.75  # boards with shuffled numbers, for each game with other rules
@@ -101,11 +99,11 @@ cdef class CatanGame(Game):
     cdef take(self, State state):
         if state is None:
             raise TypeError("expected a State")
-        self.origin, self.core, self.discard_floor = state, state.core, 0
-        self.num_seats, self.num_actions, self.max_moves = state.core.num_seats, ACTIONS, MAX_MOVES
+        self.origin, self.core, self.drawn = state, state.core, False
+        self.num_seats, self.num_actions = state.core.num_seats, ACTIONS
+        self.max_moves = playout.MAX_MOVES
         if self.num_seats > 2:
             self.num_actions, self.max_moves = ALL_ACTIONS, MAX_MOVES_WITH_OFFERS
-            self.pruning &= ~ORDERED_DISCARDS  # the order would give a hidden hand away
             self.pruning &= ~BUILD_FIRST  # it is for lopsided games of two
             self.beliefs, self.dealt_for = Beliefs.__new__(Beliefs), NOBODY
             self.beliefs.copy_from(state.beliefs)
@@ -157,17 +155,21 @@ cdef class CatanGame(Game):
         rules = dataclasses.replace(self.rules, seats=7 - self.num_seats)
         return CatanGame(rules=rules, pruning=sorts, variety=self.variety)
 
-    def negotiator(self, evaluator):
+    def trader(self, evaluator):
         """With more than two seats, a Trader that judges with `evaluator`."""
-        from catan.agent.trading import Trader
+        from catan.agent.trading import CatanTrader
 
-        return Trader(evaluator) if self.num_seats > 2 else None
+        return CatanTrader(evaluator) if self.num_seats > 2 else None
 
-    def _when_lost(self, evaluator):
-        """A net's margin is less exact than one point, so it could leave a settlement unbuilt."""
-        from catan.agent.finisher import Finisher
-
-        return Finisher(evaluator)
+    def winning_action(self):
+        """The first move of the shortest certain win within this turn, or None."""
+        cdef const Belief* belief = NULL
+        if self.turn() != self.core.turn:
+            return None
+        if self.beliefs is not None:
+            belief = self.beliefs.of(self.core.turn)
+        cdef int action = find_win(&self.core, belief)
+        return None if action < 0 else action
 
     def encoder(self, blocks=None):
         """The Encoder that shows this game to a net.
@@ -192,17 +194,18 @@ cdef class CatanGame(Game):
 
         return ROSTER
 
-    def play(self, int action):
-        """Make `action`, which is an outcome of chance or any legal move, even a pruned one."""
+    cdef play_checked(self, int action):
+        """Any legal move may be made, even a pruned one."""
         cdef int pruning = self.pruning
         cdef State state
         if self.beliefs is not None and (self.beliefs.partial or action >= native.DO_OFFER):
             state = self.state.after(self.move(action))
+            self.drawn = state.core.turns_done != self.core.turns_done and is_drawn(&state.core)
             self.core, self.beliefs = state.core, state.beliefs
             return
-        self.pruning &= ORDERED_DISCARDS
+        self.pruning = 0
         try:
-            Game.play(self, action)
+            Game.play_checked(self, action)
         finally:
             self.pruning = pruning
 
@@ -217,13 +220,13 @@ cdef class CatanGame(Game):
 
     def move(self, int action):
         """The Move that `action`, or at a chance node the outcome, stands for here."""
-        if not 0 <= action < (OUTCOMES if self.status() == CHANCE else self.num_actions):
+        if not 0 <= action < (OUTCOMES if self.turn() == CHANCE else self.num_actions):
             raise ValueError(f"there is no action {action}")
         return move_of(&self.core, action)
 
     def action(self, move):
         """The number of `move`, which is a single legal Move or an outcome of chance."""
-        if move.is_chance and self.status() == CHANCE:
+        if move.is_chance and self.turn() == CHANCE:
             return UNKNOWN if move.value is None else move.value
         cdef int action = action_of(&self.core, move)
         if action < 0:
@@ -249,36 +252,31 @@ cdef class CatanGame(Game):
         """The Move that `action` stands for here, as text."""
         return str(self.move(action))
 
-    def chance_kind(self):
-        """Tells dice, draws and steals apart, so that a referee can give each its own stream."""
-        return self.core.phase
-
     def __reduce__(self):
         sorts = tuple([sort for sort, flag in PRUNING.items() if self.pruning & flag])
         return restore, (self.state, sorts, self.variety, self.rules)
 
-    cdef int status(self) except -1 nogil:
+    cdef int turn(self) except -1 nogil:
         if native.is_decision(&self.core):
-            return self.core.mover
+            return TERMINAL if self.drawn else self.core.mover
         return TERMINAL if self.core.phase == native.OVER else CHANCE
 
-    cdef int legal(self, int* out) except -1 nogil:
-        return list_pruned(&self.core, self.pruning, self.discard_floor, out)
+    cdef int actions(self, int* out) except -1 nogil:
+        return list_pruned(&self.core, self.pruning, out)
 
-    cdef int apply(self, int action) except -1 nogil:
-        cdef bint more_to_discard
+    cdef int play(self, int action) except -1 nogil:
+        cdef bint is_chance = native.is_chance(&self.core)
         if self.num_seats > 2:
-            return self.apply_for_seats(action)
-        if native.is_chance(&self.core):
+            self.play_for_seats(action)
+        elif is_chance:
             native.apply_outcome(&self.core, action)
-            return 0
-        if self.pruning & ORDERED_DISCARDS:
-            more_to_discard = self.core.seats[self.core.mover].owed > 1
-            self.discard_floor = action - native.DO_DISCARD if more_to_discard else 0
-        native.apply_action(&self.core, action)
+        else:
+            native.apply_action(&self.core, action)
+        if action == native.DO_END_TURN and not is_chance:
+            self.drawn = is_drawn(&self.core)
         return 0
 
-    cdef int apply_for_seats(self, int step) except -1 nogil:
+    cdef int play_for_seats(self, int step) except -1 nogil:
         cdef int viewer = self.dealt_for, resource = step - native.DO_MONOPOLY
         if viewer != NOBODY and native.is_decision(&self.core) and 0 <= resource < native.RESOURCES:
             # In the tree a move has one child, so an imagined Monopoly always has its typical haul.
@@ -291,36 +289,28 @@ cdef class CatanGame(Game):
         if other is self:
             return 0
         native.copy_core(&self.core, &(<CatanGame>other).core)
-        self.discard_floor = (<CatanGame>other).discard_floor
+        self.drawn = (<CatanGame>other).drawn
         if self.num_seats > 2:
             self.dealt_for = (<CatanGame>other).dealt_for
             self.beliefs.copy_from((<CatanGame>other).beliefs)
         return 0
 
-    cdef float result(self) except? -2 nogil:
-        if self.num_seats > 2:
-            return Game.result(self)
-        return 1 - 2 * self.core.turn if self.core.phase == native.OVER else 0
+    cdef int shares(self, float* out) except -1 nogil:
+        return award(self, self.core.turn if self.core.phase == native.OVER else -1, out)
 
-    cdef int share_out(self, float* shares) except -1 nogil:
-        cdef int seat
-        for seat in range(self.num_seats):
-            if self.core.phase == native.OVER:
-                shares[seat] = seat == self.core.turn
-            else:
-                shares[seat] = <float>1 / self.num_seats
-        return 0
-
-    cdef int odds(self, int* outcomes, float* odds) except -1 nogil:
+    cdef int outcomes(self, int* outcomes, float* odds) except -1 nogil:
         return native.list_outcomes(&self.core, outcomes, odds)
 
-    cdef int sample(self, Rng* rng) except -1 nogil:
-        return sample_outcome(&self.core, rng)
+    cdef int sample_outcome(self, Rng* rng) except -1 nogil:
+        return playout.sample_outcome(&self.core, rng)
 
     cdef int chance_stream(self) except -1 nogil:
         return self.num_seats * self.core.phase + self.core.turn
 
-    cdef uint64_t key(self, int viewer) except? 0 nogil:
+    cdef bint is_roll(self) except -1 nogil:
+        return self.core.phase == native.ROLLING
+
+    cdef uint64_t position_key(self, int viewer) except? 0 nogil:
         cdef const Core* core = &self.core
         if self.num_seats > 2:
             return knowledge_key(
@@ -339,7 +329,7 @@ cdef class CatanGame(Game):
         )
         cdef uint64_t flags = (
             core.turn | core.mover << 1 | core.rolled << 2 | core.card_played << 3
-            | core.free_roads << 4 | self.discard_floor << 6 | self.pruning << 9
+            | core.free_roads << 4 | self.pruning << 9
         )
         first = fold(first, me.played | other.played << 4 | flags << 40)
         second = fold(
@@ -349,7 +339,7 @@ cdef class CatanGame(Game):
         )
         return mix(fold(fold(pieces_key(core, self.setting), first), second)) | <uint64_t>1 << 31
 
-    cdef int determinize(self, int viewer, Rng* rng) except -1 nogil:
+    cdef int redeal(self, int viewer, Rng* rng) except -1 nogil:
         cdef int seat
         if self.num_seats > 2:
             self.beliefs.deal(&self.core, viewer, uniform(rng))
@@ -364,7 +354,7 @@ cdef class CatanGame(Game):
             deal_cards(&self.core, 1 - viewer, rng)
         return 0
 
-    cdef bint is_private(self, int viewer) except -1 nogil:
+    cdef bint private(self, int viewer) except -1 nogil:
         if self.num_seats > 2:
             return depends_on_deal(&self.core, self.beliefs.of(viewer), viewer)
         cdef const Seat* other = &self.core.seats[1 - viewer]
@@ -377,15 +367,15 @@ cdef class CatanGame(Game):
             and other.cards != other.new_cards
         )
 
-    cdef int possible(self, int viewer, int* out) except -1 nogil:
-        if not self.is_private(viewer):
-            return self.legal(out)
+    cdef int possible_actions(self, int viewer, int* out) except -1 nogil:
+        if not self.private(viewer):
+            return self.actions(out)
         if self.num_seats > 2:
             return list_possible(&self.core, self.beliefs.of(viewer), viewer, self.pruning, out)
         cdef Core view
         native.copy_core(&view, &self.core)
         native.hide_cards(&view, 1 - viewer)
-        return list_pruned(&view, self.pruning, 0, out)
+        return list_pruned(&view, self.pruning, out)
 
     cdef int allows(self, int action) except -1 nogil:
         if self.num_seats > 2:
@@ -395,15 +385,13 @@ cdef class CatanGame(Game):
         cdef const Seat* mover = &self.core.seats[self.core.mover]
         return count(mover.cards - mover.new_cards, card_played_by(action)) != 0
 
-    cdef int observe(self, int outcome, int viewer) except -1 nogil:
-        if self.core.phase == native.DRAWING and self.core.turn != viewer:
-            return UNKNOWN
-        if self.core.phase == native.STEALING and not sees_steal(&self.core, viewer):
-            return UNKNOWN
-        return outcome
+    cdef int observed(self, int outcome, int viewer) except -1 nogil:
+        return outcome if sees_outcome(&self.core, viewer) else UNKNOWN
 
     cdef bint is_certain(self, int viewer) except -1 nogil:
         cdef const Core* core = &self.core
+        if self.drawn:  # it may rest on the points that were dealt
+            return False
         return core.turn == viewer or core.seats[core.turn].points >= core.target
 
 

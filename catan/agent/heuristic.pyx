@@ -10,7 +10,7 @@ from catan.engine.core cimport (
     open_sites
 )
 from catan.engine.grid cimport step
-from search.evaluator cimport Estimate, Evaluator
+from search.evaluator cimport Estimate, Evaluator, normalise, set_lead
 from search.game cimport Game
 
 cdef float POINTS_PER_LOGIT = 0.25
@@ -56,22 +56,20 @@ cdef class Heuristic(Evaluator):
             raise TypeError("the heuristic evaluates only Catan")
 
     cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil:
-        if game.num_seats > 2:
-            return Evaluator.evaluate(self, game, viewer, out, embedding)
-        cdef float x = lead(&(<CatanGame>game).core, 0, viewer) / 8
-        out[0] = Estimate(x / sqrtf(1 + x * x), 0)
-        return 0
-
-    cdef int rate_seats(
-        self, Game game, int viewer, int seats, float* ratings, float* embedding
-    ) except -1 nogil:
         cdef Core guess
+        cdef float x
         cdef int seat
+        out.error = 0
+        if game.num_seats == 2:
+            x = lead(&(<CatanGame>game).core, 0, viewer) / 8
+            set_lead(out.chances, x / sqrtf(1 + x * x))
+            return 0
         guess_hands(<CatanGame>game, viewer, &guess)
         for seat in range(game.num_seats):
-            ratings[seat] = 1 / (
+            out.chances[seat] = 1 / (
                 1 + (game.num_seats - 1) * expf(-lead(&guess, seat, viewer) / POINTS_PER_RATING)
             )
+        normalise(out.chances, game.num_seats)
         return 0
 
     cdef int score_moves(

@@ -6,61 +6,50 @@ from typing import NamedTuple
 
 from catan.agent.game import CatanGame
 from catan.engine import Kind
+from search.decide import Limit
 from search.game import Game
-from search.players import Player, Roster, SearchPlayer
-from search.results import Branch, chance_of
+from search.players import Roster, ThinkerPlayer
+from search.players.spec import PlayerSpec
 
-BREADTH = 8.0  # the c_puct of an easy level, so that the second-best moves get a value too
+LINES = 8  # the moves that an easy level weighs
 WORST = 0.6  # the most log-odds that a move may lose: 15 points of win chance in an even game
 _PURCHASES = (Kind.ROAD, Kind.SETTLEMENT, Kind.CITY, Kind.BUY_CARD)
 
 
 class Level(NamedTuple):
-    simulations: int  # without misjudgement and with two seats, the average work for a move
+    limit: Limit
     misjudgement: float  # the spread of its error about a move, in log-odds of winning
 
 
+_GLANCE = Limit(32, rollouts=False)
 LEVELS = {
-    "beginner": Level(48, 0.9),
-    "casual": Level(48, 0.23),
-    "strong": Level(48, 0.09),
-    "expert": Level(4000, 0.0),
+    "beginner": Level(_GLANCE, 0.9),
+    "casual": Level(_GLANCE, 0.23),
+    "strong": Level(_GLANCE, 0.09),
+    "expert": Level(Limit(4000, average=True), 0.0),
 }
 DEFAULT_LEVEL = "expert"
 
 
-class LevelPlayer(Player):
+class LevelPlayer(ThinkerPlayer):
     """Nexus held to a level. It weighs the moves that are worth a look, and misjudges each.
 
     The error is in log-odds, so that it does not play nonsense once a game is nearly decided.
     """
 
     def __init__(self, level: Level, roster: Roster, game: Game) -> None:
-        super().__init__()
-        breadth = f",c_puct={BREADTH}" if level.misjudgement else ""
-        nexus = roster.player(f"nexus:{level.simulations}{breadth}", game)
-        assert isinstance(nexus, SearchPlayer)
-        self.level, self.negotiator = level, nexus.negotiator
-        self.nexus = nexus if level.misjudgement else roster.deliberating(nexus, game)
+        super().__init__(roster.thinker(PlayerSpec("nexus"), game), level.limit)
+        self.level, self.lines = level, LINES if level.misjudgement else 1
 
-    def start(self, seed: int) -> None:
-        super().start(seed)
-        self.nexus.start(self.rng.getrandbits(64))
-
-    def decide(self, view: Game, actions: list[int]) -> int:
-        best, spread = self.nexus.decide(view, actions), self.level.misjudgement
+    def pick(self) -> int:
+        view, best, spread = self.thinker.game, self.thinker.best_action(), self.level.misjudgement
         if not spread:
             return best
-        branches = self.nexus.search.branches()
-        worth = {b.action: _log_odds(self._chance(view, b)) for b in branches if b.visits}
+        branches = self.thinker.branches()[: self.lines]
+        worth = {branch.action: _log_odds(branch.chances[view.turn()]) for branch in branches}
         least = worth[best] - min(2 * spread, WORST)
         close = [a for a in worth if a == best or (worth[a] >= least and self._tempts(view, a))]
         return max(close, key=lambda action: self.rng.gauss(worth[action], spread))
-
-    def _chance(self, view: Game, branch: Branch) -> float:
-        if view.num_seats > 2:
-            return self.nexus.search.chances([branch.action])[view.turn()]
-        return chance_of(branch.value, view.turn())
 
     def _tempts(self, view: Game, action: int) -> bool:
         """A weak player spends badly, but does not forget to spend, or trade for nothing."""
@@ -68,7 +57,7 @@ class LevelPlayer(Player):
         kind = view.move(action).kind
         if kind is not Kind.TRADE:
             return kind is not Kind.END_TURN
-        line = view.moves_along([action, *self.nexus.search.line([action])])
+        line = view.moves_along([action, *self.thinker.search.line([action])])
         return next((m.kind for m in line if m.kind is not Kind.TRADE), None) in _PURCHASES
 
 

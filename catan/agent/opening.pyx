@@ -10,7 +10,7 @@ from cpython.object cimport PyObject
 
 from catan.agent.game cimport CatanGame
 from catan.engine.core cimport ROLLING, SETUP_ROAD
-from search.evaluator cimport Estimate, Evaluator
+from search.evaluator cimport Estimate, Evaluator, lead_of, set_lead
 from search.game cimport Game
 
 cdef float MOST_ERROR = 0.4  # in value: a made-up position may be unlike all that it has seen
@@ -28,13 +28,9 @@ cdef class Opening(Evaluator):
     cdef float[::1] unused
 
     def __cinit__(self, Evaluator net not None, Evaluator corrector not None):
-        self.net, self.corrector = net, corrector
+        self.net, self.corrector, self.margin = net, corrector, net.margin
         self.batch_size, self.embedding_size = net.batch_size, net.embedding_size
         self.unused = array("f", [0]) * (corrector.embedding_size + 1)
-
-    @property
-    def margin(self):
-        return self.net.margin
 
     cpdef prepare(self, Game game):
         if not isinstance(game, CatanGame):
@@ -47,9 +43,11 @@ cdef class Opening(Evaluator):
 
     cdef int correct(self, Game game, int viewer, Estimate* out) except -1 nogil:
         cdef Estimate error
+        cdef float shift, lead = lead_of(out.chances)
         if self.is_firm(game):
             self.corrector.evaluate(game, viewer, &error, &self.unused[0])
-            out.value += max(-MOST_ERROR, min(error.value, MOST_ERROR)) * (1 - out.value**2)
+            shift = max(-MOST_ERROR, min(lead_of(error.chances), MOST_ERROR))
+            set_lead(out.chances, lead + shift * (1 - lead * lead))
         return 0
 
     cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil:

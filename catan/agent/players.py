@@ -14,6 +14,7 @@ from catan.agent.game import CatanGame
 from catan.agent.heuristic import Heuristic
 from catan.agent.levels import LEVEL_PLAYERS
 from catan.agent.opening import Opening
+from catan.agent.profile import MARGIN_WEIGHT, PROFILE
 from catan.engine import IllegalMove, Move, Phase, State
 from catan.engine.position_text import format_position
 from nn.inference.evaluators import load_evaluator
@@ -22,19 +23,8 @@ from search import players
 from search.evaluator import Evaluator
 from search.game import Game
 from search.players import AnyEvaluator, Bot, Roster
-from search.playoff import Terms
-from search.settings import Settings
 
 T = TypeVar("T")
-
-# See docs/methods.md.
-SETTINGS = Settings(c_puct=2.0, c_visit=500, explore=0.3, focus=25, sharpen=0.9)
-MARGIN_WEIGHT = 0.04
-ROLLS = (2 * Phase.DICE, 2 * Phase.DICE + 1)  # the chance streams of the two seats' dice
-TERMS = {
-    Phase.SETUP_SETTLEMENT: Terms(24, ROLLS, trust=6, spread=0.21, breadth=12, loan=12),
-    Phase.SETUP_ROAD: Terms(24, ROLLS, trust=8.5, spread=0.17, breadth=3, loan=3),
-}
 
 
 def default_checkpoint(seats: int = 2) -> Path:
@@ -87,7 +77,7 @@ class CatanBot(Bot):
         state = _seen(view)
         return state, state.legal_moves()
 
-    def may_deal(self, view: Game) -> bool:
+    def may_offer(self, view: Game) -> bool:
         return view.num_seats > 2 and _seen(view).phase in (Phase.MAIN, Phase.ANSWER)
 
     def action_of(self, view: Game, chosen: Any) -> int | None:
@@ -108,13 +98,6 @@ def _seen(game: Game) -> State:
     return game.state.view(game.turn())
 
 
-def playoff_terms(game: Game) -> Terms:
-    """More hangs on each turn as the end nears, so the probes of two moves differ more."""
-    state = _seen(game)
-    progress = max(state.points(0), state.points(1)) / state.rules.points
-    return TERMS.get(state.phase) or Terms(clock=ROLLS, spread=0.035 + 0.2 * progress)
-
-
 def _shipped(game: Game) -> Path:
     return default_checkpoint(game.num_seats)
 
@@ -122,11 +105,10 @@ def _shipped(game: Game) -> Path:
 ROSTER = Roster(
     load,
     simulations=2000,
-    settings=SETTINGS,
+    profile=PROFILE,
     shipped=_shipped,
     named=LEVEL_PLAYERS,
     bot=CatanBot,
-    playoffs=playoff_terms,
 )
 
 
@@ -134,8 +116,10 @@ def _new_player(roster: Roster, spec: str, seed: int, seats: int) -> players.Pla
     return roster.player(spec, CatanGame(seats=seats), seed)
 
 
-def for_any_seats(make: Callable[[int], T]) -> tuple[int, T]:
-    """`make(seats)` for two seats or, if that is refused as a net for more is, for four."""
+def for_any_seats(make: Callable[[int], T], seats: int | None = None) -> tuple[int, T]:
+    """`make(seats)`, by default for two seats or, if that is refused, for four."""
+    if seats is not None:
+        return seats, make(seats)
     try:
         return 2, make(2)
     except ValueError:
@@ -151,6 +135,7 @@ class Player:
         spec: Any player, such as "random", "casual", "nexus:800" or "mybot:MyBot".
         seed: Makes its choices repeatable. By default they differ from run to run.
         checkpoint: The net that `nexus` and the levels think with, in place of the shipped one.
+        seats: If given, a net that cannot play so many seats is refused at once.
     """
 
     def __init__(
@@ -159,13 +144,14 @@ class Player:
         seed: int | None = None,
         *,
         checkpoint: str | os.PathLike[str] | None = None,
+        seats: int | None = None,
     ) -> None:
         seed = random.getrandbits(64) if seed is None else seed
         roster = ROSTER
         if checkpoint is not None:
             roster = dataclasses.replace(ROSTER, shipped=lambda _: Path(checkpoint))
         self._make = functools.partial(_new_player, roster, spec, seed)
-        self._players = dict([for_any_seats(self._make)])
+        self._players = dict([for_any_seats(self._make, seats)])
 
     def choose(self, state: State) -> Move:
         """A move for `state.to_move`, chosen from that seat's view. It may be an offer.

@@ -11,7 +11,6 @@ cdef enum:
     IDLE_TRADES = 1
     IDLE_ROBBER = 2
     IDLE_CARDS = 4
-    ORDERED_DISCARDS = 8
     BUILD_FIRST = 16
     CROWDED_WITHIN = 2  # a hand this close to the discard limit may trade just to shrink
 
@@ -95,18 +94,7 @@ cdef inline int prune_robber(const Core* core, int* actions, int listed) noexcep
     return kept
 
 
-cdef inline int order_discards(const Core* core, int floor, int* out, int listed) noexcept nogil:
-    """Discard in order of resource, never so far up that too few cards are left to finish."""
-    cdef const Seat* me = &core.seats[core.mover]
-    cdef int i, resource, kept = 0
-    for i in range(listed):
-        resource = out[i] - native.DO_DISCARD
-        out[kept] = out[i]
-        kept += resource >= floor and total(me.hand >> 8 * resource) >= me.owed
-    return kept
-
-
-cdef inline int list_pruned(const Core* core, int rules, int floor, int* out) noexcept nogil:
+cdef inline int list_pruned(const Core* core, int rules, int* out) noexcept nogil:
     cdef int listed = native.list_actions(core, out)
     if listed <= 1 or not rules:
         return listed
@@ -114,6 +102,4 @@ cdef inline int list_pruned(const Core* core, int rules, int floor, int* out) no
         return prune_turn(core, rules, out, listed)
     if core.phase == native.ROBBING and rules & IDLE_ROBBER:
         return prune_robber(core, out, listed)
-    if core.phase == native.DISCARDING and rules & ORDERED_DISCARDS:
-        return order_discards(core, floor, out, listed)
     return listed

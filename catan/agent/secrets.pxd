@@ -7,6 +7,7 @@ from catan.engine cimport core as native
 from catan.engine.belief cimport Belief, belief_key, is_known, list_for_any_hand
 from catan.engine.bits cimport total
 from catan.engine.core cimport Core, Seat
+from catan.engine.witness cimport sees_outcome
 from search.rng cimport mix
 
 
@@ -55,16 +56,12 @@ cdef inline uint64_t knowledge_key(
     return key | <uint64_t>1 << 31
 
 
-cdef inline bint sees_steal(const Core* core, int viewer) noexcept nogil:
-    return viewer == core.turn or viewer == core.victim
-
-
 cdef inline bint depends_on_deal(const Core* core, const Belief* belief, int viewer) noexcept nogil:
     cdef const Seat* mover = &core.seats[core.mover]
     if core.phase == native.DRAWING:
         return core.turn != viewer or rivals_hold_cards(core, viewer)
     if core.phase == native.STEALING:
-        return not sees_steal(core, viewer) or not is_known(belief, core.victim)
+        return not sees_outcome(core, viewer) or not is_known(belief, core.victim)
     if core.phase in (native.MAIN, native.PRE_ROLL) and core.mover != viewer:
         if not core.card_played and mover.cards != mover.new_cards:
             return True
@@ -81,13 +78,9 @@ cdef inline bint rivals_hold_cards(const Core* core, int viewer) noexcept nogil:
     return False
 
 
-cdef inline int list_unordered(const Core* core, int pruning, int* out) noexcept nogil:
-    return list_pruned(core, pruning, 0, out)
-
-
 cdef inline int list_possible(
     const Core* core, const Belief* belief, int viewer, int pruning, int* out
 ) noexcept nogil:
     cdef Core view = core[0]
     hide_rivals(&view, viewer)
-    return list_for_any_hand(&view, belief, list_unordered, pruning, out)
+    return list_for_any_hand(&view, belief, list_pruned, pruning, out)

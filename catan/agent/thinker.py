@@ -1,27 +1,26 @@
-"""The search, in Catan's terms: states in, moves and win chances out."""
+"""The thinker, in Catan's terms: states in, moves and win chances out."""
 
-import functools
+import math
 import operator
 import os
 import random
-import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from catan.agent.game import CatanGame
-from catan.agent.players import SETTINGS, for_any_seats, load_native, playoff_terms
-from catan.engine import Kind, Move, State
+from catan.agent.players import for_any_seats, load_native
+from catan.agent.profile import PROFILE
+from catan.engine import Move, Phase, State
+from catan.engine.events import as_seen_by
+from search import decide
+from search.decide import Limit
 from search.evaluator import Evaluator
-from search.hopeless import last_stand
-from search.mcts import Search
-from search.playoff import Playoff, Results
-from search.probes import Probes
-from search.results import Branch, chance_of
+from search.results import Chances
 from search.settings import Settings
 from search.support.pool import usable_cores
 
 MOST_THREADS = 8  # by default: every simulation passes the root, which one thread holds at a time
-LEAST_GAIN = 1e-8  # in value, for which a playoff goes on with the work of one more simulation
+PLAY_OFF = Limit(200_000)  # of play_off(), whose caller ends it sooner
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class Candidate:
     prior: float
     win_chance: float
     line: tuple[Move, ...]
-    chances: tuple[float, ...] = ()
+    chances: Chances = ()
 
 
 @dataclass(frozen=True)
@@ -59,25 +58,11 @@ class Report:
     win_chance: float
     simulations: int
     candidates: tuple[Candidate, ...]
-    chances: tuple[float, ...] = ()
-
-
-def _equip(
-    checkpoint: str | os.PathLike[str] | None,
-    settings: Settings,
-    seed: int,
-    threads: int,
-    seats: int,
-) -> tuple[Evaluator, Search]:
-    # One more than the search's, so that win_chance() can be called while it runs.
-    judge, first, *helpers = (load_native(checkpoint, seats) for _ in range(threads + 1))
-    return judge, Search(first, settings, seed, helpers)
+    chances: Chances = ()
 
 
 class Thinker:
     """Analyses one position at a time, and shows what it finds.
-
-    It makes no offers to other seats. A Player does.
 
     Args:
         checkpoint: The net's file, or a training run's folder. The default is nexus.
@@ -85,6 +70,7 @@ class Thinker:
         settings: The search's constants. The default is those that nexus plays with.
         threads: How many threads a timed or endless search uses. None is one for each core, up
             to eight. A search for a number of simulations alone uses one, and repeats exactly.
+        seats: If given, a net that cannot play so many seats is refused at once.
     """
 
     def __init__(
@@ -94,25 +80,33 @@ class Thinker:
         seed: int | None = None,
         settings: Settings | None = None,
         threads: int | None = 1,
+        seats: int | None = None,
     ) -> None:
         threads = min(usable_cores(), MOST_THREADS) if threads is None else threads
         if threads < 1:
             raise ValueError(f"a search needs at least one thread, not {threads}")
-        seed = random.getrandbits(64) if seed is None else operator.index(seed)
-        self._game, self._seat = CatanGame(), 0
-        self._settings = settings or SETTINGS
-        self._equip = functools.partial(_equip, checkpoint, self._settings, seed, threads)
-        seats, (self._judge, self._search) = for_any_seats(self._equip)
-        self._equipped = {seats: (self._judge, self._search)}
-        self._probes = functools.cache(lambda: Probes(load_native(checkpoint), seed))
-        self._playoff: Playoff | None = None
-        self._known: Results = {}
+        self._seed = random.getrandbits(64) if seed is None else operator.index(seed)
+        self._checkpoint, self._threads = checkpoint, threads
+        self._profile = replace(PROFILE, settings=settings or PROFILE.settings)
+        self._equipped: dict[int, tuple[Evaluator, decide.Thinker]] = {}
+        _, (_, self._thinker) = for_any_seats(self._for, seats)
+        self._game: CatanGame | None = None
+        self._is_playing_off = False
 
-    def _for(self, state: State) -> tuple[Evaluator, Search]:
-        """The net and the search for so many seats as `state` has."""
-        if (seats := _checked(state).rules.seats) not in self._equipped:
-            self._equipped.setdefault(seats, self._equip(seats))
+    def _for(self, seats: int) -> tuple[Evaluator, decide.Thinker]:
+        """A net of its own, so that it can judge while a search runs, and the thinker."""
+        if seats not in self._equipped:
+            judge, *nets = (load_native(self._checkpoint, seats) for _ in range(self._threads + 1))
+            thinker = decide.Thinker(CatanGame(seats=seats), nets, self._profile, self._seed)
+            self._equipped.setdefault(seats, (judge, thinker))
         return self._equipped[seats]
+
+    def restart(self, seed: int | None = None) -> None:
+        """Forget everything, and go on as a new Thinker would with this `seed`, or the last."""
+        self._seed = self._seed if seed is None else operator.index(seed)
+        self._game = None
+        for _, thinker in self._equipped.values():
+            thinker.restart(self._seed)
 
     def set_position(self, state: State, seat: int, only: Collection[Move] | None = None) -> None:
         """Think about `state` as `seat` sees it, keeping what is known from earlier positions.
@@ -125,60 +119,90 @@ class Thinker:
             actions = {game.action(move) for move in only}
             if actions.isdisjoint(game.actions()):
                 game = CatanGame(view, pruning=())
-        judge, search = self._for(state)
-        search.set_root(game, seat, actions)
-        if (seat, view.turns_done) != (self._seat, self._game.state.turns_done):
-            self._known = {}
-        self._game, self._seat, self._judge, self._search = game, seat, judge, search
-        self._playoff = None
+        _, thinker = self._for(game.num_seats)
+        thinker.set_position(game, seat, actions)
+        self._game, self._thinker, self._is_playing_off = game, thinker, False
+
+    @property
+    def _position(self) -> CatanGame:
+        if self._game is None:
+            raise RuntimeError("the thinker has no position: call set_position first")
+        return self._game
+
+    @property
+    def _ready(self) -> decide.Thinker:
+        return self._position and self._thinker
+
+    def think(self, limit: Limit, lines: int = 1, offers: bool = False) -> None:
+        """Decide within `limit`, as every player, hint and review of nexus does.
+
+        Args:
+            limit: How much it may take.
+            lines: How many of the best moves need a figure. Those after the first are searched on
+                top of the limit, and change no decision.
+            offers: Whether the best move may be a new offer to other seats.
+        """
+        self.start(limit, lines, offers)
+        self.step(math.inf)
+
+    def start(self, limit: Limit, lines: int = 1, offers: bool = False) -> None:
+        """As think(), but step() does the work. An earlier decision stands until this one ends."""
+        is_answering = self._position.state.phase is Phase.ANSWER  # a counter-offer is an answer
+        self._thinker.start(limit, lines, offers or is_answering)
+
+    def step(self, seconds: float) -> bool:
+        """Go on for about so many `seconds`, or until stop(). Returns whether work is left."""
+        return self._ready.step(seconds)
 
     def run(self, simulations: int | None = None, seconds: float | None = None) -> int:
         """Search for so many `simulations` or `seconds`, whichever ends first, or until stop().
 
-        Returns the number of simulations made.
+        This grows the tree alone. Returns the number of simulations made.
         """
-        return self._search.run(simulations, seconds)
+        return self._ready.run(simulations, seconds)
 
     def play_off(self, seconds: float) -> bool:
-        """After a run(), compare the seat's best moves by rollouts, for about so many `seconds`.
+        """Compare the best moves by rollouts, for about so many `seconds` more.
 
         best_move() and report() take the results in. Returns False once more rollouts are not
-        worth making. It needs two seats, and the seat to be the one that is to move.
+        worth making. The seat must be the one that is to move.
         """
-        if self._game.num_seats > 2 or self._game.turn() != self._seat:
-            raise ValueError("a playoff is for the seat that is to move in a game of two")
-        if self._playoff is None:
-            self._search.run(1)
-            terms = playoff_terms(self._game)
-            self._playoff = Playoff(self._search, self._game, self._probes(), terms, self._known)
-        deadline = time.perf_counter() + seconds
-        while (is_open := self._playoff.advance(LEAST_GAIN)) and time.perf_counter() < deadline:
-            pass
-        return is_open
+        if self._position.turn() != self._thinker.seat:
+            raise ValueError("only the moves of the seat that is to move can be played off")
+        if not self._is_playing_off:
+            self.start(PLAY_OFF)
+            self._is_playing_off = True
+        return self.step(seconds)
 
     def stop(self) -> None:
-        """End the run() that another thread is in."""
-        self._search.stop()
+        """End the thinking that another thread is in."""
+        self._thinker.stop()
+
+    def note(self, state: State, move: Move) -> None:
+        """Learn that the seat to move in `state` makes `move`, so that no offer is repeated."""
+        game = CatanGame(_checked(state))
+        if trader := self._for(game.num_seats)[1].trader:
+            trader.note(game, game.action(move))
+
+    @property
+    def is_settled(self) -> bool:
+        """After start(): whether the move is a certain win, a trade or forced, and so known."""
+        return self._ready.is_settled
 
     def best_move(self) -> Move:
-        """The move that the search prefers so far."""
-        if stand := self._last_stand():
-            return stand
-        if self._playoff:
-            return self._game.move(self._playoff.leader.action)
-        return self._game.move(self._search.best_action())
+        """The move that it prefers so far."""
+        return self._position.move(self._thinker.best_action())
 
     def report(self, path: Sequence[Move] = ()) -> Report:
-        """The search's view of the position, or of the one that `path` leads to."""
-        state, actions = self._game.state, list[int]()
-        chance = self._search.chances()[self._seat]
+        """What it makes of the position, or of the one that `path` leads to."""
+        state, actions, thinker = self._position.state, list[int](), self._thinker
+        chances = thinker.chances()
         for move in path:
-            action = CatanGame(state).action(self._as_seen(state, move))
-            known = [b for b in self._search.branches(actions) if b.action == action and b.visits]
-            state.apply(self._as_seen(state, move))
-            chance = (
-                self._chance(actions, known[0]) if known else self.win_chance(state, self._seat)
-            )
+            seen = as_seen_by(state, move, thinker.seat)
+            action = CatanGame(state).action(seen)
+            known = [b for b in thinker.branches(actions) if b.action == action and b.visits]
+            state.apply(seen)
+            chances = known[0].chances if known else self.chances(state, thinker.seat)
             actions.append(action)
         game = CatanGame(state)
         candidates = tuple(
@@ -186,54 +210,37 @@ class Thinker:
                 game.move(branch.action),
                 round(branch.visits),
                 branch.prior,
-                self._chance(actions, branch),
+                branch.chances[thinker.seat],
                 self._line(game, [*actions, branch.action]) if branch.visits else (),
-                tuple(self._search.chances([*actions, branch.action])),
+                branch.chances,
             )
-            for branch in self._search.branches(actions)
+            for branch in thinker.branches(actions)
         )
-        if self._playoff and not path:
-            candidates = self._played_off(candidates, self._playoff.values())
-        if not path and (stand := self._last_stand()):
-            candidates = tuple(sorted(candidates, key=lambda c: c.move != stand))
-        visits = sum(c.visits for c in candidates)
-        return Report(chance, visits, candidates, tuple(self._search.chances(actions)))
+        if thinker.win is not None and not path:
+            candidates = (replace(candidates[0], line=_winning_line(game)[1:]), *candidates[1:])
+        visits = sum(candidate.visits for candidate in candidates)
+        return Report(chances[thinker.seat], visits, candidates, chances)
+
+    def chances(self, state: State, viewer: int) -> Chances:
+        """Each seat's chance in `state`, as the net sees it for `viewer` without any search."""
+        game = CatanGame(_checked(state))
+        return tuple(self._for(game.num_seats)[0].chances(game, viewer))
 
     def win_chance(self, state: State, seat: int) -> float:
         """The chance that `seat` wins from `state`, as the net sees it without any search."""
-        return self._for(state)[0].chances(CatanGame(state), seat)[seat]
-
-    def _last_stand(self) -> Move | None:
-        if self._game.turn() != self._seat:
-            return None
-        action = last_stand(self._search, self._game, self._judge, self._settings)
-        return None if action is None else self._game.move(action)
-
-    def _played_off(
-        self, candidates: Sequence[Candidate], values: dict[int, float]
-    ) -> tuple[Candidate, ...]:
-        """Those that were played out come first. The best keeps the level that the search gave."""
-        others = {self._game.action(candidate.move): candidate for candidate in candidates}
-        ranked, top = [], max(values.values())
-        for action, value in values.items():
-            own = max(0.0, candidates[0].win_chance + (value - top) / 2)
-            chances = (1 - own, own) if self._seat else (own, 1 - own)
-            ranked.append(replace(others.pop(action), win_chance=own, chances=chances))
-        return (*ranked, *others.values())
-
-    def _chance(self, actions: list[int], branch: Branch) -> float:
-        if self._game.num_seats > 2:
-            return self._search.chances([*actions, branch.action])[self._seat]
-        return chance_of(branch.value, self._seat)
-
-    def _as_seen(self, state: State, move: Move) -> Move:
-        if state.turn == self._seat or move.kind not in (Kind.DRAW, Kind.STEAL):
-            return move
-        is_robbed = move.kind is Kind.STEAL and state.position().victim in (None, self._seat)
-        return move if is_robbed else Move(move.kind)
+        return self.chances(state, seat)[seat]
 
     def _line(self, game: CatanGame, actions: list[int]) -> tuple[Move, ...]:
-        return tuple(game.moves_along([actions[-1], *self._search.line(actions)])[1:])
+        return tuple(game.moves_along([actions[-1], *self._thinker.search.line(actions)])[1:])
+
+
+def _winning_line(game: CatanGame) -> tuple[Move, ...]:
+    """The moves of a certain win, up to any chance."""
+    game, moves = game.copy(), []
+    while (action := game.winning_action()) is not None:
+        moves.append(game.move(action))
+        game.play(action)
+    return tuple(moves)
 
 
 def _checked(state: State) -> State:

@@ -1,10 +1,10 @@
 from typing import final
 
 from search.evaluator import Evaluator
-from search.negotiator import Negotiator
+from search.trader import Trader
 
 THRESHOLDS: tuple[float, float, float]
 
 @final
-class Trader(Negotiator):
+class CatanTrader(Trader):
     def __init__(self, evaluator: Evaluator | None) -> None: ...

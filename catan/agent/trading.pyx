@@ -8,7 +8,7 @@ from array import array
 cimport cython
 from libc.math cimport expf, logf
 from libc.stdint cimport uint32_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from catan.agent.game cimport CatanGame, fold
 from catan.agent.secrets cimport all_pieces_key, hide_rivals
@@ -16,9 +16,9 @@ from catan.engine cimport core as native
 from catan.engine.belief cimport get_hands, odds_of_holding
 from catan.engine.bits cimport Tally, count, covers, one, total
 from catan.engine.core cimport BUNDLES, MOST_SEATS, NOBODY, RESOURCES, Core, Talk, bundle
-from search.evaluator cimport Evaluator
+from search.evaluator cimport Estimate, Evaluator
 from search.game cimport Game
-from search.negotiator cimport NO_DEAL, Negotiator
+from search.trader cimport NO_TRADE, Trader
 
 cdef enum:
     MOST_OFFERS = 3  # in one turn, counter-offers included
@@ -89,7 +89,7 @@ cdef inline float sum_over(const float* worth, Tally cards) noexcept nogil:
 
 @cython.final
 @cython.auto_pickle(False)
-cdef class Trader(Negotiator):
+cdef class CatanTrader(Trader):
     """Trades for whichever seat is to move, from that seat's view.
 
     Args:
@@ -120,16 +120,14 @@ cdef class Trader(Negotiator):
             self.evaluator.prepare(game)
             self.seen, self.supposed = game.copy(), game.copy()
 
-    cdef int negotiate(self, Game game) except -2 nogil:
+    cdef int trade(self, Game game) except -2 nogil:
         cdef const Core* core = &(<CatanGame>game).core
         if core.phase != native.MAIN and not native.is_talking(core):
-            return NO_DEAL
-        self.me = core.mover
-        if self.said[self.me].turn != core.turns_done:
-            self.said[self.me].turn, self.said[self.me].size = core.turns_done, 0
+            return NO_TRADE
+        self.turn_to(core)
         if core.phase == native.MAIN:
             if self.evaluator is None or not core.seats[self.me].hand or not self.may_speak():
-                return NO_DEAL
+                return NO_TRADE
             self.look(game)
             return self.propose()
         if self.evaluator is None:
@@ -157,10 +155,17 @@ cdef class Trader(Negotiator):
                 return False
         return offer >= 0
 
-    cdef int say(self, int offer) noexcept nogil:
-        self.said[self.me].offers[self.said[self.me].size] = offer
-        self.said[self.me].size += 1
-        return offer
+    cdef void turn_to(self, const Core* core) noexcept nogil:
+        self.me = core.mover
+        if self.said[self.me].turn != core.turns_done:
+            self.said[self.me].turn, self.said[self.me].size = core.turns_done, 0
+
+    cdef int remember(self, Game game, int action) except -1 nogil:
+        self.turn_to(&(<CatanGame>game).core)
+        if action >= native.DO_OFFER and self.may_speak():
+            self.said[self.me].offers[self.said[self.me].size] = action
+            self.said[self.me].size += 1
+        return 0
 
     # Supposing a deal
 
@@ -188,21 +193,18 @@ cdef class Trader(Negotiator):
             self.supposed.beliefs.follow(core, before)
         return 0
 
-    cdef float rating(self, CatanGame game, int seat) except? -99 nogil:
-        """One seat's log-odds, which costs a part of what all the chances do."""
-        cdef float ratings[MOST_SEATS]
-        self.evaluator.rate_seats(game, self.me, 1 << seat, ratings, &self.embedding[0])
-        self.evaluations += 1
-        return log_odds(ratings[seat])
-
-    cdef float rating_after(self, Deal deal, int seat) except? -99 nogil:
-        self.suppose(deal)
-        self.exchange(deal)
-        return self.rating(self.supposed, seat)
-
     cdef int judge(self, CatanGame game, float* chances) except -1 nogil:
-        self.evaluations += game.num_seats
-        return self.evaluator.seat_chances(game, self.me, chances, &self.embedding[0])
+        cdef Estimate estimate
+        self.evaluator.evaluate(game, self.me, &estimate, &self.embedding[0])
+        self.evaluations += 1
+        memcpy(chances, estimate.chances, sizeof(estimate.chances))
+        return 0
+
+    cdef float worth_of(self, Deal deal) except? -99 nogil:
+        """What a gift or a loss of cards adds to our log-odds."""
+        cdef Chances chances
+        self.weigh(deal, &chances)
+        return gain_of(&chances, self.me)
 
     cdef int weigh(self, Deal deal, Chances* chances) except -1 nogil:
         if self.suppose(deal):
@@ -238,10 +240,11 @@ cdef class Trader(Negotiator):
             for i in range(IDEAS):
                 best = &self.ideas[i] if self.ideas[i].worth > best.worth else best
             if best.worth <= 0:
-                return NO_DEAL
-            best.worth, offer = 0, native.offer_action(best.deal.give, best.deal.take)
+                return NO_TRADE
+            offer = native.offer_action(best.deal.give, best.deal.take)
             if self.is_new(offer) and self.own_gain(best.deal, &chances) > MARGIN:
-                return self.say(offer)
+                return offer
+            best.worth = 0
 
     cdef int find_ideas(self) except -1 nogil:
         """The offers of each size that look best by the worth of one card more or less."""
@@ -250,19 +253,19 @@ cdef class Trader(Negotiator):
         cdef Tally theirs = native.FULL_BANK - core.bank - hand
         cdef float more[RESOURCES]
         cdef float less[RESOURCES]
-        cdef float now = self.rating(self.seen, self.me)
         cdef Idea idea
         cdef int i, j, k, lender
         memset(self.ideas, 0, sizeof(self.ideas))
-        if now > DECIDED:
+        self.judge(self.seen, self.now)
+        if log_odds(self.now[self.me]) > DECIDED:
             return 0
         for i in range(RESOURCES):
             more[i] = less[i] = 0
             if count(hand, i):
-                less[i] = self.rating_after(Deal(NOBODY, one(i), 0), self.me) - now
+                less[i] = self.worth_of(Deal(NOBODY, one(i), 0))
             if count(theirs, i):
                 lender = NOBODY if count(core.bank, i) else self.likeliest_holder(one(i))
-                more[i] = self.rating_after(Deal(lender, 0, one(i)), self.me) - now
+                more[i] = self.worth_of(Deal(lender, 0, one(i)))
         for i in range(BUNDLES):
             give = bundle(i)
             for j in range(BUNDLES if total(give) <= 2 and covers(hand, give) else 0):
@@ -289,26 +292,18 @@ cdef class Trader(Negotiator):
 
     cdef int find_partners(self) except -1 nogil:
         """Give each idea its worth, from the odds that some seat can pay and would gain."""
-        cdef float holds, before, hope, best, refused
-        cdef float now[MOST_SEATS]
+        cdef float holds, hope, best, refused
+        cdef Chances chances
         cdef Idea* idea
-        cdef Deal deal
         cdef int i, seat
-        self.evaluator.rate_seats(
-            self.seen, self.me, (1 << self.seen.num_seats) - 1, now, &self.embedding[0]
-        )
-        self.evaluations += self.seen.num_seats
         for i in range(IDEAS):
             idea, best, refused = &self.ideas[i], 0, 1
             for seat in range(self.seen.num_seats if idea.gain else 0):
                 holds = 0 if seat == self.me else self.holding(seat, idea.deal.take)
                 if holds < LEAST_HOLDING:
                     continue
-                deal = Deal(seat, idea.deal.give, idea.deal.take)
-                before = (
-                    self.rating(self.supposed, seat) if self.suppose(deal) else log_odds(now[seat])
-                )
-                hope = holds / (1 + expf((MARGIN + before - self.rating_after(deal, seat)) / DOUBT))
+                self.weigh(Deal(seat, idea.deal.give, idea.deal.take), &chances)
+                hope = holds / (1 + expf((MARGIN - gain_of(&chances, seat)) / DOUBT))
                 refused *= 1 - hope
                 if hope > best:
                     best, idea.deal.partner = hope, seat
@@ -348,7 +343,7 @@ cdef class Trader(Negotiator):
                 gain = self.own_gain(Deal(self.me, more, deal.take), &chances)
                 if gain > top and gain_of(&chances, turn) > MARGIN:
                     best, top = offer, gain
-        return best if best == native.DO_DECLINE else self.say(best)
+        return best
 
     cdef int close(self, const Talk* talk) except -2 nogil:
         cdef int seat, best = native.DO_WITHDRAW

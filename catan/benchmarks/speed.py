@@ -12,7 +12,8 @@ from catan.agent.features.encoder import CatanEncoder, encode_many
 from catan.agent.finisher import Finisher
 from catan.agent.game import CatanGame
 from catan.agent.opening import Opening
-from catan.agent.players import SETTINGS, Player, load_native
+from catan.agent.players import Player, load_native
+from catan.agent.profile import SETTINGS
 from catan.engine import Board, Phase, State
 from catan.engine.playout import random_play
 from nn.config import Config, SelfPlay

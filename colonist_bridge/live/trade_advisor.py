@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from catan.agent import CatanGame
-from catan.agent.trading import Trader
+from catan.agent.trading import CatanTrader
 from catan.analysis.review.deals import Deal
 from catan.analysis.review.trades import Market
 from catan.engine import Kind, Move, Phase, State
@@ -22,7 +22,7 @@ class TradeAdvisor:
 
     def __init__(self, net: Evaluator, mirror: Mirror, seat: int) -> None:
         self._net, self._mirror, self._seat = net, mirror, seat
-        self._trader = Trader(net)
+        self._trader = CatanTrader(net)
         self._question: object = None
         self._may_offer = True
         self._remarks: list[Remark] = []

@@ -3,15 +3,16 @@
 import numpy as np
 
 from libc.math cimport expf, fabsf
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from nn.experience.trajectory cimport Trajectory
+from search.decide.lookahead cimport Lookahead
+from search.decide.turn_search cimport TurnSearch
 from search.encoder cimport Encoder
 from search.evaluator cimport Evaluator
-from search.game cimport CHANCE, TERMINAL, Game, checked_seat, seeded
-from search.lookahead cimport Lookahead
-from search.planner cimport Planner
-from search.rng cimport below, next_bits, pick, uniform
+from search.game cimport CHANCE, MOST_SEATS, TERMINAL, Game, seeded
+from search.rng cimport Rng, below, next_bits, pick, uniform
+from search.trader cimport NO_TRADE, Trader
 
 
 cdef void softmax(const float* values, int count, int best, float scale, float* out) noexcept nogil:
@@ -25,131 +26,165 @@ cdef void softmax(const float* values, int count, int best, float scale, float* 
 
 
 cdef class LookaheadPlay:
-    """Plays games like `game`, and follows one seat's view of each. The GIL is released."""
+    """Plays games like `game`, and follows one seat's view of each. The GIL is released.
+
+    Moves are chosen by the evaluator's chances. If it gives forecasts, the margin of victory counts
+    in those chances, and the targets come from the forecasts instead.
+    """
+
+    cdef Game game
+    cdef Lookahead lookahead
+    cdef TurnSearch turn_search  # or None
+    cdef Trader trader           # of all the seats, or None
+    cdef Trajectory trajectory
+    cdef list trajectories
+    cdef Rng rng
+    cdef int[::1] actions
+    cdef float[:, ::1] values       # by move, as the lookahead writes them
+    cdef float[::1] latest, shift   # of the last step, likewise
+    cdef float[::1] haste           # what an outcome of chance takes off each, if seat 0 wins
+    cdef int first_target           # where in such a value the targets start
+    cdef float[::1] worths, shares  # a move's worth is the mover's chance, or the turn search's
+    cdef object targets
+    cdef float record, temperature, epsilon, opening_epsilon, policy_temperature
+    cdef float luck_weight, exploration_weight, sharpen, decided, give_up, cut
+    cdef float opening_record, opening_heat
+    cdef float trading  # the odds that the trader is asked between one outcome and the next
+    cdef bint may_trade
+    cdef int opening_moves, top_moves, opening_top_moves, extra_moves
+    cdef int simulations, opening_simulations
 
     def __cinit__(
         self, Game game not None, Encoder encoder, Evaluator evaluator not None, config, seed
     ):
+        play, self.targets, forecasts = config.selfplay, config.targets, evaluator.forecast_size
+        if play.margin and not forecasts:
+            raise ValueError("self-play with a margin needs an evaluator that gives forecasts")
         self.game, self.rng = game.copy(), seeded(seed)
-        self.trajectories = self.trajectories_for(game, encoder)
-        self.lookahead = Lookahead(evaluator, seed=next_bits(&self.rng))
+        self.trajectories = [Trajectory(game, encoder, s, forecasts) for s in range(game.num_seats)]
+        self.lookahead = Lookahead(evaluator, next_bits(&self.rng), play.expand_chance)
         self.actions = np.zeros(game.num_actions, np.int32)
-        self.values = np.zeros(game.num_actions, np.float32)
-        self.worths = np.zeros(game.num_actions, np.float32)
-        self.shares = np.zeros(game.num_actions, np.float32)
-        play, self.targets = config.selfplay, config.targets
-        self.lookahead.expand_chance = play.expand_chance
+        self.values = np.zeros((game.num_actions, self.lookahead.width), np.float32)
+        self.worths, self.shares = np.zeros((2, game.num_actions), np.float32)
+        self.latest, self.shift, self.haste = np.zeros((3, self.lookahead.width), np.float32)
+        if forecasts:
+            margin = np.float32([0] * 2 * MOST_SEATS + [*encoder.margin])
+            self.haste, self.first_target = play.haste * margin / (margin @ margin), MOST_SEATS
         self.record, self.temperature = play.record, max(play.temperature, 1e-9)
         self.epsilon, self.opening_epsilon = play.epsilon, play.opening_epsilon
         self.opening_moves = play.opening_moves
         self.top_moves, self.extra_moves = play.top_moves, play.extra_moves
         self.opening_top_moves = max(play.top_moves, play.opening_top_moves)
         self.opening_record = max(play.record, play.opening_record)
-        self.plan, self.opening_plan = play.plan, max(play.plan, play.opening_plan)
-        if self.plan:
-            self.planner = Planner(evaluator, config.search, next_bits(&self.rng))
+        self.simulations, self.opening_simulations = play.plan, max(play.plan, play.opening_plan)
+        if self.simulations:
+            self.turn_search = TurnSearch(evaluator, config.search, next_bits(&self.rng))
+        self.trader = game.trader(evaluator)
+        self.trading = play.dealing if self.trader else 0
         self.opening_heat, self.cut = play.opening_heat, play.cut
         self.sharpen, self.decided, self.give_up = play.sharpen, play.decided, play.give_up
         self.policy_temperature = self.targets.policy_temperature
         self.luck_weight, self.exploration_weight = self.targets.luck, self.targets.exploration
 
-    def trajectories_for(self, game, encoder):
-        return [Trajectory(game, encoder, seat) for seat in range(game.num_seats)]
-
     @property
     def evaluations(self):
-        return self.lookahead.evaluations + (self.planner.evaluations if self.planner else 0)
+        parts = self.lookahead, self.turn_search, self.trader
+        return sum([part.evaluations for part in parts if part is not None])
 
     def play(self, float blend=0):
         """The rows of one new game."""
         self.game.reset(next_bits(&self.rng) >> 1)
-        self.prepare()
+        self.lookahead.prepare(self.game)
+        if self.turn_search is not None:
+            self.turn_search.prepare(self.game)
+        if self.trader is not None:
+            self.trader.restart()
+            self.trader.prepare(self.game)
+        self.may_trade = self.trading == 1
         self.trajectory = self.trajectories[below(&self.rng, self.game.num_seats)]
-        cdef float result
+        cdef bint stopped
         with nogil:
-            result = self.play_out()
+            stopped = self.play_out()
+        estimate = self.latest[self.first_target:][:self.game.num_seats] if stopped else None
         return self.trajectory.finish(
-            self.game, self.targets.td_lambda, self.targets.horizons, blend, result
+            self.game, self.targets.td_lambda, self.targets.horizons, blend, estimate
         )
 
-    cdef prepare(self):
-        self.lookahead.prepare(self.game)
-        if self.planner is not None:
-            self.planner.prepare(self.game)
-
-    cdef float play_out(self) except? -2 nogil:
-        """Seat 0's result, or its value where the game was cut short or given up."""
-        cdef int status, moves = 0, choices = 0
-        cdef float value
+    cdef bint play_out(self) except -1 nogil:
+        """Returns whether the game was cut short or given up."""
+        cdef int seat, turn, moves = 0, choices = 0
+        cdef float favourite
         while moves < self.game.max_moves:
-            status = self.game.status()
-            if status == TERMINAL:
+            turn = self.game.turn()
+            if turn == TERMINAL:
                 break
-            if status == CHANCE:
-                value = self.roll()
-                # By chance, since to stop at the first high value would favour the net's errors.
-                if self.give_up and fabsf(value) > self.decided:
-                    if uniform(&self.rng) < self.give_up:
-                        return value
-                if self.cut and uniform(&self.rng) < self.cut:
-                    return value
-            else:
+            if turn != CHANCE:
                 moves += 1
-                choices += self.decide(status, choices < self.opening_moves)
-        return self.game.result()
+                choices += self.decide(turn, choices < self.opening_moves)
+                continue
+            self.roll()
+            favourite = 0
+            for seat in range(self.game.num_seats):
+                favourite = max(favourite, self.latest[self.first_target + seat])
+            # By chance, since to stop at the first high value would favour the net's errors.
+            if self.give_up and fabsf(2 * favourite - 1) > self.decided:
+                if uniform(&self.rng) < self.give_up:
+                    return True
+            if self.cut and uniform(&self.rng) < self.cut:
+                return True
+        return False
 
-    cdef float roll(self) except? -2 nogil:
-        """Take one outcome of chance. Returns the value after it."""
-        cdef int viewer = self.trajectory.viewer, outcome = self.game.sample(&self.rng)
-        cdef float value, luck = 0
+    cdef int roll(self) except -1 nogil:
+        """Take one outcome of chance."""
+        cdef int k, viewer = self.trajectory.viewer, outcome = self.game.sample_outcome(&self.rng)
+        cdef float* luck = &self.shift[0]
+        self.may_trade = self.trading != 0 and uniform(&self.rng) < self.trading
         if uniform(&self.rng) < self.record:
-            self.add_row(NULL, NULL, 0)
+            self.trajectory.add_row(self.game, NULL, NULL, 0)
         if self.luck_weight:
-            luck = self.lookahead.luck(self.game, viewer, outcome, &value)
-        self.game.apply(outcome)
+            self.lookahead.weigh_outcome(self.game, viewer, outcome, &self.latest[0], luck)
+        self.game.play(outcome)
         if not self.luck_weight:
-            value = self.lookahead.judge(self.game, viewer)
-        self.trajectory.add_step(value, -self.luck_weight * luck, True)
-        return value
-
-    def luck(self, Game game not None, viewer, int outcome):
-        """Seat 0's luck in an outcome of this chance node, as `viewer` would judge it."""
-        if type(game) is not type(self.game) or game.num_outcomes != self.game.num_outcomes:
-            raise TypeError("this is another game")
-        if game.status() != CHANCE:
-            raise ValueError("this is not a chance node")
-        cdef float value
-        game.copy().play(outcome)  # which checks it
-        self.lookahead.prepare(game)
-        return self.lookahead.luck(game, checked_seat(game, viewer), outcome, &value)
+            self.lookahead.judge(self.game, viewer, &self.latest[0])
+            memset(luck, 0, self.lookahead.width * sizeof(float))
+        # The cube hurries only a clear leader.
+        cdef float lead = (2 * self.latest[self.first_target] - 1) ** 3
+        for k in range(self.lookahead.width):
+            self.shift[k] = -self.luck_weight * luck[k] - self.haste[k] * lead
+        return self.add_step()
 
     cdef int decide(self, int mover, bint opening) except -1 nogil:
         """Make one move. Returns whether there was a choice."""
         cdef int* actions = &self.actions[0]
-        cdef int planned = -1, count = self.game.legal(actions)
+        cdef int searched = -1, trade = self.trader.trade(self.game) if self.may_trade else NO_TRADE
+        if trade != NO_TRADE:
+            self.trader.remember(self.game, trade)
+            self.game.play(trade)
+            return False
+        cdef int count = self.game.actions(actions)
         cdef bint recorded = uniform(&self.rng) < (self.opening_record if opening else self.record)
         if count == 1:
             self.shares[0] = 1  # news to a waiting seat that thought other moves possible
             if recorded:
-                self.add_row(actions, &self.shares[0], 1)
-            self.game.apply(actions[0])
+                self.trajectory.add_row(self.game, actions, &self.shares[0], 1)
+            self.game.play(actions[0])
             return False
-        if self.planner is not None:
-            planned = self.planner.choose(
-                self.game, self.opening_plan if opening else self.plan, not (recorded or opening)
+        if self.turn_search is not None:
+            searched = self.turn_search.choose(
+                self.game, self.opening_simulations if opening else self.simulations,
+                not (recorded or opening),
             )
-        if planned < 0 or recorded or opening:
-            self.weigh_moves(mover, count, planned, opening, recorded)
+        if searched < 0 or recorded or opening:
+            self.weigh_moves(mover, count, searched, opening, recorded)
             return True
-        actions[0] = planned
+        actions[0] = searched
         if mover == self.trajectory.viewer:
-            self.value_moves(mover, 1)
-        self.game.apply(planned)
-        self.add_move(mover, 0, 0)
+            self.lookahead.move_values(self.game, actions, 1, &self.values[0, 0])
+        self.make_move(mover, 0, 0)
         return True
 
     cdef int weigh_moves(
-        self, int mover, int count, int planned, bint opening, bint recorded
+        self, int mover, int count, int searched, bint opening, bint recorded
     ) except -1 nogil:
         """Value several of the `count` actions, and make the best or explore another."""
         cdef int* actions = &self.actions[0]
@@ -161,22 +196,24 @@ cdef class LookaheadPlay:
         if self.top_moves and count > top + self.extra_moves:
             valued = self.shortlist(count, top)
         for i in range(valued, count):
-            if actions[i] == planned:
-                actions[i], actions[valued] = actions[valued], planned
+            if actions[i] == searched:
+                actions[i], actions[valued] = actions[valued], searched
                 valued += 1
-        cdef float sign = self.value_moves(mover, valued)
-        memcpy(worths, &self.values[0], valued * sizeof(float))
-        if planned >= 0:
-            self.planner.refine(actions, valued, worths)
+        self.lookahead.move_values(self.game, actions, valued, &self.values[0, 0])
         for i in range(valued):
-            if sign * worths[i] > sign * worths[best]:
+            worths[i] = self.values[i, mover]
+        if searched >= 0:
+            self.turn_search.refine(actions, valued, worths)
+        for i in range(valued):
+            if worths[i] > worths[best]:
                 best = i
-        cdef float scale = sign / (1 - self.sharpen * worths[best] * worths[best])
+        # Temperatures are on the scale from -1 to 1.
+        cdef float scale = 2 / (1 - self.sharpen * (2 * worths[best] - 1) ** 2)
         if recorded:
             softmax(worths, valued, best, scale / self.policy_temperature, shares)
             for i in range(valued, count):
                 shares[i] = -1
-            self.add_row(actions, shares, count)
+            self.trajectory.add_row(self.game, actions, shares, count)
 
         if uniform(&self.rng) < (self.opening_epsilon if opening else self.epsilon):
             chosen = below(&self.rng, valued)
@@ -184,25 +221,26 @@ cdef class LookaheadPlay:
             softmax(worths, valued, best, scale / temperature, shares)
             chosen = pick(shares, valued, uniform(&self.rng))
         for i in range(valued):
-            if actions[i] == planned:  # its visits say more than the values do
+            if actions[i] == searched:  # its visits say more than the values do
                 best = i
-        self.game.apply(actions[chosen])
-        return self.add_move(mover, chosen, best)
+        return self.make_move(mover, chosen, best)
 
-    cdef int add_row(self, const int* actions, const float* shares, int count) except -1 nogil:
-        return self.trajectory.add_row(self.game, actions, shares, count)
+    cdef int make_move(self, int mover, int chosen, int best) except -1 nogil:
+        """Make the move at `chosen`, in place of that at `best`."""
+        cdef int k
+        self.game.play(self.actions[chosen])
+        if mover == self.trajectory.viewer and self.game.turn() != TERMINAL:
+            memcpy(&self.latest[0], &self.values[chosen, 0], self.lookahead.width * sizeof(float))
+        else:
+            self.lookahead.judge(self.game, self.trajectory.viewer, &self.latest[0])
+        for k in range(self.lookahead.width):
+            self.shift[k] = self.values[best, k] - self.values[chosen, k]
+            self.shift[k] *= self.exploration_weight
+        return self.add_step()
 
-    cdef float value_moves(self, int mover, int count) except? -2 nogil:
-        self.lookahead.move_values(self.game, &self.actions[0], count, &self.values[0])
-        return 1 - 2 * mover
-
-    cdef int add_move(self, int mover, int chosen, int best) except -1 nogil:
-        cdef float value = self.values[chosen]
-        if mover != self.trajectory.viewer:
-            value = self.lookahead.judge(self.game, self.trajectory.viewer)
-        return self.trajectory.add_step(
-            value, self.exploration_weight * (self.values[best] - self.values[chosen]), True
-        )
+    cdef inline int add_step(self) except -1 nogil:
+        cdef int first = self.first_target
+        return self.trajectory.add_step(&self.latest[first], &self.shift[first])
 
     cdef int shortlist(self, int count, int top) except -1 nogil:
         """Bring the policy's `top` moves and a few others to the front; return how many."""

@@ -6,18 +6,17 @@ import random
 from collections.abc import Sequence
 
 from nn.config import Config
-from nn.experience.lookahead_play import LookaheadPlay
 from nn.experience.rows import Rows, joined
 from nn.experience.trajectory import Trajectory
 from search.batch import BatchEvaluator, run_batched
+from search.decide.lookahead import Lookahead
+from search.decide.thinker import trader_for
 from search.encoder import Encoder
-from search.evaluator import Evaluator
+from search.evaluator import Evaluator, as_evaluator
 from search.game import CHANCE_TURN, GAME_OVER, Game
-from search.luck import luck_of, seat_luck
 from search.mcts import Search
-from search.negotiator import Negotiator
-from search.players.thinking import negotiator_for
 from search.results import Branch
+from search.trader import Trader
 
 
 class GameInPlay:
@@ -25,18 +24,16 @@ class GameInPlay:
 
     def __init__(self, game: Game, encoder: Encoder, seed: int) -> None:
         self.game = game.copy()
-        seats = range(game.num_seats)
-        sides = seats if game.num_seats > 2 else [None]
-        self.views = [Trajectory(game, encoder, seat, side) for seat in seats for side in sides]
-        self.negotiator: Negotiator | None = None
+        self.views = [Trajectory(game, encoder, seat) for seat in range(game.num_seats)]
+        self.trader: Trader | None = None
         self.searches: dict[tuple[int, bool], Search] = {}  # by seat, and whether it is a full one
         self.restart(seed)
 
     def restart(self, seed: int) -> None:
         self.game.reset(seed)
         self.moves = self.choices = 0
-        if self.negotiator:
-            self.negotiator.restart()
+        if self.trader:
+            self.trader.restart()
         for search in self.searches.values():
             search.clear()
 
@@ -60,9 +57,7 @@ class SearchPlay:
         self.evaluator, self.config, self.rng = evaluator, config, random.Random(seed)
         self.evaluations = 0  # nearly: simulations, a measure of the work done since
         self.native = evaluator if isinstance(evaluator, Evaluator) else None
-        self.judge = None
-        if self.native and self.game.num_seats <= 2:
-            self.judge = LookaheadPlay(self.game, self.encoder, self.native, config, 0)
+        self.judge = Lookahead(as_evaluator(evaluator))
         count = 1 if self.native else config.selfplay.parallel_games
         del self.playing[count:]
         while len(self.playing) < count and self.games_left:
@@ -70,7 +65,7 @@ class SearchPlay:
             self.playing.append(GameInPlay(self.game, self.encoder, self.new_seed()))
         for current in self.playing:
             current.searches.clear()  # their trees hold the old net's values
-            current.negotiator = negotiator_for(self.game, evaluator)
+            current.trader = trader_for(self.game, evaluator)
 
     def new_seed(self) -> int:
         return self.rng.getrandbits(63)
@@ -128,12 +123,12 @@ class SearchPlay:
                 outcome = game.sample_outcome(self.new_seed())
                 self.record(current)
                 if weight := self.config.targets.luck:
-                    lucks = [self.luck(game, viewer, outcome) for viewer in range(game.num_seats)]
                     for view in current.views:
-                        view.step(None, -weight * lucks[view.viewer][view.side])
+                        luck = self.judge.luck(game, view.viewer, outcome)
+                        view.step(None, [-weight * part for part in luck])
                 game.play(outcome)
-            elif current.negotiator and (deal := current.negotiator.choose(game)) is not None:
-                current.play(deal)
+            elif current.trader and (trade := current.trader.choose(game)) is not None:
+                current.play(trade)
             elif len(actions := game.actions()) == 1:
                 self.record(current, actions, [1.0])
                 current.play(actions[0])
@@ -151,14 +146,6 @@ class SearchPlay:
             if view.viewer == always or self.rng.random() < self.config.selfplay.record:
                 view.record(current.game, actions, shares)
 
-    def luck(self, game: Game, viewer: int, outcome: int) -> list[float]:
-        """By a trajectory's side. With one or two seats there is one, and it is seat 0's."""
-        if game.num_seats > 2:
-            return [2 * luck for luck in seat_luck(self.evaluator, game, viewer, outcome)]
-        if self.judge is not None:
-            return [self.judge.luck(game, viewer, outcome)]
-        return [luck_of(self.evaluator, game, viewer, outcome)]
-
     def choose(self, current: GameInPlay, search: Search, full: bool) -> None:
         play, targets = self.config.selfplay, self.config.targets
         mover, branches = current.game.turn(), search.branches()
@@ -171,15 +158,10 @@ class SearchPlay:
         opening = current.choices < play.opening_moves
         temperature = play.opening_temperature if opening else play.visit_temperature
         chosen = by_visits(branches, temperature, self.rng) or best
+        pairs = zip(best.chances, chosen.chances, strict=True)
+        shift = [targets.exploration * (ideal - made) for ideal, made in pairs]
         for view in current.views:
-            ideal, value = (
-                branch.value
-                if view.side < 0
-                else 2 * search.chances([branch.action])[view.side] - 1
-                for branch in (best, chosen)
-            )
-            shift = targets.exploration * (ideal - value)
-            view.step(value if view.viewer == mover else None, shift)
+            view.step(chosen.chances if view.viewer == mover else None, shift)
         current.choices += 1
         current.play(chosen.action)
 

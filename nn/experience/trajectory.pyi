@@ -6,21 +6,19 @@ from search.game import Game
 
 class Trajectory:
     def __init__(
-        self, game: Game, encoder: Encoder, viewer: int, side: int | None = None
+        self, game: Game, encoder: Encoder, viewer: int, forecasts: bool = False
     ) -> None: ...
     @property
     def viewer(self) -> int: ...
-    @property
-    def side(self) -> int: ...
     def record(
         self, game: Game, actions: Sequence[int] = (), shares: Sequence[float] = ()
     ) -> None: ...
-    def step(self, value: float | None, shift: float = 0.0) -> None: ...
+    def step(self, chances: Sequence[float] | None, shift: Sequence[float] = ()) -> None: ...
     def finish(
         self,
         game: Game,
         td_lambda: float,
         horizons: Sequence[float] = (),
         blend: float = 0.0,
-        estimate: float | None = None,
+        estimate: Sequence[float] | None = None,
     ) -> Rows: ...

@@ -4,20 +4,14 @@ import math
 
 import numpy as np
 
+from libc.math cimport NAN, isnan
 from libc.stdlib cimport free, realloc
 from libc.string cimport memcpy
 
 from search.encoder cimport Encoder
-from search.game cimport CHANCE, Game, checked_seat
+from search.game cimport CHANCE, MOST_SEATS, Game, checked_seat
 
 from nn.experience.rows import Rows
-from search.results import result_for
-
-
-cdef struct Step:
-    float value
-    float shift
-    bint bootstrap
 
 
 cdef struct Row:
@@ -45,22 +39,38 @@ cdef drain(Tape* tape, dtype):
     return np.frombuffer(content, dtype)
 
 
-cdef class Trajectory:
-    """See trajectory.pxd. finish() leaves it empty, ready for the next game."""
+cdef returns(const float[:, :, ::1] steps, const float[::1] result, float decay):
+    """The returns before each of the `steps` [step, value or shift, target], and after the last."""
+    cdef Py_ssize_t i, k
+    found = np.empty((len(steps) + 1, len(result)), np.float32)
+    cdef float[:, ::1] out = found
+    found[len(steps)] = result
+    for i in reversed(range(len(steps))):
+        for k in range(len(result)):
+            out[i, k] = out[i + 1, k] + steps[i, 1, k]
+            if not isnan(steps[i, 0, k]):
+                out[i, k] += (1 - decay) * (steps[i, 0, k] - out[i + 1, k])
+    return found
 
-    def __cinit__(self, Game game not None, Encoder encoder not None, int viewer, side=None):
+
+cdef class Trajectory:
+    """See trajectory.pxd. finish() leaves it empty, ready for the next game.
+
+    With `forecasts`, the auxiliary targets get returns as the chances do, and a game need not end.
+    """
+
+    def __cinit__(
+        self, Game game not None, Encoder encoder not None, int viewer, bint forecasts=False
+    ):
         encoder.check(game)
         self.encoder, self.viewer = encoder, checked_seat(game, viewer)
-        if (side is None) != (game.num_seats <= 2):
-            raise ValueError("a trajectory has a side with more than two seats, and only then")
-        self.side = -1 if side is None else checked_seat(game, side)
+        self.width = MOST_SEATS + forecasts * encoder.aux_size
         self.num_actions = game.num_actions
         self.listed = np.zeros(game.num_actions, np.int32)
         self.share_of = np.zeros(game.num_actions, np.float32)
 
     def __dealloc__(self):
         free(self.steps.data)
-        free(self.forecasts.data)
         free(self.rows.data)
         free(self.obs.data)
         free(self.actions.data)
@@ -71,16 +81,19 @@ cdef class Trajectory:
     cdef int add_row(
         self, Game game, const int* actions, const float* shares, int count
     ) except -1 nogil:
-        cdef float* obs = <float*>extend(&self.obs, self.encoder.size * sizeof(float))
+        cdef int i, size = self.encoder.size, sides = game.num_seats if game.num_seats > 2 else 1
+        cdef float* obs = <float*>extend(&self.obs, sides * size * sizeof(float))
         cdef Row row
-        row.step = self.steps.size // sizeof(Step)
-        if self.side < 0:
+        row.step = self.steps.size // (2 * self.width * sizeof(float))
+        if sides == 1:
             row.side = self.encoder.encode(game, self.viewer, obs)
         else:
-            self.encoder.encode_sides(game, self.viewer, 1 << self.side, obs, 0)
-            row.side, count = self.side, count if game.status() == self.side else 0
-        row.count = self.add_policy(game, actions, shares, count) if count else 0
-        (<Row*>extend(&self.rows, sizeof(Row)))[0] = row
+            self.encoder.encode_sides(game, self.viewer, (1 << sides) - 1, obs, size)
+        for i in range(sides):
+            row.side, row.count = row.side if sides == 1 else i, 0
+            if count and (sides == 1 or i == game.turn()):
+                row.count = self.add_policy(game, actions, shares, count)
+            (<Row*>extend(&self.rows, sizeof(Row)))[0] = row
         return 0
 
     cdef int add_policy(
@@ -88,7 +101,7 @@ cdef class Trajectory:
     ) except -1 nogil:
         """Spread the mover's shares over the moves that the viewer thinks possible."""
         cdef int* listed = &self.listed[0]
-        cdef int i, kept = 0, possible = game.possible(self.viewer, listed)
+        cdef int i, kept = 0, possible = game.possible_actions(self.viewer, listed)
         cdef float total = 0
         for i in range(possible):
             self.share_of[listed[i]] = 0
@@ -111,42 +124,13 @@ cdef class Trajectory:
         )
         return kept
 
-    cdef int add_step(self, float value, float shift, bint bootstrap) except -1 nogil:
-        (<Step*>extend(&self.steps, sizeof(Step)))[0] = Step(value, shift, bootstrap)
+    cdef int add_step(self, const float* value, const float* shift) except -1 nogil:
+        cdef float* step = <float*>extend(&self.steps, 2 * self.width * sizeof(float))
+        cdef int k
+        for k in range(self.width):
+            step[k] = NAN if value == NULL else value[k]
+        memcpy(step + self.width, shift, self.width * sizeof(float))
         return 0
-
-    cdef int add_forecasts(self, const float* values, const float* shifts) except -1 nogil:
-        cdef size_t size = self.encoder.aux_size * sizeof(float)
-        memcpy(extend(&self.forecasts, size), values + 1, size)
-        memcpy(extend(&self.forecasts, size), shifts + 1, size)
-        return self.add_step(values[0], shifts[0], True)
-
-    cdef aux_returns(self, float decay):
-        """As returns(), for the auxiliary targets: [side, step, target]."""
-        cdef int k, size = self.encoder.aux_size
-        cdef float[:, :, ::1] steps = drain(&self.forecasts, np.float32).reshape(-1, 2, size)
-        cdef Py_ssize_t i, count = len(steps)
-        found = np.empty((count + 1, size), np.float32)
-        cdef float[:, ::1] out = found
-        out[count] = steps[count - 1, 0]
-        for i in reversed(range(count)):
-            for k in range(size):
-                out[i, k] = (1 - decay) * steps[i, 0, k] + decay * out[i + 1, k] + steps[i, 1, k]
-        return np.stack([found, np.roll(found, size // 2, 1)])
-
-    cdef returns(self, float result, float decay):
-        """Seat 0's return before each step, and after the last."""
-        cdef const Step* steps = <Step*>self.steps.data
-        cdef Py_ssize_t i, count = self.steps.size // sizeof(Step)
-        found = np.empty(count + 1, np.float32)
-        cdef float[::1] out = found
-        out[count] = result
-        for i in reversed(range(count)):
-            if steps[i].bootstrap:
-                result = steps[i].value + decay * (result - steps[i].value)
-            result += steps[i].shift
-            out[i] = result
-        return found
 
     def record(self, Game game not None, actions=(), shares=()):
         """add_row(), checked."""
@@ -154,44 +138,49 @@ cdef class Trajectory:
         if game.num_actions != self.num_actions or len(actions) != len(shares):
             raise ValueError("a row needs this trajectory's game, and one share per action")
         if actions and (
-            game.status() >= CHANCE or min(actions) < 0 or max(actions) >= self.num_actions
+            game.turn() >= CHANCE or min(actions) < 0 or max(actions) >= self.num_actions
         ):
             raise ValueError("a policy target needs a decision, and actions that are in range")
         cdef int[::1] listed = np.array([*actions, 0], np.int32)
         cdef float[::1] given = np.array([*shares, 0], np.float32)
         self.add_row(game, &listed[0], &given[0], len(actions))
 
-    def step(self, value, float shift=0):
-        """add_step(). A step without a value does not bootstrap."""
-        self.add_step(value or 0, shift, value is not None)
+    def step(self, chances, shift=()):
+        """add_step(), with a number for each seat in both. `chances` may be None."""
+        numbers = np.zeros((2, self.width), np.float32)
+        numbers[0, :len(chances or ())], numbers[1, :len(shift)] = chances or (), shift
+        cdef float[:, ::1] step = numbers
+        self.add_step(NULL if chances is None else &step[0, 0], &step[1, 0])
 
     def finish(
         self, Game game not None, float td_lambda, horizons=(), float blend=0, estimate=None
     ):
-        """The rows of a game that has ended, or that stops with an `estimate` of seat 0's result.
+        """The rows of a game that has ended, or that stops with an `estimate` of the chances.
 
         `blend` is the weight of the lambda = 0 return.
         """
-        cdef float result = result_for(game, max(self.side, 0)) if estimate is None else estimate
+        steps = drain(&self.steps, np.float32).reshape(-1, 2, self.width)
+        result = steps[len(steps) - 1, 0].copy() if len(steps) else np.zeros(self.width, np.float32)
+        result[:game.num_seats] = (<object>game).shares() if estimate is None else estimate
         at, sides, counts = drain(&self.rows, np.int32).reshape(-1, 3).T
-        signs = (1 - 2 * sides * (self.side < 0)).astype(np.float32)
-        value = self.returns(result, td_lambda)[at]
+        targets = returns(steps, result, td_lambda)[at]
+        value = targets[np.arange(len(at)), sides]
         if blend:
-            value += blend * (self.returns(result, 0)[at] - value)
+            value += blend * (returns(steps, result, 0)[at, sides] - value)
         short = np.empty((len(at), len(horizons)), np.float32)
         for i, horizon in enumerate(horizons):
-            short[:, i] = self.returns(result, math.exp(-1 / horizon))[at] * signs
-        self.steps.size = 0
-        if self.forecasts.size:
-            aux = self.aux_returns(td_lambda)[sides, at]
+            short[:, i] = returns(steps, result, math.exp(-1 / horizon))[at, sides]
+        if self.width > MOST_SEATS:
+            aux = targets[:, MOST_SEATS:]
+            aux = np.where(sides[:, None], np.roll(aux, self.encoder.aux_size // 2, 1), aux)
         else:
             aux = np.stack([self.encoder.outcome(game, s) for s in range(game.num_seats)])[sides]
         actions = drain(&self.actions, np.int32)
         return Rows(
             obs=drain(&self.obs, np.float32).reshape(len(at), self.encoder.size),
-            value=value * signs,
-            outcome=signs * result,
-            short=short,
+            value=2 * value - 1,
+            outcome=2 * result[sides] - 1,
+            short=2 * short - 1,
             aux=aux,
             turned=sides != self.viewer,
             counts=counts.copy(),

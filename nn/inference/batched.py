@@ -2,7 +2,7 @@
 
 import abc
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,7 +34,7 @@ class BatchedNet(abc.ABC):
 
     def evaluate_batch(
         self, leaves: Sequence[Leaf]
-    ) -> tuple[list[Any], list[list[float]], list[float] | None]:
+    ) -> tuple[list[list[float]], list[list[float]], list[float] | None]:
         if not leaves:
             return [], [], None
         seats = leaves[0].game.num_seats
@@ -61,9 +61,9 @@ class BatchedNet(abc.ABC):
         if seats > 2:
             ratings = (values.reshape(-1, seats) + 1).clip(1e-6)
             return (ratings / ratings.sum(1, keepdims=True)).tolist(), policies, None
-        signs = np.array([1 - 2 * side for _, side in seen])
+        leads = values.astype(float) * [1 - 2 * side for _, side in seen]
         return (
-            (values * signs).tolist(),
+            ((1 + np.outer(leads, (1, -1)[:seats])) / 2).tolist(),
             policies,
             errors.tolist() if self.architecture.error else None,
         )

@@ -15,8 +15,8 @@ from nn.inference.kernels.api cimport (
     Layer, Places, Recent, Scorer, Trunk, Workspace, find_kernels,
 )
 from search.encoder cimport Encoder
-from search.evaluator cimport MOST_BATCHED, Estimate, Evaluator
-from search.game cimport Game
+from search.evaluator cimport MOST_BATCHED, Estimate, Evaluator, normalise, set_lead
+from search.game cimport MOST_SEATS, Game
 from search.rng cimport mix
 
 from nn.inference.quantise import quantise
@@ -180,15 +180,13 @@ cdef class NativeEvaluator(Evaluator):
         batch: The most positions that a search or a lookahead hands over at once.
         margin: The weight in the value of a decided game's expected margin of victory. A quarter
             of it counts in an open game. The net must have learned a margin.
-        forecasts: For self-play with a margin. Each embedding then ends with seat 0's plain value
-            and its expected auxiliary targets.
+        forecasts: For self-play with a margin. Each embedding then ends with the plain chances
+            and seat 0's expected auxiliary targets.
     """
 
     cdef readonly Weights weights
     cdef readonly Encoder encoder
     cdef readonly str kernel
-    cdef readonly float margin
-    cdef readonly bint forecasts
     cdef readonly int64_t evaluations
     cdef readonly int64_t summaries_made
     cdef Kernels kernels
@@ -218,8 +216,8 @@ cdef class NativeEvaluator(Evaluator):
             raise ValueError(f"a batch holds 1 to {MOST_BATCHED} positions, not {batch}")
         weights.architecture.check(encoder)
         self.weights, self.encoder, self.embedding_size = weights, encoder, weights.embedding_size
-        self.forecasts = forecasts
-        self.embedding_size += forecasts * (1 + weights.architecture.aux_size)
+        self.forecast_size = forecasts * (MOST_SEATS + weights.architecture.aux_size)
+        self.embedding_size += self.forecast_size
         self.kernel = kernel or os.environ.get("NEXUS_KERNEL") or available_kernels()[0]
         if not find_kernels(self.kernel.encode(), &self.kernels):
             raise ValueError(f"kernel {self.kernel!r} is not one of {available_kernels()}")
@@ -269,7 +267,7 @@ cdef class NativeEvaluator(Evaluator):
         """An evaluator of `game` for another thread: the same weights, and its own encoder."""
         encoder = self.weights.architecture.encoder(game)
         return NativeEvaluator(
-            self.weights, encoder, self.kernel, self.batch_size, self.margin, self.forecasts
+            self.weights, encoder, self.kernel, self.batch_size, self.margin, self.forecast_size
         )
 
     cpdef prepare(self, Game game):
@@ -303,10 +301,11 @@ cdef class NativeEvaluator(Evaluator):
         cdef const Trunk* trunk = &self.weights.trunk
         cdef const float* found
         cdef int sides[MOST_BATCHED]
+        cdef float lead
         cdef int i, size = self.weights.embedding_size
         if count and (<Game>games[0]).num_seats > 2:
             for i in range(count):
-                Evaluator.evaluate(self, <Game>games[i], viewer, out + i, embeddings[i])
+                self.rate_sides(<Game>games[i], viewer, out + i, embeddings[i])
             return 0
         for i in range(count):
             sides[i] = self.encode(<Game>games[i], viewer, self.features + i * trunk.stem.inputs)
@@ -316,37 +315,44 @@ cdef class NativeEvaluator(Evaluator):
             found = self.outputs + i * trunk.head.width
             memcpy(embeddings[i], found, size * sizeof(float))
             found += size
-            out[i].value = 2 / (1 + expf(found[0] if sides[i] else -found[0])) - 1  # tanh(x / 2)
-            if self.forecasts:
-                self.forecast(out[i].value, found + 3, sides[i], embeddings[i] + size)
+            lead = 2 / (1 + expf(found[0] if sides[i] else -found[0])) - 1  # tanh(x / 2)
+            if self.forecast_size:
+                self.forecast(lead, found + 3, sides[i], embeddings[i] + size)
             if self.margin:
-                out[i].value = blended(out[i].value, (1 - 2 * sides[i]) * found[2], self.margin)
+                lead = blended(lead, (1 - 2 * sides[i]) * found[2], self.margin)
+            set_lead(out[i].chances, lead)
             out[i].error = 0.5 * log1pf(expf(min(found[1], 20))) if self.weights.has_error else 0
         return 0
 
-    cdef void forecast(self, float value, const float* aux, int side, float* out) noexcept nogil:
+    cdef void forecast(self, float lead, const float* aux, int side, float* out) noexcept nogil:
         cdef int half = self.encoder.aux_size // 2
-        out[0] = value
-        memcpy(out + 1 + side * half, aux, half * sizeof(float))
-        memcpy(out + 1 + (1 - side) * half, aux + half, half * sizeof(float))
+        set_lead(out, lead)
+        memcpy(out + MOST_SEATS + side * half, aux, half * sizeof(float))
+        memcpy(out + MOST_SEATS + (1 - side) * half, aux + half, half * sizeof(float))
 
-    cdef int rate_seats(
-        self, Game game, int viewer, int seats, float* ratings, float* embedding
+    cdef int settle(self, Game game, float* forecasts) except -1 nogil:
+        if self.forecast_size:
+            game.shares(forecasts)
+            self.encoder.encode_outcome(game, 0, forecasts + MOST_SEATS)
+        return 0
+
+    cdef int rate_sides(
+        self, Game game, int viewer, Estimate* out, float* embedding
     ) except -1 nogil:
         cdef const Trunk* trunk = &self.weights.trunk
-        cdef const float* found = self.outputs
-        cdef int seat, count = 0, mover = game.status()
-        for seat in range(game.num_seats):
-            count += seats >> seat & 1
-        self.encoder.encode_sides(game, viewer, seats, self.features, trunk.stem.inputs)
-        self.kernels.forward(trunk, &self.work, self.features, count, self.outputs)
-        self.evaluations += count
-        for seat in range(game.num_seats):
-            if seats >> seat & 1:
-                if seat == mover:
-                    memcpy(embedding, found, self.embedding_size * sizeof(float))
-                ratings[seat] = 1 / (1 + expf(min(-found[self.embedding_size], 20)))
-                found += trunk.head.width
+        cdef const float* found
+        cdef int seat, seats = game.num_seats, mover = game.turn()
+        cdef int size = self.weights.embedding_size
+        self.encoder.encode_sides(game, viewer, (1 << seats) - 1, self.features, trunk.stem.inputs)
+        self.kernels.forward(trunk, &self.work, self.features, seats, self.outputs)
+        self.evaluations += seats
+        for seat in range(seats):
+            found = self.outputs + seat * trunk.head.width
+            if seat == mover:
+                memcpy(embedding, found, size * sizeof(float))
+            out.chances[seat] = 1 / (1 + expf(min(-found[size], 20)))
+        normalise(out.chances, seats)
+        out.error = 0
         return 0
 
     cdef int score_moves(
@@ -368,7 +374,7 @@ cdef class NativeEvaluator(Evaluator):
         return 0
 
     def estimates(self, games, int viewer):
-        """(seat 0's value, expected error) of each position, evaluated in turn as by a search."""
+        """(chances, expected error) of each position, evaluated in turn as by a search."""
         cdef Estimate estimate
         cdef Game game
         found = []
@@ -377,5 +383,6 @@ cdef class NativeEvaluator(Evaluator):
             if not 0 <= viewer < game.num_seats:
                 raise ValueError(f"{game.name} has no seat {viewer}")
             self.evaluate(game, viewer, &estimate, self.embedding)
-            found.append((estimate.value, estimate.error))
+            chances = tuple([estimate.chances[seat] for seat in range(game.num_seats)])
+            found.append((chances, estimate.error))
         return found

@@ -7,22 +7,20 @@ from nn.config import Config, Gate, Progress
 from nn.inference.evaluators import evaluator_of
 from nn.model.checkpoint import Checkpoint
 from search import games
+from search.decide import Limit, Profile, Thinker
 from search.game import Game
 from search.matches import Tally, play_game
 from search.matches.tournament import RANDOM_OPENING, one_against_the_rest, seated
-from search.players import Player, PolicyPlayer, Roster, SearchPlayer
-from search.players.spec import PlayerSpec
-from search.players.thinking import negotiator_for
+from search.players import Player, PolicyPlayer, Roster, ThinkerPlayer
+from search.results import scores_of
 
 
 def net_player(weights: Checkpoint, game: Game, config: Config, simulations: int) -> Player:
-    evaluators = [evaluator_of(weights, game, config.device)]
-    player: Player = PolicyPlayer(evaluators)
-    if simulations:
-        settings = dataclasses.replace(config.search, noise=0)
-        player = SearchPlayer(evaluators, PlayerSpec("net", simulations), settings)
-    player.negotiator = negotiator_for(game, evaluators[0])
-    return player
+    evaluator = evaluator_of(weights, game, config.device)
+    if not simulations:
+        return PolicyPlayer(game, evaluator)
+    profile = Profile(dataclasses.replace(config.search, noise=0))
+    return ThinkerPlayer(Thinker(game, [evaluator], profile), Limit(simulations))
 
 
 def play_match(
@@ -45,18 +43,14 @@ def play_match(
     opening = 0 if game.num_outcomes else RANDOM_OPENING
     while tally.games < terms.games:
         deal = rng.getrandbits(63)
-        if game.num_seats > 2:
-            tally.add(
-                *(
-                    play_game(game, seated(players, seating), deal, opening).shares[own]
-                    for own, seating in enumerate(one_against_the_rest(game.num_seats))
-                )
-            )
+        if game.num_seats == 1:
+            ours, theirs = (play_game(game, [each], deal, opening).shares[0] for each in players)
+            tally.add(0.5 if ours == theirs else float(ours > theirs))
             continue
-        first, second = (
-            play_game(game, seats[: game.num_seats], deal, opening).value
-            for seats in (players, players[::-1])
+        tally.add(
+            *(
+                scores_of(play_game(game, seated(players, seating), deal, opening).shares)[own]
+                for own, seating in enumerate(one_against_the_rest(game.num_seats))
+            )
         )
-        margins = [first, -second] if game.num_seats == 2 else [first - second]
-        tally.add(*(0.5 if margin == 0 else float(margin > 0) for margin in margins))
     return tally

@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 from nn.config import Config
 from nn.experience.lookahead_play import LookaheadPlay
-from nn.experience.margin_play import MarginPlay
 from nn.experience.rows import Rows, joined
 from nn.experience.search_play import SearchPlay
-from nn.experience.seats_play import SeatsPlay
 from nn.inference.evaluators import evaluator_of
 from nn.inference.native import NativeEvaluator
 from nn.model.checkpoint import Checkpoint
@@ -103,9 +101,7 @@ def export(task: ExportTask) -> Result:
 
 def self_play(task: SelfPlayTask) -> Result:
     config, deadline = task.config, time.monotonic() + task.max_seconds
-    game = games.load(config.game)
-    if hasattr(game, "variant"):  # one that reset() cannot give, such as with other seats
-        game = game.variant(task.seed)
+    game = games.load(config.game).variant(task.seed)
     searching = config.selfplay.method == "search"
     evaluator = evaluator_of(task.weights, game, config.device if searching else "cpu")
     finished: list[Rows] = []
@@ -123,12 +119,10 @@ def self_play(task: SelfPlayTask) -> Result:
             finished += player.advance(task.blend)
     else:
         assert isinstance(evaluator, NativeEvaluator)
-        kind: type[LookaheadPlay] = SeatsPlay if game.num_seats > 2 else LookaheadPlay
         if margin := config.selfplay.margin:
             weights, encoder = evaluator.weights, evaluator.encoder
             evaluator = NativeEvaluator(weights, encoder, margin=margin, forecasts=True)
-            kind = MarginPlay
-        lookahead = kind(game, evaluator.encoder, evaluator, config, task.seed)
+        lookahead = LookaheadPlay(game, evaluator.encoder, evaluator, config, task.seed)
         while wanted(lookahead.evaluations + len(finished)):
             finished.append(lookahead.play(task.blend))
     if config.targets.teacher:

@@ -110,7 +110,7 @@ class _Suite:
         """What must follow from the viewer's information alone."""
         facts: Facts = {"turn": game.turn()}
         if facts["turn"] == GAME_OVER:
-            return facts | {"value": game.value()}
+            return facts | {"shares": game.shares()}
         facts |= {"key": game.position_key(viewer), "private flag": game.private(viewer)}
         facts["possible actions"] = possible = tuple(sorted(game.possible_actions(viewer)))
         if facts["turn"] == viewer or not facts["private flag"]:
@@ -124,7 +124,7 @@ class _Suite:
         return facts
 
     def everything(self, game: Game) -> Facts:
-        facts: Facts = {"actions": game.actions(), "odds": game.outcomes(), "value": game.value()}
+        facts: Facts = {"actions": game.actions(), "odds": game.outcomes(), "shares": game.shares()}
         for seat in range(game.num_seats):
             facts |= {f"{name} for seat {seat}": x for name, x in self.known(game, seat).items()}
         return facts
@@ -163,11 +163,9 @@ class _Suite:
     def check_moves(self) -> bool:
         game, turn = self.game, self.game.turn()
         _require(turn in (*range(game.num_seats), CHANCE_TURN, GAME_OVER), f"the turn is {turn}")
-        _require(-1 <= game.value() <= 1, f"the value {game.value()} is not within [-1, 1]")
-        if game.num_seats > 2:
-            shares = game.shares()
-            whole = min(shares) >= 0 and abs(sum(shares) - 1) < 1e-4
-            _require(whole, f"the shares {shares} do not divide one win")
+        shares = game.shares()
+        whole = min(shares) >= 0 and (len(shares) > 1) - 1e-4 < sum(shares) < 1 + 1e-4
+        _require(whole, f"the shares {shares} do not divide one win")
         if turn < CHANCE_TURN:
             _distinct(game.actions(), game.num_actions, "actions")
             for seat in range(game.num_seats):

@@ -71,7 +71,7 @@ cdef class Descent:
     cdef char* is_legal       # by action; all 0 between uses
 
     # Call with the GIL for each new root, before the methods below.
-    cdef int prepare(self, Game root, int viewer) except -1
+    cdef int prepare(self, Game root, int viewer, int most_leaves=*) except -1
     # Make up to `most` simulations from `root`, with the evaluator. Returns how many, which is 0
     # only in a shared tree.
     cdef int simulate(self, Game root, long long most) except -1 nogil
@@ -79,8 +79,7 @@ cdef class Descent:
     cdef int descend(self, Game game, Path* path) except -1 nogil
     # Give the root its value and its edges, with the evaluator.
     cdef int open_root(self, Game root) except -1 nogil
-    cdef void set_estimate(self, int leaf, Estimate estimate) noexcept nogil
-    cdef void set_chances(self, int leaf, int status, const float* chances) noexcept nogil
+    cdef int set_estimate(self, int leaf, Game game, Estimate* estimate) except -1 nogil
     cdef void back_up(self, const Path* path, bint visited, bint more=*) noexcept nogil
     cdef int expand(self, Game game, int node) except -1 nogil
     # Give a node the first `count` of `actions`, with the logits in `numbers`.
@@ -102,7 +101,6 @@ cdef class Descent:
     cdef int choose_outcome(self, Game game, int node, int* outcome) except -1 nogil
     cdef int fork(self, uint32_t edge) except -1 nogil
     cdef int weight_of(self, float error) noexcept nogil
-    cdef int evaluate_seats(self, Game game, int leaf) except -1 nogil
     cdef int end_for_seats(self, Game game, int node) except -1 nogil
     cdef void back_up_seats(self, const Path* path, bint visited) noexcept nogil
     cdef void revalue(self, Node* at, bint child_proven) noexcept nogil

@@ -19,6 +19,7 @@ from search.core.selection cimport (
 from search.core.tree cimport (
     FORCED, FORK, NO_NODE, NODE_LOCKS, UNIT, Edge, Node, SeatValues, is_full
 )
+from search.evaluator cimport lead_of
 from search.game cimport CANNOT_TELL, CHANCE, MOST_SEATS, TERMINAL
 from search.rng cimport next_bits
 
@@ -56,13 +57,11 @@ cdef class Descent:
     def __dealloc__(self):
         free(self.room)
 
-    cdef int prepare(self, Game root, int viewer) except -1:
+    cdef int prepare(self, Game root, int viewer, int most_leaves=MOST_LEAVES) except -1:
         self.viewer, self.leaves = viewer, 0
         if self.evaluator is not None:
             self.evaluator.prepare(root)
-            self.leaves = max(1, min(self.evaluator.batch_size, <int>MOST_LEAVES))
-            if root.num_seats > 2:  # the sides of one position make a batch
-                self.leaves = 1
+            self.leaves = max(1, min(self.evaluator.batch_size, most_leaves))
         self.owned = [<Game?>root.copy() for _ in range(self.leaves)]
         for i, game in enumerate(self.owned):
             self.games[i] = <PyObject*>game
@@ -94,7 +93,7 @@ cdef class Descent:
         self.root_choice = -1
         while made < most:
             (<Game>self.games[waiting]).copy_from(root)
-            (<Game>self.games[waiting]).determinize(self.viewer, &self.rng)
+            (<Game>self.games[waiting]).redeal(self.viewer, &self.rng)
             ending = self.descend(<Game>self.games[waiting], &self.paths[waiting])
             if ending == NEW_LEAF:
                 waiting += 1
@@ -104,15 +103,11 @@ cdef class Descent:
                     break
             made += 1
         self.batch = 0
-        if waiting and root.num_seats > 2:
-            self.evaluate_seats(<Game>self.games[0], self.paths.leaf)
-            self.back_up(self.paths, True)
-            return made
         for i in range(waiting):
             embeddings[i] = self.tree.embeddings + self.paths[i].leaf * self.tree.embedding_size
         self.evaluator.evaluate_many(self.games, waiting, self.viewer, estimates, embeddings)
         for i in range(waiting):
-            self.set_estimate(self.paths[i].leaf, estimates[i])
+            self.set_estimate(self.paths[i].leaf, <Game>self.games[i], estimates + i)
         for i in range(waiting):
             self.back_up(&self.paths[i], True, i + 1 < waiting)
         return made
@@ -155,8 +150,8 @@ cdef class Descent:
                 action = self.tree.edges[edge].action
             node = follow(self.tree.edges, node, edge, path)
             self.unlock()
-            game.apply(action)
-            status = game.status()
+            game.play(action)
+            status = game.turn()
             if node == NO_NODE or self.tree.nodes[node].kind == FORK or (
                 (self.tree.nodes[node].kind == TERMINAL) != (status == TERMINAL)
             ):
@@ -169,6 +164,7 @@ cdef class Descent:
     ) except -2 nogil:
         """How the descent ends at this node, or GOES_ON. A `suspect` one may be on the path."""
         cdef Node* at = &self.tree.nodes[node]
+        cdef float shares[MOST_SEATS]
         cdef int i
         if at.kind == TERMINAL:
             if self.tree.seats != NULL:
@@ -176,7 +172,8 @@ cdef class Descent:
             # Who wins may depend on the deal, so the result is a running mean.
             at.own = self.weight_of(0)
             at.visits += at.own
-            at.value += (game.result() - at.value) * at.own / at.visits
+            game.shares(shares)
+            at.value += (lead_of(shares) - at.value) * at.own / at.visits
             at.proof = not at.private
             return KNOWN
         if at.proof and path.depth or path.depth >= MAX_DEPTH:
@@ -227,15 +224,15 @@ cdef class Descent:
         """The node of a position that an edge reaches for the first time."""
         if status == TERMINAL:
             return self.tree.add_node(0, TERMINAL, not game.is_certain(self.viewer), 0)
-        cdef uint64_t key = game.key(self.viewer) if self.transpositions else 0
+        cdef uint64_t key = game.position_key(self.viewer) if self.transpositions else 0
         cdef int count, node = self.tree.find(key) if key and not self.tree.shared else NO_NODE
         if node != NO_NODE:
             return node
-        cdef bint private = game.is_private(self.viewer)
+        cdef bint private = game.private(self.viewer)
         if status == CHANCE:
-            count = 0 if private else game.odds(self.actions, self.numbers)
+            count = 0 if private else game.outcomes(self.actions, self.numbers)
         else:
-            count = game.possible(self.viewer, self.actions)
+            count = game.possible_actions(self.viewer, self.actions)
         return self.tree.add_node(key, FORCED if count == 1 else status, private, self.actions[0])
 
     cdef int fork(self, uint32_t edge) except -1 nogil:
@@ -257,13 +254,13 @@ cdef class Descent:
         cdef int i, count
         cdef Edge* edges
         if self.tree.nodes[node].kind != CHANCE:
-            count = game.possible(self.viewer, self.actions)
+            count = game.possible_actions(self.viewer, self.actions)
             self.evaluator.score_moves(
                 game, self.viewer, self.tree.embeddings + node * self.tree.embedding_size,
                 self.actions, count, self.numbers,
             )
             return self.add_moves(node, count)
-        count = 0 if self.tree.nodes[node].private else game.odds(self.actions, self.numbers)
+        count = 0 if self.tree.nodes[node].private else game.outcomes(self.actions, self.numbers)
         self.tree.nodes[node].private = count == 0
         self.tree.nodes[node].cursor = <uint16_t>next_bits(&self.rng)
         self.tree.add_edges(node, count if count else game.num_outcomes)
@@ -361,7 +358,7 @@ cdef class Descent:
             priors[i] = self.root_priors[i] if node == self.root else edges[i].prior
             allowed = game.allows(edges[i].action) if at.private and not count else not at.private
             if allowed == CANNOT_TELL:
-                count = game.legal(self.actions)
+                count = game.actions(self.actions)
                 self.mark_legal(count, True)
             if count:
                 allowed = self.is_legal[edges[i].action]
@@ -388,11 +385,11 @@ cdef class Descent:
         cdef float point
         if at.private:
             # There is an edge for each thing the viewer could see, and odds add up over the deals.
-            count = game.odds(self.actions, self.numbers)
+            count = game.outcomes(self.actions, self.numbers)
             for i in range(count):
-                edges[game.observe(self.actions[i], self.viewer)].prior += self.numbers[i]
-            outcome[0] = game.sample(&self.rng)
-            i = game.observe(outcome[0], self.viewer)
+                edges[game.observed(self.actions[i], self.viewer)].prior += self.numbers[i]
+            outcome[0] = game.sample_outcome(&self.rng)
+            i = game.observed(outcome[0], self.viewer)
             edges[i].prior += count == 0
         else:
             at.cursor += <uint16_t>GOLDEN_STEP
@@ -415,23 +412,30 @@ cdef class Descent:
         cdef Estimate estimate
         cdef float* embedding = self.tree.embeddings + self.root * self.tree.embedding_size
         (<Game>self.games[0]).copy_from(root)
-        (<Game>self.games[0]).determinize(self.viewer, &self.rng)
-        if self.tree.nodes[self.root].visits == 0 and root.num_seats > 2:
-            self.evaluate_seats(<Game>self.games[0], self.root)
-        elif self.tree.nodes[self.root].visits == 0:
+        (<Game>self.games[0]).redeal(self.viewer, &self.rng)
+        if self.tree.nodes[self.root].visits == 0:
             self.evaluator.evaluate(<Game>self.games[0], self.viewer, &estimate, embedding)
-            self.set_estimate(self.root, estimate)
+            self.set_estimate(self.root, <Game>self.games[0], &estimate)
         return self.expand(<Game>self.games[0], self.root)
 
-    cdef void set_estimate(self, int leaf, Estimate estimate) noexcept nogil:
+    cdef int set_estimate(self, int leaf, Game game, Estimate* estimate) except -1 nogil:
         cdef Node* node = &self.tree.nodes[leaf]
+        cdef int seat, turn = 0 if self.tree.seats == NULL else game.turn()
         self.lock(leaf)
-        node.raw = node.value = estimate.value
-        node.own = self.weight_of(estimate.error) if estimate.error > 0 else <int>UNIT
+        if self.tree.seats == NULL:
+            node.raw = node.value = lead_of(estimate.chances)
+            node.own = self.weight_of(estimate.error) if estimate.error > 0 else <int>UNIT
+        else:
+            for seat in range(game.num_seats, MOST_SEATS):
+                estimate.chances[seat] = 0
+            self.tree.seats[leaf].mover = turn if turn < CHANCE else 0
+            set_values(node, &self.tree.seats[leaf], values_of(estimate.chances))
+            node.own = UNIT
         node.visits = node.own
         self.unlock()
         self.evaluations += 1
         self.mean_weight += (node.own / <float>UNIT - self.mean_weight) / 64
+        return 0
 
     cdef void back_up(self, const Path* path, bint visited, bint more=False) noexcept nogil:
         """Lift the virtual loss, and if `visited` count the visit and recompute the values.
@@ -484,28 +488,12 @@ cdef class Descent:
 
     # More than two seats
 
-    cdef int evaluate_seats(self, Game game, int leaf) except -1 nogil:
-        cdef float chances[MOST_SEATS]
-        cdef float* embedding = self.tree.embeddings + leaf * self.tree.embedding_size
-        self.evaluator.seat_chances(game, self.viewer, chances, embedding)
-        self.set_chances(leaf, game.status(), chances)
-        return 0
-
-    cdef void set_chances(self, int leaf, int status, const float* chances) noexcept nogil:
-        cdef Node* node = &self.tree.nodes[leaf]
-        self.lock(leaf)
-        self.tree.seats[leaf].mover = status if status < CHANCE else 0
-        set_values(node, &self.tree.seats[leaf], values_of(chances))
-        node.visits = node.own = UNIT
-        self.unlock()
-        self.evaluations += 1
-
     cdef int end_for_seats(self, Game game, int node) except -1 nogil:
         cdef Node* at = &self.tree.nodes[node]
         cdef SeatValues* own = &self.tree.seats[node]
         cdef float shares[MOST_SEATS]
         store(shares, each(0))
-        game.share_out(shares)
+        game.shares(shares)
         at.own = UNIT
         at.visits += <int>UNIT
         set_values(at, own, add(load(own.value), mul(

@@ -42,7 +42,17 @@ cdef int proof_rank(const Edge* edge, const Node* nodes, float sign) noexcept no
     return (LOSS_AT_ONCE - nodes[edge.child].proof) * ((value <= -1) - (value >= 1))
 
 
-cdef list branches_of(Descent descent, int index):
+cdef tuple chances_for(double lead, int seats):
+    return ((1 + lead) / 2, (1 - lead) / 2)[:seats]
+
+
+cdef tuple chances_at(Tree tree, int node, int seats):
+    if tree.seats == NULL:
+        return chances_for(tree.nodes[node].value, seats)
+    return tuple([(1.0 + tree.seats[node].value[seat]) / 2 for seat in range(seats)])
+
+
+cdef list branches_of(Descent descent, int index, int seats):
     cdef Tree tree = descent.tree
     if index == NO_NODE or tree.nodes[index].count == 0:
         return []
@@ -73,14 +83,16 @@ cdef list branches_of(Descent descent, int index):
             visits, prior = edges[i].visits / <double>UNIT, priors[i] / odds
             value = edges[i].q if edges[i].visits else unvisited
             own = sign * value
-            if tree.seats != NULL:  # where q is the mover's
+            if tree.seats == NULL:
+                chances = chances_for(value, seats)
+            else:  # where q is the mover's
                 child = edges[i].child if edges[i].visits else NO_NODE
-                value = tree.nodes[index if child == NO_NODE else child].value
+                chances = chances_at(tree, index if child == NO_NODE else child, seats)
             proof = proof_rank(&edges[i], tree.nodes, sign)
             if refuted and not proof and prior < UNLIKELY and own < HOPELESS:
                 proof = LOSS_AT_ONCE
             ranked.append((
                 proof, -visits, -own, -prior, i,
-                Branch(edges[i].action, visits, prior, value, policy[i] / summed),
+                Branch(edges[i].action, visits, prior, chances, policy[i] / summed),
             ))
     return [rank[5] for rank in sorted(ranked)]

@@ -4,7 +4,7 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
 from search.encoder cimport Encoder
-from search.game cimport TERMINAL, Game
+from search.game cimport TERMINAL, Game, award
 from search.rng cimport mix
 
 from search.games.board import draw, on_planes, square_name, turns_and_mirrors
@@ -26,12 +26,12 @@ cdef class Gomoku(Game):
         self.size = size
         self.reset(0)
 
-    cdef int status(self) except -1 nogil:
+    cdef int turn(self) except -1 nogil:
         if self.state.won or self.state.stones == self.num_actions:
             return TERMINAL
         return self.state.stones & 1
 
-    cdef int legal(self, int* out) except -1 nogil:
+    cdef int actions(self, int* out) except -1 nogil:
         cdef int square, count = 0
         for square in range(self.num_actions):
             out[count] = square
@@ -48,7 +48,7 @@ cdef class Gomoku(Game):
             row, column, length = row + down, column + right, length + 1
         return length
 
-    cdef int apply(self, int action) except -1 nogil:
+    cdef int play(self, int action) except -1 nogil:
         cdef int right, stone = 1 + (self.state.stones & 1)
         self.state.squares[action] = stone
         self.state.key ^= mix(2 * action + stone)
@@ -63,10 +63,10 @@ cdef class Gomoku(Game):
         self.state = (<Gomoku>other).state
         return 0
 
-    cdef float result(self) except? -2 nogil:
-        return 2 * (self.state.stones & 1) - 1 if self.state.won else 0
+    cdef int shares(self, float* out) except -1 nogil:
+        return award(self, 1 - (self.state.stones & 1) if self.state.won else -1, out)
 
-    cdef uint64_t key(self, int viewer) except? 0 nogil:
+    cdef uint64_t position_key(self, int viewer) except? 0 nogil:
         return self.state.key
 
     @property

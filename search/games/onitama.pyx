@@ -10,7 +10,7 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
 from search.encoder cimport Encoder
-from search.game cimport TERMINAL, Game, seeded
+from search.game cimport TERMINAL, Game, award, seeded
 from search.rng cimport Rng, below, mix
 
 from search.games.board import draw, on_planes, square_name
@@ -117,13 +117,13 @@ cdef class Onitama(Game):
                 raise ValueError(f"Onitama takes five different cards of: {' '.join(NAMES)}")
         self.reset(0)
 
-    cdef int status(self) except -1 nogil:
+    cdef int turn(self) except -1 nogil:
         return TERMINAL if mover_has_lost(&self.table) else self.table.mover
 
-    cdef int legal(self, int* out) except -1 nogil:
+    cdef int actions(self, int* out) except -1 nogil:
         return list_moves(&self.table, out)
 
-    cdef int apply(self, int action) except -1 nogil:
+    cdef int play(self, int action) except -1 nogil:
         make_move(&self.table, action)
         return 0
 
@@ -131,10 +131,10 @@ cdef class Onitama(Game):
         self.table = (<Onitama>other).table
         return 0
 
-    cdef float result(self) except? -2 nogil:
-        return 2 * self.table.mover - 1 if self.status() == TERMINAL else 0
+    cdef int shares(self, float* out) except -1 nogil:
+        return award(self, 1 - self.table.mover if self.turn() == TERMINAL else -1, out)
 
-    cdef uint64_t key(self, int viewer) except? 0 nogil:
+    cdef uint64_t position_key(self, int viewer) except? 0 nogil:
         cdef uint64_t bits, key = 1 + 2 * self.table.spare + self.table.mover
         cdef Side side
         for side in self.table.sides:

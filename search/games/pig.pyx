@@ -6,7 +6,7 @@ Roll a die as often as you dare, then hold to bank the total. A one loses the to
 from libc.stdint cimport uint64_t
 
 from search.encoder cimport Encoder
-from search.game cimport CHANCE, MOST_SEATS, TERMINAL, Game
+from search.game cimport CHANCE, MOST_SEATS, TERMINAL, Game, award
 from search.rng cimport Rng, below, mix
 
 cdef enum:
@@ -31,16 +31,16 @@ cdef class Pig(Game):
         self.target = target
         self.reset(0)
 
-    cdef int status(self) except -1 nogil:
+    cdef int turn(self) except -1 nogil:
         if self.table.scores[self.table.mover] + self.table.total >= self.target:
             return TERMINAL
         return CHANCE if self.table.rolling else self.table.mover
 
-    cdef int legal(self, int* out) except -1 nogil:
+    cdef int actions(self, int* out) except -1 nogil:
         out[0], out[1] = ROLL, HOLD
         return 2 if self.table.total else 1
 
-    cdef int apply(self, int action) except -1 nogil:
+    cdef int play(self, int action) except -1 nogil:
         cdef PigState* table = &self.table
         if table.rolling:
             table.rolling = False
@@ -60,30 +60,19 @@ cdef class Pig(Game):
         self.table = (<Pig>other).table
         return 0
 
-    cdef float result(self) except? -2 nogil:
-        if self.num_seats > 2:
-            return Game.result(self)
-        return 1 - 2 * self.table.mover if self.status() == TERMINAL else 0
+    cdef int shares(self, float* out) except -1 nogil:
+        return award(self, self.table.mover if self.turn() == TERMINAL else -1, out)
 
-    cdef int share_out(self, float* shares) except -1 nogil:
-        cdef int seat
-        for seat in range(self.num_seats):
-            if self.status() == TERMINAL:
-                shares[seat] = seat == self.table.mover
-            else:
-                shares[seat] = <float>1 / self.num_seats
-        return 0
-
-    cdef int odds(self, int* outcomes, float* odds) except -1 nogil:
+    cdef int outcomes(self, int* outcomes, float* odds) except -1 nogil:
         cdef int face
         for face in range(FACES):
             outcomes[face], odds[face] = face, 1.0 / FACES
         return FACES
 
-    cdef int sample(self, Rng* rng) except -1 nogil:
+    cdef int sample_outcome(self, Rng* rng) except -1 nogil:
         return below(rng, FACES)
 
-    cdef uint64_t key(self, int viewer) except? 0 nogil:
+    cdef uint64_t position_key(self, int viewer) except? 0 nogil:
         cdef PigState* table = &self.table
         cdef uint64_t bits = <uint64_t>self.target << 16 | table.scores[0]
         bits = (bits << 16 | table.scores[1]) << 16 | table.total

@@ -60,7 +60,7 @@ cdef class Optimal(Evaluator):
         cdef double chance = self.rolled[own, other, table.total]
         if not table.rolling:
             chance = self.best(own, other, table.total)
-        out[0] = Estimate((2 * chance - 1) * (1 - 2 * table.mover), 0)
+        out.chances[table.mover], out.chances[1 - table.mover], out.error = chance, 1 - chance, 0
         return 0
 
     cdef int score_moves(

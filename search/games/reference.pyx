@@ -38,7 +38,7 @@ def threat_scores(Gomoku game not None):
     read_lines(game, &lines)
     return {
         square: 4 * threat(lines.shapes[square][0]) + 3 * threat(lines.shapes[square][1])
-        for square in game.actions()
+        for square in (<object>game).actions()
     }
 
 
@@ -66,7 +66,7 @@ def alpha_beta_scores(Onitama game not None, int depth=4):
     """By move: the mover's lead in pieces after `depth` moves of best play, or over 99 to win."""
     cdef OnitamaState after
     scores = {}
-    for action in game.actions():
+    for action in (<object>game).actions():
         after = game.table
         make_move(&after, action)
         scores[action] = -negamax(&after, depth - 1, -2 * WIN, 2 * WIN)

@@ -75,7 +75,7 @@ cdef class Twenty48(Game):
         super().__init__(1, DIRECTIONS, 2 * AREA, max_moves=140000)  # more than any game can take
         self.reset(0)
 
-    cdef int status(self) except -1 nogil:
+    cdef int turn(self) except -1 nogil:
         cdef int direction
         if self.grid.owed:
             return CHANCE
@@ -84,14 +84,14 @@ cdef class Twenty48(Game):
                 return 0
         return TERMINAL
 
-    cdef int legal(self, int* out) except -1 nogil:
+    cdef int actions(self, int* out) except -1 nogil:
         cdef int direction, count = 0
         for direction in range(DIRECTIONS):
             out[count] = direction
             count += can_slide(&self.grid, direction)
         return count
 
-    cdef int apply(self, int action) except -1 nogil:
+    cdef int play(self, int action) except -1 nogil:
         if self.grid.owed:
             self.grid.ranks[action >> 1] = 1 + (action & 1)
             self.grid.owed -= 1
@@ -104,10 +104,11 @@ cdef class Twenty48(Game):
         self.grid = (<Twenty48>other).grid
         return 0
 
-    cdef float result(self) except? -2 nogil:
-        return (self.grid.score - <float>PAR) / (self.grid.score + <float>PAR)
+    cdef int shares(self, float* out) except -1 nogil:
+        out[0] = self.grid.score / (self.grid.score + <float>PAR)
+        return 0
 
-    cdef int odds(self, int* outcomes, float* odds) except -1 nogil:
+    cdef int outcomes(self, int* outcomes, float* odds) except -1 nogil:
         cdef int i, count = 0
         for i in range(2 * AREA):
             outcomes[count] = i
@@ -116,7 +117,7 @@ cdef class Twenty48(Game):
             odds[i] = (0.2 if i & 1 else 1.8) / count
         return count
 
-    cdef uint64_t key(self, int viewer) except? 0 nogil:
+    cdef uint64_t position_key(self, int viewer) except? 0 nogil:
         cdef uint64_t halves[2]
         memcpy(halves, self.grid.ranks, AREA)
         return mix(mix(mix(4 * self.grid.score + self.grid.owed) ^ halves[0]) ^ halves[1])

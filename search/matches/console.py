@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Sequence
 
 from search.game import CHANCE_TURN, GAME_OVER, Game
-from search.players import Player, SearchPlayer
-from search.results import Branch, chance_of
+from search.players import Player, ThinkerPlayer
+from search.results import scores_of
 
 SHORT_LIST = 24  # longer lists of moves are shown on request
 HINTED_MOVES = 3
@@ -36,21 +36,18 @@ class Person(Player):
         self.adviser.start(seed)
 
     def hint(self, view: Game, names: dict[int, str]) -> str:
-        best = self.adviser.choose(view)
-        if not isinstance(self.adviser, SearchPlayer):
-            return f"hint: {names[best]}"
-        tried = [b for b in self.adviser.search.branches() if b.visits or b.action == best]
-        figure = "{:.0%} to win" if view.num_seats > 1 else "rated {:.0%}"
-        search, seat = self.adviser.search, view.turn()
-
-        def chance(branch: Branch) -> float:
-            if view.num_seats > 2:
-                return search.chances([branch.action])[seat]
-            return chance_of(branch.value, seat)
-
+        if not isinstance(self.adviser, ThinkerPlayer):
+            return f"hint: {names[self.adviser.choose(view)]}"
+        thinker, figure = (
+            self.adviser.thinker,
+            "{:.0%} to win" if view.num_seats > 1 else "rated {:.0%}",
+        )
+        thinker.set_position(view)
+        thinker.think(self.adviser.limit, HINTED_MOVES)
         return "hint: " + ", then ".join(
-            f"{names[branch.action]} ({figure.format(chance(branch))})"
-            for branch in sorted(tried, key=lambda branch: branch.action != best)[:HINTED_MOVES]
+            f"{names.get(b.action) or view.action_name(b.action)} "
+            f"({figure.format(b.chances[view.turn()])})"
+            for b in thinker.branches()[:HINTED_MOVES]
         )
 
     def decide(self, view: Game, actions: list[int]) -> int:
@@ -81,15 +78,8 @@ class Person(Player):
 
 
 def picture(game: Game, viewer: int | None = None) -> str:
-    """The position in text. A game with secrets has describe(viewer), which leaves them out."""
-    if viewer is not None and hasattr(game, "describe"):
-        return str(game.describe(viewer))
-    return "" if type(game).__str__ is object.__str__ else str(game)
-
-
-def how_to_win(game: Game) -> str:
-    """The game's own sentence on its aim, if it has one."""
-    return str(getattr(getattr(game, "position", game), "how_to_win", ""))
+    """The position in text, without what `viewer` cannot see."""
+    return str(game) if viewer is None else game.describe(viewer)
 
 
 def step_words(game: Game, step: int, names: Sequence[str], viewer: int | None = None) -> str:
@@ -106,22 +96,18 @@ def outcome_words(game: Game, outcome: int, viewer: int | None) -> str:
     return game.action_name(outcome)
 
 
-def figures(game: Game, value: float) -> str:
+def figures(game: Game) -> str:
     """How a finished one-seat game went."""
-    found = getattr(game, "summary", dict)() or {"value": value}
+    found = game.summary() or {"value": game.value()}
     return ", ".join(f"{name} {x:g}" for name, x in found.items())
 
 
-def result_words(game: Game, value: float | None, names: Sequence[str]) -> str:
-    if value is None:
-        return "unfinished"
+def result_words(game: Game, names: Sequence[str]) -> str:
     limit = "" if game.turn() == GAME_OVER else " at the move limit"
     if game.num_seats == 1:
-        return f"game over{limit}: {figures(game, value)}"
-    if game.num_seats > 2:
-        winners = [_who(seat, names) for seat, share in enumerate(game.shares()) if share > 0.999]
-        return f"{winners[0]} wins{limit}" if winners else f"a draw{limit}"
-    return f"{_who(int(value < 0), names)} wins{limit}" if value else f"a draw{limit}"
+        return f"game over{limit}: {figures(game)}"
+    scores = scores_of(game.shares())
+    return f"{_who(scores.index(1), names)} wins{limit}" if 1 in scores else f"a draw{limit}"
 
 
 def replay(positions: Sequence[Game], steps: Sequence[int], names: Sequence[str], end: str) -> None:

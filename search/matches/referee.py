@@ -7,9 +7,11 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
+from search.decide.lookahead import Lookahead
+from search.evaluator import Evaluator
 from search.game import CHANCE_TURN, GAME_OVER, Game
-from search.luck import luck_of, seat_luck
-from search.players import AnyEvaluator, Player, PlayerError
+from search.players import Player, PlayerError
+from search.results import Chances
 
 SAME_OFFERS, ALL_OFFERS = 20, 500  # the most that a seat may make between two steps of chance
 
@@ -19,14 +21,12 @@ class Played(NamedTuple):
 
     seed: int
     steps: list[int]  # actions and chance outcomes
-    value: float  # for seat 0
+    shares: Chances  # of the win
     capped: bool  # stopped at the game's max_moves
     seconds: list[float]  # of CPU time, by seat
     decisions: list[int]  # moves that had an alternative, by seat
-    summary: dict[str, float]  # from the game's summary(), if it has one
-    luck: float = 0.0  # the part of `value` that chance gave, if there was a judge
-    shares: Sequence[float] = ()  # of the win, by seat, if there are more than two
-    lucks: Sequence[float] = ()  # the part of each share that chance gave, if there was a judge
+    summary: dict[str, float]  # from the game's summary()
+    luck: Chances  # the part of each share that chance gave, or 0 without a judge
 
 
 class Repetitions:
@@ -62,7 +62,7 @@ def play_game(
     seed: int,
     opening: int = 0,
     watch: Callable[[Game, int], None] | None = None,
-    judge: AnyEvaluator | None = None,
+    judge: Evaluator | None = None,
 ) -> Played:
     """Reset a game and play it out.
 
@@ -84,30 +84,27 @@ def play_game(
     # Each seat has its own run of luck for each kind of chance. So in a seat-swapped pair, one
     # more card drawn in the second game does not shift every later roll.
     dice, drawn = rng.getrandbits(64), Counter[int]()
-    chance_kind: Callable[[], int] = getattr(game, "chance_kind", lambda: 0)
     steps: list[int] = []
     seconds, decisions = [0.0] * len(players), [0] * len(players)
     moves = seat = 0
     offers = Repetitions()
-    luck, lucks = 0.0, [0.0] * len(players) if len(players) > 2 else []
+    luck, lookahead = (0.0,) * len(players), judge and Lookahead(judge)
     while (turn := game.turn()) != GAME_OVER and moves < game.max_moves:
         if turn == CHANCE_TURN:
-            stream = max(2, len(players)) * chance_kind() + seat
+            stream = game.chance_stream() or seat
             drawn[stream] += 1
             offers.clear()
             step = game.sample_outcome(dice + (stream << 32) + drawn[stream])
             if len(steps) > 1000 * (moves + 1000):
                 raise ValueError(f"{game.name} never gets past its chance nodes")
-            if judge is not None and lucks:
-                lucks = [*map(operator.add, lucks, seat_luck(judge, game, seat, step))]
-            elif judge is not None:
-                luck += luck_of(judge, game, seat, step)
+            if lookahead:
+                luck = tuple(map(operator.add, luck, lookahead.luck(game, seat, step)))
         else:
             seat, actions = turn, game.actions()
             moves += 1
             if moves <= opening:
                 step = rng.choice(actions) if len(actions) > 1 else actions[0]
-            elif len(actions) == 1 and not players[seat].negotiator:
+            elif len(actions) == 1 and not players[seat].trader:
                 step = players[seat].choose(game)  # a bot may make a move that pruning hides
             else:
                 began = time.process_time()
@@ -121,8 +118,6 @@ def play_game(
             watch(game, step)
         game.play(step)
         steps.append(step)
-    summary = {str(name): float(x) for name, x in getattr(game, "summary", dict)().items()}
-    capped, shares = turn != GAME_OVER, game.shares() if len(players) > 2 else ()
-    return Played(
-        seed, steps, game.value(), capped, seconds, decisions, summary, luck, shares, lucks
-    )
+    summary = {str(name): float(x) for name, x in game.summary().items()}
+    shares, capped = tuple(game.shares()), turn != GAME_OVER
+    return Played(seed, steps, shares, capped, seconds, decisions, summary, luck)

@@ -24,13 +24,14 @@ class Sitting:
         self.choices: list[int] = []  # the steps at which a person had a choice
         self.taken = 0  # below len(steps) while the game is played again
 
-    def play(self, seed: int) -> float:
-        """Play to the end and return seat 0's result. Raises console.Quit if a person leaves."""
+    def play(self, seed: int) -> None:
+        """Play to the end. Raises console.Quit if a person leaves."""
         seats = [_Seat(self, player) for player in self.players]
         while True:
             self.taken = 0
             try:
-                return play_game(self.game, seats, seed, watch=self.tell).value
+                play_game(self.game, seats, seed, watch=self.tell)
+                return
             except console.Undo:
                 print("taken back" if self.choices else "you have no move to take back")
                 if self.choices:

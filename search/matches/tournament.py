@@ -10,11 +10,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from search.evaluator import Evaluator, as_evaluator
 from search.game import Game
 from search.matches.referee import Played, play_game
 from search.matches.scores import Sprt, Tally
-from search.players import AnyEvaluator, Player, Roster
+from search.players import Player, Roster
 from search.players.spec import PlayerSpec
+from search.results import scores_of, value_of
 from search.support.pool import in_order, usable_cores
 
 Seating = tuple[int, ...]  # the entrant in each seat
@@ -51,21 +53,21 @@ class RoundPlayer:
         return RoundPlayer, (self.start, self.specs, self.roster, self.opening, self.judge)
 
     @functools.cached_property
-    def loaded(self) -> tuple[Game, list[Player], AnyEvaluator | None]:
+    def loaded(self) -> tuple[Game, list[Player], Evaluator | None]:
         game = self.start()
         # With more than two seats, each seat of the second entrant has a player of its own.
         specs = [*self.specs, *[self.specs[-1]] * (game.num_seats - 2)]
         players = [self.roster.player(spec, game) for spec in specs]
         return game, players, self.load_judge(self.judge, game) if self.judge else None
 
-    def load_judge(self, name: str, game: Game) -> AnyEvaluator:
+    def load_judge(self, name: str, game: Game) -> Evaluator:
         if not (game.num_outcomes and game.num_seats > 1):
             raise ValueError("luck can be subtracted only in a game with chance and several seats")
         try:
-            judge = self.roster.evaluator(name, game)
+            judge = as_evaluator(self.roster.evaluator(name, game))
         except ValueError as error:
             raise ValueError(f"{name} cannot judge luck, so name another judge ({error})") from None
-        if getattr(judge, "noisy", False):
+        if judge.noisy:
             raise ValueError(f"{name} is too noisy to judge luck: it would widen the interval")
         return judge
 
@@ -179,17 +181,11 @@ class Tournament:
                 self.seconds[entrant] += game.seconds[seat]
                 self.decisions[entrant] += game.decisions[seat]
             if len(seating) == 1:
-                for name, figure in (game.summary or {"value": game.value}).items():
+                for name, figure in (game.summary or {"value": value_of(game.shares)}).items():
                     self.figures[seating[0]][name].append(figure)
-        if self.game.num_seats > 2:
-            scores = [game.shares[seating.index(0)] for seating, game in played]
-            luck = sum(game.lucks[seating.index(0)] for seating, game in played)
-            self.tallies[0, 1].add(*scores, luck=luck)
-            self.raw_tallies[0, 1].add(*scores)
-        elif self.tallies:
-            first, second = played[0][0]
-            ends = [(1 if seats[0] == first else -1, game) for seats, game in played]
-            scores = [(1 + sign * ((g.value > 0) - (g.value < 0))) / 2 for sign, g in ends]
-            luck = sum(sign * game.luck for sign, game in ends) / 2
-            self.tallies[first, second].add(*scores, luck=luck)
+        if self.tallies:
+            first, second = min(played[0][0]), max(played[0][0])
+            own = [(seating.index(first), game) for seating, game in played]
+            scores = [scores_of(game.shares)[seat] for seat, game in own]
+            self.tallies[first, second].add(*scores, luck=sum(g.luck[seat] for seat, g in own))
             self.raw_tallies[first, second].add(*scores)

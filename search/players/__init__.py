@@ -3,10 +3,11 @@
 It may import the search and its contract, but not `search.matches` or `search.web`.
 """
 
+from search.decide.thinker import AnyEvaluator
 from search.players.base import Player, RandomPlayer
 from search.players.bots import Bot, PlayerError
 from search.players.roster import Roster
-from search.players.thinking import AnyEvaluator, LookaheadPlayer, PolicyPlayer, SearchPlayer
+from search.players.thinking import LookaheadPlayer, PolicyPlayer, ThinkerPlayer
 
 __all__ = [
     "AnyEvaluator",
@@ -17,5 +18,5 @@ __all__ = [
     "PolicyPlayer",
     "RandomPlayer",
     "Roster",
-    "SearchPlayer",
+    "ThinkerPlayer",
 ]

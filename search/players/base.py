@@ -8,13 +8,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 
 from search.game import Game
-from search.negotiator import Negotiator
+from search.trader import Trader
 
 
 class Player(ABC):
     """Plays one game at a time, on one thread. The same seed and positions give the same moves."""
 
-    negotiator: Negotiator | None = None  # makes its offers and answers, in a game that has them
+    trader: Trader | None = None  # makes its offers and answers, in a game that has them
 
     def __init__(self) -> None:
         self.rng = random.Random(0)
@@ -22,8 +22,8 @@ class Player(ABC):
     def start(self, seed: int) -> None:
         """Begin a new game and forget the last. `seed` decides every random choice in it."""
         self.rng.seed(operator.index(seed))
-        if self.negotiator:
-            self.negotiator.restart()
+        if self.trader:
+            self.trader.restart()
 
     def choose(self, game: Game) -> int:
         """The action of the seat that is to move in `game`.
@@ -31,10 +31,10 @@ class Player(ABC):
         What that seat cannot see is dealt again before any thinking. Raises RuntimeError if
         another thread is in this method.
         """
-        if self.negotiator:
+        if self.trader:
             with self.exclusive():
-                if (deal := self.negotiator.choose(game)) is not None:
-                    return deal
+                if (trade := self.trader.choose(game)) is not None:
+                    return trade
         actions = game.actions()
         if len(actions) == 1:
             return actions[0]

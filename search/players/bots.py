@@ -53,7 +53,7 @@ class Bot(Player):
                 chosen = self.bot.choose(view.copy())
             return self._checked(view, chosen, Bot.action_of(self, view, chosen))
         shown, moves = self.offer(view)
-        if len(moves) == 1 and not self.may_deal(view):
+        if len(moves) == 1 and not self.may_offer(view):
             return actions[0]
         with self._blamed(view):
             chosen = self.bot.choose(shown, moves)
@@ -63,7 +63,7 @@ class Bot(Player):
         """The two arguments of the class's `choose`. It may change them as it likes."""
         return view.copy(), view.actions()
 
-    def may_deal(self, view: Game) -> bool:
+    def may_offer(self, view: Game) -> bool:
         """Whether the mover has legal moves beside the listed ones, such as offers."""
         return False
 
@@ -77,8 +77,8 @@ class Bot(Player):
 
     def position(self, view: Game) -> str:
         """The position in an error message."""
-        text = getattr(view, "describe", lambda _: view)(view.turn())
-        return f"\n{text}" if type(view).__str__ is not object.__str__ and str(text) else ""
+        text = view.describe(view.turn())
+        return text and f"\n{text}"
 
     def _find(self) -> type:
         try:

@@ -61,7 +61,8 @@ def leaves(spec, count=40, stride=7):
 def flat(answer):
     """Every number in the answer of evaluate_batch."""
     values, logits, errors = answer
-    return [*values, *(logit for row in logits for logit in row), *(errors or [])]
+    leads = [2 * chances[0] - 1 for chances in values]
+    return [*leads, *(logit for row in logits for logit in row), *(errors or [])]
 
 
 QUICK = [

@@ -6,6 +6,7 @@ import random
 import numpy as np
 
 from search.game import CHANCE_TURN, GAME_OVER
+from search.python_game import PythonGame
 
 
 class Race:
@@ -247,3 +248,10 @@ class Sleeper:
 
     def redeal(self, viewer, seed):
         self.holds = len(self.moves) < 2 and random.Random(seed).random() < self.ODDS
+
+
+def council(seats, seed=0, *steps):
+    game = PythonGame(lambda: Council(seats, seed))
+    for step in steps:
+        game.play(step)
+    return game

@@ -6,17 +6,28 @@ import pytest
 
 from search.batch import run_batched
 from search.core.noise import concentrations
-from search.evaluator import Rollout, Uniform
+from search.evaluator import RandomPlayout, Uniform
 from search.games.gomoku import Gomoku
 from search.games.pig import Pig
-from search.lookahead import Lookahead
 from search.mcts import Search
 from search.python_game import PythonGame
+from search.results import value_of
 from search.settings import Settings
-from tests.search.small_games import Ambush, Race, Urn, endless_race_value, expectimax
+from tests.search.small_games import (
+    Ambush,
+    Council,
+    Race,
+    Sleeper,
+    Urn,
+    council,
+    endless_race_value,
+    expectimax,
+    max_n,
+)
 
 # Any settings converge in the end. These spend more on refuting moves, and so get there sooner.
 THOROUGH = {"explore": 4, "focus": 30}
+EVEN = (0.5, 0.5)
 
 
 def searched(game, simulations, evaluator=None, seed=0, **settings):
@@ -34,7 +45,8 @@ class Level:
 
     def evaluate_batch(self, leaves):
         self.sizes.append(len(leaves))
-        return [0] * len(leaves), [[0] * len(leaf.actions) for leaf in leaves], None
+        even = [[1 / leaf.game.num_seats] * leaf.game.num_seats for leaf in leaves]
+        return even, [[0] * len(leaf.actions) for leaf in leaves], None
 
 
 @pytest.mark.parametrize("transpositions", [True, False])
@@ -42,18 +54,18 @@ class Level:
 def test_the_root_value_converges_to_expectimax(goal, turns, transpositions):
     game = PythonGame(lambda: Race(goal, turns))
     search = searched(game, 12_000, transpositions=transpositions, **THOROUGH)
-    assert search.value == pytest.approx(expectimax(Race(goal, turns)), abs=0.01)
+    assert value_of(search.chances()) == pytest.approx(expectimax(Race(goal, turns)), abs=0.01)
 
 
 @pytest.mark.parametrize("settings", [{"path_bounds": True}, {"uncertainty": 0.1}, {"noise": 0.3}])
 def test_each_option_keeps_convergence(settings):
     search = searched(PythonGame(Race), 8000, **settings, **THOROUGH)
-    assert search.value == pytest.approx(expectimax(Race()), abs=0.02)
+    assert value_of(search.chances()) == pytest.approx(expectimax(Race()), abs=0.02)
 
 
 def test_rollouts_converge_too():
-    search = searched(PythonGame(Race), 12_000, Rollout(1))
-    assert search.value == pytest.approx(expectimax(Race()), abs=0.03)
+    search = searched(PythonGame(Race), 12_000, RandomPlayout(1))
+    assert value_of(search.chances()) == pytest.approx(expectimax(Race()), abs=0.03)
 
 
 def test_transpositions_share_nodes():
@@ -63,7 +75,7 @@ def test_transpositions_share_nodes():
 
 def test_positions_that_repeat_converge_to_the_fixed_point():
     search = searched(PythonGame(lambda: Race(4, None)), 15_000)
-    assert search.value == pytest.approx(endless_race_value(4), abs=0.02)
+    assert value_of(search.chances()) == pytest.approx(endless_race_value(4), abs=0.02)
 
 
 @pytest.mark.parametrize("transpositions", [True, False])
@@ -82,7 +94,7 @@ def test_a_hidden_card_that_decides_the_win(odds, value, transpositions):
     search = Search(Uniform(), Settings(transpositions=transpositions), 3)
     search.set_root(game, only=[Ambush.GO_ON])
     search.run(12_000)
-    assert search.value == pytest.approx(value, abs=0.03)
+    assert value_of(search.chances()) == pytest.approx(value, abs=0.03)
     best = searched(game, 4000, transpositions=transpositions).best_action()
     assert best == (Ambush.GO_ON if value > 0.2 else Ambush.SETTLE)
 
@@ -94,7 +106,7 @@ def test_the_true_hidden_card_changes_nothing():
 
 def test_odds_that_depend_on_the_deal_are_averaged():
     search = searched(PythonGame(Urn), 3000)
-    assert search.branches()[0][::3] == (1, pytest.approx(2 * (0.75 * 0.9 + 0.025) - 1, abs=0.04))
+    assert search.branches()[0][::3] == (1, pytest.approx((0.75 * 0.9 + 0.025,), abs=0.02))
 
 
 def test_forced_moves_cost_no_evaluation():
@@ -106,7 +118,7 @@ def test_forced_moves_cost_no_evaluation():
 
 def test_a_tree_is_kept_and_compacted():
     game = Gomoku()
-    search = searched(game, 3000, Rollout(0), transpositions=True)
+    search = searched(game, 3000, RandomPlayout(0), transpositions=True)
     best, before = search.best_action(), search.nodes
     below = search.branches([best])
     game.play(best)
@@ -150,16 +162,18 @@ def test_batches_converge_like_single_descents():
     for search in searches:
         search.set_root(PythonGame(Race))
     run_batched(searches, Level(), 8000, leaves=8)
-    assert [s.value for s in searches] == pytest.approx([expectimax(Race())] * 2, abs=0.01)
+    assert [value_of(s.chances()) for s in searches] == pytest.approx(
+        [expectimax(Race())] * 2, abs=0.01
+    )
 
 
 def test_a_sure_playout_outweighs_a_doubtful_one():
     search = Search(settings=Settings(uncertainty=0.1))
     search.set_root(Gomoku())
     search.select()
-    search.backup([0], [[0] * 225], [0.075])
+    search.backup([EVEN], [[0] * 225], [0.075])
     search.select(2)
-    search.backup([0, 0], [[0] * 224] * 2, [0.025, 0.175])
+    search.backup([EVEN, EVEN], [[0] * 224] * 2, [0.025, 0.175])
     assert [branch.visits for branch in search.branches()[:2]] == [2, 0.5]
 
 
@@ -168,9 +182,9 @@ def test_sharpening_makes_more_of_a_gap_in_a_decided_game(sharpen):
     search = Search(settings=Settings(sharpen=sharpen))
     search.set_root(Gomoku())
     search.select()
-    search.backup([0.9], [[0] * 225])
+    search.backup([(0.95, 0.05)], [[0] * 225])
     search.select(2)
-    search.backup([0.91, 0.89], [[0] * 224] * 2)
+    search.backup([(0.955, 0.045), (0.945, 0.055)], [[0] * 224] * 2)
     better, worse = search.branches()[:2]
     sigma = (250 + 1) * 0.02 / (0.2 * (1 - sharpen * 0.9**2))
     assert math.log(better.policy / worse.policy) == pytest.approx(sigma * 0.02, rel=0.01)
@@ -180,11 +194,11 @@ def test_a_bad_backup_is_refused_and_can_be_made_again():
     search = Search()
     search.set_root(Gomoku())
     search.select()
-    for values, logits in [([], []), ([0], [[0]]), ([float("nan")], [[0] * 225])]:
-        with pytest.raises(ValueError, match=r"leaf|leaves|within"):
+    for values, logits in [([], []), ([EVEN], [[0]]), ([(float("nan"), 0)], [[0] * 225])]:
+        with pytest.raises(ValueError, match=r"leaf|leaves"):
             search.backup(values, logits)
-    search.backup([0.25], [[0] * 225])
-    assert search.value == 0.25
+    search.backup([(0.625, 0.375)], [[0] * 225])
+    assert value_of(search.chances()) == 0.25
 
 
 def test_noise_moves_visits_but_not_the_reported_prior():
@@ -226,11 +240,6 @@ def test_a_time_budget_ends():
     assert searched(Pig(100), 0).run(seconds=0.02) >= 1
 
 
-def test_lookahead_averages_over_chance():
-    values = Lookahead(Uniform()).values(PythonGame(lambda: Race(goal=3)))
-    assert values == pytest.approx({0: 0, 1: 0.3})
-
-
 def test_misuse_is_an_error():
     with pytest.raises(RuntimeError, match="set_root"):
         Search(Uniform()).run(1)
@@ -240,3 +249,69 @@ def test_misuse_is_an_error():
         searched(Pig(), -1)
     with pytest.raises(ValueError, match="c_puct"):
         Settings(c_puct=float("nan"))
+
+
+def exact(game):
+    return max_n(game.position)[0]
+
+
+@pytest.mark.parametrize("seats", [3, 4])
+@pytest.mark.parametrize("number", range(4))
+def test_every_seats_chance_converges_to_max_n(seats, number):
+    # A seat's close call may be worth much to the others, so there the search takes far longer.
+    seed = [seed for seed in range(20) if max_n(Council(seats, seed))[1] > 0.03][number]
+    game = council(seats, seed)
+    search = searched(game, 20_000, **THOROUGH)
+    assert search.chances() == pytest.approx(exact(game), abs=0.02)
+    best = search.best_action()
+    after = exact(council(seats, seed, best))
+    assert after == exact(game)
+    assert search.chances([best]) == pytest.approx(after, abs=0.02)
+
+
+@pytest.mark.parametrize("steps", [(1,), (1, 2), (1, 2, 0), (1, 2, 0, 1)])
+def test_any_seat_or_chance_may_be_at_the_root_and_the_tree_is_kept(steps):
+    game, search = council(4), searched(council(4), 2000, **THOROUGH)
+    for step in steps:
+        game.play(step)
+        search.advance(step)
+    assert search.nodes > 1
+    search.run(8000)
+    assert search.chances() == pytest.approx(exact(game), abs=0.02)
+
+
+def test_rollouts_batches_and_threads_converge_too():
+    game, settings = council(3, 1), Settings(**THOROUGH)
+    batched, threaded = Search(None, settings), Search(Uniform(), settings, 0, [Uniform()])
+    for search in (batched, threaded):
+        search.set_root(game)
+    run_batched([batched], Level(), 8000)
+    threaded.run(8000, seconds=60)
+    for search in (batched, threaded, searched(game, 8000, RandomPlayout(1), **THOROUGH)):
+        assert search.chances() == pytest.approx(exact(game), abs=0.03)
+
+
+def test_one_search_serves_games_of_any_number_of_seats():
+    search = Search(Uniform())
+    for seats in (2, 4, 3, 2, 4):
+        search.set_root(Pig(6, seats))
+        search.run(300)
+        assert (len(search.chances()), sum(search.chances())) == (seats, pytest.approx(1, abs=0.02))
+
+
+def test_chances_are_read_past_a_step_that_ends_the_game_in_some_deals():
+    search = Search(Uniform(), Settings(**THOROUGH))
+    search.set_root(PythonGame(Sleeper), only=[0])
+    search.run(6000)
+    assert search.chances([0, 0]) == pytest.approx([0, Sleeper.ODDS, 1 - Sleeper.ODDS], abs=0.03)
+    assert search.chances([0, 0, 0]) == pytest.approx([1, 0, 0], abs=1e-6)
+    assert search.chances([0, 0, 1]) == pytest.approx([0, 0, 1], abs=1e-6)
+
+
+@pytest.mark.parametrize("chances", [0.5, [0.5, 0.5], [0.5] * 3, [2, -1, 0], [float("nan"), 1, 0]])
+def test_a_leaf_needs_a_chance_for_each_seat(chances):
+    search = Search(None)
+    search.set_root(council(3))
+    search.select()
+    with pytest.raises(ValueError, match="a chance for each seat"):
+        search.backup([chances], [[0, 0, 0]])

@@ -4,10 +4,11 @@ import math
 import numpy as np
 import pytest
 
-from search.evaluator import Rollout
+from search.evaluator import RandomPlayout
 from search.game import CHANCE_TURN, GAME_OVER
 from search.games import load
 from search.python_game import GameError, PythonGame
+from tests.search.small_games import Sleeper
 
 
 class Coin:
@@ -43,7 +44,7 @@ class Coin:
 
 def exercise(game):
     encoder = game.encoder()
-    Rollout().value(game, 0)
+    RandomPlayout().value(game, 0)
     encoder.symmetries()
     game.possible_actions(0)
     game.play(0)
@@ -129,3 +130,18 @@ def test_games_load_by_name_with_options():
 def test_a_bad_name_says_why(spec, message):
     with pytest.raises(ValueError, match=message):
         load(spec)
+
+
+@pytest.mark.parametrize("shares", [[1, 0], [1, 1, 0], [2, -1, 0], [0, 0, 0, 1], None, "100"])
+def test_wrong_shares_are_an_error_that_names_the_method(shares):
+    kind = type("Broken", (Sleeper,), {"shares": lambda _: shares})
+    with pytest.raises(GameError, match=r"broken: shares\(\) gave"):
+        RandomPlayout().chances(PythonGame(kind), 0)
+
+
+@pytest.mark.parametrize(("seats", "message"), [(3, "no shares"), (5, "num_seats")])
+def test_a_class_is_told_what_more_seats_need(seats, message):
+    names = ("num_actions", "turn", "actions", "play")
+    kind = type("Bare", (), {name: getattr(Sleeper, name) for name in names} | {"num_seats": seats})
+    with pytest.raises(GameError, match=message):
+        PythonGame(kind)

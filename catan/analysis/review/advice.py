@@ -6,7 +6,8 @@ from functools import reduce
 from pathlib import Path
 
 from catan.agent import Candidate, Thinker
-from catan.agent.players import SETTINGS, load_native
+from catan.agent.players import load_native
+from catan.agent.profile import SETTINGS
 from catan.analysis.records.words import line_words
 from catan.analysis.review.deals import TALKING
 from catan.analysis.review.grades import NOISE, SIMULATIONS

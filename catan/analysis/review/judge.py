@@ -14,13 +14,14 @@ from itertools import takewhile
 from pathlib import Path
 
 from catan.agent import CatanGame
-from catan.agent.players import SETTINGS, for_any_seats, load_native
+from catan.agent.players import for_any_seats, load_native
+from catan.agent.profile import SETTINGS
 from catan.analysis.review.deals import ready_to_answer
 from catan.analysis.review.grades import NOISE, SETUP
 from catan.engine import IllegalMove, Kind, Move, Phase, State
 from search.evaluator import Evaluator
 from search.mcts import Search
-from search.results import Branch, chance_of
+from search.results import Branch
 
 _SETUP_EFFORT = 4  # the setup has fifty choices and weighs the most
 _GLANCE = 32  # a glance gets this part of the budget, since a roll needs eleven
@@ -158,9 +159,8 @@ class Judge:
             move, sequel = game.move(action), sequel[1:]
             if others:
                 search.set_root(game, seat)
-                action, _, _, value, _ = self._choose(search, budget // (2 if moves else 1))
-                many = state.rules.seats > 2
-                chance = search.chances([action])[seat] if many else chance_of(value, seat)
+                action, _, _, chances, _ = self._choose(search, budget // (2 if moves else 1))
+                chance = chances[seat]
                 move, *rest = game.moves_along([action, *search.line([action])])
                 sequel = tuple(rest)
             moves.append(move)
@@ -215,7 +215,7 @@ class Judge:
         search.set_root(game, seat)
         seen = round(sum(branch.visits for branch in search.branches()))
         self._run(search, max(visits - seen, 1))
-        return tuple(search.chances())
+        return search.chances()
 
 
 def is_sharp(state: State, seat: int) -> bool:

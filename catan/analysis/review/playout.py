@@ -6,6 +6,7 @@ from functools import partial, reduce
 from statistics import fmean
 
 from catan.agent import CatanGame
+from catan.agent.profile import ROLLOUTS
 from catan.analysis.records.record import Record
 from catan.analysis.review.grades import (
     NOISE,
@@ -20,12 +21,12 @@ from catan.analysis.review.grades import (
 from catan.analysis.review.judge import Judge, ready_for
 from catan.analysis.review.panel import Panel, Progress
 from catan.engine import Move, State
+from search.decide.rollouts import Rollouts
 from search.matches.scores import mean_interval
-from search.rollouts import Rollouts
 
 _BATCH = 8  # games for each line in one task
 _ASKED, _UNASKED = 5, 40  # simulations of the budget for each game, on request and in a review
-_HORIZON = 60  # rolls, draws and steals; going on to the end doubles the noise and the time
+_HORIZON = 24  # rolls; going on to the end doubles the noise and the time
 _BLUNDER = THRESHOLDS[Severity.BLUNDER]
 
 Scores = list[list[float]]  # by game, then by line
@@ -92,11 +93,11 @@ def _scores(judge: Judge, state: State, lines: Sequence[Sequence[Move]], games: 
     """A game's number is its seed, so every line meets the same hidden cards and dice."""
     seat = state.turn if state.to_move is None else state.to_move
     ends = [CatanGame(reduce(State.after, line, state.view(seat))) for line in lines]
-    rollouts, scores = Rollouts(judge.net(state), judge.seed), []
+    rollouts = Rollouts(judge.net(state), ROLLOUTS.settings, ROLLOUTS.simulations, judge.seed)
+    scores = []
     for game in games:
         judge.check_stop()
-        seed = (judge.seed * 1_000_003 + game) % 2**63
-        scores.append([rollouts.win_chance(end, seat, seed, _HORIZON) for end in ends])
+        scores.append([rollouts.run(end, seat, [game], _HORIZON)[0][-1][seat] for end in ends])
     return scores
 
 

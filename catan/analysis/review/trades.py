@@ -8,7 +8,7 @@ from pathlib import Path
 
 from catan.agent import CatanGame
 from catan.agent.players import load_native
-from catan.agent.trading import Trader
+from catan.agent.trading import CatanTrader
 from catan.analysis.records.words import listed
 from catan.analysis.review.deals import TALKING, Deal, Rater, odds_of_holding, weigh, without_offer
 from catan.analysis.review.reasons.hands import newly_affordable
@@ -276,7 +276,7 @@ class Market:
 
     def _bot_move(self, state: State) -> Move:
         game = CatanGame(state)
-        action = Trader(self._net).choose(game)
+        action = CatanTrader(self._net).choose(game)
         assert action is not None  # a Trader always answers an open offer
         return game.move(action)
 

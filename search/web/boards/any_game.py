@@ -10,8 +10,7 @@ from search import games
 from search.game import CHANCE_TURN, Game
 from search.matches import console, logs
 from search.players import Roster
-from search.python_game import PythonGame
-from search.results import chance_of
+from search.results import scores_of
 from search.support import reading
 from search.web.boards.analyst import LEVELS, GameAnalyst, Position
 from search.web.view import Figure, Json, Transcript, View
@@ -30,9 +29,8 @@ class BoardView(View[Position, int]):
         self._spec, self._roster, self._evaluator = spec, roster, evaluator
         self._game = game = games.load(spec)
         self.title = game.name.capitalize()
-        self.constants = {"how_to_win": console.how_to_win(game)}
-        plain = game.position if isinstance(game, PythonGame) else None
-        self.secrets = hasattr(game, "describe") if plain is None else hasattr(plain, "redeal")
+        self.constants = {"how_to_win": game.how_to_win}
+        self.secrets = game.has_secrets()
         if game.num_seats == 1:
             self.seat_names = ("You",)
         elif game.num_seats > 2:
@@ -88,8 +86,8 @@ class BoardView(View[Position, int]):
             return None
         if state.game.num_seats > 2:
             return state.game.shares()
-        value = state.game.value()
-        return chance_of(value if state.game.num_seats == 1 else (value > 0) - (value < 0))
+        shares = state.game.shares()
+        return (scores_of(shares) if len(shares) > 1 else shares)[0]
 
     def is_chance(self, state: Position) -> bool:
         return state.game.turn() == CHANCE_TURN and not state.is_over
@@ -121,7 +119,7 @@ class BoardView(View[Position, int]):
         self, state: Position, seat: int | None, past: Sequence[tuple[Position, int]]
     ) -> Json:
         game = state.game
-        summary = console.figures(game, game.value()) if state.is_over else ""
+        summary = console.figures(game) if state.is_over else ""
         return {"text": console.picture(game, seat), "summary": summary}
 
 

@@ -22,7 +22,7 @@ def rout(spec, seed):
     game, seen = CatanGame(), []
     seats = [ROSTER.player(name, game) for name in (spec, "random")]
     played = play_game(game, seats, seed, watch=lambda *_: seen.append(game.copy()))
-    assert played.value == 1
+    assert played.shares[0] == 1
     return [position for position in seen if position.actions()], game.state.position().turns_done
 
 

@@ -8,9 +8,11 @@ import pytest
 from catan.agent import CatanGame, Heuristic, Player, Thinker
 from catan.agent.features.encoder import EVERY_BLOCK
 from catan.engine import Board, Card, Kind, Move, Phase, Rules, State
+from catan.engine.position_text import parse_position
 from catan.engine.terms import count_up
+from search.game import GAME_OVER
 from search.mcts import Search
-from tests.catan.engine.setups import ALL_RULES, RICH, chain, position, random_game
+from tests.catan.engine.setups import ALL_RULES, DEAD, RICH, chain, position, random_game
 
 
 def with_other_cards(state, viewer, seed):
@@ -124,7 +126,7 @@ def test_the_search_signature():
     search.run(5000)
     top = [branch[:2] for branch in search.branches()[:3]]
     assert (search.nodes, search.evaluations, top) == (
-        6286,
+        6288,
         5001,
         [(121, 2613), (171, 2363), (151, 19)],
     )
@@ -145,3 +147,11 @@ def test_a_game_pickles_with_its_rules():
     game = pickle.loads(pickle.dumps(CatanGame(rules=Rules(points=11))))
     game.reset(7)
     assert game.state == State(Board.generate(7), Rules(points=11))
+
+
+def test_a_game_that_nobody_can_win_ends_in_a_draw_after_the_turn():
+    game = CatanGame(State.from_position(parse_position(DEAD.read_text())))
+    turn = game.state.turns_done
+    while game.turn() != GAME_OVER:
+        game.play(game.actions()[0] if game.actions() else game.sample_outcome(0))
+    assert (game.state.turns_done, game.shares()) == (turn + 1, [0.25] * 4)

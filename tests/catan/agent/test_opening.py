@@ -4,13 +4,14 @@ import statistics
 import pytest
 
 from catan.agent import ROSTER, CatanGame, default_checkpoint
-from catan.agent.players import ROLLS, SETTINGS, load_native
+from catan.agent.players import load_native
+from catan.agent.profile import SETTINGS
 from catan.analysis.review.judge import Judge
 from nn import Checkpoint
+from search.decide.lookahead import Lookahead
 from search.game import CHANCE_TURN
-from search.lookahead import Lookahead
 from search.mcts import Search
-from search.probes import Probes
+from tests.catan.agent.test_thinker import rollouts_of
 from tests.nn.helpers import CATAN, positions
 
 
@@ -38,23 +39,23 @@ def test_only_the_end_of_the_setup_gets_another_value():
     assert {game.state.turns_done for game in changed} == {4}
 
 
-def test_the_correction_foretells_what_probes_find():
+def test_the_correction_foretells_what_rollouts_find():
     nexus, ends = load_native(), [setup(seed)[-1] for seed in range(200)]
-    probes = Probes(nexus.net)
+    rollouts = rollouts_of(nexus.net)
     corrections = [nexus.value(end, 0) - nexus.net.value(end, 0) for end in ends]
-    found = [probes.run(end, 0, 0, 4, ROLLS)[-1] - nexus.net.value(end, 0) for end in ends]
+    found = [rollouts.run(end, 0, [0], 4)[0][-1][0] - nexus.net.chances(end, 0)[0] for end in ends]
     assert statistics.correlation(corrections, found) > 0.3
 
 
-def test_a_search_a_lookahead_a_probe_and_a_review_all_keep_the_corrected_value():
+def test_a_search_a_lookahead_a_rollout_and_a_review_all_keep_the_corrected_value():
     nexus, (*_, last, end) = load_native(), setup(1)
-    value, search = pytest.approx(nexus.value(end, 0), abs=1e-6), Search(nexus, SETTINGS)
+    value, search = pytest.approx(nexus.chances(end, 0), abs=1e-6), Search(nexus, SETTINGS)
     search.set_root(last)
     search.run(500)
-    assert search.branches()[0].value == value
-    assert list(Lookahead(nexus).values(last).values()) == [value]
-    assert Probes(nexus).run(end, 0, 0, 3, ROLLS)[0] == value
-    assert 2 * Judge(None, 200, 0).value(end.state, 0) - 1 == value
+    assert search.branches()[0].chances == value
+    assert list(Lookahead(nexus).chances(last).values()) == [value]
+    assert rollouts_of(nexus).run(end, 0, [0], 3)[0][0] == value
+    assert Judge(None, 200, 0).value(end.state, 0) == pytest.approx(nexus.chances(end, 0)[0])
 
 
 def test_the_first_roll_can_still_be_searched():

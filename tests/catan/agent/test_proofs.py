@@ -3,10 +3,11 @@
 import pytest
 
 from catan.agent import ROSTER, CatanGame
-from catan.agent.players import SETTINGS
+from catan.agent.profile import SETTINGS
 from catan.engine import Rules
 from search.matches import play_game
 from search.mcts import Search
+from search.results import value_of
 
 
 def winning_run(seed):
@@ -15,9 +16,9 @@ def winning_run(seed):
     seats = [ROSTER.player("nexus:16", game) for _ in range(2)]
     played = play_game(game, seats, seed, watch=lambda *_: seen.append(game.copy()))
     run = []
-    while seen[-1].turn() == int(played.value < 0):
+    while seen[-1].turn() == int(played.shares[1]):
         run.append(seen.pop())
-    return run, played.value
+    return run, value_of(played.shares)
 
 
 @pytest.mark.parametrize("length", [1, 2, 3])
@@ -28,4 +29,4 @@ def test_a_win_by_so_many_moves_of_this_turn_is_proven(length):
     search = Search(ROSTER.evaluator("nexus", run[0]), SETTINGS, 1)
     search.set_root(run[length - 1])
     search.run(5000, until_proven=True)
-    assert (search.proven, search.value) == (True, value)
+    assert (search.proven, value_of(search.chances())) == (True, value)

@@ -6,7 +6,7 @@ from catan.engine import Card, Kind, Move, Phase, Resource, State
 from catan.engine.geometry import CORNER_EDGES, CORNER_HEXES, PORT_CORNERS
 from catan.engine.position_text import parse_position
 from tests.catan.agent.turns import by_the_search, check_turn, check_turns
-from tests.catan.engine.setups import BOARD, chain, position, rolled
+from tests.catan.engine.setups import BOARD, chain, position
 
 FAR_BEHIND = (
     "catan1/L10G9B12O11W4G8O5O2DW6L3L8W5B6L3W10G9G4B11/33GOL3B3W/win=15,limit=9,friendly,balanced/"
@@ -100,21 +100,3 @@ def test_the_robber_goes_to_the_opponent_unless_that_costs_the_mover():
     assert hexes((28,)) == set(CORNER_HEXES[0])
     (harmless,) = hexes((3,)) - set(CORNER_HEXES[0])
     assert harmless not in CORNER_HEXES[3]
-
-
-def test_ordered_discards_reach_every_hand_by_one_path():
-    state = rolled(position({"hand": (3, 0, 4, 1, 2)}, phase=Phase.ROLL), 7)
-
-    def hands(game):
-        if game.state.phase is not Phase.DISCARD:
-            return [game.state.hand(0)]
-        found = []
-        for action in game.actions():
-            child = game.copy()
-            child.play(action)
-            found += hands(child)
-        return found
-
-    assert sorted(hands(CatanGame(state, pruning=["discards"]))) == sorted(
-        set(hands(CatanGame(state)))
-    )

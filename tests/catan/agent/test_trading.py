@@ -8,7 +8,7 @@ import pytest
 
 from catan.agent import CatanGame, Heuristic, Player
 from catan.agent.players import load_native
-from catan.agent.trading import Trader
+from catan.agent.trading import CatanTrader
 from catan.engine import Board, Holdings, Kind, Move, Phase, Position, Rules, State
 from catan.engine.terms import count_up
 
@@ -31,7 +31,7 @@ def table(*hands):
 
 def chosen(state):
     game = CatanGame(state)
-    action = Trader(Heuristic()).choose(game)
+    action = CatanTrader(Heuristic()).choose(game)
     return None if action is None else game.move(action)
 
 
@@ -65,7 +65,7 @@ def test_nothing_is_asked_for_that_nobody_holds():
 
 def test_a_trader_is_for_more_than_two_seats():
     with pytest.raises(TypeError, match="three or four seats"):
-        Trader(Heuristic()).choose(CatanGame())
+        CatanTrader(Heuristic()).choose(CatanGame())
 
 
 def game_of(specs, seed):
@@ -82,7 +82,7 @@ def game_of(specs, seed):
 
 @pytest.mark.parametrize("seats", [3, 4])
 def test_nexus_trades_with_at_most_three_offers_a_turn_and_none_twice(seats):
-    moves = [pair for seed in (1, 2) for pair in game_of(["nexus:lookahead"] * seats, seed)]
+    moves = [pair for seed in range(1, 7) for pair in game_of(["nexus:lookahead"] * seats, seed)]
     offers = [(s.board, s.turns_done, m.seat, m) for s, m in moves if m.kind is Kind.OFFER]
     assert len(set(offers)) == len(offers)
     assert max(Counter(offer[:3] for offer in offers).values()) == 3
@@ -122,5 +122,5 @@ def test_a_leader_is_refused_a_trade_by_which_it_would_gain_more():
                     after = net.chances(CatanGame(traded), other)
                     if after[leader] - before[leader] > after[other] - before[other] > 0:
                         game = CatanGame(known.after(Move(Kind.OFFER, None, give, take, leader)))
-                        answers[game.move(Trader(net).choose(game)).kind] += 1
+                        answers[game.move(CatanTrader(net).choose(game)).kind] += 1
     assert answers[Kind.DECLINE] > 0 == answers[Kind.ACCEPT]

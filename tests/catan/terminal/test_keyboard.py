@@ -29,7 +29,7 @@ def test_ctrl_c_interrupts_a_wait_and_a_search(keys, shown):
 
 def main():
     from search import games
-    from search.evaluator import Rollout
+    from search.evaluator import RandomPlayout
     from search.mcts import Search
 
     try:
@@ -37,7 +37,7 @@ def main():
             print("ready")
             while "!" not in (keys := keyboard.read(60)):
                 print(*keys, end=" ", flush=True)
-            search = Search(Rollout())
+            search = Search(RandomPlayout())
             search.set_root(games.load("2048"))
             print("searching")
             search.run()

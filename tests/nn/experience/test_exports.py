@@ -145,7 +145,7 @@ def test_the_sample_export_plays_its_own_game_and_no_other(tmp_path):
     game, batch = games.load("pig,target=20"), leaves("pig,target=20")
     floats = TorchEvaluator(Checkpoint.load(SAMPLES / "run" / "best.safetensors"), game)
     values = load_evaluator(SAMPLES / "pig.onnx", game).evaluate_batch(batch)[0]
-    assert values == pytest.approx(floats.evaluate_batch(batch)[0], abs=1e-4)
+    assert np.array(values) == pytest.approx(np.array(floats.evaluate_batch(batch)[0]), abs=5e-5)
     with pytest.raises(ValueError, match=r"pig\.onnx: the net was trained for pig"):
         load_evaluator(SAMPLES / "pig.onnx", games.load("2048"))
     (tmp_path / "cut.onnx").write_bytes((SAMPLES / "pig.onnx").read_bytes()[:500])

@@ -22,11 +22,11 @@ def short_game():
     game = games.load("pig,target=2")
     trajectory = Trajectory(game, game.encoder(), 0)
     trajectory.record(game)
-    trajectory.step(0.2, 0.1)
+    trajectory.step((0.6, 0.4), (0.05, -0.05))
     game.play(0), game.play(0)
     trajectory.record(game)
-    trajectory.step(None, 0.3)
-    trajectory.step(-0.6)
+    trajectory.step(None, (0.15, -0.15))
+    trajectory.step((0.2, 0.8))
     game.play(0), game.play(5)
     return game, trajectory
 
@@ -40,8 +40,10 @@ def by_hand(decay):
 def test_returns_by_hand(td_lambda, blend):
     game, trajectory = short_game()
     rows = trajectory.finish(game, td_lambda, [1, 8], blend)
-    assert rows.value == pytest.approx((1 - blend) * by_hand(td_lambda) + blend * by_hand(0))
-    assert rows.short[:, 1] == pytest.approx(by_hand(math.exp(-1 / 8)))
+    assert rows.value == pytest.approx(
+        (1 - blend) * by_hand(td_lambda) + blend * by_hand(0), abs=1e-6
+    )
+    assert rows.short[:, 1] == pytest.approx(by_hand(math.exp(-1 / 8)), abs=1e-6)
     assert rows.outcome.tolist() == [-1, 1]
     assert len(trajectory.finish(game, td_lambda).obs) == 0
 
@@ -139,7 +141,7 @@ class Batched:
 
     def evaluate_batch(self, leaves):
         self.sizes.append(len(leaves))
-        values = [self.optimal.value(leaf.game, leaf.viewer) for leaf in leaves]
+        values = [self.optimal.chances(leaf.game, leaf.viewer) for leaf in leaves]
         return values, [self.optimal.logits(*leaf) if leaf.actions else [] for leaf in leaves], None
 
 

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from search.lookahead import Lookahead
 
 from catan.agent.players import ROSTER, default_checkpoint
 from nn.inference.evaluators import evaluator_of
@@ -14,7 +15,6 @@ from nn.inference.torch_evaluator import TorchEvaluator
 from nn.model.checkpoint import Checkpoint
 from search import games
 from search.game import CHANCE_TURN, GAME_OVER
-from search.lookahead import Lookahead
 from search.mcts import Search
 from search.results import Leaf
 from tests.nn.helpers import CATAN, EVERY_HEAD, flat, leaves, lively_net, positions

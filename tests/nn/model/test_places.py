@@ -52,7 +52,7 @@ def native_values(net, games, **options):
     native = NativeEvaluator(
         Weights(net.checkpoint()), net.architecture.encoder(games[0]), **options
     )
-    return np.array([value for value, _ in native.estimates(games, 0)]), native
+    return np.array([2 * chances[0] - 1 for chances, _ in native.estimates(games, 0)]), native
 
 
 @pytest.mark.parametrize(("place_width", "rounds"), [(32, 2), (16, 1), (48, 3)])

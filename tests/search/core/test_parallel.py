@@ -4,11 +4,12 @@ import copy
 
 import pytest
 
-from search.evaluator import Rollout, Uniform
+from search.evaluator import RandomPlayout, Uniform
 from search.games.gomoku import Gomoku
 from search.games.pig import Pig
 from search.mcts import Search
 from search.python_game import GameError, PythonGame
+from search.results import value_of
 from search.settings import Settings
 from tests.search.small_games import Ambush, Race, expectimax
 
@@ -24,7 +25,7 @@ def team(game, threads=4, only=None, **settings):
 def test_threads_share_the_budget_and_converge():
     search = team(PythonGame(Race), explore=4, focus=30)
     assert search.run(9001, LONG) == sum(branch.visits for branch in search.branches()) == 9001
-    assert search.value == pytest.approx(expectimax(Race()), abs=0.01)
+    assert value_of(search.chances()) == pytest.approx(expectimax(Race()), abs=0.01)
 
 
 def test_threads_repeat_none_of_each_others_work():
@@ -37,7 +38,7 @@ def test_threads_keep_to_a_limited_root_and_hidden_cards():
     search = team(PythonGame(lambda: Ambush((0.7, 0.0, 0.3))), only=[Ambush.GO_ON])
     search.run(12_000, LONG)
     assert [branch.action for branch in search.branches()] == [Ambush.GO_ON]
-    assert search.value == pytest.approx(-0.7 + 0.3, abs=0.03)
+    assert value_of(search.chances()) == pytest.approx(-0.7 + 0.3, abs=0.03)
 
 
 def test_threads_stay_under_the_memory_cap():
@@ -48,12 +49,12 @@ def test_threads_stay_under_the_memory_cap():
 
 def test_a_count_with_no_time_limit_repeats_exactly():
     def searched(helpers):
-        search = Search(Rollout(1), seed=1, helpers=helpers)
+        search = Search(RandomPlayout(1), seed=1, helpers=helpers)
         search.set_root(Pig(30))
         search.run(2000)
         return search.branches()
 
-    assert searched([Rollout(2), Rollout(3)]) == searched([])
+    assert searched([RandomPlayout(2), RandomPlayout(3)]) == searched([])
 
 
 def test_a_fault_on_one_thread_reaches_the_caller_and_leaves_the_search_usable():

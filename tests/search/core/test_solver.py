@@ -9,6 +9,7 @@ from search.game import GAME_OVER
 from search.games.gomoku import Gomoku
 from search.mcts import Search
 from search.python_game import PythonGame
+from search.results import value_of
 from tests.search.small_games import Ambush, Race
 
 
@@ -43,7 +44,7 @@ class Nim:
 @pytest.mark.parametrize("sticks", range(1, 13))
 def test_nim_is_solved(sticks):
     search = searched(PythonGame(functools.partial(Nim, sticks)), 3000)
-    assert (search.proven, search.value) == (True, 1 if sticks % 4 else -1)
+    assert (search.proven, value_of(search.chances())) == (True, 1 if sticks % 4 else -1)
     if sticks % 4:
         assert search.best_action() == sticks % 4 - 1
 
@@ -58,13 +59,13 @@ def gomoku(*squares):
 def test_a_proven_win_comes_first_whatever_its_visits():
     game = gomoku((14, 10), (0, 0), (14, 11), (0, 2), (14, 12), (14, 9), (14, 13), (0, 4))
     search = searched(game, len(game.actions()))  # one visit each, and the win is listed last
-    assert (search.best_action(), search.value, search.proven) == (224, 1, True)
+    assert (search.best_action(), value_of(search.chances()), search.proven) == (224, 1, True)
 
 
 def test_a_four_is_blocked_once_every_other_move_is_refuted():
     game = gomoku((0, 1), (0, 0), (0, 2), (9, 9), (0, 3), (9, 12), (0, 4))
     first, *rest = searched(game, 5000).branches()
-    assert (first.action, {branch.value for branch in rest}) == (5, {1})
+    assert (first.action, {value_of(branch.chances) for branch in rest}) == (5, {1})
 
 
 def test_a_timed_search_may_stop_at_a_proof():

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from search.conformance import check
 from search.game import GAME_OVER
 from search.games.pig import Pig
 from search.games.pig_optimal import Optimal
@@ -52,3 +53,10 @@ def test_the_optimal_player_agrees_with_a_plain_solution():
             holds += action
             assert optimal.value(game, 0) * (1 - 2 * seat) == pytest.approx(2 * exact - 1, abs=1e-4)
     assert holds > 10
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_pig_conforms(seats):
+    found = check(Pig(20, seats), games=3)
+    assert found.faults == {}
+    assert min(found.positions[name] for name in ("moves", "keys", "encoder", "result")) > 20

@@ -89,9 +89,10 @@ def test_an_exact_judge_leaves_no_luck_between_perfect_players():
     event = Tournament(start, players, ROSTER, seed=1, judge="optimal")
     kept = []
     event.run(20, 1, lambda names, game: kept.append(game))
-    assert {game.value for game in kept} == {-1, 1}
+    assert {game.shares for game in kept} == {(0, 1), (1, 0)}
     first_seat = Optimal(20).value(start(), 0)
-    assert [game.value - game.luck for game in kept] == pytest.approx([first_seat] * 20, abs=1e-3)
+    adjusted = [2 * (game.shares[0] - game.luck[0]) - 1 for game in kept]
+    assert adjusted == pytest.approx([first_seat] * 20, abs=1e-3)
     assert event.tallies[0, 1].score == pytest.approx(0.5, abs=1e-3)
     assert "with luck subtracted, 50.0%" in report.as_text(report.as_json(event))
 

@@ -14,6 +14,7 @@ SPECS = [
     "uniform:0",
     "batch:40",
     "batch:0",
+    "batch:lookahead",
 ]
 
 
@@ -21,7 +22,7 @@ class Batch:
     """Likes high actions."""
 
     def evaluate_batch(self, leaves):
-        return [0] * len(leaves), [[a / 10 for a in leaf.actions] for leaf in leaves], None
+        return [(0.5, 0.5)] * len(leaves), [[a / 10 for a in leaf.actions] for leaf in leaves], None
 
 
 ROSTER = Roster(lambda name, game: Batch())
@@ -57,7 +58,7 @@ def test_specs_are_parsed(text, spec):
         ("rollout:threads=0", "from 1 to"),
         ("rollout:lookahead,9", "takes no budget"),
         ("random:9", "takes no budget"),
-        ("batch:lookahead", "runs in batches"),
+        ("batch:9,threads=2", "runs in batches"),
     ],
 )
 def test_a_bad_spec_says_why(text, message):
@@ -100,7 +101,7 @@ def test_the_tree_is_kept_between_moves():
         game.play(step)
         if len(game.actions()) > 1:
             player.choose(game)
-    assert sum(branch.visits for branch in player.search.branches()) > 501
+    assert sum(branch.visits for branch in player.thinker.branches()) > 501
 
 
 @pytest.mark.parametrize("spec", ["rollout:1ms", "batch:0ms"])

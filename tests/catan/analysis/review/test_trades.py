@@ -7,7 +7,7 @@ import pytest
 
 from catan.agent import CatanGame
 from catan.agent.players import load_native
-from catan.agent.trading import Trader
+from catan.agent.trading import CatanTrader
 from catan.analysis.review import advise, judge_trade, suggest_offers
 from catan.engine import Kind, Move, Phase, Resource, State
 from catan.engine.geometry import CORNER_HEXES
@@ -38,7 +38,7 @@ def test_the_verdict_and_the_advice_are_the_bots():
         state = offered(give, take)
         while state.phase is not Phase.MAIN:
             game = CatanGame(state)
-            move = game.move(Trader(net).choose(game))
+            move = game.move(CatanTrader(net).choose(game))
             options = advise(state, names=FOUR)
             assert options[0].move == move and all(option.why for option in options)
             assert set(state.legal_moves()) <= {option.move for option in options}

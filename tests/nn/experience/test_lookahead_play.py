@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from nn.experience.margin_play import MarginPlay
+from nn.experience.lookahead_play import LookaheadPlay
 from nn.experience.rows import joined
 from nn.inference.native import NativeEvaluator, Weights
 from nn.training.design import design
@@ -17,7 +17,7 @@ def player(*overrides, forecasts=True, net=None):
     game, net = games.load(CATAN), net or lively_net(CATAN, *KEYS)
     encoder, config = game.encoder(), plan_of(CATAN, *KEYS, *overrides).first
     evaluator = NativeEvaluator(Weights(net.checkpoint()), encoder, forecasts=forecasts)
-    return MarginPlay(game, encoder, evaluator, config, 0)
+    return LookaheadPlay(game, encoder, evaluator, config, 0)
 
 
 def test_without_corrections_every_row_gets_the_end_of_the_game_from_its_own_side():

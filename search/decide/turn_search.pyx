@@ -1,4 +1,4 @@
-"""A small search of the moves up to the next outcome of chance. See planner.pxd."""
+"""A small search of the moves up to the next outcome of chance. See turn_search.pxd."""
 
 cimport cython
 
@@ -14,7 +14,7 @@ cdef int HURRIED_LEAD = 6, LEAD = 3  # a lead of this fraction of the simulation
 
 @cython.final
 @cython.auto_pickle(False)
-cdef class Planner:
+cdef class TurnSearch:
     def __cinit__(self, Evaluator evaluator not None, settings, seed=0):
         self.tree = Tree(evaluator.embedding_size)
         self.descent = new_descent(self.tree, evaluator, settings)
@@ -25,22 +25,20 @@ cdef class Planner:
         return self.descent.evaluations
 
     cpdef prepare(self, Game game):
-        if game.num_seats > 2:
-            raise ValueError("plans are made only in games of one or two seats")
-        self.descent.prepare(game, 0)
-        self.tree.clear()
+        self.descent.prepare(game, 0, 1)  # the tree stays too small for batches
+        self.tree.start(game.num_seats)
 
-    def plan(self, Game game not None, int simulations, bint hurried=False):
+    def best_action(self, Game game not None, int simulations, bint hurried=False):
         """choose(), checked."""
-        if game.status() >= CHANCE or simulations < 1:
-            raise ValueError("a plan needs a decision, and at least one simulation")
+        if game.turn() >= CHANCE or simulations < 1:
+            raise ValueError("a turn search needs a decision, and at least one simulation")
         self.prepare(game)
         return self.choose(game, simulations, hurried)
 
     cdef int move_root(self, Game game) except -1 nogil:
-        """Keep what the plan for an earlier move of this turn has found."""
-        cdef int root = NO_NODE, mover = game.status()
-        key = game.key(mover) if self.descent.transpositions else 0
+        """Keep what the search for an earlier move of this turn has found."""
+        cdef int root = NO_NODE, mover = game.turn()
+        key = game.position_key(mover) if self.descent.transpositions else 0
         if key and mover == self.descent.viewer:
             root = self.tree.find(key)
         if root == NO_NODE:
@@ -80,10 +78,10 @@ cdef class Planner:
         lead[0] = most - second
         return best
 
-    cdef void refine(self, const int* actions, int count, float* values) noexcept nogil:
+    cdef void refine(self, const int* actions, int count, float* chances) noexcept nogil:
         cdef const Node* root = &self.tree.nodes[self.descent.root]
         cdef int i, j
         for i in range(root.first, root.first + root.count):
             for j in range(count if self.tree.edges[i].visits else 0):
                 if actions[j] == self.tree.edges[i].action:
-                    values[j] = self.tree.edges[i].q
+                    chances[j] = (1 + (1 - 2 * <int>root.kind) * self.tree.edges[i].q) / 2

@@ -1,0 +1,76 @@
+"""Every constant of thinking that was tuned for Catan.
+
+search/decide/profile.py says what each is and in what unit, and docs/methods.md how it was found.
+"""
+
+from dataclasses import replace
+from functools import partial
+
+from catan.agent.finisher import Finisher
+from catan.agent.game import CatanGame
+from catan.engine import Phase
+from search.decide.profile import LostGames, Profile, RaceTerms, RolloutProfile, Shrinkage, Spending
+from search.evaluator import Evaluator
+from search.game import Game
+from search.settings import Settings
+
+SETTINGS = Settings(c_puct=2.0, c_visit=500, explore=0.3, focus=25, sharpen=0.9)
+MARGIN_WEIGHT = 0.04  # of the predicted margin of points in a decided game's value, on a scale of 2
+
+
+def race_terms(game: Game) -> RaceTerms:
+    assert isinstance(game, CatanGame)
+    state, seats = game.state.view(game.turn()), game.num_seats
+    # At a larger table a seat has fewer decisions from which to pay a debt back.
+    credit, loan = (25, 3) if seats == 2 else (6, 1.5)
+    terms = partial(RaceTerms, moves=5, credit=credit)
+    if state.phase is Phase.SETUP_SETTLEMENT:
+        return terms(horizon=24, trust=6, spread=0.105, breadth=12, loan=4 * loan)
+    if state.phase is Phase.SETUP_ROAD:
+        return terms(horizon=24, trust=8.5, spread=0.085, breadth=3, loan=loan)
+    # Two rounds and a roll. More hangs on each as the end nears, so two rollouts differ more.
+    progress = max(state.points(seat) for seat in range(seats)) / state.rules.points
+    return terms(horizon=2 * seats + 1, trust=9, spread=0.0175 + 0.1 * progress)
+
+
+def tree_work(budget: float) -> float:
+    """The tree sees only about two rolls ahead, so its share falls beyond 120 simulations."""
+    return min(0.75 * budget, float(120 * (budget / 120) ** 0.45))
+
+
+def when_lost(net: Evaluator) -> Evaluator | None:
+    """A net's margin is less exact than one point, so it could leave a settlement unbuilt."""
+    return Finisher(net) if net.margin else None
+
+
+ROLLOUTS = RolloutProfile(
+    terms=race_terms,
+    settings=replace(SETTINGS, c_puct=1.3),
+    simulations=24,
+    decided=0.05,
+    shrinkage=Shrinkage(rollouts=0.9, search=0.65, policy=0.0025, guess=4),
+    spending=Spending(
+        tree=tree_work,
+        obvious=0.04,
+        halving=((0.1, 0.125), (0.3, 0.09), (1.0, 0.075)),
+        roll_work=17,
+        usual=2000,
+        noise_power=0.75,
+        price=0.085,
+        capped_discount=0.1,
+        repayment=0.5,
+        most=60,
+    ),
+)
+PROFILE = Profile(
+    SETTINGS,
+    ROLLOUTS,
+    # Values differ so little in a lost game that with the usual c_puct the policy would decide.
+    LostGames(
+        evaluator=when_lost,
+        below=0.02,
+        slack=0.005,
+        settings=replace(SETTINGS, c_puct=0.1),
+        simulations=200,
+    ),
+)

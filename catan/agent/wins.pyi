@@ -1,0 +1,1 @@
+"""Certain wins within the turn. Its interface is native: see wins.pxd."""

@@ -1,3 +1,0 @@
-from nn.experience.lookahead_play import LookaheadPlay
-
-class SeatsPlay(LookaheadPlay): ...

@@ -1,0 +1,18 @@
+from collections.abc import Iterable
+from typing import final
+
+from search.evaluator import Evaluator
+from search.game import Game
+from search.results import Chances
+from search.settings import Settings
+
+@final
+class Rollouts:
+    def __new__(
+        cls, evaluator: Evaluator, settings: Settings, simulations: int, seed: int = 0
+    ) -> Rollouts: ...
+    @property
+    def evaluations(self) -> int: ...
+    def run(
+        self, game: Game, viewer: int, numbers: Iterable[int], horizon: int
+    ) -> list[list[Chances]]: ...
