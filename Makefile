@@ -1,6 +1,6 @@
 # make play         set up and play against nexus
 # make test         set up everything and run the tests
-# make lint         ruff, cython-lint, mypy, stubtest, the import contracts and Biome (needs npm)
+# make lint         ruff, cython-lint, mypy, stubtest, the import contracts, Biome and tsc (need npm)
 # make wheel-check  install from a wheel, and use each command
 # make sanitize     the fuzzers, on a bounds-checked build under AddressSanitizer (GCC);
 #                   FUZZ=50 makes them run 50 times as long
@@ -34,7 +34,8 @@ lint: build $(VENV)/.dev
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml --ignore-missing-stub \
 		--ignore-disjoint-bases --allowlist .ci/stubtest-allowlist $(subst /,.,$(STUBS:.pyi=))
 	$(BIN)/lint-imports
-	npx --yes @biomejs/biome@2.6.11 lint --error-on-warnings
+	npx --yes @biomejs/biome@2.6.11 ci --error-on-warnings
+	npx --yes --package typescript@7.1.2 tsc
 
 wheel-check: build $(VENV)/.dev
 	$(BIN)/python -m tests.wheel_check

@@ -31,12 +31,12 @@ def main() -> int:
     options = parser.parse_args()
 
     from catan.agent.players import for_any_seats, load_native
-    from catan.analysis.records.sources import is_logged, open_game
+    from catan.analysis.records.sources import is_logged, open_games
     from catan.analysis.review.grades import SIMULATIONS
     from catan.engine import IllegalMove
     from catan.web.transcripts import transcript_of
     from catan.web.view import CatanView
-    from colonist_bridge import load_record
+    from colonist_bridge import load_games
 
     # A checkpoint that is bad, or is for other seats, is refused here and not later in the page.
     seats, load_net = options.seats, partial(load_native, options.checkpoint)
@@ -45,12 +45,15 @@ def main() -> int:
     elif (served := for_any_seats(load_net)[0]) > 2:
         seats = served
     simulations = options.sims or SIMULATIONS
-    view = CatanView(load_record, options.checkpoint, simulations=simulations, seats=seats)
+    view = CatanView(load_games, options.checkpoint, simulations=simulations, seats=seats)
     try:
-        record = None if options.file is None else open_game(options.file, load_record)
+        games = [] if options.file is None else open_games(options.file, load_games)
+        record = games[-1].open() if games else None
     except IllegalMove as error:
         cli.note(f"error: {error}")
         return 1
+    if len(games) > 1:
+        cli.note(f"This is the newest of {len(games)} games. {options.file}#1 opens the first.")
     opening = None if record is None else transcript_of(record)
     if record is not None:
         view.check_net(record.start.rules.seats)

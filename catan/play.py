@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from catan.rule_options import add_rule_options
-from colonist_bridge import command, load_games, load_record
+from colonist_bridge import command, load_games
 from search.support import cli
 
 LEVELS = ("beginner", "casual", "strong", "expert")  # catan.agent.levels is too slow for --help
@@ -68,7 +68,7 @@ def main() -> int:
 
     from catan.web import CatanView, LiveBoard
 
-    with LiveBoard(CatanView(load_record, args.checkpoint)) as board:
+    with LiveBoard(CatanView(load_games, args.checkpoint)) as board:
         return command.run(args, board.update, [f"The board is at {board.url}"])
 
 

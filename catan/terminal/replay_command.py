@@ -10,13 +10,12 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from catan.analysis.records.folders import games_folder
+from catan.analysis.records.folders import games_folder, logged_games
 from catan.analysis.records.found import Found
 from catan.analysis.records.record import Record
 from catan.analysis.records.sources import (
     Loader,
     game_files,
-    logged_games,
     open_games,
     split_number,
 )

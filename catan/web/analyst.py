@@ -12,7 +12,7 @@ from catan.analysis.review.reasons import best_line
 from catan.analysis.review.trades import Market
 from catan.engine import Move, State
 from search.evaluator import Evaluator
-from search.web.view import Candidate, Figure, Report
+from search.web.view import BySeat, Candidate, Report
 
 EXPLAINED = 4  # candidates; each of the rest would take room from the better ones
 
@@ -24,8 +24,7 @@ class CatanAnalyst:
         self._checkpoint = checkpoint
         self._seed = seed
         self._names = names
-        self._seats = 2
-        self._net: Evaluator | None = None  # for more than two seats
+        self._nets: dict[int, Evaluator] = {}  # by the number of seats
         self._bots: dict[tuple[int | None, str], Player] = {}  # by seat and level
         self._answers: Report[Event] | None = None  # to an open offer, which are not searched
         self._decision: State | None = None  # the position, if the choice there is the viewer's
@@ -33,7 +32,7 @@ class CatanAnalyst:
 
     def set_position(self, state: State, seat: int) -> None:
         self._thinker.set_position(state, seat)
-        self._seats, self._answers = state.rules.seats, None
+        self._answers = None
         is_own = state.to_move == seat and len(state.view(seat).hand_odds(seat)) == 1
         self._decision = state if is_own else None
         if is_own and state.phase in TALKING:
@@ -48,8 +47,9 @@ class CatanAnalyst:
         return Report(now, 0, candidates)
 
     def _judge(self, state: State) -> Evaluator:
-        self._net = self._net or load_native(self._checkpoint, state.rules.seats)
-        return self._net
+        if (seats := state.rules.seats) not in self._nets:
+            self._nets[seats] = load_native(self._checkpoint, seats)
+        return self._nets[seats]
 
     def run(self, seconds: float) -> None:
         if self._answers is None:
@@ -71,20 +71,17 @@ class CatanAnalyst:
                 c.move,
                 c.visits,
                 c.prior,
-                c.chances if self._seats > 2 else c.win_chance,
+                c.chances,
                 best_line(c.line) if c.move.is_chance else best_line((c.move, *c.line))[1:],
                 reasons.get(c.move, ""),
                 has_replies=bool(c.line),
             )
             for c in found.candidates
         ]
-        chance = found.chances if self._seats > 2 else found.win_chance
-        return Report(chance, found.simulations, candidates)
+        return Report(found.chances, found.simulations, candidates)
 
-    def estimate(self, state: State, seat: int) -> Figure:
-        if state.rules.seats > 2:
-            return self._judge(state).chances(CatanGame(state), seat)
-        return self._thinker.win_chance(state, seat)
+    def estimate(self, state: State, seat: int) -> BySeat:
+        return self._judge(state).chances(CatanGame(state), seat)
 
     def choose(self, state: State, level: str) -> Event:
         self._seed += 1

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
 from functools import reduce
 
 from catan.analysis import Record, format_position, parse_position
@@ -22,9 +21,10 @@ from catan.analysis.review.reasons import own_run
 from catan.analysis.review.skill import band_limits
 from catan.engine import Board, Move, State
 from catan.engine.terms import check_int
+from catan.web import protocol
 from catan.web.library import GamesLibrary
 from catan.web.progress import Digests
-from search.web.view import Figure, Json, Mistake, Progress, Question, Review, Verdict, View
+from search.web.view import Json, Mistake, Progress, Question, Review, Verdict, View
 
 Asked = Question[State, Event]
 
@@ -33,8 +33,8 @@ _MOST_RETRIES = 50
 
 
 class Coaching:
-    def __init__(self, view: View[State, Event], coach: Coach) -> None:
-        self._view, self._coach, self._digests = view, coach, Digests(GamesLibrary(), coach)
+    def __init__(self, view: View[State, Event], library: GamesLibrary, coach: Coach) -> None:
+        self._view, self._coach, self._digests = view, coach, Digests(library, coach)
         self.services: dict[str, Callable[[Asked, Progress], Json]] = {
             "play_out": self._play_out,
             "progress": self._progress,
@@ -51,32 +51,34 @@ class Coaching:
         )
         self._digests.keep(record, found)
         names = safe_names(record.names)
-        is_many = len(names) > 2
         players = [
             Verdict(
                 player.verdict,
                 verdicts.figures(player),
-                {
-                    "ledger": verdicts.ledger_rows(player.ledger, len(names)),
-                    "cards": cards.rows(),
-                    "rolls": [asdict(roll) for roll in tallies.rolls],
-                    "trades": [
-                        _trade(t, names) for t in found.trades if seat in (t.seat, t.partner)
-                    ],
-                    "basis": verdicts.knowledge_words(found) if found.viewer is not None else "",
-                },
+                protocol.VerdictDetails(
+                    ledger=verdicts.ledger_rows(player.ledger, len(names)),
+                    cards=cards.rows(),
+                    rolls=tallies.rolls,
+                    trades=[_trade(t, names) for t in found.trades if seat in (t.seat, t.partner)],
+                    basis=verdicts.knowledge_words(found) if found.viewer is not None else "",
+                ),
             )
             for seat, (player, cards) in enumerate(zip(found.players, tallies.cards, strict=True))
         ]
-        luck: dict[int, Figure] = {
-            c.index: c.lucks if is_many else -c.luck if c.seat else c.luck for c in found.chances
-        }
+        luck = {chance.index: chance.lucks for chance in found.chances}
         mistakes = [self._mistake(states[error.index], error, names) for error in found.errors]
-        return Review(found.seat_chances if is_many else found.win_chances, luck, mistakes, players)
+        return Review(found.seat_chances, luck, mistakes, players)
 
     def _mistake(self, state: State, error: Decision, names: Sequence[str]) -> Mistake:
         can_play_out = is_shown(state, error.seat) and not error.is_dealing
         lines = [[self._view.encode(state, m) for m in line] for line in (error.plan, error.played)]
+        rollouts = error.played_out
+        details: protocol.MistakeDetails = {
+            **_place(state, error.seat),
+            "lines": lines if can_play_out else None,
+            "sequel": verdicts.sequel_words(state.board, error, names),
+            "played_out": _rollouts(state.board, rollouts, names) if rollouts else None,
+        }
         return Mistake(
             step=error.index,
             seat=error.seat,
@@ -85,15 +87,10 @@ class Coaching:
             played=event_words(state, error.move, names),
             best=line_words(state.board, error.compared[0], names),
             why=f"{error.topic.capitalize()}. {error.why}",
-            details={
-                **_place(state, error.seat),
-                "lines": lines if can_play_out else None,
-                "sequel": verdicts.sequel_words(state.board, error, names),
-                "played_out": error.played_out and _rollouts(state.board, error.played_out, names),
-            },
+            details=details,
         )
 
-    def _play_out(self, question: Asked, progress: Progress) -> Json:
+    def _play_out(self, question: Asked, progress: Progress) -> protocol.PlayedOut:
         """The `lines` of the details, from their `position` or else from the one on the board."""
         details = details_of(question)
         state = position_in(details) if "position" in details else question.state
@@ -109,22 +106,21 @@ class Coaching:
             raise ValueError("nobody has a move to choose here")
         return _rollouts(state.board, self._coach.play_out(state, runs, progress), question.names)
 
-    def _progress(self, question: Asked, progress: Progress) -> Json:
+    def _progress(self, question: Asked, progress: Progress) -> protocol.ProgressFound:
         """With `review` in the details, the games that wait for one are reviewed first."""
         digests, review = self._digests, details_of(question).get("review")
         games = digests.review_the_rest(progress) if review else digests.own_games(progress)
         waiting = sum(game.outing is None for game in games)
         outings = [game.outing for game in games if game.outing and game.outing.overall.moves]
         if not outings:
-            return {"waiting": waiting, "games": []}
+            return {"waiting": waiting, "trend": None}
         summary = summarise("Reviewed", outings)
-        return {
-            "waiting": waiting,
+        trend: protocol.Trend = {
             "title": summary.title,
             "averages": summary.averages,
             "bands": band_limits() if all(outing.seats == 2 for outing in outings) else {},
             "phases": {stage: str(rate) for stage, rate in summary.stages.items()},
-            "habits": [asdict(habit) for habit in summary.habits],
+            "habits": summary.habits,
             "games": [
                 {
                     "key": outing.file,
@@ -140,12 +136,13 @@ class Coaching:
                 for outing in summary.history
             ],
         }
+        return {"waiting": waiting, "trend": trend}
 
-    def _past_mistakes(self, _: Asked, progress: Progress) -> Json:
+    def _past_mistakes(self, _: Asked, progress: Progress) -> Sequence[protocol.Exercise]:
         """The person's costliest errors in the games that have been reviewed."""
         games = self._digests.own_games(progress)
         slips = [(game, slip) for game in games if game.outing for slip in game.outing.slips]
-        questions = []
+        questions: list[protocol.Exercise] = []
         for game, slip in sorted(slips, key=lambda pair: -pair[1].loss)[:_MOST_RETRIES]:
             if (record := self._digests.record(game)) is None:
                 continue
@@ -159,19 +156,20 @@ class Coaching:
                     **_place(state, game.seat),
                     "task": f"You lost {slip.loss:.1%} here ({where}). Find a better way.",
                     "played": event_words(state, move, safe_names(record.names)),
-                    "names": safe_names(record.names) if state.rules.seats > 2 else None,
+                    "names": safe_names(record.names),
                 }
             )
         return questions
 
-    def _opening(self, question: Asked, _: Progress) -> Json:
+    def _opening(self, question: Asked, _: Progress) -> protocol.Exercise:
         """For as many seats as the game on the board has."""
         seed, seats = random.getrandbits(32), question.state.rules.seats
         start, moves = fresh_opening(self._coach.judge(), seed, seats)
         state = reduce(State.after, moves, start)
-        return {**_place(state, state.turn), "task": "Place the best settlement and road."}
+        task = "Place the best settlement and road."
+        return {**_place(state, state.turn), "task": task, "played": "", "names": None}
 
-    def _mark(self, question: Asked, _: Progress) -> Json:
+    def _mark(self, question: Asked, _: Progress) -> protocol.Mark | None:
         """Grade the moves on the board as an answer to the details' position, if they are one."""
         details, judge = details_of(question), self._coach.judge()
         state = position_in(details)
@@ -213,8 +211,7 @@ def position_in(details: Json) -> State:
     return ready_for(State.from_position(position), seat)
 
 
-def _place(state: State, seat: int) -> Json:
-    """A decision as its seat saw it. When both owe a discard, the text alone does not say whose."""
+def _place(state: State, seat: int) -> protocol.Place:
     return {"position": format_position(state.view(seat).position()), "seat": seat}
 
 
@@ -222,7 +219,7 @@ def details_of(question: Asked) -> dict[str, Json]:
     return question.details if isinstance(question.details, dict) else {}
 
 
-def _trade(trade: Trade, names: Sequence[str]) -> Json:
+def _trade(trade: Trade, names: Sequence[str]) -> protocol.ReviewedTrade:
     return {
         "step": trade.index,
         "turn": trade.turn,
@@ -231,6 +228,6 @@ def _trade(trade: Trade, names: Sequence[str]) -> Json:
     }
 
 
-def _rollouts(board: Board, found: PlayedOut, names: Sequence[str]) -> Json:
+def _rollouts(board: Board, found: PlayedOut, names: Sequence[str]) -> protocol.PlayedOut:
     rows = verdicts.played_out_rows(board, found, names)
     return {"verdict": verdicts.played_out_words(found), "rows": rows}

@@ -8,13 +8,14 @@ from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from catan.analysis import Reason, Record, format_position, format_record, read_record
+from catan.analysis import Reason, Record, format_position, read_record
 from catan.analysis.records.cache import Cache
 from catan.analysis.records.folders import games_folder, logged_games
 from catan.analysis.records.game_file import GameFile
 from catan.analysis.records.record import Resync, turn_number
 from catan.analysis.records.sources import open_game
 from catan.analysis.records.words import listed, safe_text, turn_words
+from catan.web.storing import text_of
 from catan.web.transcripts import Game, read_transcript, record_of
 from search.support.cli import explain
 from search.web.library import Entry
@@ -43,12 +44,12 @@ class GameSlot:
         return self._file.is_ours
 
     def store(self, transcript: Game) -> None:
-        self._file.write(format_record(record_of(transcript)))
+        self._file.write(text_of(transcript))
 
 
 class GamesLibrary:
     def __init__(self) -> None:
-        self._cache = Cache("games", 1)
+        self._cache = Cache("games", 2)
 
     def keys(self) -> list[str]:
         keys = [path.name for path in logged_games()]
@@ -128,6 +129,8 @@ def _changed(path: Path) -> str:
 
 def _result(game: Game, record: Record) -> str:
     end, winner = record.states()[-1], record.winner
+    if record.is_drawn:
+        return "A draw"
     if winner is None:
         return f"Unfinished, {turn_words(turn_number(end))}"
     seat = winner if game.own is None else game.own

@@ -6,13 +6,12 @@ from itertools import groupby
 from catan.analysis.narration import BUILDING, Passage, narrate
 from catan.analysis.records.record import Event, state_after
 from catan.engine import Kind, Move, State
-from catan.engine.events import as_seen_by as as_seen_by
-from search.web.view import Json
+from catan.web.protocol import RecapMove, RecapTurn
 
 Past = Sequence[tuple[State, Event]]
 
 
-def recap(state: State, past: Past, viewer: int | None, names: Sequence[str]) -> list[Json]:
+def recap(state: State, past: Past, viewer: int | None, names: Sequence[str]) -> list[RecapTurn]:
     """The last turn of each seat, as `viewer` saw it. `state` may be that seat's view."""
     seats = state.rules.seats
     recent = [
@@ -22,7 +21,7 @@ def recap(state: State, past: Past, viewer: int | None, names: Sequence[str]) ->
         and isinstance(move, Move)
         and move.kind is not Kind.REVEAL
     ]
-    turns = []
+    turns: list[RecapTurn] = []
     for _, steps in groupby(recent, lambda step: step[0].turns_done):
         passages = [p for p in narrate(steps, viewer, brief=True) if _is_news(p, viewer)]
         if passages:
@@ -36,9 +35,9 @@ def _is_news(passage: Passage, viewer: int | None) -> bool:
     return passage.kind is not Kind.WITHDRAW or viewer in concerned
 
 
-def _moves(passages: Sequence[Passage], names: Sequence[str]) -> list[Json]:
+def _moves(passages: Sequence[Passage], names: Sequence[str]) -> list[RecapMove]:
     """Another seat's discard is told as a result of the roll."""
-    moves: list[Json] = []
+    moves: list[RecapMove] = []
     for passage in passages:
         words, is_own = passage.text(names), passage.seat == passage.state.turn
         if is_own or not moves:
@@ -46,7 +45,7 @@ def _moves(passages: Sequence[Passage], names: Sequence[str]) -> list[Json]:
                 {
                     "words": words if is_own else "rolled 7",
                     "effects": list(passage.results),
-                    "is_chance": passage.kind not in (*BUILDING, Kind.ROBBER),  # news to all
+                    "is_news": passage.kind not in (*BUILDING, Kind.ROBBER),
                     "is_theft": passage.kind is Kind.STEAL,
                 }
             )

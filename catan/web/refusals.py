@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from catan.analysis.records.words import seat_words
 from catan.engine import IllegalMove, Kind, Move, State
-from catan.engine.moves import CARD_PLAYS
-from catan.engine.moves import COSTS as COSTS
+from catan.engine.moves import CARD_PLAYS, COSTS
 from catan.engine.refusals import why_not_any
 
 

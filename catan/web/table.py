@@ -6,12 +6,12 @@ from catan.analysis import format_position
 from catan.engine import Card, Kind, Move, Phase, State
 from catan.engine.terms import CARDS_PER_RESOURCE, check_counts, check_int
 from catan.web.coaching import Asked, details_of
-from search.web.view import Json, Progress
+from search.web.view import Progress
 
 
 def unlisted_moves(state: State) -> list[Move]:
     """A card that was drawn or stolen unseen, and the point cards that win the game."""
-    if state.rules.seats == 2:
+    if state.rules.seats == 2:  # both of them see a steal, and the person enters both hands
         return []
     if state.phase in (Phase.DRAW, Phase.STEAL):
         return [Move(Kind[state.phase.name])]
@@ -23,7 +23,7 @@ def unlisted_moves(state: State) -> list[Move]:
     return []
 
 
-def with_hand(question: Asked, _: Progress) -> Json:
+def with_hand(question: Asked, _: Progress) -> str:
     """The position's text once the details' `seat` holds their `hand`, at the bank's expense.
 
     That seat's unknown cards are taken to have been the likeliest ones.

@@ -1,11 +1,13 @@
 """Trades between seats on the board: advice on them, and the offers that need no answer."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from catan.analysis.review.trades import can_trade, judge_trade, suggest_offers
 from catan.engine import Kind, Move, Phase, State
 from catan.web.coaching import Asked, details_of
-from search.web.view import Json, Progress
+from catan.web.protocol import Suggestion, TradeAdvice
+from search.web.view import Progress
 
 
 def reflex(state: State, muted: bool) -> Move | None:
@@ -23,18 +25,24 @@ class TradeDesk:
         self._checkpoint = checkpoint
         self.services = {"offers": self._offers, "judge_trade": self._judge}
 
-    def _offers(self, question: Asked, _: Progress) -> Json:
+    def _offers(self, question: Asked, _: Progress) -> Sequence[Suggestion]:
         state, seat = question.state, question.seat
         if not can_trade(state) or len(state.hand_odds(seat)) > 1:
             return []
         found = suggest_offers(state, seat, checkpoint=self._checkpoint, names=question.names)
         return [
-            {name: getattr(each.deal, name) for name in ("partner", "give", "take", "gain")}
-            | {"odds": each.odds, "words": each.words}
+            {
+                "partner": each.deal.partner,
+                "give": each.deal.give,
+                "take": each.deal.take,
+                "gain": each.deal.gain,
+                "odds": each.odds,
+                "words": each.words,
+            }
             for each in found
         ]
 
-    def _judge(self, question: Asked, _: Progress) -> Json:
+    def _judge(self, question: Asked, _: Progress) -> TradeAdvice:
         """The details name the `partner`, and the cards to `give` and to `take`."""
         details = details_of(question)
         give, take = details.get("give"), details.get("take")

@@ -2,15 +2,13 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
-from catan.analysis import Ending, Reason, Record, RecordWarning
-from catan.analysis.records.record import Event, Resync, hand_size, state_after
+from catan.analysis import Reason, Record, RecordWarning
+from catan.analysis.records.record import Event, ending_at
 from catan.analysis.records.words import safe_names, safe_text
-from catan.engine import Kind, Move, State
-from catan.engine.terms import NOTHING, Counts
-from catan.web.recap import as_seen_by
+from catan.engine import State
 from search.web.view import Setup, Transcript
 from search.web.workspace import ENGINE, PERSON
 
@@ -26,6 +24,8 @@ def transcript_of(record: Record, seat: int | None = None) -> Game:
     if record.ending is not None and record.ending.winner is not None:
         how = " by forfeit" if record.ending.reason is Reason.FORFEIT else ""
         ending = f"{names[record.ending.winner]} won{how}"
+    elif record.ending is not None and record.ending.reason is Reason.DRAW:
+        ending = "A draw"
     own = record.own_seat if seat is None else seat
     if own is None and PERSON in record.names:
         own = record.names.index(PERSON)
@@ -56,39 +56,9 @@ def record_of(game: Game) -> Record:
         record = game.source
     else:
         record = Record(game.start.position(), tuple(game.names), tuple(game.moves))
-        if (winner := record.winner) is not None:
-            record = replace(record, ending=Ending(Reason.WIN, winner))
+        record = replace(record, ending=ending_at(record.states()[-1]))
     info = record.info if game.setup is None and game.source else {**game.about, **_notes(game)}
     return replace(record, info=info, variations=tuple(map(tuple, game.variations)))
-
-
-def as_seen(game: Game, seat: int) -> Game:
-    """Without the cards that the other seats drew, or stole from each other."""
-
-    def line(events: Sequence[Event]) -> Iterator[Event]:
-        state = game.start
-        for event in events:
-            after = state_after(state, event)
-            if not isinstance(event, Move):
-                yield replace(event, position=after.view(seat).position())
-            elif event.kind is Kind.MONOPOLY and state.rules.seats > 2:
-                yield replace(event, take=_held(state, event, after))
-            elif event.kind is not Kind.REVEAL or event.seat == seat:
-                yield as_seen_by(state, event, seat)
-            elif state.rules.seats > 2:  # a review of this line counts on each step being there
-                yield Resync(after.view(seat).position())
-            state = after
-
-    moves, *variations = (tuple(line(events)) for events in (game.moves, *game.variations))
-    start = game.start.view(seat)
-    return replace(game, start=start, moves=moves, variations=variations, source=None)
-
-
-def _held(before: State, monopoly: Move, after: State) -> Counts:
-    """How many cards of its resource each seat held."""
-    held = [hand_size(before, s) - hand_size(after, s) for s in range(before.rules.seats)]
-    held[before.turn] += after.hand(before.turn)[monopoly.value or 0]
-    return (*held, *NOTHING[len(held) :])
 
 
 def _setup_of(record: Record, own: int | None) -> Setup | None:

@@ -3,32 +3,34 @@
 import copy
 import random
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, fields
-from functools import lru_cache
+from dataclasses import fields
+from functools import lru_cache, partial
 from pathlib import Path
 
 from catan.agent.levels import LEVELS
 from catan.agent.players import load_native
-from catan.analysis import format_record, parse_position
+from catan.analysis import parse_position
 from catan.analysis.dealer import Dealer
 from catan.analysis.narration import jump_words, results_of
+from catan.analysis.records.found import Found
 from catan.analysis.records.record import Event, Resync, state_after, turn_number
-from catan.analysis.records.sources import Loader
+from catan.analysis.records.sources import Loader, games_in
 from catan.analysis.records.words import event_words
 from catan.analysis.review.coach import Coach
 from catan.analysis.review.grades import SIMULATIONS
 from catan.engine import Board, IllegalMove, Kind, Move, Rules, State
 from catan.engine.events import as_seen_by, effects_of
-from catan.web import trading
+from catan.web import protocol, trading
 from catan.web.analyst import CatanAnalyst
 from catan.web.coaching import Coaching, position_in
 from catan.web.library import GamesLibrary
 from catan.web.recap import Past
 from catan.web.refusals import reason_words, why_not
-from catan.web.scene import CONSTANTS, scene_of
+from catan.web.scene import CONSTANTS, SEAT_COUNTS, scene_of
+from catan.web.storing import text_of, without_secrets
 from catan.web.table import unlisted_moves, with_hand
-from catan.web.transcripts import SEAT_NAMES, Game, as_seen, read_transcript, record_of
-from search.web.view import Figure, Json, Progress, Question, Review, Transcript, View
+from catan.web.transcripts import SEAT_NAMES, Game, read_transcript, record_of
+from search.web.view import BySeat, Choice, Json, Progress, Question, Review, Transcript, View
 
 _ROUTINE = (Kind.ROLL, Kind.END_TURN, Kind.VICTIM, Kind.DECLINE, Kind.WITHDRAW)
 
@@ -43,7 +45,7 @@ class CatanView(View[State, Event]):
     static = Path(__file__).with_name("static")
     levels = tuple(LEVELS)
     seat_names = SEAT_NAMES
-    seat_counts = (2, 3, 4)
+    seat_counts = SEAT_COUNTS
     secrets = True
     constants = CONSTANTS
     suffix = ".jsonl"
@@ -62,9 +64,9 @@ class CatanView(View[State, Event]):
         self._among = lru_cache(maxsize=64)(self._renamed)
         self._loader = loader
         self._checkpoint = checkpoint
-        self._coaching = Coaching(self, Coach(checkpoint, simulations))
+        self.library = library = GamesLibrary()
+        self._coaching = Coaching(self, library, Coach(checkpoint, simulations))
         self.review = self._review
-        self.library = GamesLibrary()
         self.services = {
             "why_not": self._why_not,
             "with_hand": with_hand,
@@ -73,7 +75,7 @@ class CatanView(View[State, Event]):
         }
 
     def among(self, names: Sequence[str]) -> "CatanView":
-        return self._among(tuple(names)) if len(names) > 2 else self
+        return self._among(tuple(names))
 
     def _renamed(self, names: tuple[str, ...]) -> "CatanView":
         view = copy.copy(self)
@@ -103,27 +105,33 @@ class CatanView(View[State, Event]):
             raise ValueError("a board is three lists: terrain, numbers and ports") from None
 
     def load(self, data: bytes) -> Transcript[State, Event]:
-        transcript = read_transcript(lambda: self._loader(data))
+        return self.games_in(data)[-1].open()
+
+    def games_in(self, data: bytes) -> list[Choice[State, Event]]:
+        return [
+            Choice(game.title, partial(self._open, game)) for game in games_in(data, self._loader)
+        ]
+
+    def _open(self, game: Found) -> Game:
+        transcript = read_transcript(game.open)
         self.check_net(transcript.start.rules.seats)
         return transcript
 
     def save(self, transcript: Transcript[State, Event]) -> str:
-        return format_record(record_of(transcript))
+        return text_of(transcript)
 
     def backup(self, transcript: Transcript[State, Event]) -> str:
-        return self.save(_without_secrets(transcript))
+        return self.save(without_secrets(transcript))
 
     def analyst(self, seed: int) -> CatanAnalyst:
         return CatanAnalyst(self._checkpoint, seed, self._names)
 
     def _review(self, transcript: Transcript[State, Event], progress: Progress) -> Review:
-        game = _without_secrets(transcript) if len(transcript.names) > 2 else transcript
-        return self._coaching.review(record_of(game), progress)
+        return self._coaching.review(record_of(without_secrets(transcript)), progress)
 
     def _why_not(self, question: Question[State, Event], _: Progress) -> str:
-        names = question.names if len(question.names) > 2 else ()
         move = self.decode(question.details)
-        return why_not(question.state, move, names) if isinstance(move, Move) else ""
+        return why_not(question.state, move, question.names) if isinstance(move, Move) else ""
 
     def seats(self, state: State) -> int:
         return state.rules.seats
@@ -149,18 +157,25 @@ class CatanView(View[State, Event]):
     def reflex(self, state: State, muted: bool) -> Event | None:
         return trading.reflex(state, muted)
 
-    def result(self, state: State) -> Figure | None:
+    def result(self, state: State) -> BySeat | None:
         if not state.is_over:
             return None
         seats = range(state.rules.seats)
-        shares = [1 / len(seats) if state.is_drawn else int(s == state.winner) for s in seats]
-        return shares if len(shares) > 2 else shares[0]
+        return [1 / len(seats) if state.is_drawn else int(s == state.winner) for s in seats]
 
-    def encode(self, state: State, move: Event) -> Json:
+    def encode(self, state: State, move: Event) -> protocol.Move:
         if isinstance(move, Resync):
             return {"kind": "resync"}
-        blank = asdict(Move(Kind.ROLL)) | {"kind": None}
-        return {name: value for name, value in asdict(move).items() if value != blank[name]}
+        encoded: protocol.Move = {"kind": move.kind}
+        if move.value is not None:
+            encoded["value"] = move.value
+        if any(move.give):
+            encoded["give"] = move.give
+        if any(move.take):
+            encoded["take"] = move.take
+        if move.seat is not None:
+            encoded["seat"] = move.seat
+        return encoded
 
     def decode(self, move: Json) -> Event:
         match move:
@@ -180,7 +195,7 @@ class CatanView(View[State, Event]):
             return "hidden cards were settled"
         return event_words(state, seen, self._names)
 
-    def scene(self, state: State, seat: int | None, past: Past) -> Json:
+    def scene(self, state: State, seat: int | None, past: Past) -> protocol.Scene:
         return scene_of(state if seat is None else state.view(seat), seat, past, self._names)
 
     def effects(self, state: State, move: Event) -> Sequence[tuple[int | None, str]]:
@@ -209,14 +224,4 @@ class CatanView(View[State, Event]):
         return state.view(seat)
 
     def turn(self, state: State, ply: int) -> tuple[int, str]:
-        seat = state.turn if state.rules.seats > 2 else self.actor(state)
-        return seat, str(turn_number(state) or "Setup")
-
-
-def _without_secrets(game: Game) -> Game:
-    """As the person may see it, while it lasts."""
-    return (
-        game
-        if game.seat is None or record_of(game).winner is not None
-        else as_seen(game, game.seat)
-    )
+        return state.turn, str(turn_number(state) or "Setup")

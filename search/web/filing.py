@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Generic
 
 from search.support.cli import explain
+from search.web.protocol import Download
 from search.web.view import M, S, Transcript, View
 from search.web.workspace import Workspace
 
@@ -31,7 +32,7 @@ def open_transcript(
     return open_stored(view, transcript.key, rng)
 
 
-def download(view: View[S, M], text: str) -> dict[str, str]:
+def download(view: View[S, M], text: str) -> Download:
     name = f"{view.title.lower()}-{time.strftime('%Y-%m-%d-%H%M%S')}{view.suffix}"
     return {"name": name, "text": text}
 
@@ -59,9 +60,9 @@ class Store(Generic[S, M]):
                 table.stored = revision
         except OSError as error:
             table.unsaved = explain(error) or repr(error)
-            self._waiting[table.slot or table] = table, tell
+            self._waiting[table.slot] = table, tell
         else:
-            self._waiting.pop(table.slot or table, None)
+            self._waiting.pop(table.slot, None)
             table.unsaved = ""
 
     def retry(self) -> list[Workspace[S, M]]:
@@ -76,20 +77,10 @@ class Store(Generic[S, M]):
         self._waiting = {slot: held for slot, held in self._waiting.items() if held[0].key != key}
 
     def _write(self, table: Workspace[S, M], tell: Tell) -> None:
-        library = self._view.library
-        if library is None:
-            self._keep(table, tell)
+        if (library := self._view.library) is None:
             return
         table.slot = table.slot or library.new_slot()
         was_changed = table.key is not None and not table.slot.is_current
         table.slot.store(replace(table.transcript(), setup=table.setup(with_cursor=True)))
         if was_changed:
             tell("This game was changed somewhere else, so it goes on here as a copy.")
-
-    def _keep(self, table: Workspace[S, M], tell: Tell) -> None:
-        """A view without a library is handed each game against the engine once, as it ends."""
-        if table.is_over and table.engine is not None and not table.is_kept:
-            path = self._view.keep(table.transcript())
-            table.is_kept = True
-            if path:
-                tell(f"The game is saved as {path}")

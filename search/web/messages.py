@@ -1,20 +1,19 @@
-"""What the server tells the page. A chance is seat 0's, or with more seats a list by seat."""
+"""What the server tells the page."""
 
 from collections.abc import Collection, Sequence
 
+from search.web import protocol
 from search.web.library import Library
 from search.web.timeline import Node
-from search.web.view import Analyst, Candidate, Figure, Json, M, Progress, Question, S, View
+from search.web.view import Analyst, Candidate, Json, M, Mistake, Progress, Question, S, View
 from search.web.workspace import Workspace
 
 MOST_CANDIDATES = 12
 MOST_REPLIES = 6
 LONGEST_LINE = 8
-SETTINGS = ("names", "seat", "engine", "level", "hints", "pick_chance", "paced", "muted", "live")
-FACTS = ("own", "opponent", "is_over", "is_scratch", "can_change", "can_correct", "key", "unsaved")
 
 
-def hello(view: View[S, M], token: str, largest_file: int, live: bool) -> Json:
+def hello(view: View[S, M], token: str, largest_file: int, live: bool) -> protocol.Hello:
     return {
         "type": "hello",
         "session": token,
@@ -32,7 +31,7 @@ def hello(view: View[S, M], token: str, largest_file: int, live: bool) -> Json:
     }
 
 
-def position(table: Workspace[S, M], previous: Workspace[S, M] | None) -> Json:
+def position(table: Workspace[S, M], previous: Workspace[S, M] | None) -> protocol.Position:
     view, timeline, node = table.teller, table.timeline, table.cursor
     state, result = node.state, view.result(node.state)
     moves = () if table.is_automatic(node) else view.moves(_seen(table, node))
@@ -51,60 +50,90 @@ def position(table: Workspace[S, M], previous: Workspace[S, M] | None) -> Json:
         "astray": astray,
         "correction": _correction(table),
         "ending": table.original.ending if node is timeline.game[-1] else "",
-        "verdicts": [verdict._asdict() for verdict in table.verdicts],
-        "mistakes": _mistakes(table),
+        "verdicts": [
+            {"sentence": v.sentence, "figures": v.figures, "details": v.details}
+            for v in table.verdicts
+        ],
+        "mistakes": [_mistake(table, timeline.game[m.step], m) for m in table.mistakes()],
         "previous": previous.names if previous and len(previous.timeline.nodes) > 1 else None,
-        "previous_is_stored": previous and previous.key and not previous.unsaved,
+        "previous_is_stored": bool(previous and previous.key and not previous.unsaved),
         "is_branch": previous is not None and previous is table.origin,
-        **{name: getattr(table, name) for name in (*SETTINGS, *FACTS)},
+        "names": table.names,
+        "seat": table.seat,
+        "engine": table.engine,
+        "level": table.level,
+        "hints": table.hints,
+        "pick_chance": table.pick_chance,
+        "paced": table.paced,
+        "muted": table.muted,
+        "live": table.live,
+        "own": table.own,
+        "opponent": table.opponent,
+        "is_over": table.is_over,
+        "is_scratch": table.is_scratch,
+        "can_change": table.can_change,
+        "can_correct": table.can_correct,
+        "key": table.key,
+        "unsaved": table.unsaved,
     }
 
 
-def entries(library: Library[S, M], keys: Sequence[object], progress: Progress) -> list[Json]:
-    rows: list[Json] = []
-    for key in keys:
-        progress(len(rows), len(keys))
-        rows.append(library.entry(str(key))._asdict())
+def entries(
+    library: Library[S, M], keys: Sequence[object], progress: Progress
+) -> list[protocol.Entry]:
+    rows: list[protocol.Entry] = []
+    for done, asked in enumerate(keys):
+        progress(done, len(keys))
+        key, date, names, level, result, is_over = library.entry(str(asked))
+        rows.append(
+            protocol.Entry(
+                key=key, date=date, names=names, level=level, result=result, is_over=is_over
+            )
+        )
     return rows
 
 
 def question(table: Workspace[S, M], details: Json) -> Question[S, M]:
-    node, moves = table.cursor, table.timeline.moves_to(table.cursor)
+    node, moves = table.cursor, table.cursor.moves
     return Question(_seen(table, node), table.viewer(node), table.names, details, moves)
 
 
-def _correction(table: Workspace[S, M]) -> Json:
+def _correction(table: Workspace[S, M]) -> protocol.Correction | None:
     if (correction := table.correction) is None:
         return None
-    told = {"left": len(correction.later), "problem": correction.problem}
+    words = ""
     for node in correction.later[:1]:
         assert node.parent and node.move is not None
-        told["next"] = table.words(node.parent, node.move)
-    return told
+        words = table.words(node.parent, node.move)
+    return {"left": len(correction.later), "problem": correction.problem, "next": words}
 
 
-def _mistakes(table: Workspace[S, M]) -> list[Json]:
-    found = []
-    for mistake in table.mistakes():
-        node = table.timeline.game[mistake.step]
-        _, turn = table.view.turn(node.state, mistake.step)
-        found.append({**mistake._asdict(), "from": node.id, "turn": turn})
-    return found
+def _mistake(table: Workspace[S, M], before: Node[S, M], mistake: Mistake) -> protocol.Mistake:
+    return {
+        "before": before.id,
+        "turn": table.view.turn(before.state, mistake.step)[1],
+        "seat": mistake.seat,
+        "grade": mistake.grade,
+        "loss": mistake.loss,
+        "played": mistake.played,
+        "best": mistake.best,
+        "why": mistake.why,
+        "details": mistake.details,
+    }
 
 
 def _seen(table: Workspace[S, M], node: Node[S, M]) -> S:
     return node.state if table.seat is None else table.view.seen(node.state, table.seat)
 
 
-def _history(table: Workspace[S, M]) -> list[Json]:
+def _history(table: Workspace[S, M]) -> list[protocol.Step]:
     steps = []
     for ply, node in enumerate(table.timeline.line()):
         if node.chosen is None:
             break
-        after = node.children[node.chosen]
+        after, words = node.children[node.chosen], table.words(node, node.chosen)
         seat, label = table.view.turn(node.state, ply)
-        step: Json = {"from": node.id, "node": after.id, "seat": seat, "turn": label}
-        step["words"] = table.words(node, node.chosen)
+        step = protocol.Step(before=node.id, node=after.id, seat=seat, turn=label, words=words)
         if (actor := table.view.actor(node.state)) != seat:
             step["actor"] = actor
         if table.view.is_routine(node.chosen):
@@ -115,7 +144,7 @@ def _history(table: Workspace[S, M]) -> list[Json]:
         if after.luck is not None:
             step["luck"] = after.luck
         if mistake := table.mistake_at(after):
-            step["mistake"] = mistake._asdict()
+            step["mistake"] = _mistake(table, node, mistake)
         if after.effects is None:
             after.effects = table.teller.effects(node.state, node.chosen)
         if after.effects:
@@ -126,25 +155,18 @@ def _history(table: Workspace[S, M]) -> list[Json]:
     return steps
 
 
-def graph(table: Workspace[S, M], line: Sequence[Node[S, M]], analyst: Analyst[S, M]) -> Json:
+def graph(
+    table: Workspace[S, M], line: Sequence[Node[S, M]], analyst: Analyst[S, M]
+) -> protocol.Graph:
     chances = {}
     for node in line:
         viewer = table.viewer(node)
-        if (known := table.view.result(node.state)) is None:
-            known = node.reviewed
-        if known is None and viewer not in node.estimates:
-            node.estimates[viewer] = for_seat(analyst.estimate(node.state, viewer), viewer)
-        chances[node.id] = _rounded(node.estimates[viewer] if known is None else known)
+        if (known := table.view.result(node.state) or node.reviewed) is None:
+            if viewer not in node.estimates:
+                node.estimates[viewer] = analyst.estimate(node.state, viewer)
+            known = node.estimates[viewer]
+        chances[node.id] = [round(chance, 4) for chance in known]
     return {"type": "graph", "chances": chances}
-
-
-def _rounded(chance: Figure) -> Figure:
-    return [round(c, 4) for c in chance] if isinstance(chance, Sequence) else round(chance, 4)
-
-
-def for_seat(chance: Figure, seat: int) -> Figure:
-    """Of two seats: seat 0's chance as `seat`'s, or the other way round. A list stays as it is."""
-    return 1 - chance if seat and not isinstance(chance, Sequence) else chance
 
 
 def analysis(
@@ -153,20 +175,22 @@ def analysis(
     viewer: int,
     analyst: Analyst[S, M],
     opened: Collection[tuple[M, ...]],
-) -> Json:
+) -> protocol.Analysis:
     """The search so far, with the replies to each path of moves that the page has opened."""
 
-    def branch(state: S, path: tuple[M, ...], candidate: Candidate[M]) -> Json:
+    def branch(state: S, path: tuple[M, ...], candidate: Candidate[M]) -> protocol.Candidate:
         move, here = candidate.move, (*path, candidate.move)
-        row = {
+        line = _line(view, state, (move, *candidate.line[:LONGEST_LINE]), viewer)[1:]
+        row: protocol.Candidate = {
             **_step(view, state, move, viewer),
-            "chance": for_seat(candidate.win_chance, viewer),
+            "chances": candidate.chances,
             "visits": round(candidate.visits),
             "prior": candidate.prior,
             "why": candidate.why,
-            "line": _line(view, state, (move, *candidate.line[:LONGEST_LINE]), viewer)[1:],
+            "line": line,
+            "has_replies": candidate.has_replies or bool(line),
+            "replies": (),
         }
-        row["has_replies"] = candidate.has_replies or bool(row["line"])
         if here in opened and row["has_replies"]:
             after = view.after(state, move)
             replies = analyst.report(here).candidates
@@ -180,15 +204,16 @@ def analysis(
     return {
         "type": "analysis",
         "node": node.id,
-        "chance": for_seat(report.win_chance, viewer),
+        "chances": report.chances,
         "simulations": report.simulations,
         "candidates": [
             branch(state, (), c) for c in (*report.candidates[:MOST_CANDIDATES], *played)
         ],
+        "running": True,
     }
 
 
-def _step(view: View[S, M], state: S, move: M, viewer: int) -> Json:
+def _step(view: View[S, M], state: S, move: M, viewer: int) -> protocol.LineMove:
     return {
         "move": view.encode(state, move),
         "words": view.words(state, move, viewer),
@@ -197,7 +222,7 @@ def _step(view: View[S, M], state: S, move: M, viewer: int) -> Json:
     }
 
 
-def _line(view: View[S, M], state: S, moves: Sequence[M], viewer: int) -> list[Json]:
+def _line(view: View[S, M], state: S, moves: Sequence[M], viewer: int) -> list[protocol.LineMove]:
     steps = []
     for move in moves:
         try:

@@ -16,10 +16,10 @@ from typing import Generic, Self
 from aiohttp import WSMsgType, web
 
 from search.support.cli import explain
-from search.web import access, filing, messages
+from search.web import access, filing, messages, protocol
 from search.web.feed import Feed
 from search.web.session import Session
-from search.web.view import SECONDS, Json, M, S, Transcript, View
+from search.web.view import SECONDS, M, S, Transcript, View
 from search.web.workspace import Workspace
 
 HOST = "127.0.0.1"
@@ -217,7 +217,7 @@ class Server(Generic[S, M]):
         await page.prepare(request)
         if self._launcher is not None:
             self._launcher.clear()
-        outbox: asyncio.Queue[Json] = asyncio.Queue()
+        outbox: asyncio.Queue[protocol.Message] = asyncio.Queue()
         rng = random.Random(self._rng.getrandbits(64))
         table, note = self._first_table(request.query, rng)
         session = Session(table, self._store, self.seconds, rng, outbox.put_nowait)
@@ -248,10 +248,10 @@ class Server(Generic[S, M]):
         return page
 
 
-async def _deliver(outbox: asyncio.Queue[Json], page: web.WebSocketResponse) -> None:
+async def _deliver(outbox: asyncio.Queue[protocol.Message], page: web.WebSocketResponse) -> None:
     with suppress(ConnectionError):
         while True:
-            await page.send_json(await outbox.get())
+            await page.send_str(protocol.write_message(await outbox.get()))
 
 
 async def _follow(feed: Feed[Transcript[S, M]], session: Session[S, M]) -> None:

@@ -1,19 +1,18 @@
 """One open page: its commands, and the table that they act on."""
 
 import asyncio
-import json
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Generic
 
 from search.support.cli import explain
-from search.web import filing, messages
+from search.web import filing, messages, protocol
 from search.web.library import Library
 from search.web.navigation import step
-from search.web.view import Json, M, S, Transcript, View
+from search.web.view import Choice, M, S, Transcript, View
 from search.web.worker import Worker
 from search.web.workspace import Workspace
 
@@ -27,7 +26,7 @@ class Session(Generic[S, M]):
         store: filing.Store[S, M],
         seconds: float,
         rng: random.Random,
-        send: Callable[[Json], None],
+        send: protocol.Send,
     ) -> None:
         self.table = table
         self.previous: Workspace[S, M] | None = None  # the table that this one replaced
@@ -38,6 +37,7 @@ class Session(Generic[S, M]):
         self.news: Transcript[S, M] | None = None  # of the live game
         self._watched = table if table.live else None
         self._store = store
+        self._choices: Sequence[Choice[S, M]] = ()  # the games of the file that was sent last
         self._backed_up: object = None  # the revision of which the page has a copy
         self.worker = Worker(self.view, rng.getrandbits(32), send, self.show)
 
@@ -102,53 +102,59 @@ class Session(Generic[S, M]):
         """Text is a command and bytes are a file. A refusal leaves the table as it was."""
         try:
             if isinstance(data, bytes):
-                self._replace(await asyncio.to_thread(self._open, data))
+                await self._take_file(data)
             else:
-                self._obey(_command(data))
+                self._obey(protocol.read_command(data))
         except (ValueError, OSError) as error:
-            self.send({"type": "error", "message": explain(error)})
+            self.send({"type": "error", "message": explain(error) or repr(error)})
 
-    def _open(self, data: bytes) -> Workspace[S, M]:
+    async def _take_file(self, data: bytes) -> None:
+        self._choices = choices = await asyncio.to_thread(self.view.games_in, data)
+        if len(choices) > 1:
+            self.send({"type": "choices", "titles": [choice.title for choice in choices]})
+        else:
+            self._replace(await asyncio.to_thread(self._open, data, choices[0]))
+
+    def _open(self, data: bytes, choice: Choice[S, M]) -> Workspace[S, M]:
         key = self.view.library.find(data) if self.view.library else None
-        transcript = self.view.load(data)
-        return filing.open_transcript(self.view, replace(transcript, key=key), self.rng)
+        return filing.open_transcript(self.view, replace(choice.open(), key=key), self.rng)
 
     def _replace(self, table: Workspace[S, M], *notes: str) -> None:
         self.begin(table)
         self.send({"type": "opened", "notes": [*table.original.notes, *notes]})
 
-    def _obey(self, command: dict[str, Json]) -> None:
+    def _obey(self, command: protocol.Command) -> None:
         if not (self._change_game(command) or self._move(command) or self._study(command)):
-            raise ValueError("the board does not know this command; reload the page")
+            raise ValueError("the board cannot do that here; reload the page")
 
-    def _change_game(self, command: dict[str, Json]) -> bool:
+    def _change_game(self, command: protocol.Command) -> bool:
         match command:
-            case {"type": "new", "options": dict(options)}:
+            case protocol.WithOptions("new", options):
                 self._replace(Workspace.new(self.view, options, self.rng))
-            case {"type": "amend", "options": dict(options)}:
+            case protocol.WithOptions("amend", options):
                 table, lost = self.table.amended(options)
                 note = f"{lost} of the moves do not fit any more. My games has the old version."
                 self._replace(table, *[note] * bool(lost))
-            case {"type": "resume", "key": str(key)}:
+            case protocol.WithGame("resume", key):
                 table = self.table
                 if key != table.key or not (table.slot and table.slot.is_current):
                     table = filing.open_stored(self.view, key, self.rng)
-                if type(ply := command.get("ply")) is int and 0 <= ply < len(table.timeline.game):
-                    table.go_in_game(table.timeline.game[ply])
                 self._replace(table)
-            case {"type": "delete", "key": str(key)}:
+            case protocol.Choose(number=number) if 0 <= number < len(self._choices):
+                self._replace(Workspace(self.view, self._choices[number].open(), self.rng))
+            case protocol.WithGame("delete", key):
                 self._library().delete(key)
                 self._store.forget(key)
                 if key == self.table.key:
                     self.begin(Workspace.new(self.view, {"engine": 1}, self.rng))
                     self.previous = None
-            case {"type": "previous"} if self.previous is not None:
+            case protocol.Plain("previous") if self.previous is not None:
                 self._replace(self.previous)
                 if self.news is not None:
                     self.follow(self.news)
-            case {"type": "watch"} if self.news is not None:
+            case protocol.Plain("watch") if self.news is not None:
                 self._watch(self.news)
-            case {"type": "configure", "options": dict(options)}:
+            case protocol.WithOptions("configure", options):
                 if (table := self.table.configured(options)) is self.table:
                     self.changed()
                 else:
@@ -157,56 +163,53 @@ class Session(Generic[S, M]):
                 return False
         return True
 
-    def _move(self, command: dict[str, Json]) -> bool:
+    def _move(self, command: protocol.Command) -> bool:
         table, nodes = self.table, self.table.timeline.nodes
         match command:
-            case {"type": "play", "node": node, "moves": list(moves)}:
+            case protocol.Play(node=node, moves=moves):
                 if node != table.cursor.id:  # a second click, on a board that has moved on
                     return True
                 table.play([self.view.decode(move) for move in moves])
                 table.is_touched = True
-            case {"type": "go", "node": int(node)}:
+            case protocol.Go(node=node, in_game=in_game):
                 if node not in nodes:
                     return True
-                (table.go_in_game if command.get("in_game") else table.go)(nodes[node])
-            case {"type": "step", "way": str(way)}:
-                step(table, way, command.get("seat"))
-            case {"type": "promote"} if table.can_change:
+                (table.go_in_game if in_game else table.go)(nodes[node])
+            case protocol.Walk(way=way, seat=seat):
+                step(table, way, seat)
+            case protocol.Plain("promote") if table.can_change:
                 table.timeline.promote()
-            case {"type": "correct", "way": str(way)}:
+            case protocol.Correct(way=way):
                 table.correct(way)
             case _:
                 return False
         self.changed()
         return True
 
-    def _study(self, command: dict[str, Json]) -> bool:
+    def _study(self, command: protocol.Command) -> bool:
         table, worker = self.table, self.worker
         match command:
-            case {"type": "explore", "path": list(path), "open": bool(is_open)}:
+            case protocol.Explore(path=path, open=is_open):
                 branch = tuple(self.view.decode(move) for move in path)
                 (worker.opened.add if is_open else worker.opened.discard)(branch)
                 worker.refresh(table)
-            case {"type": "think"}:
+            case protocol.Plain("think"):
                 worker.think(table, LONGER)
-            case {"type": "stop"}:
+            case protocol.Plain("stop"):
                 worker.deadline = time.monotonic()
-            case {"type": "review"}:
+            case protocol.Plain("review"):
                 worker.review(table)
-            case {"type": "save"}:
+            case protocol.Plain("save"):
                 text = self.view.save(table.to_save())
                 self.send({"type": "file", **filing.download(self.view, text)})
-            case {"type": "ask", "id": int(number), "topic": "games"}:
+            case protocol.Ask(id=number, topic="games"):
                 library = self._library()
                 worker.answer(number, lambda _: list(library.keys()))
-            case {"type": "ask", "id": int(number), "topic": "entries", "details": list(keys)}:
+            case protocol.Ask(id=number, topic="entries", details=list(keys)):
                 worker.answer(number, partial(messages.entries, self._library(), keys))
-            case {"type": "ask", "id": int(number), "topic": str(topic)} if (
-                service := self.view.services.get(topic)
-            ):
-                question = messages.question(table, command.get("details"))
-                worker.answer(number, lambda progress: service(question, progress))
-            case {"type": "cancel", "id": int(number)}:
+            case protocol.Ask(id=number, topic=topic) if service := self.view.services.get(topic):
+                worker.answer(number, partial(service, messages.question(table, command.details)))
+            case protocol.Cancel(id=number):
                 worker.cancel(number)
             case _:
                 return False
@@ -220,13 +223,3 @@ class Session(Generic[S, M]):
 
 def _continues(table: Workspace[S, M], transcript: Transcript[S, M]) -> bool:
     return transcript.start == table.timeline.root.state and transcript.seat == table.seat
-
-
-def _command(text: str) -> dict[str, Json]:
-    try:
-        command = json.loads(text)
-    except (ValueError, RecursionError):
-        command = None
-    if not isinstance(command, dict):
-        raise ValueError("a command must be a JSON object")
-    return command

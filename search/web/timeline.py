@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count
 from typing import Generic
 
-from search.web.view import Figure, M, Mistake, S, Transcript, View
+from search.web.view import BySeat, M, Mistake, S, Transcript, View
 
 _ids = count()  # never reused, so a click meant for an earlier game matches nothing
 
@@ -20,10 +21,19 @@ class Node(Generic[S, M]):
     chosen: M | None = None  # the move that redo makes
     words: dict[tuple[M, int | None], str] = field(default_factory=dict)  # by move and viewer
     effects: Sequence[tuple[int | None, str]] | None = None  # of the move that led here
-    estimates: dict[int, Figure] = field(default_factory=dict)  # of the win chance, by viewer
-    reviewed: Figure | None = None  # the win chance
-    luck: Figure | None = None  # of the move that led here
+    estimates: dict[int, BySeat] = field(default_factory=dict)  # of the win chance, by viewer
+    reviewed: BySeat | None = None  # the win chance
+    luck: BySeat | None = None  # of the move that led here
     mistake: Mistake | None = None  # likewise
+
+    @cached_property
+    def moves(self) -> tuple[M, ...]:
+        """Those that lead here. It stays one object, so a view can know a line that it has seen."""
+        moves, node = [], self
+        while node.parent is not None and node.move is not None:
+            moves.append(node.move)
+            node = node.parent
+        return tuple(reversed(moves))
 
     @property
     def next(self) -> "Node[S, M] | None":
@@ -71,9 +81,6 @@ class Timeline(Generic[S, M]):
         """The last position of each line other than the real game."""
         return [n for n in self.nodes.values() if not n.children and n is not self.game[-1]]
 
-    def moves_to(self, node: Node[S, M]) -> list[M]:
-        return [n.move for n in (node, *self.behind(node)) if n.move is not None][::-1]
-
     def place(self, node: Node[S, M]) -> tuple[int, int] | None:
         """For a position off the real game: a variation that leads through it, and its depth."""
         if node in self.game:
@@ -81,7 +88,7 @@ class Timeline(Generic[S, M]):
         end = node
         while end.children:
             end = next(iter(end.children.values()))
-        return self.variations().index(end), len(self.moves_to(node))
+        return self.variations().index(end), len(node.moves)
 
     def find(self, place: tuple[int, int] | None) -> Node[S, M] | None:
         """The reverse of place()."""

@@ -15,8 +15,7 @@ M = TypeVar("M")
 S_contra = TypeVar("S_contra", contravariant=True)
 Json = Any
 Progress = Callable[[int, int], None]
-# With one or two seats a figure is one seat's, and the other has the rest. With more it is a list.
-Figure = float | Sequence[float]
+BySeat = Sequence[float]  # a number for each seat
 
 SECONDS = 3.0  # of search for a position, so that an open page does not hold a core
 
@@ -52,6 +51,13 @@ class Transcript(Generic[S, M]):
     key: str | None = None  # in the view's library, if it is stored there
 
 
+class Choice(NamedTuple, Generic[S, M]):
+    """One of the games in a file."""
+
+    title: str
+    open: Callable[[], Transcript[S, M]]
+
+
 class Question(NamedTuple, Generic[S, M]):
     """What a script's shell.ask() brings to one of the view's services."""
 
@@ -69,8 +75,7 @@ class Candidate(NamedTuple, Generic[M]):
         move: The move.
         visits: How many simulations began with it.
         prior: Its probability before any search.
-        win_chance: The chance to win after it, for the seat that the analyst was given. With
-            more than two seats it is a list of each seat's.
+        chances: Each seat's chance to win after it.
         line: What is expected after the move.
         why: Words to show under it.
         has_replies: Whether the search goes on below it, even if `line` is empty.
@@ -79,7 +84,7 @@ class Candidate(NamedTuple, Generic[M]):
     move: M
     visits: float
     prior: float
-    win_chance: Figure
+    chances: BySeat
     line: Sequence[M]
     why: str = ""
     has_replies: bool = False
@@ -89,13 +94,12 @@ class Report(NamedTuple, Generic[M]):
     """What the search has found so far about one position.
 
     Args:
-        win_chance: The chance to win, for the seat that the analyst was given. With more than
-            two seats it is a list of each seat's.
+        chances: Each seat's chance to win.
         simulations: How many lines have been tried.
         candidates: The moves, best first.
     """
 
-    win_chance: Figure
+    chances: BySeat
     simulations: int
     candidates: Sequence[Candidate[M]]
 
@@ -118,8 +122,8 @@ class Verdict(NamedTuple):
 
 
 class Review(NamedTuple):
-    chances: Sequence[Figure]  # seat 0's or each seat's, before the first move and after each
-    luck: Mapping[int, Figure]  # likewise, by the index of the chance move
+    chances: Sequence[BySeat]  # before the first move and after each
+    luck: Mapping[int, BySeat]  # the change in those chances, by the index of the chance move
     mistakes: Sequence[Mistake]
     verdicts: Sequence[Verdict]  # by seat
 
@@ -139,8 +143,8 @@ class Analyst(Protocol[S_contra, M]):
     def report(self, path: Sequence[M]) -> Report[M]:
         """What is known of the position that the moves of `path` lead to."""
 
-    def estimate(self, state: S_contra, seat: int) -> Figure:
-        """The win chance of `seat` in `state`, without search; with more seats, each one's."""
+    def estimate(self, state: S_contra, seat: int) -> BySeat:
+        """Each seat's win chance in `state` without search, from what `seat` may see."""
 
     def choose(self, state: S_contra, level: str) -> M:
         """The move in `state` of an opponent of this `level`, who sees only the mover's side."""
@@ -197,11 +201,8 @@ class View(ABC, Generic[S, M]):
         """The position that `move` leads to from `state`, which is left as it is."""
 
     @abstractmethod
-    def result(self, state: S) -> Figure | None:
-        """Seat 0's score if the game is over in `state`: 1, 0, or 0.5 for a draw.
-
-        With more than two seats it is a list of each seat's share of the win.
-        """
+    def result(self, state: S) -> BySeat | None:
+        """Each seat's share of the win, if the game is over in `state`. A draw divides it."""
 
     @abstractmethod
     def encode(self, state: S, move: M) -> Json:
@@ -221,6 +222,10 @@ class View(ABC, Generic[S, M]):
 
         `past` has each move that led here, after the position that it was made in.
         """
+
+    def games_in(self, data: bytes) -> Sequence[Choice[S, M]]:
+        """For files that can hold several games: all of them, the newest last."""
+        return [Choice("", lambda: self.load(data))]
 
     def seats(self, state: S) -> int:
         """How many play the game that `state` belongs to."""
@@ -245,10 +250,6 @@ class View(ABC, Generic[S, M]):
     def sample(self, state: S, rng: random.Random) -> M:
         """An outcome of chance in `state`, drawn with `rng` at its true odds."""
         raise NotImplementedError("a game with chance must define sample")
-
-    def keep(self, transcript: Transcript[S, M]) -> Path | None:
-        """Without a library: save the `transcript` of a finished engine game, and say where."""
-        return None
 
     def backup(self, transcript: Transcript[S, M]) -> str | None:
         """What Save gives if the connection is lost. The page holds it, so it has no secrets."""

@@ -9,7 +9,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from typing import Generic, TypeVar
 
 from search.support.cli import explain
-from search.web import messages
+from search.web import messages, protocol
 from search.web.view import Analyst, Json, M, Progress, S, View
 from search.web.workspace import Workspace
 
@@ -19,15 +19,14 @@ log = logging.getLogger(__name__)
 FIRST_SLICE, LONGEST_SLICE = 0.04, 0.3  # seconds of search between two reports
 SMALLEST_STEP = 0.005  # of a progress bar; thousands of quick steps would flood the page
 SETTLE = 0.06  # a held arrow key passes positions faster than this, and none is searched
-PACE = 0.65  # seconds per move of the engine, so that a person can follow its turn
-BRISK_PACE = 0.4  # with more than one such seat, and only after a move that is worth a look
+PACE = 0.5  # seconds that the engine waits after a move that is worth a look
 
 
 class Worker(Generic[S, M]):
     """Every call to the analyst goes through one thread, so none overlaps another."""
 
     def __init__(
-        self, view: View[S, M], seed: int, send: Callable[[Json], None], show: Callable[[], None]
+        self, view: View[S, M], seed: int, send: protocol.Send, show: Callable[[], None]
     ) -> None:
         self.view = view
         self.seed = seed
@@ -118,7 +117,7 @@ class Worker(Generic[S, M]):
         await self._call(lambda: self.analyst.set_position(node.state, viewer))
         self.deadline = time.monotonic() + seconds
 
-        def search(length: float, opened: frozenset[tuple[M, ...]]) -> Json:
+        def search(length: float, opened: frozenset[tuple[M, ...]]) -> protocol.Analysis:
             self.analyst.run(length)
             return messages.analysis(table.teller, node, viewer, self.analyst, opened)
 
@@ -132,8 +131,9 @@ class Worker(Generic[S, M]):
                 self.deadline = began
             left = self.deadline - time.monotonic()
             running = left > 0 or opened != self.opened
-            node.estimates[viewer] = report["chance"]
-            self.send({**report, "running": running})
+            node.estimates[viewer] = report["chances"]
+            report["running"] = running
+            self.send(report)
             length = max(0, min(max(2 * length, FIRST_SLICE), LONGEST_SLICE, left))
 
     async def _advance(self, table: Workspace[S, M]) -> None:
@@ -149,10 +149,8 @@ class Worker(Generic[S, M]):
             self.show()
 
     def _pause(self, table: Workspace[S, M]) -> float:
-        if len(table.names) <= 2:
-            return PACE
         last = table.cursor.move
-        return 0 if last is None or self.view.is_routine(last) else BRISK_PACE
+        return 0 if last is None or self.view.is_routine(last) else PACE
 
     async def _review(self, table: Workspace[S, M]) -> None:
         """Always of the real game, whichever line the page is on."""
@@ -160,7 +158,10 @@ class Worker(Generic[S, M]):
             raise ValueError(f"{self.view.title} has no review")
         game, transcript = table.timeline.game, table.transcript()
         try:
-            found = await self._follow(lambda progress: review(transcript, progress), "review")
+            found = await self._follow(
+                lambda progress: review(transcript, progress),
+                lambda share: {"type": "review", "progress": share},
+            )
             table.annotate(game, found)
         except Exception:
             self.send({"type": "review", "progress": None})
@@ -171,22 +172,27 @@ class Worker(Generic[S, M]):
         self.send(await self._call(lambda: messages.graph(table, line, self.analyst)))
 
     async def _answer(self, number: int, work: Callable[[Progress], Json]) -> None:
+        reply: protocol.Answer = {"type": "answer", "id": number}
         try:
-            reply = {"value": await self._follow(work, "progress", id=number)}
+            reply["value"] = await self._follow(
+                work, lambda share: {"type": "progress", "id": number, "progress": share}
+            )
         except Exception as error:
             if (problem := explain(error)) is None:
                 log.error("a service failed", exc_info=error)
-            reply = {"problem": problem or repr(error)}
+            reply["problem"] = problem or repr(error)
         del self._answering[number]
-        self.send({"type": "answer", "id": number, **reply})
+        self.send(reply)
 
-    async def _follow(self, work: Callable[[Progress], T], kind: str, **fields: Json) -> T:
+    async def _follow(
+        self, work: Callable[[Progress], T], word: Callable[[float], protocol.Message]
+    ) -> T:
         """Run `work` in a thread, and tell the page how far it is. Cancelling this stops it."""
         loop, cancelled, told = asyncio.get_running_loop(), threading.Event(), 0.0
 
         def tell(share: float) -> None:
             if not cancelled.is_set():
-                self.send({"type": kind, "progress": share, **fields})
+                self.send(word(share))
 
         def progress(done: int, total: int) -> None:
             nonlocal told

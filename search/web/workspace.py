@@ -41,7 +41,6 @@ class Workspace(Generic[S, M]):
         self.correction: Correction[S, M] | None = None
         self.is_touched = False  # it holds the person's work, so it is worth storing
         self.is_scratch = False  # an exercise, which is never stored
-        self.is_kept = False
         self.slot: Slot[S, M] | None = None
         self.unsaved = ""  # why the latest change could not be stored
         if transcript.setup is not None:
@@ -147,7 +146,7 @@ class Workspace(Generic[S, M]):
         same_side = self.own is None or engine == (self.own + 1) % len(self.names)
         goes_on = self.opponent is not None and same_side and self.can_change
         if engine is not None and not goes_on:
-            moves = self.timeline.moves_to(self.cursor)
+            moves = self.cursor.moves
             about = _started() | ({"played_from": str(len(moves))} if moves else {})
             start = Transcript(self.timeline.root.state, moves, self.names, about=about)
             table = Workspace(self.view, start, self.rng)
@@ -156,7 +155,7 @@ class Workspace(Generic[S, M]):
             table.go(table.timeline.game[-1])
         table.configure(options)
         if engine is not None:
-            moves = table.timeline.moves_to(table.cursor)
+            moves = table.cursor.moves
             so_far = replace(table.original, moves=moves, source=None)
             if (move := self.view.take_over(so_far, self.rng)) is not None:
                 table.play([move])
@@ -303,11 +302,11 @@ class Workspace(Generic[S, M]):
         same = timeline.game[-1] is self._recorded and list(original.names) == self.names
         return replace(
             original,
-            moves=timeline.moves_to(timeline.game[-1]),
+            moves=timeline.game[-1].moves,
             names=self.names,
             seat=self.seat,
             source=original.source if same else None,
-            variations=[timeline.moves_to(end) for end in timeline.variations()],
+            variations=[end.moves for end in timeline.variations()],
             own=self.own,
             setup=self.setup(),
         )
@@ -317,7 +316,7 @@ class Workspace(Generic[S, M]):
         whole, line = self.transcript(), self.timeline.line()
         if self.view.saves_variations or line == self.timeline.game:
             return whole
-        moves = self.timeline.moves_to(line[-1])
+        moves = line[-1].moves
         return replace(whole, moves=moves, ending="", source=None, variations=())
 
     def annotate(self, line: Sequence[Node[S, M]], review: Review) -> None:

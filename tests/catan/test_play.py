@@ -6,8 +6,7 @@ from dataclasses import replace
 import pytest
 
 from catan.analysis import Reason, format_position, format_record, parse_position, read_record
-from catan.analysis.records.folders import games_folder
-from catan.analysis.records.sources import logged_games
+from catan.analysis.records.folders import games_folder, logged_games
 from catan.engine import Kind
 from tests.catan.analysis.full_disk import room_for
 from tests.catan.analysis.games import middle, missed_win, random_game, table

@@ -1,7 +1,7 @@
 """Records as JSON Lines: a header, then one line for each event. See docs/formats.md."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from catan.analysis.records.event_format import (
@@ -9,13 +9,13 @@ from catan.analysis.records.event_format import (
     Json,
     changes_nothing,
     choice,
-    event_line,
     field,
     implied,
     json_line,
     play,
 )
 from catan.analysis.records.found import MAX_GAMES, Found
+from catan.analysis.records.move_tree import MoveTree
 from catan.analysis.records.record import (
     SEAT_NAMES,
     Ending,
@@ -23,7 +23,6 @@ from catan.analysis.records.record import (
     Reason,
     Record,
     ending_at,
-    state_after,
 )
 from catan.engine import Board, IllegalMove, Position, Resource, Rules, State
 from catan.engine.position_text import format_position, is_position_text, parse_position
@@ -66,28 +65,11 @@ def ending_line(ending: Ending) -> str:
     return json_line({"end": ending.reason.value, "winner": ending.winner})
 
 
-def format_record(record: Record) -> str:
-    """The text of `record`, as a file holds it."""
-    states = record.states()
-    game = "".join(map(event_line, states, record.events))
+def format_record(record: Record, tree: MoveTree | None = None) -> str:
+    """The text of `record`, as a file holds it. A `tree` of its start saves work the next time."""
+    game, variations = (tree or MoveTree(record.start)).texts(record.events, record.variations)
     ending = ending_line(record.ending) if record.ending else ""
-    variations = "".join(_variation_lines(record, states)) if record.variations else ""
     return _header_line(record) + game + ending + variations
-
-
-def _variation_lines(record: Record, states: list[State]) -> Iterator[str]:
-    """Each variation from where it leaves the lines above it. Events count through the file."""
-    following = {(number, event): number + 1 for number, event in enumerate(record.events)}
-    for line in record.variations:
-        number, has_left = 0, False
-        for event in line:
-            if (number, event) not in following:
-                if not has_left:
-                    yield json_line({"variation": {"after": number}})
-                has_left, following[number, event] = True, len(states)
-                states.append(state_after(states[number], event))
-                yield event_line(states[number], event)
-            number = following[number, event]
 
 
 def is_record(text: str) -> bool:

@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from catan.analysis.records.folders import games_folder
-from catan.analysis.records.folders import logged_games as logged_games
 from catan.analysis.records.found import Found
 from catan.analysis.records.locks import is_withheld
 from catan.analysis.records.record import Record, RecordWarning

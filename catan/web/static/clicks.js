@@ -1,37 +1,64 @@
 // Clicks on the island that are not simply on a marked place.
 
-import { notify } from "/shell/dom.js";
+import { notify, targetOf } from "/shell/dom.js";
 import { PILL } from "/shell/marks.js";
+
+/** @typedef {{move: Catan.Move, x: number, y: number}} Figure */
 
 const REACH = { corner: 26, edge: 26, hex: 86 };
 
-/** Returns a function that is told which figures are on the board, each with its move, x and y. */
+/**
+ * Returns a function that is told which figures are on the board, each with its move, x and y.
+ * @param {Catan.Shell} shell @param {Catan.Island} island @param {SVGSVGElement} picture @param {number} scale
+ */
 export function listenForClicks(shell, island, picture, scale) {
+  /** @type {Figure[]} */
   let figures = [];
-  const pointOf = (event) => new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.getScreenCTM().inverse());
+  /** @param {MouseEvent} event */
+  const pointOf = (event) =>
+    new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.getScreenCTM()?.inverse());
+  /** @param {DOMPoint} point */
   const figureAt = ({ x, y }) =>
-    figures.find((figure) => 2 * Math.abs(figure.x - x) < scale * PILL.width && 2 * Math.abs(figure.y - y) < scale * PILL.height);
+    figures.find(
+      (figure) => 2 * Math.abs(figure.x - x) < scale * PILL.width && 2 * Math.abs(figure.y - y) < scale * PILL.height,
+    );
 
-  /** A place where nothing may go says why. */
+  /**
+   * A place where nothing may go says why.
+   * @param {DOMPoint} point
+   */
   async function explain({ x, y }) {
     const { scene, actor } = shell.position;
+    /** @param {Board.Point[]} points @param {number} reach */
     const near = (points, reach) => points.findIndex(([px, py]) => Math.hypot(px - x, py - y) < reach);
     const corner = near(island.corners, REACH.corner);
-    const tried = scene.phase === "robber" ? [["robber", near(island.hexes, REACH.hex)]]
-      : [[scene.seats[actor].settlements.includes(corner) ? "city" : "settlement", corner], ["road", near(island.edges, REACH.edge)]];
+    /** @type {Array<[Catan.Kind, number]>} */
+    const tried =
+      scene.phase === "robber"
+        ? [["robber", near(island.hexes, REACH.hex)]]
+        : [
+            [scene.seats[actor].settlements.includes(corner) ? "city" : "settlement", corner],
+            ["road", near(island.edges, REACH.edge)],
+          ];
     const [kind, value] = tried.find(([, index]) => index >= 0) ?? [];
     const reason = kind && (await shell.ask("why_not", { kind, value }));
     if (reason) notify(`No ${kind} here: ${reason}.`);
   }
 
-  picture.addEventListener("pointermove", (event) => picture.classList.toggle("on-figure", Boolean(figureAt(pointOf(event)))));
-  picture.addEventListener("click", (event) => {
-    if (!shell.position.moves.length) return;
-    const figure = figureAt(pointOf(event));
-    if (figure) {
-      event.stopPropagation(); // it stands for its own move, whatever lies under it
-      shell.play(figure.move);
-    } else if (!event.target.closest(".target")) explain(pointOf(event));
-  }, { capture: true });
-  return (placed) => (figures = placed);
+  picture.addEventListener("pointermove", (event) =>
+    picture.classList.toggle("on-figure", Boolean(figureAt(pointOf(event)))),
+  );
+  picture.addEventListener(
+    "click",
+    (event) => {
+      if (!shell.position.moves.length) return;
+      const figure = figureAt(pointOf(event));
+      if (figure) {
+        event.stopPropagation(); // it stands for its own move, whatever lies under it
+        shell.play(figure.move);
+      } else if (!targetOf(event).closest(".target")) explain(pointOf(event));
+    },
+    { capture: true },
+  );
+  return (/** @type {Figure[]} */ placed) => (figures = placed);
 }

@@ -1,28 +1,45 @@
 // Practice on the board: openings on fresh boards, and a second try at one's own mistakes.
 
 import { closeDialogs } from "/shell/dialogs.js";
-import { button, byId, capital, fill, html, notify } from "/shell/dom.js";
+import { button, byId, capital, fill, html, messageOf, notify, sure } from "/shell/dom.js";
+
+/**
+ * @typedef {Catan.Exercise & {game?: number, node?: number, answer?: Catan.Mark, counted?: boolean}} Question
+ * @typedef {{title: (number: number) => string, question: (number: number) => Promise<Catan.Exercise>, length: number}} Source
+ */
 
 export class Practice {
   #panel = html("section", { id: "practice", class: "panel", "aria-label": "Practice", hidden: true });
-  #series = null; // {title(number), question(number), number, solved, asked}
+  /** @type {(Source & {number: number, solved: number, asked: number}) | null} */
+  #series = null;
+  /** @type {Question | null} */
   #question = null; // with `game`, the board's game, once that shows it
-  #left = null; // the game that was on the board when the question was sent there
+  #left = -1; // the game that was on the board when the question was sent there
 
+  /** @param {Catan.Shell} shell */
   constructor(shell) {
     this.shell = shell;
     byId("mode").before(this.#panel);
   }
 
   drill() {
-    this.#begin({ title: (number) => `Opening ${number}`, question: () => this.shell.ask("opening"), length: Infinity });
+    this.#begin({
+      title: (number) => `Opening ${number}`,
+      question: () => this.shell.ask("opening", null),
+      length: Infinity,
+    });
   }
 
   async retry() {
-    const questions = await this.shell.ask("past_mistakes");
-    this.#begin({ title: (number) => `Mistake ${number} of ${questions.length}`, question: (number) => questions[number - 1], length: questions.length });
+    const questions = await this.shell.ask("past_mistakes", null);
+    this.#begin({
+      title: (number) => `Mistake ${number} of ${questions.length}`,
+      question: async (number) => questions[number - 1],
+      length: questions.length,
+    });
   }
 
+  /** @param {Source} series */
   #begin(series) {
     closeDialogs();
     this.#series = { ...series, number: 0, solved: 0, asked: 0 };
@@ -30,7 +47,7 @@ export class Practice {
   }
 
   async #next() {
-    const series = this.#series;
+    const series = sure(this.#series);
     this.#question = null;
     series.number += 1;
     this.#show(html("p", {}, "Setting up the board…"));
@@ -38,9 +55,13 @@ export class Practice {
     if (!question || series !== this.#series) return;
     [this.#question, this.#left] = [{ ...question }, this.shell.position.game];
     const { position, seat, names } = question;
-    this.shell.send("new", { options: { position, seat, names, scratch: true, hints: false, pick_chance: true } });
+    this.shell.send({
+      type: "new",
+      options: { position, seat, names, scratch: true, hints: false, pick_chance: true },
+    });
   }
 
+  /** @param {Catan.Position} position */
   async draw({ game, node }) {
     const question = this.#question;
     if (!question || game === this.#left) return;
@@ -49,13 +70,21 @@ export class Practice {
     if (node === question.node) return;
     question.node = node;
     if (question.answer) this.#reveal(question.answer);
-    else this.#show(html("p", {}, question.task), button("Show the answer", () => this.#giveUp(question)));
-    const mark = node !== game && (await this.#or(this.shell.ask("mark", { position: question.position, seat: question.seat })));
+    else
+      this.#show(
+        html("p", {}, question.task),
+        button("Show the answer", () => this.#giveUp(question)),
+      );
+    const mark =
+      node !== game && (await this.#or(this.shell.ask("mark", { position: question.position, seat: question.seat })));
     if (mark && question === this.#question && node === question.node) this.#reveal(mark);
   }
 
+  /** @param {Question} question */
   async #giveUp(question) {
-    const answer = await this.#or(this.shell.ask("mark", { position: question.position, seat: question.seat, give_up: true }));
+    const answer = await this.#or(
+      this.shell.ask("mark", { position: question.position, seat: question.seat, give_up: true }),
+    );
     if (!answer || question !== this.#question) return;
     this.#reveal((question.answer = answer));
     this.#study();
@@ -66,15 +95,16 @@ export class Practice {
     this.shell.configure({ hints: true });
   }
 
+  /** @param {Catan.Mark} mark */
   #reveal(mark) {
-    const [series, question] = [this.#series, this.#question];
+    const [series, question] = [sure(this.#series), sure(this.#question)];
     if (!question.counted) {
       question.counted = true;
       series.asked += 1;
-      series.solved += Boolean(mark.solved);
+      series.solved += mark.solved ? 1 : 0;
     }
     const again = () => {
-      question.answer = question.node = null;
+      question.answer = question.node = undefined;
       this.shell.configure({ hints: false });
       this.shell.step("first");
     };
@@ -82,28 +112,40 @@ export class Practice {
       question.answer = mark;
       this.#study();
     };
-    this.#show([
-      mark.words && html("p", { class: `mark ${mark.grade}` }, mark.words),
-      mark.best && html("p", {}, html("b", {}, "Best: "), capital(mark.best)),
-      mark.why && html("p", {}, mark.why),
-      question.played && html("p", {}, html("b", {}, "In the game: "), capital(question.played)),
-    ], [
-      series.number < series.length && button("Next", () => this.#next(), { class: "primary" }),
-      button("Try again", again),
-      !question.answer && button("Advice", advice),
-    ]);
+    this.#show(
+      [
+        mark.words && html("p", { class: `mark ${mark.grade}` }, mark.words),
+        mark.best && html("p", {}, html("b", {}, "Best: "), capital(mark.best)),
+        mark.why && html("p", {}, mark.why),
+        question.played && html("p", {}, html("b", {}, "In the game: "), capital(question.played)),
+      ],
+      [
+        series.number < series.length && button("Next", () => this.#next(), { class: "primary" }),
+        button("Try again", again),
+        !question.answer && button("Advice", advice),
+      ],
+    );
   }
 
+  /** @param {Board.Content} content @param {Board.Content} [buttons] */
   #show(content, buttons) {
-    const { title, number, solved, asked } = this.#series;
+    const { title, number, solved, asked } = sure(this.#series);
     const stop = () => {
       this.#end();
       this.shell.configure({ hints: true });
     };
     this.#panel.hidden = false;
-    fill(this.#panel,
-      html("div", { class: "heading" }, html("h2", {}, title(number)), asked > 0 && html("small", {}, `${solved} of ${asked} at the first try`)),
-      html("div", { role: "status" }, content), html("footer", {}, buttons, button("Stop", stop, { class: "quiet" })));
+    fill(
+      this.#panel,
+      html(
+        "div",
+        { class: "heading" },
+        html("h2", {}, title(number)),
+        asked > 0 && html("small", {}, `${solved} of ${asked} at the first try`),
+      ),
+      html("div", { role: "status" }, content),
+      html("footer", {}, buttons, button("Stop", stop, { class: "quiet" })),
+    );
   }
 
   #end() {
@@ -111,12 +153,15 @@ export class Practice {
     this.#panel.hidden = true;
   }
 
-  /** The value of `work`, or null once its failure has been shown. */
+  /**
+   * The value of `work`, or null once its failure has been shown.
+   * @template T @param {Promise<T>} work
+   */
   async #or(work) {
     try {
       return await work;
     } catch (error) {
-      notify(error.message, "error");
+      notify(messageOf(error), "error");
       return null;
     }
   }

@@ -2,18 +2,26 @@
 
 import { byId, dot, fill, html } from "/shell/dom.js";
 
+/** @param {Catan.Position} position */
 export function drawRecap({ scene, names, own, engine }) {
+  /** @param {number} seat */
   const name = (seat) => (names[seat] === "You" ? "you" : names[seat]);
-  const effect = ([seat, words]) => (seat === null ? words : html("b", { class: `seat${seat}` }, `${name(seat)} ${words}`));
+  /** @param {[number | null, string]} pair */
+  const effect = ([seat, words]) =>
+    seat === null ? words : html("b", { class: `seat${seat}` }, `${name(seat)} ${words}`);
   // A phone has no room for a whole round of what everyone got.
-  const isCramped = names.length > 2 && own !== null && matchMedia("(max-width: 660px)").matches;
+  const isCramped = scene.recap.length > 2 && own !== null && matchMedia("(max-width: 660px)").matches;
+  /** @param {Catan.RecapMove} move */
   function told({ words, effects, is_theft }) {
-    const shown = effects.filter(([seat, what]) => !isCramped || seat === own || what.startsWith("took"));
-    return [is_theft ? html("span", { class: "theft" }, words) : words, shown.length > 0 && [" (", joined(shown.map(effect), "; "), ")"]];
+    const shown = effects.filter(([seat, what]) => !isCramped || seat === own || /^(took|discarded)/.test(what));
+    return [
+      is_theft ? html("span", { class: "theft" }, words) : words,
+      shown.length > 0 && [" (", joined(shown.map(effect), "; "), ")"],
+    ];
   }
   const lines = scene.recap.map(({ seat, moves }) => {
     // Players know what they built themselves, so that room goes to the opponent's turn.
-    const news = moves.filter(({ is_chance, effects }) => engine === null || seat !== own || effects.length || is_chance);
+    const news = moves.filter(({ is_news, effects }) => engine === null || seat !== own || effects.length || is_news);
     return news.length > 0 && html("p", {}, dot(seat), names[seat], " ", joined(news.map(told), ", "));
   });
   const recap = byId("recap");
@@ -21,4 +29,5 @@ export function drawRecap({ scene, names, own, engine }) {
   recap.scrollTop = recap.scrollHeight;
 }
 
+/** @param {Board.Content[]} parts @param {string} between */
 const joined = (parts, between) => parts.map((part, i) => [i > 0 && between, part]);

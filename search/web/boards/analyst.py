@@ -9,7 +9,7 @@ from search.evaluator import as_evaluator
 from search.game import CHANCE_TURN, GAME_OVER, Game
 from search.players import Player, Roster
 from search.players.spec import PlayerSpec
-from search.web.view import Candidate, Figure, Report
+from search.web.view import BySeat, Candidate, Report
 
 LEVELS = {"quick": 20, "steady": 200, "strong": 2000}  # simulations for a move, with a net
 NATIVE_LEVELS = LEVELS | {"strong": 20_000}  # a net that runs natively is that much faster
@@ -69,15 +69,15 @@ class GameAnalyst:
                 b.action,
                 b.visits,
                 b.prior,
-                _figure(b.chances, thinker.seat),
+                b.chances,
                 thinker.search.line([*path, b.action]) if b.visits and rank < MOST_LINES else (),
             )
             for rank, b in enumerate(thinker.branches(path))
         ]
         visits = round(sum(candidate.visits for candidate in candidates))
-        return Report(_figure(thinker.chances(), thinker.seat), visits, candidates)
+        return Report(thinker.chances(), visits, candidates)
 
-    def estimate(self, state: Position, seat: int) -> Figure:
+    def estimate(self, state: Position, seat: int) -> BySeat:
         tries: list[list[float]] = []
         deadline = time.monotonic() + ROLLOUT_SECONDS
         while len(tries) < (1 if self._has_net else ROLLOUTS):
@@ -86,7 +86,7 @@ class GameAnalyst:
             tries.append(self._judge.chances(dealt, seat))
             if time.monotonic() > deadline:
                 break
-        return _figure([fmean(column) for column in zip(*tries, strict=True)], seat)
+        return [fmean(column) for column in zip(*tries, strict=True)]
 
     def choose(self, state: Position, level: str) -> int:
         if (key := (state.game.turn(), level)) not in self._players:
@@ -95,7 +95,3 @@ class GameAnalyst:
             spec = f"{self._name}:{simulations},{LONGEST_MOVE}s"
             self._players[key] = self._roster.player(spec, state.game, self._seed + 1 + key[0])
         return self._players[key].choose(state.game)
-
-
-def _figure(chances: Sequence[float], seat: int) -> Figure:
-    return list(chances) if len(chances) > 2 else chances[seat]

@@ -10,10 +10,10 @@ from search import games
 from search.game import CHANCE_TURN, Game
 from search.matches import console, logs
 from search.players import Roster
-from search.results import scores_of
 from search.support import reading
 from search.web.boards.analyst import LEVELS, GameAnalyst, Position
-from search.web.view import Figure, Json, Transcript, View
+from search.web.boards.protocol import TextConstants, TextScene
+from search.web.view import BySeat, Json, Transcript, View
 from search.web.workspace import LONGEST_NAME
 
 SEAT_NAMES = tuple(f"{place} player" for place in ("First", "Second", "Third", "Fourth"))
@@ -23,18 +23,16 @@ class BoardView(View[Position, int]):
     static = Path(__file__).with_name("static")
     script = "text.js"
     levels = tuple(LEVELS)
+    seat_names: Sequence[str] = SEAT_NAMES
     suffix = ".jsonl"
 
     def __init__(self, spec: str, roster: Roster, evaluator: str) -> None:
         self._spec, self._roster, self._evaluator = spec, roster, evaluator
         self._game = game = games.load(spec)
         self.title = game.name.capitalize()
-        self.constants = {"how_to_win": game.how_to_win}
+        self.constants = TextConstants(how_to_win=game.how_to_win)
         self.secrets = game.has_secrets()
-        if game.num_seats == 1:
-            self.seat_names = ("You",)
-        elif game.num_seats > 2:
-            self.seat_names = SEAT_NAMES[: game.num_seats]
+        self.seat_names = ("You",) if game.num_seats == 1 else self.seat_names[: game.num_seats]
 
     def start(self, options: Mapping[str, Json], rng: random.Random) -> Position:
         game, seed = games.load(self._spec), rng.getrandbits(32)
@@ -81,13 +79,8 @@ class BoardView(View[Position, int]):
     def after(self, state: Position, move: int) -> Position:
         return state.after(move)
 
-    def result(self, state: Position) -> Figure | None:
-        if not state.is_over:
-            return None
-        if state.game.num_seats > 2:
-            return state.game.shares()
-        shares = state.game.shares()
-        return (scores_of(shares) if len(shares) > 1 else shares)[0]
+    def result(self, state: Position) -> BySeat | None:
+        return state.game.shares() if state.is_over else None
 
     def is_chance(self, state: Position) -> bool:
         return state.game.turn() == CHANCE_TURN and not state.is_over
@@ -120,7 +113,7 @@ class BoardView(View[Position, int]):
     ) -> Json:
         game = state.game
         summary = console.figures(game) if state.is_over else ""
-        return {"text": console.picture(game, seat), "summary": summary}
+        return TextScene(text=console.picture(game, seat), summary=summary)
 
 
 def _shape(game: Game) -> tuple[int, int]:

@@ -6,9 +6,9 @@ from search import games
 from search.games.gomoku import Gomoku
 from search.games.onitama import CARDS, Onitama
 from search.players import Roster
+from search.web.boards import protocol
 from search.web.boards.analyst import Position
 from search.web.boards.any_game import BoardView
-from search.web.view import Json
 
 IN_A_ROW = 5
 
@@ -20,11 +20,13 @@ class GomokuView(BoardView):
     def __init__(self, spec: str, roster: Roster, evaluator: str) -> None:
         super().__init__(spec, roster, evaluator)
         assert isinstance(self._game, Gomoku)
-        self.constants |= {"size": self._game.size}
+        self.constants = protocol.GomokuConstants(
+            how_to_win=self._game.how_to_win, size=self._game.size
+        )
 
     def scene(
         self, state: Position, seat: int | None, past: Sequence[tuple[Position, int]]
-    ) -> Json:
+    ) -> protocol.GomokuScene:
         game = state.game
         assert isinstance(game, Gomoku)
         return {"board": game.board, "last": game.last_move, "row": _winning_row(game)}
@@ -53,16 +55,16 @@ class OnitamaView(BoardView):
 
     def __init__(self, spec: str, roster: Roster, evaluator: str) -> None:
         super().__init__(spec, roster, evaluator)
-        self.constants |= {"cards": CARDS}
+        self.constants = protocol.OnitamaConstants(how_to_win=self._game.how_to_win, cards=CARDS)
 
-    def encode(self, state: Position, move: int) -> Json:
+    def encode(self, state: Position, move: int) -> protocol.OnitamaMove:
         assert isinstance(state.game, Onitama)
         card, square, target = state.game.move(move)
-        return {"action": move, "card": card, "from": square, "to": target}
+        return {"action": move, "card": card, "square": square, "target": target}
 
     def scene(
         self, state: Position, seat: int | None, past: Sequence[tuple[Position, int]]
-    ) -> Json:
+    ) -> protocol.OnitamaScene:
         game = state.game
         assert isinstance(game, Onitama)
         last = self.encode(*past[-1]) if past else None

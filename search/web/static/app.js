@@ -5,8 +5,8 @@
 
 import { Analysis } from "./analysis.js";
 import { Connection, download, remember } from "./connection.js";
-import { closeDialogs, helpDialog, newGameDialog } from "./dialogs.js";
-import { byId, fill, notify, paint } from "./dom.js";
+import { choicesDialog, closeDialogs, helpDialog, newGameDialog } from "./dialogs.js";
+import { byId, fill, notify, paint, sure } from "./dom.js";
 import { gamesDialog } from "./games.js";
 import { Graph } from "./graph.js";
 import { drawHistory } from "./history.js";
@@ -14,28 +14,29 @@ import { ignoreSecondClicks, listenForFiles, listenForKeys } from "./input.js";
 import { drawMode, drawPrompt } from "./mode.js";
 import { ReviewPanel } from "./review.js";
 
-const shell = {
-  about: null, // the server's greeting
-  position: null,
-  game: null,
-  opening: null, // the name of the file that the server is reading
-  send: (type, fields) => connection.send(type, fields),
-  ask: (topic, details, options) => connection.ask(topic, details, options),
-  play: (...moves) => shell.game.intercept?.(moves) || shell.send("play", { node: shell.position.node, moves }),
-  go: (node) => shell.send("go", { node }),
-  step: (way) => shell.send("step", { way, seat: review.seat }),
-  configure: (options) => shell.send("configure", { options }),
+/** The other members come with the server's first messages. */
+const shell = /** @type {Board.Shell} */ ({
+  opening: null,
+  send: (command) => connection.send(command),
+  ask: (topic, details, asking) => connection.ask(topic, details, asking),
+  play: (...moves) => shell.game.intercept?.(moves) || shell.send({ type: "play", node: shell.position.node, moves }),
+  go: (node) => shell.send({ type: "go", node }),
+  step: (way) => shell.send({ type: "step", way, seat: review.seat }),
+  configure: (options) => shell.send({ type: "configure", options }),
   open(bytes, name) {
     shell.opening = name;
     connection.sendFile(bytes);
   },
-};
+});
 
 const analysis = new Analysis(shell);
 const graph = new Graph(shell);
 const review = new ReviewPanel(shell);
 shell.review = review;
 
+const steps = [...byId("steps").querySelectorAll("button")];
+
+/** @type {import("./connection.js").Handlers} */
 const handlers = {
   async hello(about) {
     shell.about = about;
@@ -45,12 +46,12 @@ const handlers = {
     byId("review-tab").hidden = !about.reviews;
     shell.game = await (await import(`/game/${about.script}`)).mount(shell);
     byId("new").onclick = () => newGameDialog(shell);
-    byId("watch").onclick = () => shell.send("watch");
+    byId("watch").onclick = () => shell.send({ type: "watch" });
     byId("games").hidden = !about.library;
     byId("games").onclick = () => gamesDialog(shell);
     byId("save").onclick = () => connection.save();
     byId("help").onclick = () => helpDialog(shell);
-    for (const step of byId("steps").children) step.onclick = () => shell.step(step.dataset.way);
+    for (const step of steps) step.onclick = () => shell.step(sure(step.dataset.way));
     listenForKeys(shell, analysis);
     listenForFiles(shell);
     ignoreSecondClicks();
@@ -61,7 +62,8 @@ const handlers = {
     shell.position = position;
     remember("game", position.key);
     document.body.classList.remove("idle");
-    document.body.dataset.node = position.node;
+    document.body.dataset.node = `${position.node}`;
+    document.documentElement.classList.toggle("many", position.names.length > 2); // the styles make room
     paint(document.documentElement, shell.game, position.names);
     shell.game.draw(position);
     drawPrompt(shell);
@@ -70,16 +72,16 @@ const handlers = {
     analysis.moved(before);
     review.draw(before?.game === position.game && before.node !== position.node);
     graph.draw();
-    const [first, back, forward, last] = byId("steps").children;
+    const [first, back, forward, last] = steps;
     first.disabled = back.disabled = position.node === position.game;
-    forward.disabled = last.disabled = !position.history.some((step) => step.from === position.node);
+    forward.disabled = last.disabled = !position.history.some((step) => step.before === position.node);
   },
   analysis(report) {
     if (report.node !== shell.position.node || !shell.position.hints) return;
     analysis.update(report);
     graph.refine(report);
   },
-  graph: ({ chances }) => graph.update(chances),
+  graph: (message) => graph.update(message),
   review: ({ progress }) => review.advance(progress),
   opened({ notes }) {
     shell.opening = null;
@@ -87,7 +89,16 @@ const handlers = {
     fill(byId("notices"));
     const { previous, previous_is_stored } = shell.position;
     if (notes.length) notify(notes.join(" "));
-    else if (previous) notify(previous_is_stored ? "The game before this one is in My games." : "This replaces the game before.", "note", ["Go back", () => shell.send("previous")]);
+    else if (previous)
+      notify(
+        previous_is_stored ? "The game before this one is in My games." : "This replaces the game before.",
+        "note",
+        ["Go back", () => shell.send({ type: "previous" })],
+      );
+  },
+  choices({ titles }) {
+    choicesDialog(shell, titles);
+    shell.opening = null;
   },
   file: download,
   note: ({ message }) => notify(message),

@@ -1,15 +1,20 @@
-// The win chance through the game. A click or a drag goes to that point.
+// Each seat's win chance through the game. A click or a drag goes to that point.
 
-import { byId, capital, fill, forSeat, highest, html, percent, svg } from "./dom.js";
+import { byId, capital, fill, highest, html, percent, sure, svg } from "./dom.js";
 
 const FEWEST_STEPS = 30; // a young game grows from the left and is not stretched
 
+/** @typedef {{node: number, words: string, mistake?: Board.Mistake, chances: number[], x: number}} Point */
+
 export class Graph {
+  /** @type {Board.Graph["chances"]} */
   #chances = {};
+  /** @type {Point[]} */
   #points = [];
   #tip = html("p", { class: "tip", hidden: true });
   #element = byId("graph");
 
+  /** @param {Board.Shell} shell */
   constructor(shell) {
     this.shell = shell;
     const element = this.#element;
@@ -22,68 +27,94 @@ export class Graph {
     element.onpointerleave = () => (this.#tip.hidden = true);
   }
 
-  update(chances) {
+  /** @param {Board.Graph} graph */
+  update({ chances }) {
     this.#chances = chances;
     this.draw();
   }
 
-  /** A review has searched every position alike, so its curve is left as it is. */
-  refine({ node, chance }) {
+  /**
+   * A review has searched every position alike, so its curves are left as they are.
+   * @param {Board.Analysis} report
+   */
+  refine({ node, chances }) {
     if (this.shell.position.verdicts.length && node in this.#chances) return;
-    this.#chances[node] = chance;
+    this.#chances[node] = chances;
     this.draw();
   }
 
-  draw() {
-    const { game, history, node, names, hints, result, verdicts } = this.shell.position;
-    const { clientWidth: width, clientHeight: height } = this.#element;
-    const shown = hints || result !== null || verdicts.length > 0;
-    const span = Math.max(history.length, FEWEST_STEPS);
-    const isMany = names.length > 2; // then each seat has a curve, and the scale ends at the highest
-    const even = isMany ? names.map(() => 1 / names.length) : 0.5;
-    let chance = even;
-    this.#points = [{ node: game, words: "the start" }, ...history].map((step, i) => {
-      if (shown) chance = this.#chances[step.node] ?? chance;
-      return { ...step, chance: shown ? chance : null, x: 6 + ((width - 12) * i) / span };
-    });
-    const points = this.#points;
-    const top = isMany ? Math.max(0.5, ...points.flatMap((point) => point.chance ?? [])) : 1;
-    const y = (point, seat) => 5 + (height - 10) * (1 - forSeat(point.chance ?? even, isMany ? seat : 0) / top);
-    const curve = (seat) => points.map((point) => `${point.x.toFixed(1)},${y(point, seat).toFixed(1)}`).join(" ");
-    const area = `${points[0].x},${height / 2} ${curve(0)} ${points.at(-1).x},${height / 2}`;
-    const half = (seat) => svg("svg", { y: (seat * height) / 2, width, height: height / 2, viewBox: `0 ${(seat * height) / 2} ${width} ${height / 2}` },
-      svg("polygon", { class: `area seat${seat}`, points: area }));
-    const margin = history.length < FEWEST_STEPS / 2 ? { x: width - 10, "text-anchor": "end" } : { x: 12 };
-    const here = points.find((point) => point.node === node);
-    const mistakes = points.flatMap(({ mistake }, i) => mistake
-      ? svg("circle", { class: `fault ${mistake.grade}`, cx: points[i - 1].x, cy: y(points[i - 1], mistake.seat), r: mistake.grade === "inaccuracy" ? 2.5 : 4 }) : []);
-    fill(this.#element,
-      svg("svg", { width, height, role: "img", "aria-label": "The win chance through the game" },
-        svg("line", { class: "even", x2: width, y1: y({}, 0), y2: y({}, 0) }),
-        isMany ? shown && names.map((_, seat) => svg("polyline", { class: `curve seat${seat}`, points: curve(seat) }))
-          : [half(0), half(1), svg("polyline", { class: "curve", points: curve(0) })],
-        svg("text", { ...margin, y: 15 }, !shown ? "Turn advice on to see the win chance" : isMany ? percent(top) : `${names[0]} ahead`),
-        shown && names.length === 2 && svg("text", { ...margin, y: height - 7 }, `${names[1]} ahead`),
-        mistakes,
-        svg("line", { class: "cursor", x1: here.x, x2: here.x, y2: height })),
-      shown && isMany && names.map((_, seat) => html("i", { class: `dot seat${seat}`, style: { left: `${here.x}px`, top: `${y(here, seat)}px` } })),
-      this.#tip);
+  get #isShown() {
+    const { hints, result, verdicts } = this.shell.position;
+    return hints || result !== null || verdicts.length > 0;
   }
 
+  draw() {
+    const { game, history, node, names } = this.shell.position;
+    const { clientWidth: width, clientHeight: height } = this.#element;
+    const span = Math.max(history.length, FEWEST_STEPS);
+    const even = 1 / Math.max(names.length, 2); // who plays alone starts in the middle
+    let chances = names.map(() => even);
+    this.#points = [{ node: game, words: "the start" }, ...history].map((step, i) => {
+      if (this.#isShown) chances = this.#chances[step.node] ?? chances;
+      return { ...step, chances, x: 6 + ((width - 12) * i) / span };
+    });
+    const points = this.#points;
+    const top = Math.min(1, Math.max(2 * even, ...points.map((point) => Math.max(...point.chances))));
+    /** @param {number} chance */
+    const y = (chance) => 5 + (height - 10) * (1 - chance / top);
+    /** @param {number} seat */
+    const curve = (seat) =>
+      points.map((point) => `${point.x.toFixed(1)},${y(point.chances[seat]).toFixed(1)}`).join(" ");
+    const seats = this.#isShown ? [...names.keys()] : [];
+    const margin = history.length < FEWEST_STEPS / 2 ? { x: width - 10, "text-anchor": "end" } : { x: 12 };
+    const here = sure(points.find((point) => point.node === node));
+    const mistakes = points.map(
+      ({ mistake }, i) =>
+        mistake &&
+        svg("circle", {
+          class: `fault ${mistake.grade}`,
+          cx: points[i - 1].x,
+          cy: y(points[i - 1].chances[mistake.seat]),
+          r: mistake.grade === "inaccuracy" ? 2.5 : 4,
+        }),
+    );
+    fill(
+      this.#element,
+      svg(
+        "svg",
+        { width, height, role: "img", "aria-label": "The win chance through the game" },
+        svg("line", { class: "even", x2: width, y1: y(even), y2: y(even) }),
+        seats.map((seat) => svg("polyline", { class: `curve seat${seat}`, points: curve(seat) })),
+        svg("text", { ...margin, y: 15 }, this.#isShown ? percent(top) : "Turn advice on to see the win chance"),
+        mistakes,
+        svg("line", { class: "cursor", x1: here.x, x2: here.x, y2: height }),
+      ),
+      seats.map((seat) =>
+        html("i", { class: `dot seat${seat}`, style: { left: `${here.x}px`, top: `${y(here.chances[seat])}px` } }),
+      ),
+      this.#tip,
+    );
+  }
+
+  /** @param {PointerEvent} event */
   #point(event) {
     const x = event.clientX - this.#element.getBoundingClientRect().left;
     const points = this.#points;
-    // A mistake draws the pointer, since a long game has several moves to a pixel.
-    const pull = (i) => (points[i + 1]?.mistake ? 4 : 0);
-    const distance = (i) => Math.abs(points[i].x - x) - pull(i);
+    /**
+     * A mistake draws the pointer, since a long game has several moves to a pixel.
+     * @param {number} i
+     */
+    const distance = (i) => Math.abs(points[i].x - x) - (points[i + 1]?.mistake ? 4 : 0);
     const index = points.reduce((best, _, i) => (distance(i) < distance(best) ? i : best), 0);
-    const { node, chance, words } = points[index];
+    const { node, chances, words } = points[index];
     const { names } = this.shell.position;
     const mistake = points[index + 1]?.mistake;
-    const chances = names.map((_, seat) => forSeat(chance, seat));
     const leader = highest(chances);
-    fill(this.#tip, chance !== null && html("b", {}, `${names[leader]} ${percent(chances[leader])} `),
-      mistake ? `${capital(mistake.grade)}: ${mistake.played}` : capital(words));
+    fill(
+      this.#tip,
+      this.#isShown && html("b", {}, `${names[leader]} ${percent(chances[leader])} `),
+      mistake ? `${capital(mistake.grade)}: ${mistake.played}` : capital(words),
+    );
     this.#tip.hidden = false;
     const room = this.#element.clientWidth - this.#tip.offsetWidth;
     this.#tip.style.left = `${Math.max(0, Math.min(room, x - this.#tip.offsetWidth / 2))}px`;

@@ -1,11 +1,13 @@
 // The moves of the current line, turn by turn, with the variations that branch from it.
 
-import { button, byId, capital, dot, fill, highest, html, keyOf, percent } from "./dom.js";
+import { button, byId, capital, dot, fill, find, highest, html, keyOf, percent } from "./dom.js";
 
 const NOTABLE_LUCK = 0.03;
+/** @param {Board.Step} step */
 const isListed = ({ routine, mistake, others }) => !routine || mistake || others;
-let drawn = null;
+let drawn = "";
 
+/** @param {Board.Shell} shell */
 export function drawHistory(shell) {
   const { history, node, names } = shell.position;
   const list = byId("history");
@@ -13,50 +15,78 @@ export function drawHistory(shell) {
   if (content !== drawn) {
     drawn = content;
     const listed = history.filter(isListed);
-    fill(list, listed.length ? turns(listed).map((steps) => drawTurn(shell, steps)) : html("p", { class: "empty" }, "No moves yet."));
+    fill(
+      list,
+      listed.length
+        ? turns(listed).map((steps) => drawTurn(shell, steps))
+        : html("p", { class: "empty" }, "No moves yet."),
+    );
   }
   list.querySelector("[aria-current]")?.removeAttribute("aria-current");
   const made = history.slice(0, history.findIndex((step) => step.node === node) + 1);
   const latest = made.findLast(isListed);
-  if (latest) list.querySelector(`[data-key="step${latest.node}"]`).setAttribute("aria-current", "step");
+  if (latest) find(list, `[data-key="step${latest.node}"]`).setAttribute("aria-current", "step");
   showCurrent(list);
 }
 
-/** Scroll this list alone: scrollIntoView would move a narrow page as well. */
+/**
+ * Scroll this list alone: scrollIntoView would move a narrow page as well.
+ * @param {HTMLElement} list
+ */
 export function showCurrent(list) {
   const current = list.querySelector("[aria-current]");
   if (!current) return;
   const [inner, outer] = [current.getBoundingClientRect(), list.getBoundingClientRect()];
-  if (inner.top < outer.top || inner.bottom > outer.bottom) list.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
+  if (inner.top < outer.top || inner.bottom > outer.bottom)
+    list.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
 }
 
+/** @param {Board.Step[]} history */
 function turns(history) {
+  /** @type {Board.Step[][]} */
   const groups = [];
   for (const step of history) {
-    const last = groups.at(-1)?.[0];
-    if (last?.turn === step.turn && last.seat === step.seat) groups.at(-1).push(step);
+    const last = groups.at(-1);
+    if (last?.[0].turn === step.turn && last[0].seat === step.seat) last.push(step);
     else groups.push([step]);
   }
   return groups;
 }
 
+/** @param {Board.Shell} shell @param {Board.Step[]} steps */
 function drawTurn(shell, steps) {
   const { seat, turn } = steps[0];
   const label = html("span", { class: "number", title: shell.position.names[seat] }, dot(seat), turn);
-  return html("div", { class: "turn" }, label, html("div", {}, steps.map((step) => drawStep(shell, step))));
+  return html(
+    "div",
+    { class: "turn" },
+    label,
+    html(
+      "div",
+      {},
+      steps.map((step) => drawStep(shell, step)),
+    ),
+  );
 }
 
-function drawStep(shell, { node, words, mistake, luck, effects, others, actor }) {
+/** @param {Board.Shell} shell @param {Board.Step} step */
+function drawStep(shell, { node, words, mistake, luck = [], effects, others, actor }) {
   const { names } = shell.position;
-  const told = effects?.map(([seat, what]) => html("small", {}, seat === null ? capital(what) : [dot(seat), `${names[seat]} ${what}`]));
-  const lucks = Array.isArray(luck) ? luck : [luck, -luck];
-  const lucky = highest(lucks);
+  const told = effects?.map(([seat, what]) =>
+    html("small", {}, seat === null ? capital(what) : [dot(seat), `${names[seat]} ${what}`]),
+  );
+  const lucky = highest(luck);
   const tag = mistake
     ? html("em", { class: `tag ${mistake.grade}` }, `${mistake.grade} −${percent(mistake.loss)}`)
-    : lucks[lucky] >= NOTABLE_LUCK && html("em", { class: "tag", title: `Luck for ${names[lucky]}` }, dot(lucky), `luck +${percent(lucks[lucky])}`);
+    : luck[lucky] >= NOTABLE_LUCK &&
+      html("em", { class: "tag", title: `Luck for ${names[lucky]}` }, dot(lucky), `luck +${percent(luck[lucky])}`);
   return [
     // The arrow keys reach every move; hundreds of tab stops would only be in the way.
-    button([actor === undefined ? capital(words) : [dot(actor), `${names[actor]}: ${words}`], tag, told], () => shell.go(node), { class: "step", "data-key": `step${node}`, tabindex: -1 }),
+    button(
+      [actor === undefined ? capital(words) : [dot(actor), `${names[actor]}: ${words}`], tag, told],
+      () => shell.go(node),
+      { class: "step", "data-key": `step${node}`, tabindex: -1 },
+    ),
     others?.map((other) => button(`or ${other.words}`, () => shell.go(other.node), { class: "step other" })),
   ];
 }

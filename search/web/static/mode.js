@@ -1,21 +1,28 @@
 // Who is playing, what the person is asked to do, and what is offered when a game ends.
 
 import { closeDialogs, dialog, newGameDialog, playOnDialog } from "./dialogs.js";
-import { button, byId, capital, dot, fill, forSeat, html } from "./dom.js";
+import { button, byId, capital, dot, fieldOf, fill, highest, html, sure } from "./dom.js";
 
 const ANALYSIS = { engine: null, seat: null, hints: true };
+/** @param {string} name */
 const wins = (name) => (name === "You" ? "You win" : `${name} wins`);
 
+/** @param {Board.Shell} shell */
 export function drawPrompt(shell) {
   const { position, game } = shell;
   const { actor, names, result } = position;
+  /** @type {number | null} */
   let seat = actor;
-  let [headline, detail] = [game.headline?.(position) ?? (names[actor] === "You" ? "Your turn" : names[actor]), game.prompt?.(position)];
+  let [headline, detail] = [
+    game.headline?.(position) ?? (names[actor] === "You" ? "Your turn" : names[actor]),
+    game.prompt?.(position),
+  ];
   if (result !== null && names.length === 1) {
-    [headline, detail] = ["The game is over", position.scene.summary];
+    [headline, detail] = ["The game is over", game.score?.(position)];
   } else if (result !== null) {
-    seat = [...names.keys()].find((each) => forSeat(result, each) > 0.999) ?? null;
-    [headline, detail] = [seat === null ? "A draw" : wins(names[seat]), game.score?.(position) ?? "The game is over"];
+    const best = highest(result);
+    seat = result.lastIndexOf(result[best]) === best ? best : null;
+    [headline, detail] = [seat === null ? "A draw" : wins(names[seat]), game.score?.(position) || "The game is over"];
     if (position.astray) headline += " in this variation";
   } else if (position.ending) {
     [seat, headline, detail] = [null, "The game ends here", position.ending];
@@ -27,80 +34,166 @@ export function drawPrompt(shell) {
     detail = position.is_chance ? "Chance decides next" : "to move";
   }
   byId("bar").classList.toggle("over", result !== null);
-  fill(byId("prompt"), seat !== null && dot(seat), html("span", {}, html("b", {}, headline), " ", html("span", {}, detail)));
+  fill(
+    byId("prompt"),
+    seat !== null && dot(seat),
+    html("span", {}, html("b", {}, headline), " ", html("span", {}, detail)),
+  );
   fill(byId("ending"), result !== null && endingButtons(shell));
 }
 
+/** @param {Board.Shell} shell */
 function endingButtons(shell) {
-  const { own, opponent, level, hints, paced, muted, live, names } = shell.position;
+  const { own, opponent, level, hints, paced, muted, live } = shell.position;
   const review = () => {
     if (!live) shell.configure(ANALYSIS);
     shell.review.open();
   };
-  const rematch = () => shell.send("new", { options: { ...shell.game.options?.(), engine: own, level, hints, paced, muted } });
+  const rematch = () =>
+    shell.send({ type: "new", options: { ...shell.game.options?.(), engine: own, level, hints, paced, muted } });
   return [
     shell.about.reviews && button("Review", review, { class: "primary" }),
-    opponent !== null && button("Rematch", rematch, { title: `The same level and rules, ${names.length > 2 ? "from another seat" : "with the sides swapped"}` }),
+    opponent !== null && button("Rematch", rematch, { title: "The same level and rules, from another seat" }),
     button("New game", () => newGameDialog(shell)),
   ];
 }
 
-const allSides = ({ names }) => (names.length > 2 ? "all sides" : "both sides");
-
+/** @param {Board.Shell} shell */
 function analyse(shell) {
   if (!shell.about.secrets || shell.position.is_over) return shell.configure(ANALYSIS);
+  /** @param {Board.Options} options */
   const start = (options) => {
     shell.configure({ ...ANALYSIS, ...options });
     closeDialogs();
   };
-  dialog("Show nexus's cards?", [
-    html("p", {}, `In analysis you move for ${allSides(shell.position)}. Seeing the hidden cards may spoil the rest of this game.`),
-    button("Analyse, and keep them hidden", () => start({ seat: shell.position.seat })),
-  ], { submit: ["Show the cards", start] });
+  dialog(
+    "Show nexus's cards?",
+    [
+      html("p", {}, "In analysis you move for all sides. Seeing the hidden cards may spoil the rest of this game."),
+      button("Analyse, and keep them hidden", () => start({ seat: shell.position.seat })),
+    ],
+    { submit: ["Show the cards", start] },
+  );
 }
 
-/** In a game that is entered by hand, an earlier move can be put right and the later ones kept. */
+/**
+ * In a game that is entered by hand, an earlier move can be put right and the later ones kept.
+ * @param {Board.Shell} shell
+ */
 function slipControls(shell) {
-  const { correction, can_correct, history, node, names } = shell.position;
-  const order = (label, way, attributes) => button(label, () => shell.send("correct", { way }), attributes);
+  const { correction, can_correct, history, node } = shell.position;
+  /** @param {string} label @param {string} way @param {Board.Attributes} [attributes] */
+  const order = (label, way, attributes) => button(label, () => shell.send({ type: "correct", way }), attributes);
   if (correction) {
     const { left, next, problem } = correction;
-    const task = problem ? `“${capital(next)}” does not fit now (${problem}). Enter what is missing, or skip that move.`
+    const task = problem
+      ? `“${capital(next)}” does not fit now (${problem}). Enter what is missing, or skip that move.`
       : `Enter what really happened. ${left} later ${left === 1 ? "move is" : "moves are"} kept.`;
-    return html("div", { class: "slip" }, html("p", { role: "status" }, task),
-      order("Cancel", "cancel"), problem && order("Skip it", "skip"), order("Done", "resume", { class: "primary" }));
+    return html(
+      "div",
+      { class: "slip" },
+      html("p", { role: "status" }, task),
+      order("Cancel", "cancel"),
+      problem && order("Skip it", "skip"),
+      order("Done", "resume", { class: "primary" }),
+    );
   }
   const at = history.findIndex((step) => step.node === node);
-  if (at === history.length - 1) return can_correct && names.length > 2 && html("small", { class: "slip" }, "To correct a slip, click it under Moves.");
-  return can_correct && html("div", { class: "slip" }, html("p", {}, "A slip? ", html("b", {}, capital(history[at].words))),
-    order("Change it", "change"), order("Remove it", "remove"), order("Add a move after it", "add"));
+  if (at === history.length - 1)
+    return can_correct && html("small", { class: "slip" }, "To correct a slip, click it under Moves.");
+  return (
+    can_correct &&
+    html(
+      "div",
+      { class: "slip" },
+      html("p", {}, "A slip? ", html("b", {}, capital(history[at].words))),
+      order("Change it", "change"),
+      order("Remove it", "remove"),
+      order("Add a move after it", "add"),
+    )
+  );
 }
 
+/** @param {Board.Shell} shell */
 export function drawMode(shell) {
-  const { engine, level, live, names, seat, result, astray, can_change, is_branch, previous, unsaved, muted, correction } = shell.position;
+  const {
+    engine,
+    level,
+    live,
+    names,
+    seat,
+    own,
+    result,
+    astray,
+    can_change,
+    is_branch,
+    previous,
+    unsaved,
+    muted,
+    correction,
+  } = shell.position;
   const mode = byId("mode");
   byId("watch").hidden = live || !shell.about.live;
-  const ways = astray ? [
-    button(live ? "Back to live" : "Back to the game", () => shell.step("game"), { class: "primary" }),
-    can_change && button("Make this the game", () => shell.send("promote"), { title: "What was the game stays as a variation" }),
-  ] : is_branch && previous && button("Back to the game", () => shell.send("previous"), { title: `${previous.join(" against ")}. This one stays too.` });
+  const ways = astray
+    ? [
+        button(live ? "Back to live" : "Back to the game", () => shell.step("game"), { class: "primary" }),
+        can_change &&
+          button("Make this the game", () => shell.send({ type: "promote" }), {
+            title: "What was the game stays as a variation",
+          }),
+      ]
+    : is_branch &&
+      previous &&
+      button("Back to the game", () => shell.send({ type: "previous" }), {
+        title: `${previous.join(" against ")}. This one stays too.`,
+      });
   if (correction) {
     fill(mode, slipControls(shell));
   } else if (live) {
-    fill(mode, html("p", {}, html("b", { class: "live" }, "Live"), astray ? " You are looking elsewhere" : ` Seen by ${names[seat]}`), ways);
+    fill(
+      mode,
+      html(
+        "p",
+        {},
+        html("b", { class: "live" }, "Live"),
+        astray ? " You are looking elsewhere" : ` Seen by ${names[sure(seat)]}`,
+      ),
+      ways,
+    );
   } else if (names.length === 1) {
     fill(mode, html("p", {}, "You play alone"), ways);
   } else if (engine !== null) {
-    const stop = button("Analyse", () => analyse(shell), { title: `Stop playing and move for ${allSides(shell.position)}` });
+    const stop = button("Analyse", () => analyse(shell), { title: "Stop playing and move for all sides" });
     const unmute = muted && button("Unmute offers", () => shell.configure({ muted: false }));
-    fill(mode, html("p", {}, "Playing ", html("b", {}, "nexus"), ` · ${capital(level)}`, names[seat] !== "You" && ` · as ${names[seat]}`), unmute, stop, ways);
+    fill(
+      mode,
+      html(
+        "p",
+        {},
+        "Playing ",
+        html("b", {}, "nexus"),
+        ` · ${capital(level)}`,
+        own !== null && names[own] !== "You" && ` · as ${names[own]}`,
+      ),
+      unmute,
+      stop,
+      ways,
+    );
   } else {
-    const choices = [[null, allSides(shell.position)], ...names.entries()];
-    const onchange = (event) => shell.configure({ seat: choices[event.target.selectedIndex][0] });
-    const options = choices.map(([value, name]) => html("option", { selected: value === seat }, name));
+    const choices = [null, ...names.keys()];
+    /** @param {Event} event */
+    const onchange = (event) => shell.configure({ seat: JSON.parse(fieldOf(event).value) });
+    const options = choices.map((value) =>
+      html("option", { value: `${value}`, selected: value === seat }, value === null ? "all sides" : names[value]),
+    );
     const eyes = shell.about.secrets
-      ? html("label", { title: "Whose hidden cards are shown" }, "See ", html("select", { onchange, "data-key": "seat" }, options))
-      : html("p", {}, `You move for ${allSides(shell.position)}`);
+      ? html(
+          "label",
+          { title: "Whose hidden cards are shown" },
+          "See ",
+          html("select", { onchange, "data-key": "seat" }, options),
+        )
+      : html("p", {}, "You move for all sides");
     fill(mode, eyes, result === null && button("Play from here", () => playOnDialog(shell)), ways, slipControls(shell));
   }
   fill(byId("unsaved"), unsaved && `This game is not being stored, so use Save. ${unsaved}`);

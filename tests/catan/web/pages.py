@@ -21,8 +21,9 @@ def stored():
 
 
 def store(record, name="game.jsonl", **notes):
-    """As a game of the person, who has the first seat, against a beginner."""
-    record = replace(record, names=("You", "nexus"), info=AGAINST_BOTS | notes)
+    """As a game of the person, who has the first seat, against beginners."""
+    names = ("You", "nexus", *record.names[2:])
+    record = replace(record, names=names, info=AGAINST_BOTS | notes)
     games_folder().mkdir(exist_ok=True)
     (games_folder() / name).write_text(format_record(record), encoding="utf-8")
     return record

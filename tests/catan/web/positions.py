@@ -7,24 +7,27 @@ from catan.analysis import Record
 from catan.engine import Board, Kind, Move, Phase, Rules, State
 from catan.web import CatanView
 from catan.web.transcripts import transcript_of
-from colonist_bridge import load_record
+from colonist_bridge import load_games
 from search.web.server import Server
 
 BOARD = Board.generate(5)
 FOUR = ("You", "Blue", "White", "Orange")
+SEATS = (2, 3, 4)
+NONE, LUMBER, ORE = (0, 0, 0, 0, 0), (1, 0, 0, 0, 0), (0, 0, 0, 0, 1)
+MIXED = (1, 0, 0, 0, 3)
 AGAINST_BOTS = {"seat": "0", "opponent": "beginner", "advice": "off", "pause": "off"}
 AT_A_TABLE = {"seat": "0", "mode": "analysis", "view": "0", "rolls": "entered", "advice": "off"}
 
 
 def view():
-    return CatanView(load_record, simulations=16)
+    return CatanView(load_games, simulations=16)
 
 
 class ScriptedBots(CatanView):
     """Its bots make the `moves` that they are given, and otherwise say no and end their turns."""
 
     def __init__(self, *moves):
-        super().__init__(load_record, simulations=16)
+        super().__init__(load_games, simulations=16)
         self.planned = list(moves)
 
     def analyst(self, seed):
@@ -87,3 +90,8 @@ def robbery(record, victim, card):
 def about_to_win():
     record = after_setup(hand=(0, 0, 0, 2, 3))
     return replace(record, start=replace(record.start, rules=Rules(points=3)))
+
+
+def white_robs_blue(card, **notes):
+    record = four_seats(NONE, MIXED, NONE, NONE, turn=2, phase=Phase.ROBBER, **notes)
+    return robbery(record, 1, card)

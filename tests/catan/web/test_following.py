@@ -7,10 +7,21 @@ import pytest
 from playwright.sync_api import expect
 
 from catan.analysis import Record
-from catan.engine import Kind, Move, Phase, Rules
+from catan.engine import Kind, Move, Phase, Resource, Rules
 from catan.engine.terms import spell
 from tests.catan.web.pages import click_at, middle_of, saved, slow_double_click, store
-from tests.catan.web.positions import about_to_win, after_setup, random_game, serve
+from tests.catan.web.positions import (
+    AGAINST_BOTS,
+    NONE,
+    ORE,
+    ScriptedBots,
+    about_to_win,
+    after_setup,
+    four_seats,
+    random_game,
+    robbery,
+    serve,
+)
 from tests.search.web.browser import button, moved, press
 
 PHONE = {"width": 375, "height": 667}
@@ -104,7 +115,7 @@ def test_costs_and_refusals_are_explained(visit):
         click_at(page, button(page, "Buy card"))
         expect(notice).to_have_text("No card now: you are short of 1 ore.")
         press(page, "k")
-        expect(page.locator("#prompt")).to_contain_text("spares both players, at 2 points or fewer")
+        expect(page.locator("#prompt")).to_contain_text("spares everyone, at 2 points or fewer")
         spared = {*range(19)} - {m.value for m in saved(page).states()[-1].legal_moves()}
         hex = min(spared - {record.start.robber})
         click_at(page, page.locator(".land > use").nth(hex))
@@ -141,7 +152,7 @@ def test_advice_is_plain_and_in_the_order_of_its_figures_or_says_why(visit):
         for rank, (win, doubt) in enumerate(wins[1:], 1):
             assert bool(doubt) == (win > min(above for above, _ in wins[:rank]))
         script = """async moves => (await import("/shell/ranking.js"))
-            .ranked(moves.map(([visits, chance]) => ({visits, chance, seat: 1})))
+            .ranked(moves.map(([visits, red]) => ({visits, chances: [red, 1 - red], seat: 1})))
             .map(({visits, doubted}) => [visits, doubted])"""
         order = page.evaluate(script, [[900, 0.5], [500, 0.53], [400, 0.49], [2, 0.1]])
         assert order == [[900, False], [400, True], [500, False], [2, True]]
@@ -152,7 +163,7 @@ def test_the_review_opens_on_one_s_own_verdict_and_is_filtered(visit):
         page = visit(server)
         expect(page.locator(".verdict h3")).to_have_text(["Bo (you)"])
         expect(page.locator(".verdict h3")).to_be_in_viewport()
-        for name, seats in (("Bo (you)", [1]), ("Ann", [0]), ("Both", [0, 1])):
+        for name, seats in (("Bo (you)", [1]), ("Ann", [0]), ("All", [0, 1])):
             button(page, name).click()
             assert [s for s in (0, 1) if page.locator(f"button.fault .seat{s}").count()] == seats
         button(page, "Bo (you)").click()
@@ -192,3 +203,12 @@ def test_review_at_the_end_on_a_phone_shows_the_verdict(visit):
         button(page.locator("#ending"), "Review").click()
         expect(page.locator("#hints")).to_be_checked()  # which makes the page longer
         expect(page.locator(".verdict p")).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_theft_from_the_person_is_told(visit):
+    record = four_seats(ORE, NONE, NONE, NONE, turn=3, phase=Phase.ROBBER, **AGAINST_BOTS)
+    with serve(robbery(record, 0, Resource.ORE), bots=ScriptedBots()) as server:
+        page = visit(server)
+        expect(page.locator("#prompt")).to_contain_text("Your turn")
+        expect(page.locator(".theft")).to_have_text("stole ore from you")
+        expect(page.locator(".own .spent")).to_have_text("−1")

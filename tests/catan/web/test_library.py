@@ -1,16 +1,22 @@
 import errno
 import os
 import sys
+from dataclasses import replace
 
 import pytest
 
+from catan.analysis import Reason, parse_position, read_record
+from catan.analysis.records import move_tree
 from catan.analysis.records.folders import games_folder
 from catan.analysis.records.game_file import GameFile
 from catan.analysis.records.locks import withheld
+from catan.engine import State
 from catan.web import library
 from catan.web.library import GamesLibrary
+from search.web import Transcript
+from tests.catan.engine.setups import DEAD
 from tests.catan.web.pages import store, stored
-from tests.catan.web.positions import random_game, serve
+from tests.catan.web.positions import FOUR, SEATS, random_game, serve
 from tests.search.web.client import connect, eventually
 
 FIRST_MOVE = {"kind": "settlement", "value": 3}
@@ -114,3 +120,36 @@ def test_a_game_is_read_again_only_once_it_has_changed(monkeypatch):
     store(random_game(40))
     changed = GamesLibrary().facts("game.jsonl")
     assert changed.entry.result != first.entry.result and changed.fingerprint != first.fingerprint
+
+
+@pytest.mark.parametrize("seats", SEATS)
+def test_a_move_writes_out_only_what_is_new_however_many_variations_there_are(seats, monkeypatch):
+    game = random_game(150, FOUR[:seats])
+    lines = [
+        (*game.events[:ply], move)
+        for ply, state in enumerate(game.states()[:-1])
+        for move in state.legal_moves()[:2]
+        if move != game.events[ply]
+    ]
+    store(replace(game, variations=tuple(lines)), mode="analysis", view="0")
+    written, event_line = [], move_tree.event_line
+    with serve() as server, connect(server) as tab:
+        tab.ready()
+        tab.do("step", way="first")
+        monkeypatch.setattr(
+            move_tree, "event_line", lambda *it: written.append(it) or event_line(*it)
+        )
+        tab.play(tab.moves[-1])
+    assert len(written) == 1
+    (kept,) = stored()
+    assert kept.events == game.events and kept.variations[:-1] == tuple(lines)
+    copy = [message for message in tab.heard if message["type"] == "backup"][-1]["file"]["text"]
+    assert list(map(len, read_record(copy.encode()).variations)) == list(map(len, kept.variations))
+
+
+def test_a_draw_is_stored_and_listed_as_one():
+    game = Transcript(State.from_position(parse_position(DEAD.read_text("utf-8"))), names=FOUR)
+    library = GamesLibrary()
+    library.new_slot().store(game)
+    entry = library.entry(library.keys()[0])
+    assert (entry.result, entry.is_over, stored()[0].ending.reason) == ("A draw", True, Reason.DRAW)

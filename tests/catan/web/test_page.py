@@ -44,7 +44,7 @@ def test_a_game_against_nexus_is_played_by_clicking_and_then_reviewed(visit):
         assert [read_record(path.read_bytes()).events for path in logged_games()] == [record.events]
         button(page, "Review").click()
         expect(page.locator(".verdict h3")).to_have_text(["You"])
-        button(page, "Both").click()
+        button(page, "All").click()
         expect(page.locator(".verdict")).to_have_count(2)
 
 
@@ -185,3 +185,13 @@ def test_a_live_game_is_followed(visit):
         button(page, "Live game").click()
         expect(pieces).to_have_count(7)
     expect(page.locator("#idle")).to_contain_text("connection to the board was lost")
+
+
+def test_a_file_with_several_games_asks_which_one_to_open(visit):
+    texts = [format_record(random_game(4, names)) for names in (("Ann", "Bo"), ("<i>Cy", "Di"))]
+    with serve() as server:
+        page = visit(server)
+        for title, names in (("Ann", ["Ann", "Bo"]), ("<i>Cy", ["<i>Cy", "Di"])):
+            drop(page, "two.jsonl", "".join(texts).encode())
+            moved(page, page.locator(".titles button", has_text=title).click)
+            expect(page.locator(".player h3")).to_have_text(names)

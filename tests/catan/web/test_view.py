@@ -1,4 +1,5 @@
 import json
+import random
 import signal
 import subprocess
 import sys
@@ -8,13 +9,23 @@ from dataclasses import asdict, replace
 
 import pytest
 
+from catan.agent import default_checkpoint
 from catan.analysis import Ending, Reason, Record, Resync, format_record, read_record
-from catan.engine import Card, Kind, Move, Phase
+from catan.engine import Board, Card, Kind, Move, Phase, Resource, Rules, State
 from catan.web import CatanView, LiveBoard
 from catan.web.transcripts import transcript_of
+from colonist_bridge import load_record
 from search.web.server import Server
 from tests.catan.web.pages import store, stored
-from tests.catan.web.positions import after_setup, random_game, serve, view
+from tests.catan.web.positions import (
+    FOUR,
+    SEATS,
+    after_setup,
+    random_game,
+    serve,
+    view,
+    white_robs_blue,
+)
 from tests.search.web.client import PATIENCE, connect
 
 COMMAND = [sys.executable, "-m", "catan.board", "--no-browser"]
@@ -198,3 +209,88 @@ def test_the_command_names_what_is_wrong(tmp_path):
         result = subprocess.run([*COMMAND, argument], capture_output=True, text=True, timeout=120)
         assert result.returncode == status
         assert cause in result.stderr and result.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize("seats", SEATS)
+def test_a_game_against_bots_is_played_to_its_end_and_comes_back(seats):
+    options = {"seats": seats, "points": 4, "engine": 0, "level": "beginner"}
+    with serve() as server, connect(server) as tab:
+        tab.ready()
+        tab.do("new", options=options | {"paced": False, "hints": False})
+        assert tab.position["names"][-1] == "You" and tab.position["actor"] == seats - 1
+        tab.play(tab.moves[0])
+        tab.do("configure", options={"muted": True})
+    with serve() as server, connect(server) as tab:
+        assert tab.ready()["muted"] and tab.position["scene"]["phase"] == "setup_road"
+        while tab.position["result"] is None:
+            assert tab.position["actor"] == seats - 1
+            tab.play(tab.moves[0])
+        (entry,) = tab.ask("entries", tab.ask("games")["value"])["value"]
+    (game,) = stored()
+    assert tab.position["result"].index(1) == game.winner
+    assert entry["is_over"] and entry["result"].startswith(("Won 4 to", "Won 5 to", "Lost"))
+
+
+@pytest.mark.parametrize("seats", SEATS)
+def test_every_value_has_a_number_for_each_seat(seats):
+    with serve(random_game(40, FOUR[:seats])) as server, connect(server) as tab:
+        position = tab.until("position", lambda position: position["verdicts"])
+        graph, report = tab.until("graph"), tab.do("step", way="first") and tab.until("analysis")
+    lucks = [step["luck"] for step in position["history"] if "luck" in step]
+    searched = [each["chances"] for each in (report, *report["candidates"])]
+    for values, total in ((graph["chances"].values(), 1), (searched, 1), (lucks, 0)):
+        assert {len(value) for value in values} == {seats}
+        assert all(sum(value) == pytest.approx(total, abs=0.01) for value in values)
+
+
+def test_asking_for_seats_starts_such_a_game_and_not_the_last_one():
+    store(random_game(4))
+    with Server(CatanView(load_record, seats=3), seconds=0.01) as server, connect(server) as tab:
+        assert tab.ready()["names"] == ["You", "Blue", "White"]
+        assert "from 2 to 4" in tab.refused({"type": "new", "options": {"seats": 5}})
+        for names in (["A", "A", "B"], ["A", "B"], "ABC", [1, 2, 3]):
+            assert "different name" in tab.refused({"type": "new", "options": {"names": names}})
+
+
+def test_the_page_cannot_tell_what_one_player_stole_from_another():
+    def told(card):
+        with LiveBoard(view(), browser=False) as board, connect(board) as tab:
+            board.update(white_robs_blue(card), 0)
+            position = tab.ready()
+            chances = list(tab.until("graph")["chances"].values())
+            effects = [step.get("effects") for step in position["history"]]
+            backups = [m["file"]["text"] for m in tab.heard if m["type"] == "backup"]
+            return position["scene"], position["moves"], tab.words, effects, chances, backups
+
+    scene, _, words, *_ = seen = told(Resource.LUMBER)
+    assert seen == told(Resource.ORE)
+    assert words[-1] == scene["recap"][-1]["moves"][-1]["words"] == "stole a card from Blue"
+    blue, white = (scene["seats"][seat]["count"] for seat in (1, 2))
+    assert (blue["sure"], blue["unknown"]) == ([0, 0, 0, 0, 2], 1)
+    assert white["more"] == pytest.approx([0.25, 0, 0, 0, 0.75])
+
+
+def test_the_page_s_own_copy_of_a_game_replays_after_an_unseen_steal_and_a_monopoly():
+    record = white_robs_blue(Resource.LUMBER)
+    seats = [*record.start.seats]
+    seats[2] = replace(seats[2], cards=(0, 0, 1, 0, 0))
+    events = (*record.events, Move(Kind.MONOPOLY, Resource.ORE))
+    record = replace(record, start=replace(record.start, seats=tuple(seats)), events=events)
+    with LiveBoard(view(), browser=False) as board, connect(board) as tab:
+        board.update(record, 0)
+        copy = read_record(tab.until("backup")["file"]["text"].encode())
+        effects = tab.ready()["history"][-1]["effects"]
+    assert copy.states()[-1].hand(2) == (1, 0, 0, 0, 3)
+    assert effects == [[2, "got 3 ore"], [1, "lost 3 ore"]]
+
+
+@pytest.mark.parametrize(("seats", "other"), [(2, 4), (3, 2), (4, 2)])
+def test_new_and_opened_games_must_fit_the_checkpoint(seats, other):
+    fitting, wrong = (CatanView(load_record, default_checkpoint(n)) for n in (seats, other))
+    file = format_record(Record(State(Board.generate(1), Rules(seats=seats)).position())).encode()
+    assert fitting.start({"seats": seats}, random.Random(0)).rules.seats == seats
+    assert fitting.load(file).start.rules.seats == seats
+    with pytest.raises(ValueError, match="does not fit this game"):
+        wrong.start({"seats": seats}, random.Random(0))
+    with pytest.raises(ValueError, match="does not fit this game"):
+        wrong.load(file)

@@ -56,6 +56,10 @@ class Client:
         return self.until("file")["text"]
 
     @property
+    def moves(self):
+        return [entry["move"] for entry in self.position["moves"]]
+
+    @property
     def words(self):
         return [step["words"] for step in self.position["history"]]
 

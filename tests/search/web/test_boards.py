@@ -23,7 +23,7 @@ def serve(spec, opening=None):
 
 def new_game(page, side):
     button(page, "New game").click()
-    page.get_by_label(side).check()
+    page.get_by_label(side, exact=True).check()
     page.get_by_label("Quick").check()
     page.get_by_label("Pause between").uncheck()
     page.get_by_label("Show advice").uncheck()
@@ -38,7 +38,7 @@ def saved(page):
 def test_gomoku_is_won_by_clicks_and_keys(visit):
     with serve("gomoku") as server:
         page = visit(server)
-        new_game(page, "Both sides")
+        new_game(page, "All")
         for square in ("h8", "a1", "i8", "a2", "j8", "a3", "k8", "a4"):
             moved(page, button(page, square).click)
         page.keyboard.press("Tab")
@@ -54,7 +54,7 @@ def test_gomoku_is_won_by_clicks_and_keys(visit):
 def test_gomoku_is_answered_by_the_engine_and_advised_on_the_board(visit):
     with serve("gomoku,size=7") as server:
         page = visit(server)
-        new_game(page, "White, second")
+        new_game(page, "Second")
         expect(page.locator(".stones .stone")).to_have_count(1)
         page.locator('.square[aria-disabled="false"]').first.click()
         expect(page.locator(".stones .stone")).to_have_count(3)
@@ -68,7 +68,7 @@ def test_onitama_is_played_to_its_end_against_the_engine(visit):
     rng = random.Random(0)
     with serve("onitama") as server:
         page = visit(server)
-        new_game(page, "Blue, second")
+        new_game(page, "Second")
         turn = page.locator("#prompt", has_text="Your turn").or_(page.locator("#bar.over"))
         while turn.wait_for() or not page.locator("#bar.over").count():
             pieces = page.get_by_role("button", name="Piece on").all()
@@ -103,7 +103,7 @@ def test_onitama_is_drawn_at_its_move_cap():
         after = [view.after(state, move) for move in moves]
         quiet = [s for s in after if s.game.board.count(".") == 15 and s.game.value() == 0]
         state = rng.choice(quiet or after)
-    assert (len(state.actions), view.result(state)) == (games.load("onitama").max_moves, 0.5)
+    assert (len(state.actions), view.result(state)) == (games.load("onitama").max_moves, [0.5, 0.5])
     text = view.save(Transcript(start, state.actions))
     assert view.load(text.encode()).moves == list(state.actions)
 
@@ -111,7 +111,7 @@ def test_onitama_is_drawn_at_its_move_cap():
 def test_a_game_of_chance_is_played_through_its_text(visit):
     with serve("pig,target=10") as server:
         page = visit(server)
-        new_game(page, "First player, first")
+        new_game(page, "First")
         turn = page.locator(".choices button").or_(page.locator("#bar.over")).first
         while turn.wait_for() or not page.locator("#bar.over").count():
             moved(page, page.locator(".choices button").first.click)

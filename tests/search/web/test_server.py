@@ -213,7 +213,8 @@ def test_bad_input_is_refused_and_loses_nothing(tab):
     onitama = logs.Entry("onitama", ["A", "B"], 0, []).line().encode()
     for data, cause in [
         ("{", "JSON object"),
-        ("[]", "JSON object"),
+        ("[]", "does not know"),
+        ({"type": "go", "node": "there"}, "does not know"),
         ({"type": "dance"}, "does not know"),
         ({"type": "play", "node": node, "moves": [0, 24]}, "not legal"),
         ({"type": "play", "node": node, "moves": [10**30]}, "not a move"),
