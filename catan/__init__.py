@@ -1,5 +1,5 @@
 """Catan for two to four: rules, the nexus agent, game review, and views of them.
 
-The commands are the modules of this folder. Below them each folder may import those after it:
-`terminal`, `web` and `benchmarks`, then `analysis`, `agent` and `engine`, then `nn` and `search`.
+Modules such as `catan.play` only start what is in `commands`. docs/architecture.md gives the order
+in which the folders may import each other.
 """

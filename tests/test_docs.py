@@ -119,13 +119,13 @@ def test_every_command_in_the_manual_is_accepted(monkeypatch):
     assert check_commands(re.sub(r" \[FILE\]", "", text), monkeypatch) > 50
 
 
-@pytest.mark.parametrize("module", MODULES)
+@pytest.mark.parametrize("module", [m for m in MODULES if not m.startswith("benchmarks")])
 def test_every_example_in_the_help_is_accepted(module, monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", [module, "--help"])
     with pytest.raises(SystemExit, match="0"):
         importlib.import_module(module).main()
     examples = capsys.readouterr().out.partition("examples:")[2]
-    assert check_commands(examples, monkeypatch) or module.startswith("benchmarks")
+    assert check_commands(examples, monkeypatch) > 0
 
 
 @pytest.mark.parametrize("module", [m for m in MODULES if re.fullmatch(r"(catan|nn)\.\w+", m)])

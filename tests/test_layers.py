@@ -1,6 +1,5 @@
-"""The layout: Cython sources keep the import contracts, and each package says what it is."""
+"""The layout: Cython sources keep the import contracts, and no module escapes them."""
 
-import ast
 import re
 import tomllib
 from pathlib import Path
@@ -43,6 +42,26 @@ def test_cython_sources_import_only_downward():
     assert (upward, compared > 100) == ([], True)
 
 
-@pytest.mark.parametrize("path", sources("__init__.py"), ids=lambda path: path.parent.name)
-def test_a_package_says_what_it_may_import(path):
-    assert "import" in ast.get_docstring(ast.parse(path.read_text("utf-8")))
+@pytest.mark.parametrize(
+    "contract", [c for c in LAYERED if "containers" in c], ids=lambda c: c["name"]
+)
+def test_every_module_has_its_layer(contract):
+    """One that is in no layer could import anything, and be imported by anything."""
+    (package,) = contract["containers"]
+    folder = ROOT.joinpath(*package.split("."))
+    inside = [
+        path.relative_to(folder) for path in sources("*.py", "*.pyx") if folder in path.parents
+    ]
+    modules = {f"{package}.{Path(path.parts[0]).stem}" for path in inside} - {f"{package}.__init__"}
+    assert sorted(module for module in modules if depth(module, contract) is None) == []
+
+
+def test_only_the_commands_import_the_bridge():
+    importers = {
+        path.parent
+        for path in sources("*.py", "*.pyx")
+        for parts in IMPORT.findall(path.read_text("utf-8"))
+        if "".join(parts).startswith("colonist_bridge")
+        and ROOT / "colonist_bridge" not in path.parents
+    }
+    assert importers == {ROOT / "catan/commands"}

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from search.conformance.overwrite import overwrite
 from search.conformance.results import check_results
 from search.conformance.symmetries import Mirror, mirrors
 from search.conformance.walk import Fault, after, random_step
@@ -18,7 +19,6 @@ from search.encoder import Encoder
 from search.evaluator import Uniform
 from search.game import CHANCE_TURN, GAME_OVER, Game
 from search.mcts import Search
-from search.overwrite import overwrite
 
 AT_EACH_POSITION = ("copying", "keys", "determinization", "encoder", "search")
 CHECKS = ("reset", "moves", "odds", *AT_EACH_POSITION, "symmetries", "result")

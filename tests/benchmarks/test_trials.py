@@ -2,9 +2,9 @@ import json
 
 from benchmarks.trials import Trials, play_out
 from benchmarks.validate import update_pages
-from catan import play
 from catan.agent import Player
 from catan.agent.levels import LEVELS
+from catan.commands import play
 from catan.engine import Rules
 from tests.catan.terminal.terminal import piped
 

@@ -1,8 +1,8 @@
 import json
 import sys
 
-from catan import bench
 from catan.benchmarks import speed as benchmark
+from catan.commands import bench
 
 
 def test_the_benchmark_reports_every_figure(monkeypatch, capsys):

@@ -120,15 +120,17 @@ def shuffled(game, seat, rng):
 
 @pytest.mark.parametrize("seats", [3, 4])
 def test_its_choice_does_not_depend_on_the_hands_that_the_referee_exposes(seats):
-    game, rng = table(WeightedRandomPlayer(Color.RED), seats, seed=1), random.Random(1)
-    players, differences = [NexusPlayer(Color.RED, 20, seed=1) for _ in range(2)], 0
-    while game.winning_color() is None and game.state.num_turns < 120:
-        actions = game.state.playable_actions
-        if game.state.current_color() == Color.RED and len(actions) > 1:
-            twin = shuffled(game, game.state.color_to_index[Color.RED], rng)
-            assert players[0].decide(game, actions) == players[1].decide(twin, actions)
-            differences += twin.state.player_state != game.state.player_state
-        game.play_tick()
+    differences = 0
+    for seed in (1, 2):
+        game, rng = table(WeightedRandomPlayer(Color.RED), seats, seed), random.Random(1)
+        players = [NexusPlayer(Color.RED, 20, seed=1) for _ in range(2)]
+        while game.winning_color() is None and game.state.num_turns < 120:
+            actions = game.state.playable_actions
+            if game.state.current_color() == Color.RED and len(actions) > 1:
+                twin = shuffled(game, game.state.color_to_index[Color.RED], rng)
+                assert players[0].decide(game, actions) == players[1].decide(twin, actions)
+                differences += twin.state.player_state != game.state.player_state
+            game.play_tick()
     assert differences > 10
 
 

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from search.conformance import check
+from search.conformance.overwrite import overwrite
 from search.game import GAME_OVER
 from search.games.board import turns_and_mirrors
 from search.games.gomoku import Gomoku
 from search.games.onitama import Onitama
 from search.games.reference import alpha_beta_scores, threat_scores
-from search.overwrite import overwrite
 
 SHAPES = [
     "dead",

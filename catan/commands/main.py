@@ -39,5 +39,5 @@ def _dispatch() -> int | None:
         return 0
     del sys.argv[1]
     cli.PROGRAM_NAMES[f"catan.{command}"] = f"{NAME} {command}"
-    status: int | None = importlib.import_module(f"catan.{command}").main()
+    status: int | None = importlib.import_module(f"catan.commands.{command}").main()
     return status

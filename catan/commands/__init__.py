@@ -1,0 +1,1 @@
+"""The commands, which join the other packages together. Only these import `colonist_bridge`."""

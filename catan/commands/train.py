@@ -1,0 +1,37 @@
+"""python -m catan.train: train nexus by self-play."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from nn.train import DESCRIPTION, add_options, train
+from search.support import cli
+
+GAME = "catan.agent:CatanGame,variety=0.2"  # a fifth of the games are by other rules
+PRESETS = Path(__file__).parents[1] / "presets"
+EXAMPLES = [
+    ("--run runs/first --minutes 10", "train from random weights; again to resume"),
+    ("--run runs/more --minutes 60 --from nexus", "go on from the shipped net"),
+    ("--run runs/wide --minutes 10 --set net.width=192", "change one config key"),
+    ("--run runs/four --seats 4 --minutes 60 --from nexus", "go on with three and four seats"),
+    ("--show-config", "list every key with its value"),
+]
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = cli.Parser("catan.train", DESCRIPTION, EXAMPLES)
+    add_options(parser)
+    parser.add_argument(
+        "--seats",
+        type=cli.whole(2, 4),
+        default=2,
+        metavar="N",
+        help="default 2; a net for 3 or 4 plays with both, and a fifth of its games have the other",
+    )
+    options = parser.parse_args(arguments)
+    from catan.agent import ROSTER
+
+    if options.seats > 2:
+        options.preset = options.preset or (None if options.start else "seats")
+        train(options, f"{GAME},seats={options.seats}", ROSTER, [PRESETS], lambda _: "seats")
+    else:
+        train(options, GAME, ROSTER, [PRESETS], lambda net: "deep" if net.margin else "long")
