@@ -1,5 +1,6 @@
 """What the site shows of a game: each seat's pieces and cards, the bank, and whose turn it is."""
 
+from collections.abc import Container
 from typing import Any
 
 from catan.engine import Card, Phase
@@ -40,7 +41,7 @@ POINTS = {
 }
 DECKS = "mechanicDevelopmentCardsState"
 CHATTER = {"gameChatState", "gameLogState", "tradeState"}  # sections that move no card or piece
-PLACES = ("tileCornerStates", "tileEdgeStates")
+PLACES = CORNERS, EDGES = ("tileCornerStates", "tileEdgeStates")
 AWARDS = ("mechanicLongestRoadState", "mechanicLargestArmyState")
 HOLDINGS = {"mapState", DECKS, *AWARDS}
 RESOURCE_KEYS = [str(FIRST_RESOURCE + kind) for kind in range(5)]
@@ -92,7 +93,7 @@ class Table:
         self.is_only_chatter = diff is not None and diff.keys() <= CHATTER
         self.are_holdings_new = diff is None or not HOLDINGS.isdisjoint(diff)
         if diff is None or "mapState" in diff:
-            self._read_pieces(state["mapState"])
+            self._read_pieces(state["mapState"], diff["mapState"] if diff else PLACES)
         if diff is None or "playerStates" in diff:
             players = state["playerStates"]
             for seen in self._named(diff and diff["playerStates"]):
@@ -139,13 +140,19 @@ class Table:
             return self.seats
         return [seen for seen in self.seats if seen.key in section]
 
-    def _read_pieces(self, island: Fields) -> None:
-        corners, edges = (island[key].having("owner") for key in PLACES)
-        for seen in self.seats:
-            own = [(at, p.get("buildingType")) for at, p in corners if p["owner"] == seen.colour]
-            seen.settlements = tuple([at for at, kind in own if kind != Building.CITY])
-            seen.cities = tuple([at for at, kind in own if kind == Building.CITY])
-            seen.roads = tuple([at for at, edge in edges if edge["owner"] == seen.colour])
+    def _read_pieces(self, island: Fields, changed: Container[str]) -> None:
+        if CORNERS in changed:
+            corners = island[CORNERS].having("owner")
+            for seen in self.seats:
+                own = [
+                    (at, c.get("buildingType")) for at, c in corners if c["owner"] == seen.colour
+                ]
+                seen.settlements = tuple([at for at, kind in own if kind != Building.CITY])
+                seen.cities = tuple([at for at, kind in own if kind == Building.CITY])
+        if EDGES in changed:
+            edges = island[EDGES].having("owner")
+            for seen in self.seats:
+                seen.roads = tuple([at for at, edge in edges if edge["owner"] == seen.colour])
 
 
 def _bank(bank: Fields) -> Counts | None:

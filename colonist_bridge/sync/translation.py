@@ -4,6 +4,8 @@ The log says what happened and in which order, and the state says where. Replays
 live play all come through here.
 """
 
+from functools import lru_cache
+
 from catan.analysis.records.record import Event, state_after
 from catan.engine import Card, IllegalMove, Kind, Move, Phase, State
 from catan.engine.terms import CARDS_PER_RESOURCE, NOTHING, Counts
@@ -21,8 +23,7 @@ PIECES: dict[int, Kind] = {
     Piece.SETTLEMENT: Kind.SETTLEMENT,
     Piece.CITY: Kind.CITY,
 }
-ROLL, END_TURN = Move(Kind.ROLL), Move(Kind.END_TURN)
-DICE = {total: Move(Kind.DICE, total) for total in range(2, 13)}
+_move = lru_cache(maxsize=1024)(Move)  # checking a move's values takes longer than making it
 # The usual moves that change no piece, development card or award.
 OF_HANDS = {Kind.ROLL, Kind.DICE, Kind.END_TURN, Kind.TRADE, Kind.OFFER, Kind.ACCEPT, Kind.DECLINE}
 ANSWERS: dict[int, Phase] = {Log.FREE_PIECE: Phase.FREE_ROAD, Log.MOVED_ROBBER: Phase.ROBBER}
@@ -69,7 +70,7 @@ class Translation:
         match kind:
             case Log.ROLLED:
                 self._begin(entry)
-                self._add(ROLL, DICE[total_of(entry)])
+                self._add(_move(Kind.ROLL), _move(Kind.DICE, total_of(entry)))
             case Log.FREE_PIECE | Log.PAID_PIECE if entry.number("pieceEnum") in PIECES:
                 self._begin(entry)
                 self._build(PIECES[entry.number("pieceEnum")])
@@ -81,7 +82,7 @@ class Translation:
             case Log.MONOPOLISED:
                 self._choose(entry, self._monopoly(entry))
             case Log.TOOK_PLENTY:
-                self._choose(entry, Move(Kind.YEAR_OF_PLENTY, take=_cards(entry, "cardEnums")))
+                self._choose(entry, _move(Kind.YEAR_OF_PLENTY, take=_cards(entry, "cardEnums")))
             case Log.MOVED_ROBBER:
                 self._begin(entry)
                 self.guessed |= self._robber_moved
@@ -92,11 +93,11 @@ class Translation:
                 self._steal(entry)
             case Log.DISCARDED:
                 seat = self._site.seat(entry.number("playerColor"))
-                self._add(Move(Kind.DISCARD, give=_cards(entry, "cardEnums"), seat=seat))
+                self._add(_move(Kind.DISCARD, give=_cards(entry, "cardEnums"), seat=seat))
             case Log.TRADED_WITH_BANK:
                 self._begin(entry)
                 give, take = _cards(entry, "givenCardEnums"), _cards(entry, "receivedCardEnums")
-                self._add(Move(Kind.TRADE, give=give, take=take))
+                self._add(_move(Kind.TRADE, give=give, take=take))
             case Log.TRADED_WITH_PLAYER:
                 self._trade(entry)
 
@@ -122,7 +123,7 @@ class Translation:
                 raise IllegalMove(f"illegal move (seats {seat} and {partner} trade out of turn)")
         if seat != self.state.turn:  # a counter-offer
             give, take, partner = take, give, None if partner is None else seat
-        trade = Move(Kind.PLAYER_TRADE, partner, give, take)
+        trade = _move(Kind.PLAYER_TRADE, partner, give, take)
         self._leave_unmade()
         self._end_trading(trade)
         self._add(trade)
@@ -149,15 +150,16 @@ class Translation:
             raise Mismatch(f"the log has a new {kind}, but the site's map does not")
         moves = [_placing(kind, place) for place in sorted(new)]
         if len(moves) > 1:
-            moves = [move for move in moves if move in self.state.legal_moves()] or moves
+            legal = self.state.legal_moves()
+            moves = [move for move in moves if move in legal] or moves
         self.guessed |= len(moves) > 1
         self._add(moves[0])
 
     def _buy_card(self) -> None:
         ours, seen = self.state.holdings(self.state.turn), self._shown[self.state.turn]
-        new = [card for card in Card if seen.cards[card] > ours.cards[card]]
+        new = [card for card, count in enumerate(seen.cards) if count > ours.cards[card]]
         self.guessed |= len(new) > 1
-        self._add(Move(Kind.BUY_CARD), Move(Kind.DRAW, int(new[0]) if new else None))
+        self._add(_move(Kind.BUY_CARD), _move(Kind.DRAW, new[0] if new else None))
 
     def _play_card(self, entry: Fields) -> None:
         card = Card(entry.item("cardEnum", FIRST_CARD))
@@ -167,10 +169,10 @@ class Translation:
         if card in CHOICES.values():
             self.choosing = card
         elif card is Card.KNIGHT:
-            self._add(Move(Kind.KNIGHT))
+            self._add(_move(Kind.KNIGHT))
         elif card is Card.ROAD_BUILDING:
             try:
-                self._add(Move(Kind.ROAD_BUILDING))
+                self._add(_move(Kind.ROAD_BUILDING))
             except IllegalMove:  # with no piece or no room, the card is merely spent
                 self._add(with_card_spent(self.state, card))
 
@@ -179,12 +181,12 @@ class Translation:
         state, kind = self.state, entry.item("cardEnum", FIRST_RESOURCE)
         seats, taker = range(state.rules.seats), self._site.seat(entry.number("playerColor"))
         if all(len({hand[kind] for hand in state.hand_odds(seat)}) == 1 for seat in seats):
-            return Move(Kind.MONOPOLY, kind)
+            return _move(Kind.MONOPOLY, kind)
         held = [(state.hand_size(s) - self._shown[s].hand_size) * (s != taker) for s in seats]
         held[taker] = CARDS_PER_RESOURCE - state.bank[kind] - sum(held)
         if min(held) < 0:
             raise Mismatch("the sizes of the hands do not fit the log's Monopoly")
-        return Move(Kind.MONOPOLY, kind, take=(*held, *NOTHING[len(held) :]))
+        return _move(Kind.MONOPOLY, kind, take=(*held, *NOTHING[len(held) :]))
 
     def _choose(self, entry: Fields, move: Move) -> None:
         self.choosing = None
@@ -206,14 +208,14 @@ class Translation:
         stolen, _ = entry.counts("cardEnums", FIRST_RESOURCE, HIDDEN_RESOURCE)
         self._stole = sum(stolen) != 1
         if not self._stole:
-            self._add(Move(Kind.STEAL, stolen.index(1)))
+            self._add(_move(Kind.STEAL, stolen.index(1)))
 
     def _rob(self, named: list[int]) -> None:
         """Choose the victim: the one seat that is named, or else the one whose hand has shrunk."""
         victims = named if len(named) == 1 else self._shrunk()
         if len(victims) != 1:
             raise Mismatch("the log has a steal, but does not show who was robbed")
-        self._add(Move(Kind.VICTIM, victims[0]))
+        self._add(_move(Kind.VICTIM, victims[0]))
 
     def _shrunk(self) -> list[int]:
         seats = enumerate(self._shown)
@@ -221,7 +223,7 @@ class Translation:
 
     def _steal_unseen(self) -> None:
         if self._stole and self.state.phase is Phase.STEAL and self.state.rules.seats > 2:
-            self._add(Move(Kind.STEAL))
+            self._add(_move(Kind.STEAL))
         self._stole = False
 
     def _was_played(self, card: Card) -> bool:
@@ -240,7 +242,7 @@ class Translation:
     def _end_turn(self) -> None:
         self._end_trading()
         self._leave_unmade()
-        self._add(END_TURN)
+        self._add(_move(Kind.END_TURN))
 
     def _finish(self) -> None:
         """What the state shows and the log does not."""
@@ -262,7 +264,7 @@ class Translation:
             ours = self.state.holdings(seat)
             new = tuple(max(n - m, 0) for n, m in zip(seen.cards, ours.cards, strict=True))
             if any(new) and ours.unknown_cards:
-                self._add(Move(Kind.REVEAL, take=new, seat=seat))
+                self._add(_move(Kind.REVEAL, take=new, seat=seat))
 
     def _find_steal(self) -> None:
         """A hand that is shown tells which card it was."""
@@ -273,7 +275,7 @@ class Translation:
             ours = self.state.holdings(seat)
             changed = [kind for kind, count in enumerate(ours.hand) if count != seen.hand[kind]]
             if len(changed) == 1 and not (seen.hidden_resources or ours.unknown_resources):
-                self._add(Move(Kind.STEAL, changed[0]))
+                self._add(_move(Kind.STEAL, changed[0]))
                 return
         self._steal_unseen()
 
@@ -292,6 +294,6 @@ def _cards(entry: Fields, key: str) -> Counts:
 
 def _placing(kind: Kind, place: int) -> Move:
     try:
-        return Move(kind, place)
+        return _move(kind, place)
     except ValueError as error:
         raise SiteError(f"the site's map has a {kind} off the board: {error}") from None
