@@ -1,7 +1,7 @@
-"""This tree's speed as a multiple of another checkout's, such as a release.
+"""How fast this tree is through each door, as a multiple of another checkout such as a release.
 
-Both are compiled beforehand, and each runs in a process of its own with the other checkout's net.
-They take turns at the same work, and CPU time is counted.
+Both are compiled beforehand, and each runs in a process of its own with its own nets. They take
+turns at the same work. CPU time is counted, except for two threads, which need an idle machine.
 """
 
 import json
@@ -9,108 +9,112 @@ import os
 import statistics
 import subprocess
 import sys
-import time
-from collections.abc import Callable
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any, NamedTuple
 
-WORK = {
-    "net": "simulations with the net",
-    "selfplay": "games of self-play",
-    "tree": "simulations with a constant evaluator",
-}
-SIMULATIONS = 2000
-GAMES = 10
-PARTS = 10  # of the positions. Short turns meet the same conditions on a machine that is shared.
+from search.support import cli
 
-
-def serve(checkpoint: str, positions: list[str]) -> None:
-    """Answer each line "WORK SEED" with a rate. This runs on the other checkout's modules too."""
-    from catan.agent import CatanGame
-    from catan.agent.players import load_native
-    from catan.analysis import parse_position
-    from catan.engine import State
-    from search.evaluator import Evaluator, Uniform
-
-    if Path("catan/agent/benchmark.py").exists():  # the first release's layout
-        from catan.agent import benchmark as speed
-    else:
-        from catan.benchmarks import speed
-
-    roots = [CatanGame(State.from_position(parse_position(text))) for text in positions]
-    player, net = load_native(checkpoint), speed.native_net(checkpoint)
-    config = speed.Config(selfplay=speed.SelfPlay(method="lookahead", top_moves=4, extra_moves=1))
-
-    def selfplay(seed: int) -> float:
-        play = speed.LookaheadPlay(CatanGame(), net.encoder, net, config, seed)
-        start = time.process_time()
-        for _ in range(GAMES):
-            play.play()
-        return GAMES / (time.process_time() - start)
-
-    def searching(evaluator: Evaluator, parts: int) -> Callable[[int], float]:
-        return lambda n: speed.search_figures(evaluator, roots[n % parts :: parts], SIMULATIONS)[0]
-
-    rates = {"net": searching(player, PARTS), "selfplay": selfplay, "tree": searching(Uniform(), 2)}
-    for line in sys.stdin:
-        work, seed = line.split()
-        print(rates[work](int(seed)), flush=True)
+HERE = Path(__file__).resolve().parent
+EXAMPLES = [
+    ("../release", "after `make build` in a checkout of the release there"),
+    ("../release --only search rollouts", "some of the rows"),
+    ("../release --files replay.json", "also time a file from colonist.io"),
+]
 
 
-def start(checkout: Path, checkpoint: Path, positions: list[str]) -> "subprocess.Popen[str]":
-    return subprocess.Popen(
-        [sys.executable, "-P", __file__, "--serve", str(checkpoint), *positions],
-        cwd=checkout,
-        env=os.environ | {"PYTHONPATH": str(checkout)},
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        text=True,
-    )
+class Row(NamedTuple):
+    """`work` names a function in workloads/, which gets a seed and `arguments`, and gives a cost."""
+
+    label: str
+    work: str
+    arguments: tuple[Any, ...]
+    rounds: int
+    unit: str = "s"  # of the cost; or with "/s", it is shown as a rate
 
 
-def rate(side: "subprocess.Popen[str]", work: str, seed: int) -> float:
-    assert side.stdout is not None
-    print(work, seed, file=side.stdin, flush=True)
-    if not (answer := side.stdout.readline()):
-        raise ValueError("a checkout did not answer: has it been compiled, with `make build`?")
-    return float(answer)
+def rows(files: list[Path], games: int) -> Iterator[Row]:
+    for seats in (2, 4):
+        for sims in (400, 20_000):
+            yield Row(f"Search of {sims:,}, {seats} seats", "search", (seats, sims), 16, "/s")
+        yield Row(f"Random moves through State, {seats} seats", "random_moves", (seats,), 8, "/s")
+        yield Row(f"play to its first prompt, {seats} seats", "first_prompt", (seats,), 5)
+        yield Row(f"A move among 1,000 variations, {seats} seats", "variations", (seats, 1000), 1)
+    for rolls in (5, 24):
+        yield Row(f"Turns of rollouts of {rolls}", "rollouts", (rolls,), 16, "/s")
+        yield Row(f"Variance of their gaps, at {rolls}", "rollout_noise", (rolls,), 16, "")
+    for path in [HERE.parent / "tests/samples/record-v1.jsonl", *files]:
+        yield Row(f"Opening {path.name}", "open_file", (str(path.resolve()),), 8)
+        yield Row(f"replay --check of {path.name}", "check_file", (str(path.resolve()),), 5)
+    for job in ("first page", "all games", "progress", "resume"):
+        yield Row(f"{job.capitalize()} of {games:,} games", "many_games", (job, games), 1)
+    yield Row("Time for one decision's work with two threads, over one's", "threads", (), 8, "")
+
+
+class Side:
+    def __init__(self, checkout: Path, scratch: Path) -> None:
+        scratch.mkdir()
+        # An installed package has its bytecode.
+        bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(scratch / "code")}
+        self.process = subprocess.Popen(
+            [sys.executable, HERE / "workloads"],
+            cwd=scratch,
+            env=os.environ | bytecode | {"PYTHONPATH": str(checkout), "OMP_NUM_THREADS": "1"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+
+    def ask(self, work: str, *arguments: Any) -> Any:
+        assert self.process.stdout is not None
+        print(json.dumps([work, *arguments]), file=self.process.stdin, flush=True)
+        if not (answer := self.process.stdout.readline()):
+            raise ValueError("a checkout did not answer: has it been compiled, with `make build`?")
+        return json.loads(answer)
+
+
+def measure(row: Row, ours: Side, theirs: Side) -> dict[str, float]:
+    costs = [
+        [s.ask(row.work, n, *row.arguments) for s in (ours, theirs)] for n in range(row.rounds)
+    ]
+    middle = statistics.median if row.unit == "s" else statistics.fmean
+    new, old = map(middle, zip(*costs, strict=True))
+    return {"ratio": old / new, "ours": new, "theirs": old}
 
 
 def main() -> None:
-    from catan.analysis import format_position
-    from catan.benchmarks.speed import Benchmark
-    from search.support import cli
-
-    examples = [("../release", "after `make build` in a checkout of the release there")]
-    parser = cli.Parser("benchmarks.release_speed", __doc__, examples)
+    parser = cli.Parser("benchmarks.release_speed", __doc__, EXAMPLES)
     parser.add_argument("checkout", type=Path)
-    parser.add_argument("--rounds", type=cli.whole(2), default=100, metavar="N")
+    parser.add_argument(
+        "--only", nargs="+", metavar="WORD", help="rows whose label has one of them"
+    )
+    parser.add_argument("--files", nargs="+", type=Path, default=[], metavar="FILE")
+    parser.add_argument("--games", type=cli.whole(50), default=2000, metavar="N")
     parser.add_json()
-    options = parser.parse_args()
-    other, here = options.checkout.resolve(), Path(__file__).resolve().parents[1]
-    checkpoint = other / "checkpoints" / "nexus.safetensors"
-    positions = [format_position(g.state.position()) for g in Benchmark(str(checkpoint), 0).roots]
-    if hasattr(os, "sched_setaffinity"):  # so that both get the same core
-        os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
-    figures = {}
-    with start(here, checkpoint, positions) as ours, start(other, checkpoint, positions) as theirs:
-        for work, label in WORK.items():
-            pairs = [(rate(ours, work, n), rate(theirs, work, n)) for n in range(options.rounds)]
-            low, ratio, high = statistics.quantiles(a / b for a, b in pairs)
-            new, old = (statistics.median(rates) for rates in zip(*pairs, strict=True))
-            figures[work] = {"ratio": ratio, "ours": new, "theirs": old}
-            if not options.json:
-                print(
-                    f"{ratio:.2f} times (quartiles {low:.2f} and {high:.2f}): "
-                    f"{new:,.0f} against {old:,.0f} {label} a second"
-                )
+    parser.add_seed()
+    options, figures = parser.parse_args(), {}
+    with tempfile.TemporaryDirectory() as scratch:
+        ours = Side(HERE.parent, Path(scratch, "ours"))
+        theirs = Side(options.checkout.resolve(), Path(scratch, "theirs"))
+        with ours.process, theirs.process:
+            texts = theirs.ask("find_positions", options.seed or 0)  # the older text opens in both
+            for side in (ours, theirs):
+                side.ask("use_positions", texts)
+            for row in rows(options.files, options.games):
+                if any(word.lower() in row.label.lower() for word in options.only or [""]):
+                    found = figures[row.label] = measure(row, ours, theirs)
+                    new, old = (
+                        f"{1 / cost:,.0f} a second"
+                        if row.unit == "/s"
+                        else f"{cost:.3g} {row.unit}"
+                        for cost in (found["ours"], found["theirs"])
+                    )
+                    if not options.json:
+                        print(f"{row.label}: {found['ratio']:.2f} times, {new} against {old}")
     if options.json:
         print(json.dumps(figures))
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["--serve"]:
-        serve(sys.argv[2], sys.argv[3:])
-    else:
-        from search.support.cli import run  # which the other checkout may not have
-
-        run(main)
+    cli.run(main)

@@ -189,6 +189,11 @@ class Thinker:
         """After start(): whether the move is a certain win, a trade or forced, and so known."""
         return self._ready.is_settled
 
+    @property
+    def work(self) -> float:
+        """What its decisions have taken so far, with rollouts counted as simulations."""
+        return sum(thinker.bank.work for _, thinker in self._equipped.values())
+
     def best_move(self) -> Move:
         """The move that it prefers so far."""
         return self._position.move(self._thinker.best_action())
