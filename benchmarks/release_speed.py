@@ -25,7 +25,7 @@ EXAMPLES = [
 
 
 class Row(NamedTuple):
-    """`work` names a function in workloads/, which gets a seed and `arguments`, and gives a cost."""
+    """`work` names a function in workloads/, from a seed and `arguments` to a cost."""
 
     label: str
     work: str
@@ -86,9 +86,7 @@ def measure(row: Row, ours: Side, theirs: Side) -> dict[str, float]:
 def main() -> None:
     parser = cli.Parser("benchmarks.release_speed", __doc__, EXAMPLES)
     parser.add_argument("checkout", type=Path)
-    parser.add_argument(
-        "--only", nargs="+", metavar="WORD", help="rows whose label has one of them"
-    )
+    parser.add_argument("--only", nargs="+", metavar="WORD", help="the rows that name one")
     parser.add_argument("--files", nargs="+", type=Path, default=[], metavar="FILE")
     parser.add_argument("--games", type=cli.whole(50), default=2000, metavar="N")
     parser.add_json()

@@ -59,7 +59,7 @@ def _home_with(games: int) -> Path:
 
 
 def many_games(_: int, job: str, games: int) -> float:
-    """In a new process. The first page is of games never seen, and the rest of games seen before."""
+    """In a new process. Only the first page is of games that were never seen before."""
     home = _home_with(games)
     command, env = [sys.executable, __file__, job], os.environ | {"CATAN_NEXUS_HOME": str(home)}
     if job == "first page":
