@@ -10,6 +10,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
+from typing import NamedTuple
 
 from search.decide.crew import Crew
 from search.decide.profile import RaceTerms, RolloutProfile, Shrinkage
@@ -24,13 +25,18 @@ LEAST_PRIOR = 0.003  # is added to each, so that the policy cannot rule a move o
 Results = dict[tuple[int, int], list[float]]  # the rollouts of a position, by its key and horizon
 
 
-@dataclass(eq=False)
-class Contender:
+class Finalist(NamedTuple):
+    branch: Branch
     line: list[int]  # the search's, as far as the mover alone decides it
     end: Game
+    actions: list[int]  # the first of the line, and any that reach its end in another order
+
+
+@dataclass(eq=False)
+class Contender:
+    finalist: Finalist
     prior: float  # the mover's chance before any rollouts
     results: list[float]
-    actions: list[int]  # the first of the line, and any that reach its end in another order
 
 
 def openness(chance: float) -> float:
@@ -47,6 +53,18 @@ def own_part(game: Game, actions: Sequence[int]) -> tuple[list[int], Game]:
         end.play(action)
         line.append(action)
     return line, end
+
+
+def finalists(search: Search, game: Game, branches: Sequence[Branch], most: int) -> list[Finalist]:
+    """The first of `branches` whose lines have different ends. The search's root is `game`."""
+    by_end: dict[int, Finalist] = {}
+    for branch in branches[: 2 * most]:
+        if by_end and (not branch.visits or len(by_end) == most):
+            break
+        line, end = own_part(game, [branch.action, *search.line([branch.action])])
+        key = end.position_key(game.turn()) or -1 - branch.action
+        by_end.setdefault(key, Finalist(branch, line, end, [])).actions.append(branch.action)
+    return list(by_end.values())
 
 
 def expected_gap(best: Branch, other: Branch, mover: int, shrinkage: Shrinkage) -> float:
@@ -78,22 +96,17 @@ class Race:
         self.search, self.profile, self.terms, self.mover = search, profile, terms, game.turn()
         self.rounds = self.rollouts = 0
         self.dropped: dict[int, float] = {}  # how far behind each was, if it had any rollouts
-        best, by_end = branches[0], dict[int, Contender]()
+        best = branches[0]
         self.guess = terms.spread * openness(best.chances[self.mover])
-        for branch in branches[: 2 * terms.moves]:
-            if by_end and (not branch.visits or len(by_end) == terms.moves):
-                break
-            line, end = own_part(game, [branch.action, *search.line([branch.action])])
-            key = end.position_key(self.mover)
-            if key not in by_end:
-                prior = branch.chances[self.mover]
-                if not terms.breadth:
-                    gap = expected_gap(best, branch, self.mover, profile.shrinkage)
-                    prior = best.chances[self.mover] - gap
-                results = known.setdefault((key, terms.horizon), [])
-                by_end[key] = Contender(line, end, prior, results, [])
-            by_end[key].actions.append(branch.action)
-        self.alive = list(by_end.values())
+        self.alive: list[Contender] = []
+        for finalist in finalists(search, game, branches, terms.moves):
+            prior = finalist.branch.chances[self.mover]
+            if not terms.breadth:
+                gap = expected_gap(best, finalist.branch, self.mover, profile.shrinkage)
+                prior = best.chances[self.mover] - gap
+            key = finalist.end.position_key(self.mover)
+            results = known.setdefault((key, terms.horizon), []) if key else []
+            self.alive.append(Contender(finalist, prior, results))
 
     def value(self, contender: Contender) -> float:
         surplus = sum(contender.results[: self.rounds])
@@ -110,7 +123,7 @@ class Race:
         """How far each move that was played out is behind the leader, which comes first."""
         leader = self.leader
         alive = sorted(self.alive, key=lambda contender: contender is not leader)
-        found = {a: self.value(leader) - self.value(c) for c in alive for a in c.actions}
+        found = {a: self.value(leader) - self.value(c) for c in alive for a in c.finalist.actions}
         return found | self.dropped
 
     def knowledge_gradient(self, rival: Contender, leader: Contender) -> float:
@@ -137,7 +150,7 @@ class Race:
             if self.rounds >= MOST_ROUNDS or self.knowledge_gradient(rival, leader) < least:
                 if self.rounds or terms.breadth:
                     gap = self.value(leader) - self.value(rival)
-                    self.dropped |= dict.fromkeys(rival.actions, gap)
+                    self.dropped |= dict.fromkeys(rival.finalist.actions, gap)
                 self.alive.remove(rival)
         if len(self.alive) == 1:
             return False
@@ -155,8 +168,9 @@ class Race:
     def start_of(self, contender: Contender, number: int) -> Game:
         """With a breadth, where one of the tree's lines leads, with moves drawn by their visits."""
         if not self.terms.breadth:
-            return contender.end
-        path, game, rng = contender.line.copy(), contender.end.copy(), random.Random(number)
+            return contender.finalist.end
+        _, line, end, _ = contender.finalist
+        path, game, rng = line.copy(), end.copy(), random.Random(number)
         while game.turn() not in (CHANCE_TURN, GAME_OVER):
             legal = game.actions()
             branches = [b for b in self.search.branches(path) if b.visits and b.action in legal]

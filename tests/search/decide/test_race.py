@@ -43,7 +43,7 @@ def race_in(game, known=None, only=None, terms=TERMS):
 def winner(race, crew, price=5e-9):
     while race.advance(price, crew, 1):
         pass
-    return race.leader.actions[0]
+    return race.leader.finalist.actions[0]
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4])
@@ -81,7 +81,7 @@ def test_two_orders_of_the_same_moves_are_one_contender():
     game = CatanGame(State.from_position(position))
     cities = [action for action in game.actions() if game.move(action).kind is Kind.CITY]
     race = race_in(game, only=cities)
-    assert [len(each.end.state.holdings(0).cities) for each in race.alive] == [2]
+    assert [len(each.finalist.end.state.holdings(0).cities) for each in race.alive] == [2]
     assert race.gaps() == dict.fromkeys(cities, 0)
 
 
@@ -96,6 +96,6 @@ def test_with_a_breadth_only_what_rollouts_find_after_the_first_roll_counts():
     game.reset(2)  # a board with several good corners
     race = race_in(game, terms=replace(TERMS, breadth=12))
     best = race.leader
-    assert winner(race, crew) == best.actions[0]
+    assert winner(race, crew) == best.finalist.actions[0]
     assert best.results == pytest.approx([0.1] * race.rounds) and race.rounds > 4
     assert len(set(crew.ends)) > 5  # the rest of the setup varies
