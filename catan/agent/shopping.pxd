@@ -6,7 +6,9 @@ from catan.engine.core cimport (
     deck_size, open_sites, road_sites
 )
 from catan.engine.grid cimport Edges
-from search.core.lanes cimport Lanes, above, add, div, each, from_bytes, mul, where
+from search.core.lanes cimport (
+    Lanes, above, add, div, each, from_bytes, from_ints, lesser, mul, to_ints, where
+)
 
 
 cdef enum:
@@ -42,6 +44,12 @@ cdef inline int lots(Tally cards, Tally rates) noexcept nogil:
 cdef inline int shortfall(Tally hand, Tally rates, Tally cost) noexcept nogil:
     """How many cards are still missing after trading every spare one; 0 or less if none."""
     return total(excess(cost, hand)) - lots(excess(hand, cost), rates)
+
+
+cdef inline Lanes after_trading(Lanes spare, int rate) noexcept nogil:
+    """What the bank would give for spare cards of one resource. Those below 0 stay as they are."""
+    cdef float[5] share = [0, 0, 0.5, 0.3334, 0.25]
+    return lesser(spare, from_ints(to_ints(mul(spare, each(share[rate])))))
 
 
 cdef inline Lanes paces(Tally income, Tally rates, int to_site) noexcept nogil:

@@ -3,6 +3,8 @@
 
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 
+from search.core.lanes cimport Lanes, each, from_bytes, greater, mul, store, sub
+
 
 cdef enum:
     REFILL_BELOW = 13
@@ -25,6 +27,13 @@ cdef inline uint64_t full_deck() noexcept nogil:
 
 cdef inline int nibble(uint64_t packed, int index) noexcept nogil:
     return <int>((packed >> (4 * index)) & 15)
+
+
+cdef inline Lanes nibbles(uint64_t packed, int first) noexcept nogil:
+    """Four of them, as floats."""
+    cdef uint32_t four = packed >> 4 * first & 0xFFFF
+    four = (four | four << 8) & 0x00FF00FF
+    return from_bytes((four | four << 4) & 0x0F0F0F0F)
 
 
 cdef inline void start_dice(Dice* dice, int seats) noexcept nogil:
@@ -51,15 +60,16 @@ cdef inline float seven_factor(const Dice* dice, int seat) noexcept nogil:
 
 
 cdef inline float dice_weights(const Dice* dice, int seat, float* weights) noexcept nogil:
-    """Write weights[2..12] for a roll by `seat`, and return their sum. `weights` holds 13."""
+    """Write weights[1..12] for a roll by `seat`, and return their sum. `weights` holds 13."""
     cdef int i, number
     cdef uint64_t repeats = 0
-    cdef float damping, summed = 0
+    cdef Lanes damping
+    cdef float summed = 0
     for i in range(MEMORY):
         repeats += <uint64_t>1 << (4 * nibble(dice.recent, i))
-    for number in range(2, 13):
-        damping = 1 - <float>0.34 * nibble(repeats, number)
-        weights[number] = nibble(dice.deck, number) * (damping if damping > 0 else <float>0)
+    for number in range(1, 13, 4):
+        damping = sub(each(1), mul(each(0.34), nibbles(repeats, number)))
+        store(weights + number, mul(nibbles(dice.deck, number), greater(damping, each(0))))
     weights[7] *= seven_factor(dice, seat)
     for number in range(2, 13):
         summed += weights[number]

@@ -11,7 +11,7 @@ from catan.agent.features.corners cimport (
 )
 from catan.agent.features.forecast cimport foresee
 from catan.agent.game cimport CatanGame, fold, pieces_key
-from catan.agent.features.options cimport MOVE_SIZE, describe
+from catan.agent.features.options cimport MOVE_SIZE, Means, describe, means_of
 from catan.agent.features.outlook cimport fill_outlook
 from catan.agent.features.scene cimport Scene, set_viewer
 from catan.agent.features.writing cimport put
@@ -207,11 +207,11 @@ cdef class CatanEncoder(Encoder):
         self, Game game, int viewer, const int* actions, int listed, int* slots, float* out
     ) except -1 nogil:
         cdef const Entry* entry = self.look_up(<CatanGame>game)
+        cdef const Core* core = &(<CatanGame>game).core
+        cdef Means means = means_of(core)
         cdef int i
         for i in range(listed):
-            slots[i] = describe(
-                &(<CatanGame>game).core, &entry.outlook, actions[i], out + i * MOVE_SIZE
-            )
+            slots[i] = describe(core, &entry.outlook, &means, actions[i], out + i * MOVE_SIZE)
         return 0
 
     cdef int encode_outcome(self, Game game, int seat, float* out) except -1 nogil:

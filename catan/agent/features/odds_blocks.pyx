@@ -1,12 +1,17 @@
 """What the net is shown of the dice and of the ages of cards. See odds_blocks.pxd."""
 
+from libc.string cimport memcpy
+
 from catan.agent.features.outlook cimport Prospects
 from catan.agent.features.writing cimport clamped, put, put_lanes, put_ramp
 from catan.engine.ages cimport expect_cards
 from catan.engine.bits cimport Tally, count, excess, one, total
 from catan.engine.core cimport KNIGHT, POINT, RESOURCES, Core, Seat
-from catan.engine.dice cimport full_deck, nibble
+from catan.engine.dice cimport full_deck, nibble, nibbles
 from catan.engine.grid cimport HEXES
+from search.core.lanes cimport (
+    Lanes, add, add_up, each, greater, lesser, load, mul, store, sub, zip_low
+)
 
 
 cdef float* numbers(const Scene* scene, int seat, float* out) noexcept nogil:
@@ -35,24 +40,29 @@ cdef float* coming(const Scene* scene, int seat, float* out) noexcept nogil:
     """By resource, how the next roll and the rest of balanced dice differ from plain ones."""
     cdef const Core* core = scene.core
     cdef const Prospects* mine = &scene.outlook.seats[seat]
-    cdef float soon[RESOURCES]
-    cdef float later[RESOURCES]
-    cdef float plain, next_roll, in_deck, per_pair = <float>36 / core.dice.left
-    cdef int i, number
+    cdef Lanes soon[RESOURCES]
+    cdef Lanes later[RESOURCES]
+    cdef Lanes plain, paid, next_roll, in_deck, zero = each(0)
+    cdef float sums[12]
+    cdef float early = (core.dice.left - 12) / <float>96
+    cdef int i, k
     for i in range(RESOURCES):
-        soon[i] = later[i] = 0
-    for number in range(2, 13 if core.balanced_dice else 0):
-        if mine.payouts[number]:
-            plain = nibble(full_deck(), number)
-            next_roll = 36 * scene.odds[number] - plain
-            in_deck = per_pair * nibble(core.dice.deck, number) - plain
-            for i in range(RESOURCES):
-                soon[i] += next_roll * count(mine.payouts[number], i)
-                later[i] += in_deck * count(mine.payouts[number], i)
-    for i in range(RESOURCES):
-        out = put(out, clamped(soon[i] + 24, 48) - 24, 8)
-        out = put(out, (clamped(later[i] + 24, 48) - 24) * (core.dice.left - 12), 96)
-    return out
+        soon[i] = later[i] = zero
+    for k in range(3 if core.balanced_dice else 0):
+        plain = nibbles(full_deck(), 4 * k + 1)
+        next_roll = sub(mul(each(36), scene.rolls.odds[k]), plain)
+        in_deck = sub(mul(each(<float>36 / core.dice.left), scene.rolls.pairs[k]), plain)
+        for i in range(RESOURCES):
+            paid = load(&mine.paid[i][4 * k])
+            soon[i] = add(soon[i], mul(next_roll, paid))
+            later[i] = add(later[i], mul(in_deck, paid))
+    cdef Lanes units = zip_low(each(1.0 / 8), each(early))
+    for k in range(3):
+        i = min(2 * k + 1, RESOURCES - 1)
+        paid = add_up(zero, soon[2 * k], later[2 * k], soon[i], later[i])
+        store(sums + 4 * k, mul(lesser(greater(paid, each(-24)), each(24)), units))
+    memcpy(out, sums, 2 * RESOURCES * sizeof(float))
+    return out + 2 * RESOURCES
 
 
 cdef float* ages(const Scene* scene, int seat, float* out) noexcept nogil:

@@ -3,6 +3,7 @@
 
 from catan.agent.features.outlook cimport Outlook
 from catan.engine.core cimport Core
+from search.core.lanes cimport Lanes
 
 
 cdef enum:
@@ -14,5 +15,13 @@ cdef enum:  # every action before DO_ROBBER has a slot of its own
     ROAD_SLOT, SETUP_ROAD_SLOT, FREE_ROAD_SLOT, SLOTS
 
 
+cdef struct Means:  # the mover's, by purchase
+    Lanes room     # a mask: it could make the purchase if it had the cards
+    Lanes lacking  # the cards that it lacks, as a number below 0
+
+
+cdef Means means_of(const Core* core) noexcept nogil
 # Write MOVE_SIZE floats for one of the mover's actions, and return its slot.
-cdef int describe(const Core* core, const Outlook* outlook, int action, float* out) noexcept nogil
+cdef int describe(
+    const Core* core, const Outlook* outlook, const Means* means, int action, float* out
+) noexcept nogil

@@ -1,17 +1,22 @@
 """What the policy is shown of each move. See options.pxd."""
 
+from libc.string cimport memcpy
+
 from catan.agent.features.outlook cimport (
     FAR, HORIZON, PLANNED, Prospects, Site, distance_to, judge_site
 )
-from catan.agent.shopping cimport PURCHASES, has_room, price, shortfall
+from catan.agent.shopping cimport PURCHASES, after_trading, has_room, price, prices
 from catan.agent.features.writing cimport flag, put, put_lanes, put_ramp
 from catan.engine cimport core as native
 from catan.engine.bits cimport (
     Bits, Tally, at_least, bit, count, excess, lowest, one, popcount, total
 )
-from catan.engine.core cimport ORE, Seat
+from catan.engine.core cimport ORE, RESOURCES, Seat
 from catan.engine.dice cimport nibble
 from catan.engine.grid cimport Edges, ends, grid, step, without
+from search.core.lanes cimport (
+    Square, above, add, each, from_bytes, greater, lesser, mul, only, sub, transposed, unless
+)
 
 
 cdef inline Tally lanes_of(Tally cards) noexcept nogil:
@@ -19,12 +24,26 @@ cdef inline Tally lanes_of(Tally cards) noexcept nogil:
     return (at_least(cards, native.ONE_OF_EACH) >> 7 & native.ONE_OF_EACH) * 255
 
 
-cdef void describe_cards(const Core* core, int action, float* out) noexcept nogil:
+cdef Means means_of(const Core* core) noexcept nogil:
+    cdef Tally hand = core.seats[core.mover].hand
+    cdef unsigned int room = 0, lacking = 0
+    cdef Means means
+    cdef int i
+    for i in range(PURCHASES):
+        room |= has_room(core, core.mover, i) << 8 * i
+        lacking |= total(excess(price(i), hand)) << 8 * i
+    means.room, means.lacking = above(from_bytes(room), each(0)), sub(each(0), from_bytes(lacking))
+    return means
+
+
+cdef void describe_cards(
+    const Core* core, const Means* means, int action, float* out
+) noexcept nogil:
     """A move that changes the hand, or leaves it as it is."""
     cdef const Seat* me = &core.seats[core.mover]
     cdef Tally given = 0, taken = 0, after
-    cdef int i, short, missing
-    cdef bint room
+    cdef Lanes spare, lacking = each(0), balance = each(0)
+    cdef int i
     if action >= native.DO_TRADE:
         given = me.rates & 255 * one(native.trade_give(action))
         taken = one(native.trade_take(action))
@@ -37,14 +56,18 @@ cdef void describe_cards(const Core* core, int action, float* out) noexcept nogi
     elif action == native.DO_BUY_CARD:
         given = native.CARD_COST
     after = me.hand - given + taken
-    for i in range(PURCHASES):
-        room = has_room(core, core.mover, i)
-        short = shortfall(after, me.rates, price(i))
-        missing = total(excess(price(i), after))
-        out = flag(out, room and not missing)
-        out = flag(out, room and short <= 0)
-        out = put(out, room * (total(excess(price(i), me.hand)) - missing), 1)
-        out = put_ramp(out, -short if room else -FAR, -3, 4)
+    for i in range(RESOURCES):
+        spare = sub(each(count(after, i)), prices(i, 1, 0))
+        lacking = add(lacking, lesser(spare, each(0)))
+        balance = add(balance, after_trading(spare, count(me.rates, i)))
+    cdef Square by_purchase = transposed(
+        unless(only(each(1), means.room), above(each(0), lacking)),
+        unless(only(each(1), means.room), above(each(0), balance)),
+        only(sub(lacking, means.lacking), means.room),
+        only(mul(lesser(greater(add(balance, each(3)), each(0)), each(4)), each(0.25)), means.room),
+    )
+    memcpy(out, &by_purchase, sizeof(Square))
+    out += 4 * PURCHASES
     cdef Tally paid = lanes_of(given), got = lanes_of(taken)
     out = put(out, total(me.income & paid), 10)
     out = put(out, total(me.income & got), 10)
@@ -174,7 +197,9 @@ cdef void describe_edge(
     flag(out, seen & sites & core.layout.any_port != 0)
 
 
-cdef int describe(const Core* core, const Outlook* outlook, int action, float* out) noexcept nogil:
+cdef int describe(
+    const Core* core, const Outlook* outlook, const Means* means, int action, float* out
+) noexcept nogil:
     if action >= native.DO_ROAD:
         describe_edge(core, outlook, action - native.DO_ROAD, out)
         if core.phase == native.MAIN:
@@ -191,5 +216,5 @@ cdef int describe(const Core* core, const Outlook* outlook, int action, float* o
     if action >= native.DO_ROBBER:
         describe_hex(core, action - native.DO_ROBBER, out)
         return ROBBER_SLOT
-    describe_cards(core, action, out)
+    describe_cards(core, means, action, out)
     return action

@@ -5,7 +5,7 @@ from libc.stdint cimport uint8_t, uint64_t
 
 from catan.agent.shopping cimport PURCHASES
 from catan.engine.bits cimport Bits, Tally
-from catan.engine.core cimport Core
+from catan.engine.core cimport RESOURCES, Core
 from catan.engine.grid cimport HEXES, Edges
 
 
@@ -37,7 +37,8 @@ cdef struct Prospects:
     float pace[PURCHASES]        # purchases per 36 rolls if it bought nothing else
     int totals                   # a bit for each dice total that pays it
     Tally payouts[13]            # what each total pays it, whatever the robber blocks
-    int best_payout              # the most cards from one roll
+    float paid[RESOURCES][12]    # the same by resource, for the totals from 1 on
+    float barred[12]             # for those totals: 0 if it pays, and otherwise far below
     int exposure[2]              # the most that a robber on one hex would cost it, net; the next
 
 

@@ -173,7 +173,7 @@ cdef void race_roads(const Core* core, int seat, Prospects* mine) noexcept nogil
 cdef void weigh_buildings(const Core* core, int seat, Prospects* mine) noexcept nogil:
     cdef const Seat* owner = &core.seats[seat]
     cdef Bits rest = buildings(owner)
-    cdef int cell, hex, number, loss
+    cdef int cell, hex, number, resource, loss
     cdef int* top = mine.upgrades
     top[0] = top[1] = -1
     while rest:
@@ -189,9 +189,12 @@ cdef void weigh_buildings(const Core* core, int seat, Prospects* mine) noexcept 
     for hex in range(HEXES):
         loss = core.layout.pips[hex] * (owner.yields[hex] - core.seats[1 - seat].yields[hex])
         top[0], top[1] = max(top[0], loss), max(top[1], min(top[0], loss))
-        mine.payouts[core.layout.number[hex]] += owner.yields[hex] * one(core.layout.resource[hex])
-    for number in range(2, 13):
-        mine.best_payout = max(mine.best_payout, total(mine.payouts[number]))
+        number, resource = core.layout.number[hex], core.layout.resource[hex]
+        if core.layout.pips[hex]:
+            mine.payouts[number] += owner.yields[hex] * one(resource)
+            mine.paid[resource][number - 1] += owner.yields[hex]
+    for number in range(1, 13):
+        mine.barred[number - 1] = 0 if mine.totals >> number & 1 else -99
     store(mine.pace, paces(owner.income, owner.rates, 0))
 
 

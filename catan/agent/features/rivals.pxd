@@ -4,7 +4,7 @@
 # rivals rolled into one. Two more blocks tell what a duel cannot. Hands come only from the viewer's
 # belief, and development cards only through Table.held.
 
-from catan.agent.features.scene cimport Scene
+from catan.agent.features.scene cimport Rolls, Scene
 from catan.engine.belief cimport Belief
 from catan.engine.core cimport MOST_SEATS, Core
 
@@ -21,7 +21,7 @@ cdef struct Table:  # a position as the viewer knows it
     float held[MOST_SEATS][5]   # these four are as in a Scene
     float ready[MOST_SEATS][5]
     float unseen[5]
-    float odds[13]
+    Rolls rolls
 
 
 # Fill in the rest of a table that has its core, belief and viewer.

@@ -3,6 +3,7 @@
 from libc.math cimport expf
 from libc.string cimport memcpy, memset
 
+from catan.agent.features.scene cimport set_rolls
 from catan.agent.features.writing cimport flag, put, put_ramp
 from catan.engine cimport core as native
 from catan.engine.belief cimport expected_hand, odds_of_holding
@@ -10,7 +11,7 @@ from catan.engine.bits cimport Tally, count, one, total
 from catan.engine.core cimport (
     KNIGHT, NOBODY, ONE_OF_EACH, POINT, RESOURCES, UNKNOWN, Seat, seat_after
 )
-from catan.engine.dice cimport dice_weights, full_deck, nibble, streak_of
+from catan.engine.dice cimport streak_of
 from catan.engine.grid cimport HEXES, joined
 
 
@@ -44,11 +45,7 @@ cdef void set_table(Table* table) noexcept nogil:
                 table.held[seat][POINT], <float>0.7 * max(0, core.target - 1 - owner.points)
             )
         table.weights[seat] = expf(<float>0.35 * owner.points + <float>0.03 * total(owner.income))
-    cdef float scale = 1 / <float>36
-    if core.balanced_dice:
-        scale = 1 / dice_weights(&core.dice, next_roller(core), table.odds)
-    for i in range(2, 13):
-        table.odds[i] = scale * (table.odds[i] if core.balanced_dice else nibble(full_deck(), i))
+    set_rolls(&table.rolls, core, next_roller(core))
 
 
 cdef int strongest_rival(const Core* core, int seat) noexcept nogil:
@@ -111,7 +108,7 @@ cdef void set_scene(const Table* table, int seat, Scene* scene) noexcept nogil:
     memcpy(scene.held[0], table.held[seat], sizeof(scene.unseen))
     memcpy(scene.ready[0], table.ready[seat], sizeof(scene.unseen))
     memcpy(scene.unseen, table.unseen, sizeof(scene.unseen))
-    memcpy(scene.odds, table.odds, sizeof(scene.odds))
+    scene.rolls = table.rolls
     scene.held[1][POINT] = points - scene.core.seats[1].points
     scene.held[1][KNIGHT] = knights - count(scene.core.seats[1].played, KNIGHT)
 

@@ -9,7 +9,14 @@ from catan.agent.features.outlook cimport Outlook
 from catan.engine cimport core as native
 from catan.engine.bits cimport Tally, count, total
 from catan.engine.core cimport ONE_OF_EACH, POINT, UNKNOWN, Core, Seat
-from catan.engine.dice cimport dice_weights, full_deck, nibble
+from catan.engine.dice cimport dice_weights, full_deck, nibbles
+from search.core.lanes cimport Lanes, each, load, mul, store
+
+
+cdef struct Rolls:  # by total, four at a time from 1 on
+    Lanes odds[3]   # of the next roll
+    Lanes pairs[3]  # that are left in the deck of balanced dice
+    float seven     # its odds
 
 
 cdef struct Scene:
@@ -21,7 +28,7 @@ cdef struct Scene:
     float held[2][5]   # development cards by seat and kind: exact if seen, otherwise expected
     float ready[2][5]  # those that the seat could play on its present or next turn
     float unseen[5]    # the odds of each kind for a card that the viewer has not seen
-    float odds[13]     # of each total on the next roll
+    Rolls rolls
 
 
 cdef inline int next_roller(const Core* core) noexcept nogil:
@@ -30,6 +37,20 @@ cdef inline int next_roller(const Core* core) noexcept nogil:
 
 cdef inline bint between_turns(const Core* core) noexcept nogil:
     return (core.phase == native.PRE_ROLL or core.phase == native.ROLLING) and not core.card_played
+
+
+cdef inline void set_rolls(Rolls* rolls, const Core* core, int roller) noexcept nogil:
+    cdef float weights[13]
+    cdef float scale = 1 / <float>36
+    cdef int i
+    if core.balanced_dice:
+        scale = 1 / dice_weights(&core.dice, roller, weights)
+    for i in range(3):
+        if not core.balanced_dice:
+            store(weights + 4 * i + 1, nibbles(full_deck(), 4 * i + 1))
+        rolls.odds[i] = mul(each(scale), load(weights + 4 * i + 1))
+        rolls.pairs[i] = nibbles(core.dice.deck, 4 * i + 1)
+    rolls.seven = scale * weights[7]
 
 
 cdef inline void set_viewer(Scene* scene, int viewer) noexcept nogil:
@@ -56,10 +77,4 @@ cdef inline void set_viewer(Scene* scene, int viewer) noexcept nogil:
     scene.held[1 - viewer][POINT] = min(  # it has not won yet
         scene.held[1 - viewer][POINT], <float>0.7 * max(0, core.target - 1 - other.points)
     )
-    if core.balanced_dice:
-        scale = 1 / dice_weights(&core.dice, next_roller(core), scene.odds)
-        for i in range(2, 13):
-            scene.odds[i] *= scale
-    else:
-        for i in range(2, 13):
-            scene.odds[i] = nibble(full_deck(), i) / <float>36
+    set_rolls(&scene.rolls, core, next_roller(core))

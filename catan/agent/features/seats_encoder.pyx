@@ -8,7 +8,7 @@ share the net's weights, one net serves three and four, and it can be grown from
 cimport cython
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from catan.agent.features cimport options
 from catan.agent.features.encoder cimport (
@@ -16,7 +16,7 @@ from catan.agent.features.encoder cimport (
     checked_names, put_ending, slot_scorers,
 )
 from catan.agent.features.forecast cimport Forecast, foresee
-from catan.agent.features.options cimport MOVE_SIZE, describe
+from catan.agent.features.options cimport MOVE_SIZE, Means, describe, means_of
 from catan.agent.features.outlook cimport HORIZON, PLANNED, Outlook, Prospects, fill_first_outlook
 from catan.agent.features.rivals cimport (
     MOVE_EXTRAS, Table, describe_targets, make_duel, rivals_block, seat_block, set_scene, set_table,
@@ -26,7 +26,7 @@ from catan.agent.features.scene cimport Scene
 from catan.agent.game cimport CatanGame, guess_for_moves, guess_hands
 from catan.agent.secrets cimport all_pieces_key
 from catan.engine.core cimport DO_DECLINE, DO_VICTIM, MOST_SEATS, SETUP_ROAD, Core, seat_after
-from search.core.lanes cimport add, each, load, mul, store
+from search.core.lanes cimport Lanes, add, each, load, mul, store
 from search.encoder cimport Encoder
 from search.game cimport Game
 
@@ -51,6 +51,44 @@ cdef struct Entry:  # what follows from the pieces alone, by seat
     Outlook outlooks[MOST_SEATS]
     Forecast forecasts[MOST_SEATS]
     float settled[MOST_SEATS][MOST_SETTLED]
+
+
+cdef struct Blend:  # by seat; a seat that is not in the game weighs 0
+    Lanes weights[MOST_SEATS]
+    Lanes scales[MOST_SEATS]  # the inverse of what its rivals weigh together
+
+
+cdef inline Blend blend_of(const Table* table) noexcept nogil:
+    cdef Blend blend
+    cdef float weight, summed = 0
+    cdef int seat
+    for seat in range(table.core.num_seats):
+        summed += table.weights[seat]
+    for seat in range(MOST_SEATS):
+        weight = table.weights[seat] if seat < table.core.num_seats else 0
+        blend.weights[seat], blend.scales[seat] = each(weight), each(1 / (summed - weight))
+    return blend
+
+
+cdef inline void spread(
+    const Blend* blend, const float** rows, int width, float** outs, int at
+) noexcept nogil:
+    """Give each side its own row of a block, and then the weighted mean of its rivals' rows."""
+    cdef Lanes own[MOST_SEATS]
+    cdef Lanes parts[MOST_SEATS]
+    cdef Lanes pairs[2]
+    cdef int seat, start, j
+    for start in range(0, width, 4):
+        j = min(start, width - 4)
+        for seat in range(MOST_SEATS):
+            own[seat] = load(rows[seat] + j)
+            parts[seat] = mul(blend.weights[seat], own[seat])
+        pairs[0], pairs[1] = add(parts[2], parts[3]), add(parts[0], parts[1])
+        for seat in range(MOST_SEATS):
+            store(outs[seat] + at + j, own[seat])
+            store(outs[seat] + at + width + j, mul(
+                blend.scales[seat], add(parts[seat ^ 1], pairs[seat >> 1])
+            ))
 
 
 cdef void study(const Core* core, const Core* duels, Entry* entry) noexcept nogil:
@@ -83,7 +121,8 @@ cdef class SeatsEncoder(Encoder):
     cdef Table table
     cdef Core duels[MOST_SEATS]
     cdef Scene scenes[MOST_SEATS]
-    cdef float rows[MOST_SEATS][MOST_FEATURES]  # each seat's own blocks
+    cdef float rows[MOST_SEATS][MOST_FEATURES]  # each seat's own blocks that are not settled
+    cdef float unwanted[MOST_FEATURES]  # stands in for a side that is not asked for
 
     def __cinit__(self):
         self.cache = <Entry*>calloc(CACHED, sizeof(Entry))
@@ -159,46 +198,33 @@ cdef class SeatsEncoder(Encoder):
     ) except -1 nogil:
         guess_hands(<CatanGame>game, viewer, &self.table.core)
         cdef const Entry* entry = self.look_up(<CatanGame>game, viewer)
-        cdef const float* settled
+        cdef const float* rows[MOST_SEATS]
+        cdef float* outs[MOST_SEATS]
+        cdef Blend blend = blend_of(&self.table)
         cdef float* row
-        cdef int i, seat
+        cdef int i, seat, at = 0, settled = 0, fresh = 0
+        for seat in range(MOST_SEATS):
+            outs[seat] = out if sides >> seat & 1 else self.unwanted
+            out += stride * (sides >> seat & 1)
         for seat in range(game.num_seats):
             row = self.rows[seat]
-            settled = entry.settled[seat]
             for i in range(self.num_blocks):
-                if self.chosen[i].settled:
-                    memcpy(row, settled, self.widths[i] * sizeof(float))
-                    row, settled = row + self.widths[i], settled + self.widths[i]
-                elif self.chosen[i].per_seat:
+                if self.chosen[i].per_seat and not self.chosen[i].settled:
                     row = self.write(i, seat, row)
-        for seat in range(game.num_seats):
-            if sides >> seat & 1:
-                self.assemble(seat, out)
-                out += stride
-        return 0
-
-    cdef void assemble(self, int side, float* out) noexcept nogil:
-        cdef const Core* core = &self.table.core
-        cdef int first = seat_after(core, side), second = seat_after(core, first)
-        cdef int third = seat_after(core, second)  # with three seats this is the side, and weighs 0
-        cdef float a = self.table.weights[first], b = self.table.weights[second]
-        cdef float c = self.table.weights[third] * (third != side), scale = 1 / (a + b + c)
-        cdef float blended[MOST_FEATURES]
-        cdef int i, j, width, at = 0
-        a, b, c = a * scale, b * scale, c * scale
         for i in range(self.num_blocks):
-            if not self.chosen[i].per_seat:
-                out = self.write(i, side, out)
-                continue
-            width = self.widths[i]
-            memcpy(out, &self.rows[side][at], width * sizeof(float))
-            for j in range(0, width, 4):
-                store(blended + j, add(add(
-                    mul(each(a), load(&self.rows[first][at + j])),
-                    mul(each(b), load(&self.rows[second][at + j])),
-                ), mul(each(c), load(&self.rows[third][at + j]))))
-            memcpy(out + width, blended, width * sizeof(float))
-            out, at = out + 2 * width, at + width
+            for seat in range(MOST_SEATS):
+                if self.chosen[i].settled:
+                    rows[seat] = entry.settled[seat] + settled
+                elif self.chosen[i].per_seat:
+                    rows[seat] = self.rows[seat] + fresh
+                elif sides >> seat & 1:
+                    self.write(i, seat, outs[seat] + at)
+            if self.chosen[i].per_seat:
+                spread(&blend, rows, self.widths[i], outs, at)
+                settled += self.widths[i] * self.chosen[i].settled
+                fresh += self.widths[i] * (not self.chosen[i].settled)
+            at += self.widths[i] * (1 + self.chosen[i].per_seat)
+        return 0
 
     cdef int encode_moves(
         self, Game game, int viewer, const int* actions, int listed, int* slots, float* out
@@ -208,9 +234,10 @@ cdef class SeatsEncoder(Encoder):
         cdef int i, mover = self.table.core.mover
         cdef Core duel
         make_duel(&self.table.core, mover, True, &duel)
+        cdef Means means = means_of(&duel)
         for i in range(listed):
             if actions[i] < DO_VICTIM:
-                slots[i] = describe(&duel, &entry.outlooks[mover], actions[i], out)
+                slots[i] = describe(&duel, &entry.outlooks[mover], &means, actions[i], out)
             else:
                 slots[i] = VICTIM_SLOT if actions[i] < DO_DECLINE else TALK_SLOT
                 memset(out, 0, MOVE_SIZE * sizeof(float))

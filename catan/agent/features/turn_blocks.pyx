@@ -1,17 +1,23 @@
 """What the net is shown of the cards, the score and the dice. See turn_blocks.pxd."""
 
+from libc.string cimport memcpy
+
 from catan.agent.features.forecast cimport BUILDS, Forecast
 from catan.agent.features.outlook cimport FAR, Prospects
 from catan.agent.features.scene cimport next_roller
 from catan.agent.shopping cimport (
-    CARD, CITY, PURCHASES, ROAD, SETTLEMENT, has_room, lots, price, prices, shortfall
+    CARD, CITY, PURCHASES, ROAD, SETTLEMENT, after_trading, has_room, lots, price, prices,
+    shortfall,
 )
 from catan.agent.features.writing cimport clamped, flag, put, put_lanes, put_ramp
 from catan.engine cimport core as native
-from catan.engine.bits cimport Tally, count, excess, lowest, one, total
+from catan.engine.bits cimport Tally, count, excess, one, total
 from catan.engine.core cimport KNIGHT, ONE_OF_EACH, POINT, RESOURCES, Core, Seat
 from catan.engine.dice cimport REFILL_BELOW, nibble, seven_factor
-from search.core.lanes cimport Lanes, above, add, div, each, greater, mul, only, store, sub
+from search.core.lanes cimport (
+    PLACES, Lanes, above, add, add_up, div, each, equal, greater, load, mul, only, store, sub,
+    unless,
+)
 
 
 cdef float* hand(const Scene* scene, int seat, float* out) noexcept nogil:
@@ -25,7 +31,7 @@ cdef float* hand(const Scene* scene, int seat, float* out) noexcept nogil:
     out = put(out, min(lots(owner.hand, owner.rates), 6), 2)
     out = put_ramp(out, -spare, -4, 4)
     out = flag(out, spare < 0)
-    out = put(out, min(size // 2, 12) * (spare < 0) * scene.odds[7], 1)  # a 7's expected toll
+    out = put(out, min(size // 2, 12) * (spare < 0) * scene.rolls.seven, 1)  # a 7's expected toll
     return put(out, min(owner.owed, 10), 4)
 
 
@@ -148,26 +154,29 @@ cdef float* cards(const Scene* scene, int seat, float* out) noexcept nogil:
     return put(out, clamped(scene.ready[seat][native.YEAR_OF_PLENTY], 1), 1)
 
 
-cdef inline float odds_of_affording(
-    const Scene* scene, int seat, const Tally* gains, int purchase
+cdef inline Lanes odds_of_affording(
+    const Scene* scene, int seat, const Lanes* gains, int purchase
 ) noexcept nogil:
-    """The odds of a roll that touches the seat's hexes and leaves it able to make a purchase."""
+    """The odds of a roll that touches the seat's hexes and leaves it able to make a purchase.
+
+    `gains` is [resource, total], and the four lanes of the result are still to be added up.
+    """
     cdef const Seat* owner = &scene.core.seats[seat]
-    cdef int i, totals = scene.outlook.seats[seat].totals
-    cdef Tally cost = price(purchase)
-    cdef float odds = 0
+    cdef Lanes balances[3]
+    cdef Lanes spare, odds = each(0)
+    cdef int i, k
     if not has_room(scene.core, seat, purchase):
-        return 0
-    cdef int short = shortfall(owner.hand, owner.rates, cost)
-    if short > scene.outlook.seats[seat].best_payout:
-        return 0
-    while totals:
-        i = lowest(totals)
-        totals &= totals - 1
-        if short <= 0:
-            odds += scene.odds[i]
-        elif total(gains[i]) >= short:  # a card makes up for at most one
-            odds += scene.odds[i] * (shortfall(owner.hand + gains[i], owner.rates, cost) <= 0)
+        return odds
+    for k in range(3):
+        balances[k] = load(scene.outlook.seats[seat].barred + 4 * k)
+    for i in range(RESOURCES):
+        spare = each(count(owner.hand, i) - count(price(purchase), i))
+        for k in range(3):
+            balances[k] = add(
+                balances[k], after_trading(add(spare, gains[3 * i + k]), count(owner.rates, i))
+            )
+    for k in range(3):
+        odds = add(odds, unless(scene.rolls.odds[k], above(each(0), balances[k])))
     return odds
 
 
@@ -175,27 +184,36 @@ cdef float* luck(const Scene* scene, int seat, float* out) noexcept nogil:
     """The robber, and how the coming rolls differ from plain dice for this seat."""
     cdef const Core* core = scene.core
     cdef const Seat* owner = &core.seats[seat]
-    cdef const Prospects* mine = &scene.outlook.seats[seat]
-    cdef int i, paid, robbed = core.layout.pips[core.robber] * owner.yields[core.robber]
-    cdef int resource = core.layout.resource[core.robber], in_deck = 0
-    cdef float soon = 0
-    cdef Tally gains[13]
-    for i in range(2, 13):
-        gains[i] = mine.payouts[i]
-    if robbed:
-        gains[core.layout.number[core.robber]] -= owner.yields[core.robber] * one(resource)
-    for i in range(2, 13):
-        paid = total(gains[i])
-        soon += scene.odds[i] * paid
-        in_deck += nibble(core.dice.deck, i) * paid
+    cdef int i, k, robbed = core.layout.pips[core.robber] * owner.yields[core.robber]
+    cdef int resource = core.layout.resource[core.robber]
+    cdef Lanes gains[3 * RESOURCES]
+    cdef Lanes paid, next_roll = each(0), whole_deck = each(0)
+    cdef float sums[4]
+    memcpy(gains, scene.outlook.seats[seat].paid, sizeof(gains))
+    for k in range(3):
+        if robbed:
+            gains[3 * resource + k] = sub(gains[3 * resource + k], only(
+                each(owner.yields[core.robber]),
+                equal(load(PLACES), each(core.layout.number[core.robber] - 4 * k - 1)),
+            ))
+        paid = gains[k]
+        for i in range(1, RESOURCES):
+            paid = add(paid, gains[3 * i + k])
+        next_roll = add(next_roll, mul(scene.rolls.odds[k], paid))
+        whole_deck = add(whole_deck, mul(scene.rolls.pairs[k], paid))
+    store(sums, add_up(
+        each(0), next_roll, whole_deck, odds_of_affording(scene, seat, gains, CITY),
+        odds_of_affording(scene, seat, gains, SETTLEMENT),
+    ))
+    cdef float soon = sums[0], in_deck = sums[1]
     cdef float usual = total(owner.income) - robbed
     out = put_lanes(out, robbed * one(resource), 8, 30)
     out = put(out, robbed, 8)
     out = put(out, <float>robbed / max(1, count(owner.income, resource)), 1)
     out = put(out, 36 * soon - usual, 12)
-    out = put(out, (36 * <float>in_deck / core.dice.left - usual) * (core.dice.left - 12) / 12, 8)
-    out = put(out, odds_of_affording(scene, seat, gains, CITY), 0.5)
-    out = put(out, odds_of_affording(scene, seat, gains, SETTLEMENT), 0.5)
+    out = put(out, (36 * in_deck / core.dice.left - usual) * (core.dice.left - 12) / 12, 8)
+    out = put(out, sums[2], 0.5)
+    out = put(out, sums[3], 0.5)
     return put(out, seven_factor(&core.dice, seat) - 1 if core.balanced_dice else 0, 1)
 
 
@@ -317,7 +335,7 @@ cdef float* table(const Scene* scene, int seat, float* out) noexcept nogil:
     out = put(out, deck, 20)
     out = put_ramp(out, -deck, -5, 5)
     out = put_lanes(out, excess(5 * ONE_OF_EACH, core.bank), 5, 5)
-    out = put(out, scene.odds[7], 0.2)
+    out = put(out, scene.rolls.seven, 0.2)
     out = put(out, nibble(core.dice.deck, 7) * <float>6 / core.dice.left - 1, 1)
     out = put(out, 36 - core.dice.left, 36 - REFILL_BELOW)
     # All four are 0 under ranked rules.

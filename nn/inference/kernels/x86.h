@@ -266,8 +266,12 @@ AVX512 static void sum_rounded_avx512(const Layer *layer, const int16_t *levels,
                                       const uint16_t *index, int count, int16_t *sums) {
     size_t at = 0, width = layer->width;
     ROUNDED_PART(512, 8)
+    ROUNDED_PART(512, 6)
+    ROUNDED_PART(512, 5)
     ROUNDED_PART(512, 4)
     ROUNDED_PART(512, 3)
+    ROUNDED_PART(512, 2)
+    if (width - at == 48) ROUNDED_PART(256, 3)
     ROUNDED_PART(512, 1)
     ROUNDED_PART(256, 1)
 }
@@ -294,7 +298,11 @@ AVX2 static void sum_exactly_avx2(const Layer *layer, const int16_t *levels, con
                      int count, const int32_t *start, int32_t *sums) {                             \
         size_t at = 0, width = layer->width;                                                       \
         EXACT_PART(512, MULTIPLY_ADD, 8)                                                           \
+        EXACT_PART(512, MULTIPLY_ADD, 6)                                                           \
+        EXACT_PART(512, MULTIPLY_ADD, 5)                                                           \
         EXACT_PART(512, MULTIPLY_ADD, 4)                                                           \
+        EXACT_PART(512, MULTIPLY_ADD, 3)                                                           \
+        EXACT_PART(512, MULTIPLY_ADD, 2)                                                           \
         EXACT_PART(512, MULTIPLY_ADD, 1)                                                           \
         EXACT_PART(256, MULTIPLY_ADD_256, 1)                                                       \
     }

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from search.lookahead import Lookahead
 
 from catan.agent.players import ROSTER, default_checkpoint
 from nn.inference.evaluators import evaluator_of
@@ -14,6 +13,7 @@ from nn.inference.native import NativeEvaluator, Weights, available_kernels
 from nn.inference.torch_evaluator import TorchEvaluator
 from nn.model.checkpoint import Checkpoint
 from search import games
+from search.decide.lookahead import Lookahead
 from search.game import CHANCE_TURN, GAME_OVER
 from search.mcts import Search
 from search.results import Leaf
@@ -40,11 +40,11 @@ def test_it_equals_torch(spec, overrides, kernel):
     batch = leaves(spec)
     expected = TorchEvaluator(checkpoint, game).evaluate_batch(batch)
     found = (
-        [native.value(leaf.game, leaf.viewer) for leaf in batch],
+        [native.chances(leaf.game, leaf.viewer) for leaf in batch],
         [native.logits(*leaf) if leaf.actions else [] for leaf in batch],
         expected[2] and [native.estimates([leaf.game], leaf.viewer)[0][1] for leaf in batch],
     )
-    assert np.std(expected[0]) > 1e-3
+    assert np.std(expected[0], 0)[0] > 5e-4
     assert flat(found) == pytest.approx(flat(expected), abs=5e-3)
 
 
@@ -56,10 +56,10 @@ def test_updating_the_first_layer_saves_work_and_is_exact(kernel):
     values, errors = zip(*native.estimates(played, 0), strict=True)
     updating = native.multiply_adds
     expected = TorchEvaluator(checkpoint, game).evaluate_batch([Leaf(p, 0, []) for p in played])
-    assert values == pytest.approx(expected[0], abs=5e-3)
+    np.testing.assert_allclose(values, expected[0], rtol=0, atol=2.5e-3)
     assert set(errors) == {0}, "an error head that was not trained says nothing"
     fresh = [native.clone(game) for _ in played]
-    assert [e.value(p, 0) for e, p in zip(fresh, played, strict=True)] == list(values)
+    assert [tuple(e.chances(p, 0)) for e, p in zip(fresh, played, strict=True)] == list(values)
     afresh = sum(evaluator.multiply_adds for evaluator in fresh)
     assert updating < 0.8 * afresh < 0.8 * len(played) * native.weights.dense_multiply_adds
 
@@ -88,11 +88,11 @@ def test_a_batch_that_the_kernels_cannot_hold_is_refused(batch):
 def test_a_batch_gives_the_values_of_single_positions():
     game = games.load(CATAN)
     native = evaluator_of(lively_net(CATAN, *DEFAULT_SIZE).checkpoint(), game)
-    values = Lookahead(native).values(game)
+    values = Lookahead(native).chances(game)
     assert len(set(values.values())) > 2 * native.batch_size
     for action, value in values.items():
         (after := game.copy()).play(action)
-        assert native.clone(game).value(after, 0) == value
+        assert tuple(native.clone(game).chances(after, 0)) == value
 
 
 def test_the_shipped_net_keeps_its_values_when_quantised():
@@ -108,7 +108,7 @@ def test_the_shipped_net_keeps_its_values_when_quantised():
     found = [value for value, _ in evaluator_of(checkpoint, game).estimates(played, 0)]
     expected = TorchEvaluator(checkpoint, game).evaluate_batch([Leaf(p, 0, []) for p in played])
     errors = np.abs(np.subtract(found, expected[0]))
-    assert np.quantile(errors, 0.99) < 0.005
+    assert np.quantile(errors, 0.99) < 0.0025
 
 
 def test_threads_share_weights_and_search_alike():
