@@ -76,6 +76,7 @@ class Targets:
 @dataclass(frozen=True)
 class Loss:
     value: NonNegative = 1.0
+    gaps: NonNegative = 0.0
     policy: NonNegative = 0.5
     soft_policy: NonNegative = 0.0
     soft_temperature: Annotated[float, Ge(1)] = 4.0
@@ -83,6 +84,7 @@ class Loss:
     short_value: NonNegative = 0.0
     error: NonNegative = 0.0
     aux: NonNegative = 0.1
+    activity: NonNegative = 0.0
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,9 @@ from nn.model.architecture import Architecture, columns_of
 from nn.model.checkpoint import Checkpoint
 from nn.model.net import Net
 
+LAYERS = ("first", "second")  # of a block
+TRUNK_READER = re.compile(r"heads\.(memo|values\.\w+)\.weight")
+
 
 def grown(old: Checkpoint, architecture: Architecture, fixed_variance: bool = True) -> Net:
     """A net of the larger architecture that computes what `old` does.
@@ -56,6 +59,41 @@ def narrowed(old: Checkpoint, names: Collection[str]) -> Checkpoint:
         architecture=dataclasses.replace(net, blocks=blocks, shape=(len(columns),)),
         tensors={**old.tensors, "stem.weight": old.tensors["stem.weight"][:, columns]},
     )
+
+
+def cut_down(old: Checkpoint, architecture: Architecture, fixed_variance: bool = True) -> Net:
+    """A net of a smaller architecture, made of the last blocks and the weightiest units of `old`.
+
+    It computes only roughly what `old` does, but learns the rest far sooner than a new net would.
+    """
+    old = narrowed(old, dict(architecture.blocks))
+    net, tensors = old.architecture, dict(old.tensors)
+    if net.kind != "mlp" or architecture.kind != "mlp" or net.links:
+        return Net(architecture, fixed_variance)
+
+    def rank(writers: list[str], readers: list[str]) -> None:
+        """Put the units in order of weight, since grown() keeps the first of them."""
+        given = np.linalg.norm(tensors[f"{writers[0]}.weight"], axis=1)
+        read = np.linalg.norm(np.vstack([tensors[f"{name}.weight"] for name in readers]), axis=0)
+        order = np.argsort(-given * read, kind="stable")
+        for name in writers:
+            for part in (f"{name}.weight", f"{name}.bias"):
+                tensors[part] = tensors[part][order]
+        for name in readers:
+            tensors[f"{name}.weight"] = tensors[f"{name}.weight"][:, order]
+
+    firsts, seconds = ([f"blocks.{i}.{part}" for i in range(net.depth)] for part in LAYERS)
+    heads = [name.removesuffix(".weight") for name in tensors if TRUNK_READER.fullmatch(name)]
+    rank(["stem", *seconds], [*firsts, *heads])
+    for first, second in zip(firsts, seconds, strict=True):
+        rank([first], [second])
+    skipped = max(0, net.depth - architecture.depth)
+
+    def renumbered(block: re.Match[str]) -> str:
+        return f"blocks.{int(block[1]) - skipped}."
+
+    tensors = {re.sub(r"^blocks\.(\d+)\.", renumbered, name): t for name, t in tensors.items()}
+    return grown(dataclasses.replace(old, tensors=tensors), architecture, fixed_variance)
 
 
 def embed(old: NDArray[np.float32], new: NDArray[np.float32]) -> None:

@@ -1,5 +1,6 @@
 """What a net reads from its trunk: values, and one logit per move from each policy head."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
@@ -25,6 +26,7 @@ class Outputs(NamedTuple):
     short: Tensor | None  # [B, horizons] logits
     aux: Tensor | None  # [B, aux_size]
     logits: Tensor  # [policy heads, M]
+    active: Sequence[Tensor] = ()  # in training, the rectified inputs of the blocks' layers
 
 
 def row_sums(values: Tensor, rows: Tensor, size: int) -> Tensor:

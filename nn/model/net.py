@@ -21,8 +21,11 @@ class Block(nn.Module):
         self.first, self.second = first, second
         self.register_buffer("scale", torch.tensor([scale]))
 
-    def forward(self, x: Tensor) -> Tensor:
-        change: Tensor = self.second(self.first(x.relu() * self.scale).relu())
+    def forward(self, x: Tensor, active: list[Tensor]) -> Tensor:
+        """The inputs of its two layers are added to `active`."""
+        active.append(x.relu() * self.scale)
+        active.append(self.first(active[-1]).relu())
+        change: Tensor = self.second(active[-1])
         return x + change
 
 
@@ -52,11 +55,9 @@ class Net(nn.Module):
         self.stem = layer(net.shape[0] if conv else net.inputs, net.width)
         if net.links:
             self.places = Places(net)
-        self.blocks = nn.Sequential(
-            *(
-                Block(layer(net.width, net.inner), layer(net.inner, net.width), scale)
-                for scale in scales[:-1]
-            )
+        self.blocks = nn.ModuleList(
+            Block(layer(net.width, net.inner), layer(net.inner, net.width), scale)
+            for scale in scales[:-1]
         )
         self.register_buffer("scale", torch.tensor(scales[-1:]))
         heads = ConvHeads if conv else MlpHeads
@@ -66,7 +67,8 @@ class Net(nn.Module):
             self.norm = norm(net.width, track_running_stats=False)
             self.normed_heads = heads(net)
 
-    def trunk(self, obs: Tensor) -> Tensor:
+    def trunk(self, obs: Tensor, active: list[Tensor] | None = None) -> Tensor:
+        """The rectified inputs of the blocks' layers are added to `active`."""
         if self.architecture.kind == "conv":
             obs = obs.reshape(-1, *self.architecture.shape)
             if not torch.onnx.is_in_onnx_export():
@@ -76,8 +78,10 @@ class Net(nn.Module):
             if net.links:
                 places = obs[:, net.rest :].reshape(-1, len(net.links), net.place_size)
                 obs = torch.cat([obs[:, : net.rest], self.places(places)], 1)
-        found: Tensor = self.blocks(self.stem(obs))
-        return found
+        x: Tensor = self.stem(obs)
+        for block in self.blocks:
+            x = block(x, [] if active is None else active)
+        return x
 
     def forward(self, obs: Tensor, moves: Moves) -> Outputs:
         """The outputs used in play, with the logits of the one policy head that plays."""
@@ -87,11 +91,12 @@ class Net(nn.Module):
 
     def every_head(self, obs: Tensor, moves: Moves) -> list[Outputs]:
         """The outputs of the plain heads, then of the normed ones if there are any."""
-        trunk, policies = self.trunk(obs), self.architecture.policies
+        active: list[Tensor] = []
+        trunk, policies = self.trunk(obs, active), self.architecture.policies
         outputs = [self.heads(trunk.relu() * self.scale, moves, policies)]
         if self.architecture.batch_norm:
             outputs.append(self.normed_heads(self.norm(trunk).relu(), moves, policies))
-        return outputs
+        return [each._replace(active=active) for each in outputs]
 
     def tensors(self) -> Tensors:
         """A copy of the weights."""

@@ -17,7 +17,7 @@ import torch
 from nn.config import Config, Plan
 from nn.experience.teacher import teacher_for
 from nn.model.checkpoint import Checkpoint, check_finite
-from nn.model.growth import grown, narrowed
+from nn.model.growth import cut_down, grown, narrowed
 from nn.model.net import Net, find_device
 from nn.training.design import design
 from nn.training.folder import RunFolder, Totals
@@ -95,14 +95,18 @@ class Training:
         methods = {config.selfplay.method for _, config in self.plan.stages}
         if self.architecture.kind != "mlp" and "lookahead" in methods:
             raise ValueError("lookahead self-play needs net.kind = mlp")
-        if teacher := self.config.targets.teacher:
-            teacher_for(teacher, self.architecture)  # to refuse it before any game is played
-        if old is None or state is not None:
-            net = Net(self.architecture, fixed_variance)
-        else:
-            net = grown(old, self.architecture, fixed_variance)
-        self.learner = Learner(net, device)
+        path = self.config.targets.teacher
+        teacher = teacher_for(path, self.architecture) if path else None
+        self.corrector = teacher.corrector if teacher else None  # the student has the same error
         self.origin = old.training if old else None
+        if state is None and old is not None:
+            net = grown(old, self.architecture, fixed_variance)
+        elif state is None and teacher is not None:
+            net = cut_down(teacher.checkpoint, self.architecture, fixed_variance)
+            self.origin = teacher.checkpoint.training
+        else:
+            net = Net(self.architecture, fixed_variance)
+        self.learner = Learner(net, device)
         self.start = old
         if state is not None:
             self.learner.restore(state, self.totals.steps)
@@ -227,7 +231,7 @@ class Training:
         for step in range(steps):
             if self.totals.steps and self.spent >= 60 * self.budget.minutes:
                 return
-            batch = self.window.sample(size, newest, self.learner.device)
+            batch = self.window.sample(size, newest, self.learner.device, config.loss.gaps > 0)
             self.learner.step(batch, config, before + (self.progress - before) * step / steps)
             self.totals.steps += 1
             self.tick()
@@ -267,9 +271,12 @@ class Training:
         self.folder.save_state(latest, self.learner.state())
         if not self.config.gate.games:
             self.champion = latest
-        self.champion.save(self.folder.best)
+        self.save_best()
         self.saved_at = self.totals.seconds
         return latest
+
+    def save_best(self) -> None:
+        dataclasses.replace(self.champion, corrector=self.corrector).save(self.folder.best)
 
     def report(self) -> None:
         now, then = self.totals, self.reported
@@ -317,4 +324,4 @@ class Training:
         self.status.say(f"      gatekeeper: {result.score[0]:.1%} against the best, {verdict}")
         if passed:
             self.champion = task.weights
-            self.champion.save(self.folder.best)
+            self.save_best()

@@ -1,5 +1,7 @@
 """The training losses, one per head."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -29,6 +31,27 @@ def value_loss(logit: Tensor, target: Tensor) -> Tensor:
     return (functional.softplus(logit) - logit * ((target + 1) / 2) + fence).mean()
 
 
+def gap_loss(errors: Tensor, turned: Tensor) -> Tensor:
+    """Half the squared difference between the errors [B, n] of each pair of rows.
+
+    An error that neighbouring positions share changes no choice between them. Rows that are written
+    from different sides are not compared.
+    """
+    end = len(errors) // 2 * 2
+    gaps = (errors[0:end:2] - errors[1:end:2]).square().mean(1)
+    return (gaps * (turned[0:end:2] == turned[1:end:2])).mean() / 2
+
+
+def activity_loss(active: Sequence[Tensor]) -> Tensor:
+    """About how many thousand of the layers' inputs are above 0 in a row.
+
+    The measure is the squared ratio of the two norms (Hoyer 2004), which rescaling does not change.
+    """
+    rows = [inputs.flatten(1) for inputs in active]
+    counts = [(x.sum(1).square() / (x.square().sum(1) + 1e-6)).mean() for x in rows]
+    return torch.stack(counts).sum() / 1000
+
+
 def optimism(surprise: Tensor, error: Tensor) -> Tensor:
     """A row's weight: near 1 where the game went much better than the net expected."""
     return torch.sigmoid((surprise / (error + 0.01) - SURPRISE) * 3)
@@ -40,10 +63,17 @@ def head_losses(
     """The losses that have a weight, by the name of that weight. Each is a mean over all rows."""
     size, rows = len(batch.obs), batch.moves.rows
     losses = {"value": value_loss(outputs.value, batch.value)}
+    if weights.gaps:
+        errors = torch.tanh(outputs.value / 2) - batch.value
+        losses["gaps"] = gap_loss(errors[:, None], batch.turned)
+    if weights.activity and outputs.active:
+        losses["activity"] = activity_loss(outputs.active)
     if weights.short_value and outputs.short is not None:
         losses["short_value"] = value_loss(outputs.short, batch.short)
     if weights.aux and outputs.aux is not None and batch.aux.shape[1]:
         losses["aux"] = functional.mse_loss(outputs.aux, batch.aux)
+        if weights.gaps:
+            losses["gaps"] += 2 * weights.aux * gap_loss(outputs.aux - batch.aux, batch.turned)
 
     def cross_entropy(head: str, target: Tensor) -> Tensor:
         return -(log_policy(outputs.logits[policies.index(head)], rows, size) @ target) / size

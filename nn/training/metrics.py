@@ -15,6 +15,7 @@ METRICS = (
     *("games", "rows", "steps", "seconds", "cpu_seconds", "games_per_s", "learning_rate", "loss"),
     *("value_loss", "target_mse", "outcome_mse", "policy_loss", "policy_entropy"),
     *("soft_policy_loss", "optimistic_policy_loss", "short_value_loss", "error_loss", "aux_loss"),
+    *("gaps_loss", "activity_loss"),
     *(
         "mean_outcome",
         "gradient_norm",

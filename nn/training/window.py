@@ -23,6 +23,7 @@ class Batch(NamedTuple):
     aux: Tensor  # [B, aux_size]
     moves: Moves
     policy: Tensor  # [M]
+    turned: Tensor  # [B]
 
 
 class Ring:
@@ -39,7 +40,8 @@ class Ring:
         needed = max(1, self.end + count - keep_from)
         if needed > self.length:
             kept = np.arange(min(keep_from, self.end), self.end)
-            length = min(needed * 3 // 2, self.limit or needed * 2)
+            # Memory costs only once it is used, and a ring without a limit soon uses all of it.
+            length = min(needed * 4, self.limit) if self.limit else needed * 3 // 2
             for name, column in new.items():
                 larger = np.zeros((length, *column.shape[1:]), column.dtype)
                 if self.length:
@@ -79,7 +81,8 @@ class Window:
         if not len(rows.obs):
             return
         starts = self.moves.end + np.cumsum(rows.counts, dtype=np.int64) - rows.counts
-        columns = {name: getattr(rows, name) for name in ("value", "outcome", "short", "aux")}
+        kept = ("value", "outcome", "short", "aux", "turned")
+        columns = {name: getattr(rows, name) for name in kept}
         columns |= {"obs": halved(rows.obs), "counts": rows.counts, "starts": starts}
         oldest = max(0, self.rows.end + len(rows.obs) - self.capacity)
         self.rows.append(columns, oldest)
@@ -88,10 +91,18 @@ class Window:
             int(self.rows.take(np.array([oldest]))["starts"][0]),
         )
 
-    def sample(self, size: int, newest: int | None = None, device: Any = "cpu") -> Batch:
-        """Rows drawn at random from the `newest`, each turned by a random symmetry."""
+    def sample(
+        self, size: int, newest: int | None = None, device: Any = "cpu", paired: bool = False
+    ) -> Batch:
+        """Rows drawn at random from the `newest`, each turned by a random symmetry.
+
+        If `paired`, rows 0 and 1 are neighbours in the window, and so are 2 and 3, and so on.
+        """
         span = min(newest or len(self), len(self))
-        return self.batch(self.rows.end - 1 - self.rng.integers(span, size=size), device)
+        ages = self.rng.integers(span, size=size)
+        if paired:
+            ages[1::2] = (ages[: size - 1 : 2] + 1) % span
+        return self.batch(self.rows.end - 1 - ages, device)
 
     def batch(self, indices: NDArray[Any], device: Any = "cpu") -> Batch:
         rows = self.rows.take(indices)
@@ -117,4 +128,5 @@ class Window:
             tensor(rows["aux"]),
             Moves(tensor(owners), tensor(slots), tensor(moves["features"]).float()),
             tensor(moves["policy"]),
+            tensor(rows["turned"]),
         )

@@ -103,7 +103,13 @@ def self_play(task: SelfPlayTask) -> Result:
     config, deadline = task.config, time.monotonic() + task.max_seconds
     game = games.load(config.game).variant(task.seed)
     searching = config.selfplay.method == "search"
-    evaluator = evaluator_of(task.weights, game, config.device if searching else "cpu")
+    teacher = None
+    if config.targets.teacher:
+        from nn.experience.teacher import teacher_for
+
+        teacher = teacher_for(config.targets.teacher, task.weights.architecture)
+    playing = teacher.checkpoint if teacher else task.weights
+    evaluator = evaluator_of(playing, game, config.device if searching else "cpu")
     finished: list[Rows] = []
 
     def wanted(evaluations: int) -> bool:
@@ -125,9 +131,6 @@ def self_play(task: SelfPlayTask) -> Result:
         lookahead = LookaheadPlay(game, evaluator.encoder, evaluator, config, task.seed)
         while wanted(lookahead.evaluations + len(finished)):
             finished.append(lookahead.play(task.blend))
-    if config.targets.teacher:
-        from nn.experience.teacher import taught, teacher_for
-
-        teacher = teacher_for(config.targets.teacher, task.weights.architecture)
-        finished = [taught(rows, teacher) for rows in finished]
+    if teacher:
+        finished = [teacher.taught(rows) for rows in finished]
     return Result(len(finished), rows=joined(finished) if finished else None)

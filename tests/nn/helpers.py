@@ -16,7 +16,8 @@ from search.results import Leaf
 CATAN = "catan.agent:CatanGame"
 TINY = ["net.width=20", "net.depth=1", "net.inner=12", "net.embedding=8"]
 EVERY_HEAD = [
-    f"loss.{name}=0.1" for name in ("soft_policy", "optimistic_policy", "short_value", "error")
+    f"loss.{name}=0.1"
+    for name in ("soft_policy", "optimistic_policy", "short_value", "error", "gaps", "activity")
 ]
 
 

@@ -103,14 +103,17 @@ def test_shards_of_the_first_release_train_nexus_even_among_its_own(tmp_path):
     export(CATAN, shards, 1, "--net", "nexus", simulations=2)
     new = arrays_in(shards / "shard-00001.npz")
     assert (old["obs"].shape[1], new["obs"].shape[1]) == (522, 608)
-    nn.train.main(command(tmp_path / "run", "--shards", shards, "--from", "nexus", game=CATAN))
+    shipped = Checkpoint.load(ROSTER.checkpoint("nexus", games.load(CATAN)))
+    words = command(tmp_path / "run", "--shards", shards, "--from", "nexus", game=CATAN)
+    with pytest.raises(ValueError, match="numbers, coming, ages, which the shards lack") as refusal:
+        nn.train.main(words)
+    nn.train.main([*words, "--set", str(refusal.value).split("'")[-2]])
     net = Checkpoint.load(tmp_path / "run" / "best.safetensors")
     assert net.architecture.shape == (522,)
     assert net.training["rows"] >= len(old["obs"]) + len(new["obs"])
     rows = read_shard(shards / "shard-00001.npz", net.architecture)
     assert np.array_equal(rows.obs, new["obs"][:, :522])
     kept = Checkpoint.load(tmp_path / "run" / "start.safetensors").tensors["stem.weight"]
-    shipped = Checkpoint.load(ROSTER.checkpoint("nexus", games.load(CATAN)))
     assert np.array_equal(kept, shipped.tensors["stem.weight"][:, :522])
 
 

@@ -11,7 +11,15 @@ from nn.config import Loss, Optimizer
 from nn.experience.rows import Rows
 from nn.model.heads import Outputs, log_policy
 from nn.training.learner import Diverged, Learner, learning_rate
-from nn.training.losses import head_losses, optimism, softened, total_loss, value_loss
+from nn.training.losses import (
+    activity_loss,
+    gap_loss,
+    head_losses,
+    optimism,
+    softened,
+    total_loss,
+    value_loss,
+)
 from nn.training.soap import Soap
 from nn.training.window import Window
 from nn.workers.tasks import ExportTask, run_task
@@ -218,3 +226,24 @@ def test_schedules(schedule, rates):
     found = [learning_rate(settings, progress, 9) for progress in (0, 0.25, 1)]
     assert found == pytest.approx(rates, abs=1e-3)
     assert learning_rate(settings, 0, 0) == pytest.approx(0.1)
+
+
+def test_only_an_error_that_neighbours_of_one_side_do_not_share_is_a_gap():
+    errors = torch.tensor([[0.5], [0.5], [0.1], [0.4], [0.0], [0.9]])
+    turned = torch.tensor([False, False, True, True, True, False])
+    assert gap_loss(errors, turned).item() == pytest.approx(0.3**2 / 2 / 3)
+
+
+def test_activity_counts_the_units_that_are_on_whatever_their_scale():
+    layers = [torch.tensor([[7.0, 7, 0, 0], [1, 1, 1, 1]]), torch.tensor([[0.0, 2], [3, 0]])]
+    assert 1000 * activity_loss(layers).item() == pytest.approx(3 + 1, abs=1e-4)
+
+
+def test_paired_rows_are_neighbours_in_the_window():
+    columns = dict.fromkeys(Rows._fields, np.zeros(0, np.float32))
+    columns |= dict.fromkeys(["value", "outcome", "short", "aux"], np.arange(50, dtype=np.float32))
+    columns |= {"obs": np.zeros((50, 1), np.float32), "turned": np.zeros(50, bool)}
+    window = Window(100, 0)
+    window.add(Rows(**columns | {"counts": np.zeros(50, np.int32)}))
+    values = window.sample(200, paired=True).value
+    assert set(((values[::2] - values[1::2]) % 50).tolist()) == {1}

@@ -239,3 +239,15 @@ def test_the_shortest_run_still_trains(tmp_path, budget):
 def test_a_short_run_does_not_wait_for_a_long_runs_rows(tmp_path, tasks):
     main(command(tmp_path, "--games", 1000, sets=["replay.minimum=100000", "selfplay.chunk=1000"]))
     assert tasks[len(tasks) // 4].weights.training["steps"] > 0
+
+
+def test_a_student_may_read_fewer_blocks_and_keeps_its_teachers_corrector(tmp_path, tasks):
+    sets = [f"targets.teacher={default_checkpoint()}", 'net.blocks=["score", "economy"]']
+    main(command(tmp_path, "--games", 2, game=CATAN, sets=sets))
+    student, teacher = best(tmp_path), Checkpoint.load(default_checkpoint())
+    assert [name for name, _ in student.architecture.blocks] == ["score", "economy"]
+    assert student.training["steps"] > 0 and student.training["from"] == teacher.training
+    np.testing.assert_equal(student.corrector.tensors, teacher.corrector.tensors)
+    sets[0] = f"targets.teacher={tmp_path}"
+    with pytest.raises(ValueError, match="lacks the feature blocks hand"):
+        main(command(tmp_path / "b", game=CATAN, sets=[sets[0], 'net.blocks=["hand"]']))
