@@ -3,11 +3,16 @@
 It may import `catan.engine`, `nn` and `search`.
 """
 
-from catan.agent.game import CatanGame
-from catan.agent.heuristic import Heuristic
-from catan.agent.players import ROSTER, Player, default_checkpoint
-from catan.agent.thinker import Candidate, Report, Thinker
-from search.decide import Limit
+from typing import TYPE_CHECKING
+
+from search.support import lazy
+
+if TYPE_CHECKING:
+    from catan.agent.game import CatanGame
+    from catan.agent.heuristic import Heuristic
+    from catan.agent.players import ROSTER, Player, default_checkpoint
+    from catan.agent.thinker import Candidate, Report, Thinker
+    from search.decide import Limit
 
 __all__ = [
     "ROSTER",
@@ -20,3 +25,13 @@ __all__ = [
     "Thinker",
     "default_checkpoint",
 ]
+
+__getattr__ = lazy.exports(
+    __name__,
+    {
+        "CatanGame": "game",
+        "Heuristic": "heuristic",
+        **dict.fromkeys(("ROSTER", "Player", "default_checkpoint"), "players"),
+        **dict.fromkeys(("Candidate", "Limit", "Report", "Thinker"), "thinker"),
+    },
+)

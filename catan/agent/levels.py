@@ -28,7 +28,6 @@ LEVELS = {
     "strong": Level(_GLANCE, 0.09),
     "expert": Level(Limit(4000, average=True), 0.0),
 }
-DEFAULT_LEVEL = "expert"
 
 
 class LevelPlayer(ThinkerPlayer):

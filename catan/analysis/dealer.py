@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from catan.agent import CatanGame
+from catan import agent
 from catan.analysis.records.record import Record, Resync
 from catan.engine import Card, Kind, Move, State
 from catan.engine.ages import card_odds
@@ -47,7 +47,7 @@ class Dealer:
         return self._dealt_hands(state) if any(position.unseen_resources) else None
 
     def _dealt_hands(self, state: State) -> Resync:
-        game, position = CatanGame(state), state.position()
+        game, position = agent.CatanGame(state), state.position()
         game.redeal(state.turn, self._seed)
         seats = tuple(
             replace(own, hand=game.state.hand(seat), unknown_resources=0)

@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
+from catan.agent.level_names import LEVEL_NAMES
 from catan.rule_options import add_rule_options
 from colonist_bridge import command, load_games
-from search.support import cli
+from search.support import cli, lazy
 
-LEVELS = ("beginner", "casual", "strong", "expert")  # catan.agent.levels is too slow for --help
 SEATS = ("first", "second", "third", "fourth")
 EXAMPLES = [
     ("", "play nexus under colonist.io's ranked rules"),
@@ -29,8 +29,9 @@ _HERE = (*_RULES, *_PERSON, "watch", "resume", "position", "turn", "record")
 def make_parser() -> cli.Parser:
     parser = cli.Parser("catan.play", __doc__, EXAMPLES)
     add = parser.add_mutually_exclusive_group().add_argument
-    levels = f"{', '.join(LEVELS[:-1])} or {LEVELS[-1]} (the default), for all bots or for each"
-    add("--level", nargs="+", choices=LEVELS, metavar="LEVEL", help=levels)
+    *easier, default = LEVEL_NAMES
+    levels = f"{', '.join(easier)} or {default} (the default), for all bots or for each"
+    add("--level", nargs="+", choices=LEVEL_NAMES, metavar="LEVEL", help=levels)
     add("--opponent", nargs="+", metavar="PLAYER", help="as in catan.arena, such as nexus:2000ms")
     add("--watch", nargs="*", metavar="PLAYER", help="watch levels or players, up to one a seat")
     add = parser.add_mutually_exclusive_group().add_argument
@@ -60,7 +61,8 @@ def main() -> int:
     args = parser.parse_args()
     _refuse_idle_flags(parser, args)
     if not args.colonist:
-        from catan.terminal.play_command import run
+        with lazy.importing():
+            from catan.terminal.play_command import run
 
         return run(args, load_games)
     if not args.web:

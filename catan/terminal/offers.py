@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
-from catan.analysis.review.deals import odds_of_holding
 from catan.engine import Kind, Move, Resource, State
 from catan.engine.terms import CARDS_PER_RESOURCE, NOTHING, Counts, name_of, spell
 from catan.engine.validate import fault_in_terms
@@ -100,7 +99,7 @@ class OfferForm:
             give, take = parse_terms(self.typed)
         except ValueError as error:
             return NOTHING, NOTHING, str(error)
-        if not odds_of_holding(self.view, self.seat, give):
+        if not self._odds(self.seat, give):
             return give, take, f"you do not have {spell(give)}"
         return give, take, fault_in_terms(give, take)
 
@@ -120,11 +119,16 @@ class OfferForm:
         for line in lines:
             yield from palette.hanging(line, options.max_width)
 
+    def _odds(self, seat: int, cards: Counts) -> float:
+        from catan.analysis.review.deals import odds_of_holding  # which loads the search
+
+        return odds_of_holding(self.view, seat, cards)
+
     def _holders(self, take: Counts) -> Text:
         line = Text.assemble(("held by ", "dim"))
         for seat in range(self.view.rules.seats):
             if seat != self.seat and self.view.turn in (seat, self.seat):
-                odds = odds_of_holding(self.view, seat, take)
+                odds = self._odds(seat, take)
                 words = "yes" if math.isclose(odds, 1) else percent(odds) if odds else "no"
                 line += Text.assemble(" ", palette.piece_text(seat), f" {words} ")
         line.rstrip()

@@ -5,10 +5,11 @@ import os
 import random
 from argparse import Namespace
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
-from catan.agent import Player
-from catan.agent.levels import DEFAULT_LEVEL, LEVELS
+from catan import agent
+from catan.agent.level_names import DEFAULT_LEVEL, LEVEL_NAMES
 from catan.analysis.records.folders import games_folder
 from catan.analysis.records.game_file import GameFile
 from catan.analysis.records.record import SEAT_NAMES, Record, first_of_turn
@@ -20,7 +21,7 @@ from catan.analysis.reports.result import record_json
 from catan.engine import Board, State
 from catan.engine.position_text import parse_position
 from catan.rule_options import chosen_rules
-from catan.terminal.playing import Game
+from catan.terminal.playing import Chooser, Game
 from catan.terminal.screen import Screen, print_plain
 from search.support import cli
 
@@ -40,15 +41,19 @@ def run(args: Namespace, load: Loader) -> int:
     else:
         past = _old_game(args, source, load)
     seats = past.start.rules.seats
-    players: list[Player | None]
+    if args.checkpoint is not None:  # hints think with it too, whoever plays
+        from catan.agent.players import load_native
+
+        load_native(args.checkpoint, seats)
+    players: list[Chooser | None]
     if args.watch is not None:
         specs = _filled("--watch", args.watch or [DEFAULT_LEVEL], seats, seats)
-        players = [_player(spec, seed + seat, args.checkpoint) for seat, spec in enumerate(specs)]
+        players = [_player(s, seed + n, args.checkpoint, seats) for n, s in enumerate(specs)]
         names, title, info = _lettered(specs), " against ".join(dict.fromkeys(specs)), {}
     else:
         specs = _opponents(args, past)
         seat, mixed = _seat(args, past, source is None, seed), len(set(specs)) > 1
-        players = [_player(spec, seed + n, args.checkpoint) for n, spec in enumerate(specs)]
+        players = [_player(s, seed + n, args.checkpoint, seats) for n, s in enumerate(specs)]
         players.insert(seat, None)
         names = _lettered([s if mixed or not _is_nexus(s) else "Nexus" for s in specs])
         names.insert(seat, args.name or (past.names[seat] if past.own_seat == seat else "You"))
@@ -116,7 +121,7 @@ def _opponents(args: Namespace, past: Record) -> list[str]:
     if len(mix) != seats - 1 or mix[0] != stored:  # the web board may have changed the level
         mix = [stored] * (seats - 1)
     # A file may be anyone's, so it can name a level, but no checkpoint or budget.
-    return [spec if spec in LEVELS else DEFAULT_LEVEL for spec in mix]
+    return [spec if spec in LEVEL_NAMES else DEFAULT_LEVEL for spec in mix]
 
 
 def _filled(flag: str, specs: list[str], count: int, seats: int) -> list[str]:
@@ -136,7 +141,7 @@ def _lettered(names: list[str]) -> list[str]:
 
 
 def _is_nexus(spec: str) -> bool:
-    return spec in LEVELS or spec.startswith("nexus")
+    return spec in LEVEL_NAMES or spec.startswith("nexus")
 
 
 def _seat(args: Namespace, past: Record, new: bool, seed: int) -> int:
@@ -152,8 +157,17 @@ def _seat(args: Namespace, past: Record, new: bool, seed: int) -> int:
     return state.turn if state.to_move is None else state.to_move
 
 
-def _player(spec: str, seed: int, checkpoint: Path | None) -> Player:
-    return Player(spec, seed, checkpoint=checkpoint if spec in LEVELS else None)
+def _player(spec: str, seed: int, checkpoint: Path | None, seats: int) -> Chooser:
+    """A level's net is known to fit the game, so the first prompt need not wait for it."""
+    is_level = spec in LEVEL_NAMES
+
+    @cache
+    def load() -> "agent.Player":
+        return agent.Player(spec, seed, checkpoint=checkpoint if is_level else None, seats=seats)
+
+    if not is_level:
+        load()
+    return lambda state: load().choose(state)
 
 
 def _say_where(recorder: Recorder) -> None:

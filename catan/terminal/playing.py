@@ -1,30 +1,36 @@
 """A game in the terminal: a person against agents, or agents alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from catan.agent import Player
 from catan.analysis.dealer import Dealer
 from catan.analysis.records.record import actor
 from catan.analysis.records.recorder import Recorder
 from catan.analysis.records.words import result_words, safe_names
-from catan.analysis.review.deals import TALKING
 from catan.engine import Kind, Move, Phase, State
 from catan.engine.moves import TALK
 from catan.engine.position_text import format_position
 from catan.terminal.details import Details
 from catan.terminal.drawing import palette
-from catan.terminal.hints import Hints
 from catan.terminal.menu import may_offer, move_menu
 from catan.terminal.prompt import ask
 from catan.terminal.screen import Screen
 from catan.terminal.story import log_lines, recap, refusal
 from catan.terminal.view import GameView
-from search.matches.referee import Repetitions
+
+if (
+    TYPE_CHECKING
+):  # these load the search and numpy, which would double the time to the first prompt
+    from catan.terminal.hints import Hints
+    from search.matches.referee import Repetitions
+
+Chooser = Callable[[State], Move]
 
 MOVE_CAP = 20_000  # events, after which agents that get nowhere are stopped
 _COMMANDS = (("h", "hint"), ("u", "undo"), ("p", "position"), ("q", "quit"))
@@ -39,7 +45,7 @@ class Game:
         self,
         screen: Screen,
         recorder: Recorder,
-        players: Sequence[Player | None],
+        players: Sequence[Chooser | None],
         *,
         seed: int,
         pace: float,
@@ -50,10 +56,21 @@ class Game:
         self._pace, self._title = pace, title
         self._names = safe_names(recorder.record.names)
         self._seat = players.index(None) if None in players else None
-        self._dealer, self._hints = Dealer(seed), Hints(checkpoint, seed, self._names)
+        self._dealer, self._seed, self._checkpoint = Dealer(seed), seed, checkpoint
         self._trading = len(players) > 2 and self._seat is not None
         self._muted = False
-        self._offers = Repetitions()
+
+    @cached_property
+    def _hints(self) -> "Hints":
+        from catan.terminal.hints import Hints
+
+        return Hints(self._checkpoint, self._seed, self._names)
+
+    @cached_property
+    def _offers(self) -> "Repetitions":
+        from search.matches.referee import Repetitions
+
+        return Repetitions()
 
     def play(self) -> None:
         """Until the game is over or the person leaves."""
@@ -83,10 +100,10 @@ class Game:
             return True
         move = self._dealer.next_event(state) or self._unasked(state)
         if move is None:
-            player = self._players[state.to_move or 0]
-            if player is None:
+            choose = self._players[state.to_move or 0]
+            if choose is None:
                 return self._ask()
-            move = player.choose(state)
+            move = choose(state)
             if move.kind is Kind.OFFER and move.seat == state.turn:
                 self._offers.count(self._names[state.turn], state.turn, move)
         if move.is_chance:
@@ -98,7 +115,7 @@ class Game:
 
     def _unasked(self, state: State) -> Move | None:
         """The person's move about an offer that is muted, or that can lead to no trade."""
-        if state.to_move != self._seat or state.phase not in TALKING:
+        if state.to_move != self._seat or state.phase not in (Phase.ANSWER, Phase.PARTNER):
             return None
         moves = state.legal_moves()
         if self._muted and state.phase is Phase.ANSWER:

@@ -11,6 +11,7 @@ from rich.console import Console, RenderableType
 from rich.live import Live
 
 from catan.terminal.drawing.palette import to_ascii
+from search.support import lazy
 
 _PLAIN_SIZE = 100, 100  # tall enough for the longest menu
 _RESIZE_CHECK = 0.25  # seconds
@@ -47,7 +48,8 @@ class Screen:
 
     def __enter__(self) -> Self:
         if self.interactive:
-            from catan.terminal.keyboard import Keyboard  # slow to import, and a report needs none
+            with lazy.importing():  # slow, and a report needs no keyboard
+                from catan.terminal.keyboard import Keyboard
 
             self._keyboard = self._stack.enter_context(Keyboard())
             self._stack.enter_context(self._live)

@@ -9,8 +9,6 @@ import zlib
 from collections.abc import Callable, Iterator
 from typing import BinaryIO, TextIO
 
-import chardet
-
 MAX_BYTES = 256 << 20  # before and after unpacking; a browser's HAR export can be large
 SMALL_BYTES = 16 << 20  # up to this size, any content is cheap to handle
 BLOCK = 1 << 20
@@ -81,6 +79,8 @@ def open_text(data: Data, limit: int = MAX_BYTES) -> Iterator[TextIO]:
         head = _head(file, limit)
     if ARCHIVE.match(head):
         raise ValueError("this is an archive: unpack it, and open the file or the folder inside")
+    import chardet  # slow to import, and a new game reads no file
+
     # Padding, or half a character at a cut, would make any file look like binary data.
     size = len(head.rstrip(b"\0\x1a")) // 4 * 4 or 4
     encoding = chardet.detect(head, max_bytes=size, include_encodings=ENCODINGS)["encoding"]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from catan.agent import default_checkpoint
 from catan.analysis import Reason, format_position, format_record, parse_position, read_record
 from catan.analysis.records.folders import games_folder, logged_games
 from catan.engine import Kind
@@ -117,12 +118,24 @@ def test_a_finished_game_goes_on_only_from_an_earlier_turn_and_in_a_new_file(tmp
         (["--seats", "3", "--level", *["casual"] * 3], "--level takes at most two players"),
         (["--watch", *["casual"] * 3], "--watch takes at most two players"),
         (["--checkpoint", "missing.safetensors"], "missing.safetensors"),
+        (["--seats", "4", "--checkpoint", default_checkpoint(2)], "does not fit this game"),
+        (["--opponent", "random", "--checkpoint", default_checkpoint(4)], "does not fit this game"),
+        (["--opponent", f"{default_checkpoint(4)}:4"], "does not fit this game"),
     ],
 )
 def test_bad_input_gets_one_message_and_logs_no_game(arguments, message):
     done = piped("catan.play", *arguments)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert message in done.stderr and not logged_games()
+
+
+@pytest.mark.parametrize("seats", [2, 4])
+def test_the_first_prompt_waits_for_neither_the_net_nor_the_review(seats):
+    done = piped("catan.play", "--seat", "first", "--seats", seats, PYTHONPROFILEIMPORTTIME="1")
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "Where does the settlement go?" in done.stdout and "rich.console" in imported
+    slow = {"numpy", "nn", "search.mcts", "catan.terminal.hints", "multiprocessing"}
+    assert not imported & (slow | {"chardet", "pydantic", "aiohttp", "filelock"})
 
 
 def saved_game(name, length):

@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks.trials import play_out
 from catan.agent import Player
+from catan.agent.level_names import LEVEL_NAMES
 from catan.agent.levels import LEVELS
 from catan.engine import Kind, Phase, State
 from catan.engine.board import pips
@@ -12,6 +13,7 @@ from tests.catan.analysis.games import missed_win
 
 
 def test_each_level_judges_better_than_the_one_before():
+    assert tuple(LEVELS) == LEVEL_NAMES
     assert all(a.misjudgement > b.misjudgement for a, b in pairwise(LEVELS.values()))
 
 

@@ -38,7 +38,7 @@ def play(monkeypatch, capsys):
     def run(typed, *scripts, turn=0):
         monkeypatch.setattr("sys.stdin", io.StringIO(typed))
         monkeypatch.setattr("catan.terminal.hints.SIMULATIONS", 50)
-        players = [None, *(Scripted(*moves) for moves in (*scripts, [], [], [])[:3])]
+        players = [None, *(Scripted(*moves).choose for moves in (*scripts, [], [], [])[:3])]
         with Recorder(table(*HANDS, turn=turn).position(), FOUR) as recorder:
             Game(Screen(), recorder, players, seed=1, pace=0, title="", checkpoint=None).play()
         return recorder.record.events, capsys.readouterr().out
