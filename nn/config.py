@@ -61,6 +61,24 @@ class SelfPlay:
 
 
 @dataclass(frozen=True)
+class Labels:
+    work: Share = 0.0
+    share: Share = 0.5
+    opening_share: Share = 0.25
+    simulations: Annotated[int, Ge(2), Le(10**7)] = 48
+    c_puct: NonNegative = 4.0
+    moves: Annotated[int, Ge(2), Le(64)] = 3
+    rollouts: Annotated[int, Ge(1), Le(10**4)] = 1
+    surprise: Share = 0.08
+    more_rollouts: Annotated[int, Ge(0), Le(10**4)] = 1
+    horizon: Annotated[int, Ge(2), Le(10**4)] = 8
+    opening_horizon: Annotated[int, Ge(2), Le(10**4)] = 24
+    plan: Annotated[int, Ge(1), Le(10**4)] = 24
+    trust: NonNegative = 30.0
+    careless: Share = 0.1
+
+
+@dataclass(frozen=True)
 class Targets:
     td_lambda: Share = 0.9
     luck: Share = 1.0
@@ -138,6 +156,7 @@ class Config:
     net: Net = Net()
     selfplay: SelfPlay = SelfPlay()
     search: Settings = field(default_factory=lambda: Settings(noise=0.25, shaped_noise=True))
+    labels: Labels = Labels()
     targets: Targets = Targets()
     loss: Loss = Loss()
     replay: Replay = Replay()

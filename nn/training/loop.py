@@ -97,7 +97,6 @@ class Training:
             raise ValueError("lookahead self-play needs net.kind = mlp")
         path = self.config.targets.teacher
         teacher = teacher_for(path, self.architecture) if path else None
-        self.corrector = teacher.corrector if teacher else None  # the student has the same error
         self.origin = old.training if old else None
         if state is None and old is not None:
             net = grown(old, self.architecture, fixed_variance)
@@ -115,6 +114,9 @@ class Training:
             self.start = Checkpoint.load(self.folder.start) if kept else None
         elif old is not None:
             old.save(self.folder.start)
+        # What a corrector adds lies in the places, which this net cannot learn, so it still holds.
+        source = teacher or self.start
+        self.corrector = source.corrector if source and self.game.num_seats == 2 else None
         gated = state is not None and self.config.gate.games and self.folder.best.exists()
         self.champion = Checkpoint.load(self.folder.best) if gated else self.latest()
 

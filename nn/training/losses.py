@@ -71,9 +71,10 @@ def head_losses(
     if weights.short_value and outputs.short is not None:
         losses["short_value"] = value_loss(outputs.short, batch.short)
     if weights.aux and outputs.aux is not None and batch.aux.shape[1]:
-        losses["aux"] = functional.mse_loss(outputs.aux, batch.aux)
+        aux_errors = (outputs.aux - batch.aux).nan_to_num()  # a labelled row has no such targets
+        losses["aux"] = aux_errors.square().mean()
         if weights.gaps:
-            losses["gaps"] += 2 * weights.aux * gap_loss(outputs.aux - batch.aux, batch.turned)
+            losses["gaps"] += 2 * weights.aux * gap_loss(aux_errors, batch.turned)
 
     def cross_entropy(head: str, target: Tensor) -> Tensor:
         return -(log_policy(outputs.logits[policies.index(head)], rows, size) @ target) / size

@@ -21,7 +21,7 @@ from search.game import Game
 from search.support.reading import read_text
 
 PRESETS = Path(__file__).parent.with_name("presets")
-STAGED = ("selfplay", "search", "targets", "loss", "replay", "optimizer", "gate")
+STAGED = ("selfplay", "labels", "search", "targets", "loss", "replay", "optimizer", "gate")
 FIXED = ("targets.horizons", "replay.capacity")  # they shape the net or the window
 CONFIG = pydantic.TypeAdapter(Config)
 DEMANDS = {  # where pydantic's words are those of JSON or of mathematics
@@ -131,6 +131,8 @@ def check(plan: Plan) -> None:
             raise ValueError("replay.minimum must not exceed replay.capacity")
         if config.selfplay.method == "lookahead" and config.selfplay.record == 0:
             raise ValueError("lookahead self-play needs selfplay.record above 0")
+        if config.labels.work and (config.selfplay.method != "lookahead" or config.targets.teacher):
+            raise ValueError("labels.work needs lookahead self-play, and no teacher")
         if config.selfplay.margin:
             if config.selfplay.method != "lookahead" or config.selfplay.expand_chance:
                 raise ValueError("selfplay.margin needs lookahead self-play without expand_chance")

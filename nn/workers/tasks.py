@@ -1,11 +1,13 @@
 """The work that a trainer hands out. Any process can do it, here or on a Ray cluster."""
 
+import random
 import time
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from nn.config import Config
 from nn.experience.lookahead_play import LookaheadPlay
+from nn.experience.rollout_play import RolloutPlay
 from nn.experience.rows import Rows, joined
 from nn.experience.search_play import SearchPlay
 from nn.inference.evaluators import evaluator_of
@@ -116,7 +118,12 @@ def self_play(task: SelfPlayTask) -> Result:
         in_time = time.monotonic() < deadline
         return in_time and evaluations < config.selfplay.chunk and len(finished) < task.max_games
 
-    if searching:
+    if random.Random(task.seed).random() < config.labels.work:
+        assert isinstance(evaluator, NativeEvaluator)
+        labeller = RolloutPlay(game, evaluator.encoder, evaluator, config, task.seed)
+        while wanted(labeller.evaluations + len(finished)):
+            finished.append(labeller.play())
+    elif searching:
         player = _in_progress.get(task.run) or SearchPlay(game, evaluator.encoder)
         _in_progress.clear()
         _in_progress[task.run] = player

@@ -251,3 +251,12 @@ def test_a_student_may_read_fewer_blocks_and_keeps_its_teachers_corrector(tmp_pa
     sets[0] = f"targets.teacher={tmp_path}"
     with pytest.raises(ValueError, match="lacks the feature blocks hand"):
         main(command(tmp_path / "b", game=CATAN, sets=[sets[0], 'net.blocks=["hand"]']))
+
+
+def test_a_run_from_nexus_learns_from_labels_and_keeps_the_corrector(tmp_path):
+    words = ["--run", tmp_path, "--from", "nexus", "--preset", "choices", "--games", 3]
+    catan.train.main([*map(str, words), "--workers=0", "--set", "labels.work=1"])
+    trained, start = best(tmp_path), Checkpoint.load(default_checkpoint())
+    assert trained.training["steps"] > 0 and np.isfinite(trained.tensors["stem.weight"]).all()
+    assert not np.array_equal(trained.tensors["stem.weight"], start.tensors["stem.weight"])
+    np.testing.assert_equal(trained.corrector.tensors, start.corrector.tensors)
