@@ -92,7 +92,8 @@ def train(
     start = roster.checkpoint(options.start, sample) if options.start else None
     origin = folder / START if (folder / START).exists() else start  # so that a resumed run agrees
     net = Checkpoint.load(origin).architecture if origin else None
-    planned = functools.partial(plan_for, options, game, presets, net, net and going_on(net))
+    suited = going_on(net) if net else None
+    planned = functools.partial(plan_for, options, game, presets, net, suited)
     plan = planned()
     if options.show_config:
         print(as_toml(plan))
