@@ -113,7 +113,7 @@ class Comparison:
         """Make a move that both allow, and return it with all that followed from it."""
         seat = self.theirs.current_player_index
         if self.ours.phase is Phase.DISCARD:  # any order is legal, and each engine has its own
-            self.ours = self.ours.with_discarder(seat)
+            self.ours = self.ours.with_mover(seat)
         may_offer = self.ours.phase is Phase.MAIN and any(self.ours.hand(seat))
         if may_offer and self.rng.random() < OFFERING:
             return self.offer(seat)

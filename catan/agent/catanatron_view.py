@@ -4,7 +4,14 @@ from dataclasses import replace
 from typing import Any
 
 from catan.engine import Board, Holdings, Kind, Move, Phase, Position, Resource, Rules, State
-from catan.engine.geometry import CORNER_POINTS, EDGE_CORNERS, HEX_POINTS, PORT_CORNERS, Point
+from catan.engine.geometry import (
+    CORNER_POINTS,
+    EDGE_CORNERS,
+    HEX_POINTS,
+    PORT_CORNERS,
+    symmetry_for,
+    turned,
+)
 from catan.engine.terms import CARDS_PER_RESOURCE, NOTHING, count_up
 
 RESOURCES = ("WOOD", "BRICK", "SHEEP", "WHEAT", "ORE")
@@ -36,14 +43,6 @@ def _resource(name: str | None) -> Resource | None:
     return None if name is None else Resource(RESOURCES.index(name))
 
 
-def _turned(point: Point, symmetry: int) -> Point:
-    """One of the island's twelve rotations and reflections."""
-    x, y = point
-    for _ in range(symmetry % 6):
-        x, y = (x - y) // 2, (3 * x + y) // 2
-    return (-x, y) if symmetry >= 6 else (x, y)
-
-
 class Island:
     """A Catanatron map, turned until its ports lie where ours do."""
 
@@ -58,18 +57,11 @@ class Island:
             for cube, (x, y) in centres.items()
             for tip, node in tiles[cube].nodes.items()
         }
-        for symmetry in range(12):
-            self.corners = {n: CORNER_POINTS.index(_turned(p, symmetry)) for n, p in points.items()}
-            ports = {
-                self.corners[node]: kind
-                for kind, nodes in catan_map.port_nodes.items()
-                for node in nodes
-            }
-            if set(ports) == {corner for pair in PORT_CORNERS for corner in pair}:
-                break
-        else:
-            raise ValueError("nexus plays only with the ports in their standard places")
-        self.hexes = {c: HEX_POINTS.index(_turned(p, symmetry)) for c, p in centres.items()}
+        kinds = {node: kind for kind, nodes in catan_map.port_nodes.items() for node in nodes}
+        symmetry = symmetry_for(points[node] for node in kinds)
+        self.corners = {n: CORNER_POINTS.index(turned(p, symmetry)) for n, p in points.items()}
+        ports = {self.corners[node]: kind for node, kind in kinds.items()}
+        self.hexes = {c: HEX_POINTS.index(turned(p, symmetry)) for c, p in centres.items()}
         ordered = [tiles[cube] for cube in sorted(tiles, key=self.hexes.__getitem__)]
         self.board = Board(
             tuple(_resource(tile.resource) for tile in ordered),
@@ -193,7 +185,7 @@ def card_ages(state: Any, colour: Any) -> tuple[int, ...]:
 
 
 def ready(view: State, seat: int) -> State:
-    return view.with_discarder(seat) if view.phase is Phase.DISCARD else view
+    return view.with_mover(seat) if view.phase is Phase.DISCARD else view
 
 
 def counts_of(names: Any) -> tuple[int, ...]:

@@ -153,11 +153,13 @@ class Player:
         self._make = functools.partial(_new_player, roster, spec, seed)
         self._players = dict([for_any_seats(self._make, seats)])
 
-    def choose(self, state: State) -> Move:
-        """A move for `state.to_move`, chosen from that seat's view. It may be an offer.
+    def choose(self, state: State, seat: int | None = None) -> Move:
+        """A move for `seat`, by default `state.to_move`, chosen from its view. It may be an offer.
 
-        Raises RuntimeError if this player is already choosing on another thread.
+        Any seat that owes a discard or an answer may be asked. Raises RuntimeError if this player
+        is already choosing on another thread.
         """
+        state = state if seat is None else state.with_mover(seat)
         if state.to_move is None:
             raise ValueError("nobody has a move to choose here")
         view, seats = state.view(state.to_move), state.rules.seats

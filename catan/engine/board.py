@@ -54,6 +54,11 @@ class Board:
         """The number of the desert's hex."""
         return self.terrain.index(None)
 
+    def _repr_svg_(self) -> str:
+        from catan.engine.state import State  # which imports this module
+
+        return State(self)._repr_svg_()
+
     @classmethod
     def generate(cls, seed: int | None = None) -> Self:
         """A random board, which the same `seed` repeats.

@@ -50,3 +50,20 @@ CORNER_NEIGHBOURS = tuple(
     for corner, edges in enumerate(CORNER_EDGES)
 )
 PORT_CORNERS = tuple(EDGE_CORNERS[edge] for edge in PORT_EDGES)
+
+
+def turned(point: Point, symmetry: int) -> Point:
+    """The point after one of the island's twelve rotations and reflections; 0 is none."""
+    x, y = point
+    for _ in range(symmetry % 6):
+        x, y = (x - y) // 2, (3 * x + y) // 2
+    return (-x, y) if symmetry >= 6 else (x, y)
+
+
+def symmetry_for(port_points: Iterable[Point]) -> int:
+    """The symmetry that takes the corners of another program's ports to ours."""
+    theirs, ours = list(port_points), {CORNER_POINTS[c] for pair in PORT_CORNERS for c in pair}
+    for symmetry in range(12):
+        if {turned(point, symmetry) for point in theirs} == ours:
+            return symmetry
+    raise ValueError("nexus plays only with the ports in their standard places")

@@ -14,8 +14,9 @@ class State:
     def copy(self) -> State: ...
     def view(self, seat: int) -> State:
         """A copy in which all that `seat` cannot know is unknown."""
-    def with_discarder(self, seat: int) -> State:
-        """A copy in which `seat`, which owes a discard, is the one to move."""
+    def with_mover(self, seat: int) -> State:
+        """A copy in which `seat` is the one to move. It must owe a move, a discard or an answer."""
+    def with_discarder(self, seat: int) -> State: ...
     def legal_moves(self) -> list[Move]:
         """The decisions open to `to_move`: trades by the lot, discards by the card."""
     def outcomes(self) -> list[tuple[Move, float]]:
@@ -78,6 +79,7 @@ class State:
         """Cards per 36 rolls, by resource, if the robber blocked nothing."""
     def dice_odds(self, seat: int | None = None) -> dict[int, float]:
         """The odds of each total if `seat` (by default, whoever is next) rolled now."""
+    def _repr_svg_(self) -> str: ...
     def __eq__(self, other: object, /) -> bool: ...
 
 def dice_after(rolls: Iterable[tuple[int, int]], seats: int = 2) -> DiceState:

@@ -17,8 +17,10 @@ from catan.engine.witness cimport sees_outcome
 
 from catan.engine.board import Board
 from catan.engine.moves import Move
+from catan.engine.picture import standalone_svg
 from catan.engine.position import Position
 from catan.engine.refusals import refuse
+from catan.engine.sketch import state_text
 from catan.engine.terms import Phase, Rules, check_int
 from catan.engine.validate import check_position
 
@@ -100,13 +102,18 @@ cdef class State:
             view.beliefs.narrow(&view.core, viewer)
         return view
 
-    def with_discarder(self, seat):
-        """A copy in which `seat`, which owes a discard, is the one to move."""
+    def with_mover(self, seat):
+        """A copy in which `seat` is the one to move. It must owe a move, a discard or an answer."""
         cdef State state = self.copy()
-        if not self.core.seats[self.seat_index(seat)].owed:
-            raise ValueError(f"seat {seat} owes no discard")
-        state.core.mover = seat
+        cdef int index = self.seat_index(seat)
+        is_silent = not (self.core.talk.gives[index] or self.core.talk.declined >> index & 1)
+        is_asked = self.core.phase == native.ANSWERING and is_silent
+        if not (index == self.to_move or self.core.seats[index].owed or is_asked):
+            raise ValueError(f"seat {seat} owes no move, no discard and no answer")
+        state.core.mover = index
         return state
+
+    with_discarder = with_mover
 
     def legal_moves(self):
         """The decisions open to `to_move`: trades by the lot, and discards by the card.
@@ -306,6 +313,12 @@ cdef class State:
     def __reduce__(self):
         return restore, (self.position(), self.core.mover, self.beliefs)
 
+    def __str__(self):
+        return state_text(self)
+
+    def _repr_svg_(self):
+        return standalone_svg(self)
+
     def __repr__(self):
         score = " to ".join([str(self.points(seat)) for seat in range(self.core.num_seats)])
         return f"<State: {score}, seat {self.turn}'s turn, {self.phase.name}>"
@@ -326,7 +339,7 @@ def restore(position, mover, Beliefs beliefs=None):
         state.beliefs.copy_from(beliefs)
         if beliefs.partial:
             state.beliefs.narrow(&state.core, NOBODY)
-    return state.with_discarder(mover) if position.phase == Phase.DISCARD else state
+    return state.with_mover(mover) if position.phase in (Phase.DISCARD, Phase.ANSWER) else state
 
 
 def dice_after(rolls, seats=2):

@@ -191,7 +191,7 @@ def test_junk_arguments_raise_ordinary_errors(junk):
     state = position()
     calls = [state.view, state.hand, state.holdings, state.points, state.dice_odds, state.apply]
     calls += [state.hand_odds, lambda x: Rules(seats=x), lambda x: Move(Kind.ACCEPT, seat=x)]
-    calls += [State, State.from_position, state.with_discarder, lambda x: State(BOARD, x)]
+    calls += [State, State.from_position, state.with_mover, lambda x: State(BOARD, x)]
     calls += [lambda x: Move(Kind.ROAD, x), lambda x: Board(x, x, x), lambda x: Rules(points=x)]
     with warnings.catch_warnings(action="error"):
         for call in calls:
