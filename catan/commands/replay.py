@@ -24,9 +24,9 @@ def make_parser() -> cli.Parser:
         "file",
         nargs="?",
         metavar="FILE",
-        help="a record, a colonist.io replay, capture or HAR export, a position's text, a folder "
-        "of games, or - for standard input (default: your latest game). A file with several games "
-        "counts as a folder, and FILE#2 is its second game",
+        help="a record, a colonist.io replay, capture or HAR export, an OpenHex log, a position's "
+        "text, a folder of games, or - for standard input (default: your latest game). A file with "
+        "several games counts as a folder, and FILE#2 is its second game",
     )
     add("--check", action="store_true", help="verify every move; exit 1 if one breaks the rules")
     add("--review", action="store_true", help="grade every decision, roll, draw and steal")

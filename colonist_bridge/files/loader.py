@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TextIO
 
-from catan.analysis.records.found import Found
+from catan.analysis.records.found import MAX_GAMES, Found
 from catan.analysis.records.record_format import MAX_BYTES, is_record, records_in
 from colonist_bridge.files import captures, strays
 from colonist_bridge.files.replays import Replays, find_replay, read_replay
@@ -45,6 +45,8 @@ def _read(text: TextIO) -> list[Found]:
     if first is None:
         cut = f"line {found.cut_off}: the JSON that starts here is cut off; save the file again"
         raise SiteError(cut if found.cut_off else "the file is empty")
+    if isinstance(first[1], dict) and "openhex" in first[1]:
+        return _cut(_read_logs(first, entries), "file", found.cut_off)
     if replay := find_replay(first[1]):
         return _cut(_read_replays(first[0], replay, entries), "file", found.cut_off)
     if captures.is_message(first[1]):
@@ -64,6 +66,15 @@ def _read_replays(place: str, first: Fields, rest: Iterator[tuple[str, object]])
             raise SiteError(f"{place}: something other than a replay follows the game")
         replays.add(place, replay)
     return replays.read()
+
+
+def _read_logs(first: tuple[str, object], rest: Iterator[tuple[str, object]]) -> list[Found]:
+    from catan.openhex.log import read_log  # which alone needs pydantic
+
+    logs = [first, *itertools.islice(rest, MAX_GAMES)]
+    if len(logs) > MAX_GAMES:
+        raise ValueError(f"a file may hold at most {MAX_GAMES} games")
+    return [read_log(log).at(place) if logs[1:] else read_log(log) for place, log in logs]
 
 
 def _read_lines(text: TextIO) -> list[Found]:

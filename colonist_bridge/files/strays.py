@@ -9,8 +9,8 @@ HOW_TO_EXPORT = (
     "Then open that file"
 )
 WHAT_OPENS = (
-    "What opens is a game record, a colonist.io replay, capture or HAR export, or a position's "
-    "text, which starts with catan1/ or catan2/"
+    "What opens is a game record, a colonist.io replay, capture or HAR export, an OpenHex log, "
+    "or a position's text, which starts with catan1/ or catan2/"
 )
 LINK = re.compile(r"https?://\S|\bcolonist\.io/", re.IGNORECASE)
 LOG_LINE = re.compile(
