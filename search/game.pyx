@@ -216,6 +216,14 @@ cdef class Game(PythonFace):
         """
         return None
 
+    def offers(self):
+        """The mover's offers to other seats: legal actions that are too many for actions()."""
+        return []
+
+    def offer_blocks(self):
+        """The feature blocks that show the terms of an open offer, if the usual ones do not."""
+        return None
+
     def winning_action(self):
         """An action after which the mover is sure to win in this turn, or None.
 

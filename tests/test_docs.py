@@ -48,6 +48,8 @@ def test_the_api_examples_run():
         ("review.md", 1, r"(?s)(True|False) .+ changes your win chance .+"),
         ("games.md", 0, r"(1[5-9]|20) \d \(.+\)\n"),
         ("games.md", 1, r"-?1\.0\n"),
+        ("games.md", 2, r"\(64, 1389\)\n"),
+        ("games.md", 3, r"\[\]\n"),
         ("training.md", 0, r"-?0\.\d+\n"),
     ],
 )

@@ -17,6 +17,7 @@ class CatanGame(Game):
         pruning: Collection[str] = ...,
         variety: float = 0.0,
         seats: int | None = None,
+        **changes: int | bool,
     ) -> None: ...
     @property
     def state(self) -> State: ...

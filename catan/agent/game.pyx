@@ -26,6 +26,7 @@ from search.rng cimport Rng, mix, uniform
 from catan.engine import Board, IllegalMove, Rules
 
 DEFAULT_PRUNING = ("trades", "robber", "cards", "detours")
+cdef list RULES = [field.name for field in dataclasses.fields(Rules)]
 cdef dict PRUNING = {
     "trades": IDLE_TRADES, "robber": IDLE_ROBBER, "cards": IDLE_CARDS, "detours": BUILD_FIRST
 }
@@ -61,12 +62,14 @@ cdef class CatanGame(Game):
         variety: The share of games for which reset() also draws other rules, so that one net
             learns to play by all of them. With two seats it shuffles the numbers nearly as often.
         seats: How many play, by the default rules for that number, if no state or rules are given.
+        changes: Other fields of those default Rules, such as `points`.
     """
 
     name = "catan"
 
     def __cinit__(
-        self, state=None, rules=None, *, pruning=DEFAULT_PRUNING, variety=0.0, seats=None
+        self, state=None, rules=None, *, pruning=DEFAULT_PRUNING, variety=0.0, seats=None,
+        **changes,
     ):
         self.num_outcomes = OUTCOMES
         cdef CatanGame other
@@ -82,9 +85,13 @@ cdef class CatanGame(Game):
         if state is not None and rules is not None:
             raise ValueError("a state has its own rules: give one or the other")
         if seats is not None:
+            changes["seats"] = seats
+        for name in changes:
+            if name not in RULES:
+                raise ValueError(f"Catan has no rule {name!r}: its rules are {', '.join(RULES)}")
             if state is not None or rules is not None:
-                raise ValueError("the rules say how many seats there are: give one or the other")
-            rules = Rules(seats=seats)
+                raise ValueError(f"the rules already say what {name} is: give one or the other")
+        rules = Rules(**changes) if changes else rules
         for sort in pruning:
             if sort not in PRUNING:
                 raise ValueError(f"cannot prune {sort!r}: the sorts are {', '.join(PRUNING)}")
@@ -161,6 +168,22 @@ cdef class CatanGame(Game):
 
         return CatanTrader(evaluator) if self.num_seats > 2 else None
 
+    def offers(self):
+        """The offers, or the counter-offers, that the mover can pay for."""
+        if self.turn() >= CHANCE:
+            return []
+        cdef int action
+        return [
+            action for action in range(native.DO_OFFER, self.num_actions)
+            if native.may_offer(
+                &self.core, self.core.mover, native.offered(action), native.asked(action)
+            )
+        ]
+
+    def offer_blocks(self):
+        """The nets judge a trade by the position after it, and are never shown its terms."""
+        return ["places"] if self.num_seats > 2 else None
+
     def winning_action(self):
         """The first move of the shortest certain win within this turn, or None."""
         cdef const Belief* belief = NULL
@@ -182,11 +205,9 @@ cdef class CatanGame(Game):
         from catan.agent.features.places import PlacesEncoder
         from catan.agent.features.seats_encoder import SeatsEncoder
 
-        if self.num_seats > 2:
-            return SeatsEncoder(self, blocks)
         if blocks is not None and list(blocks) == ["places"]:
             return PlacesEncoder(self)
-        return CatanEncoder(self, blocks)
+        return SeatsEncoder(self, blocks) if self.num_seats > 2 else CatanEncoder(self, blocks)
 
     def roster(self):
         """Catan's own players, which the tools for any game offer beside theirs."""
@@ -251,6 +272,13 @@ cdef class CatanGame(Game):
     def action_name(self, int action):
         """The Move that `action` stands for here, as text."""
         return str(self.move(action))
+
+    def describe(self, viewer):
+        """The island and the seats in text, without what `viewer` cannot see."""
+        return str(self.state.view(viewer))
+
+    def __str__(self):
+        return str(self.state)
 
     def __reduce__(self):
         sorts = tuple([sort for sort, flag in PRUNING.items() if self.pruning & flag])

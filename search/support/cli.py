@@ -23,6 +23,7 @@ EXTRAS = {
     "onnx": "onnx",
     "onnxruntime": "onnx",
     "gymnasium": "gym",
+    "pettingzoo": "gym",
 }
 
 
