@@ -2,6 +2,7 @@
 # make test         set up everything and run the tests
 # make lint         ruff, cython-lint, mypy, stubtest, the import contracts, Biome and tsc (need npm)
 # make wheel-check  install from a wheel, and use each command
+# make site         the board as a static site, in build/site (needs micromamba, or CONDA=conda)
 # make sanitize     the fuzzers, on a bounds-checked build under AddressSanitizer (GCC);
 #                   FUZZ=50 makes them run 50 times as long
 
@@ -18,7 +19,7 @@ PACKAGES := search nn catan colonist_bridge
 NATIVE := $(shell find $(PACKAGES) -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 STUBS := $(shell find $(PACKAGES) -name '*.pyi')
 
-.PHONY: play test lint wheel-check sanitize build clean venv
+.PHONY: play test lint site wheel-check sanitize build clean venv
 
 play: build
 	$(BIN)/python -m catan.play
@@ -39,6 +40,19 @@ lint: build $(VENV)/.dev
 
 wheel-check: build $(VENV)/.dev
 	$(BIN)/python -m tests.wheel_check
+
+CONDA ?= micromamba
+TOOLCHAIN := build/toolchain
+site: build $(TOOLCHAIN)/bin/emcc
+	$(TOOLCHAIN)/bin/python -m tools.site $(BIN)/python
+
+# Python has Pyodide's version, since the site is made of its headers and its bytecode.
+$(TOOLCHAIN)/bin/emcc:
+	@command -v $(CONDA) >/dev/null || { \
+		echo "The site's compiler comes from conda-forge: install micromamba, or name another"; \
+		echo "installer, as in make site CONDA=conda."; exit 1; } >&2
+	$(CONDA) create --yes --quiet --prefix $(abspath $(TOOLCHAIN)) --override-channels \
+		--channel conda-forge emscripten=4.0.9 python=3.14 pip nodejs
 
 # The checked build goes into a copy of the tree, beside a link to the recordings.
 CHECKED := build/sanitize/tree

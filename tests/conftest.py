@@ -39,6 +39,21 @@ def chromium():
     return found
 
 
+@pytest.fixture(scope="session")
+def built_site():
+    """The folder that `make site` writes, if no source has changed since."""
+    root = Path(__file__).parents[1]
+    page = root / "build/site/index.html"
+    folders = ("search", "nn", "catan", "colonist_bridge", "checkpoints", "tools/site")
+    kinds = (".py", ".pyx", ".pxd", ".h", ".js", ".css", ".html", ".safetensors")
+    sources = (
+        path for name in folders for path in (root / name).rglob("*") if path.suffix in kinds
+    )
+    if not page.exists() or page.stat().st_mtime < max(path.stat().st_mtime for path in sources):
+        missing("the static site is not built, or is out of date: run make site")
+    return page.parent
+
+
 @pytest.fixture(autouse=True)
 def private_user_folders(tmp_path_factory, monkeypatch):
     """Keep the games that tests play out of the user's own folders."""

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 static inline int catan_popcount(uint64_t x) {
-#if defined(__GNUC__) && (defined(__POPCNT__) || defined(__aarch64__))
+#if defined(__GNUC__) && (defined(__POPCNT__) || defined(__aarch64__) || defined(__wasm__))
     return __builtin_popcountll(x);
 #else
     x -= (x >> 1) & 0x5555555555555555ULL;

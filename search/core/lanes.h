@@ -1,5 +1,5 @@
-/* Four floats at a time, in the vector instructions that every x86-64 and every 64-bit Arm has, or
- * in plain C. Each lane is rounded as a lone float would be, so all three agree to the bit.
+/* Four floats at a time, in the vector instructions of every x86-64, 64-bit Arm and WebAssembly, or
+ * in plain C. Each lane is rounded as a lone float would be, so they all agree to the bit.
  * lanes.pxd says what each function does. */
 #ifndef SEARCH_LANES_H
 #define SEARCH_LANES_H
@@ -66,6 +66,36 @@ typedef float32x4_t Lanes;
 #define lanes_from_bytes(four) vcvtq_f32_u32(vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(four)))))
 #define lanes_zip_low vzip1q_f32
 #define lanes_zip_high vzip2q_f32
+
+#elif defined(__wasm_simd128__) && !defined(LANES_PLAIN)
+#include <wasm_simd128.h>
+typedef v128_t Lanes;
+#define lanes_load wasm_v128_load
+#define lanes_store wasm_v128_store
+#define lanes_all wasm_f32x4_splat
+#define lanes_first(x) wasm_f32x4_extract_lane(x, 0)
+#define lanes_add wasm_f32x4_add
+#define lanes_sub wasm_f32x4_sub
+#define lanes_mul wasm_f32x4_mul
+#define lanes_div wasm_f32x4_div
+#define lanes_sqrt wasm_f32x4_sqrt
+#define lanes_min(x, y) wasm_f32x4_pmin(y, x)
+#define lanes_max(x, y) wasm_f32x4_pmax(y, x)
+#define lanes_above wasm_f32x4_gt
+#define lanes_equal wasm_f32x4_eq
+#define lanes_only wasm_v128_and
+#define lanes_unless wasm_v128_andnot
+#define lanes_either wasm_v128_or
+#define lanes_from_ints wasm_f32x4_convert_i32x4
+#define lanes_to_ints wasm_i32x4_trunc_sat_f32x4
+#define lanes_shifted wasm_i32x4_shl
+#define lanes_upper_halves(x) wasm_u32x4_shr(x, 16)
+static inline Lanes lanes_from_bytes(uint32_t four) {
+    v128_t bytes = wasm_u16x8_extend_low_u8x16(wasm_u32x4_splat(four));
+    return wasm_f32x4_convert_i32x4(wasm_u32x4_extend_low_u16x8(bytes));
+}
+#define lanes_zip_low(x, y) wasm_i32x4_shuffle(x, y, 0, 4, 1, 5)
+#define lanes_zip_high(x, y) wasm_i32x4_shuffle(x, y, 2, 6, 3, 7)
 
 #else
 typedef union {

@@ -6,9 +6,8 @@ After a change, `python -m tests.typescript` writes static/protocol.d.ts again.
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from functools import cache
 from typing import Annotated, Literal, NotRequired, TypedDict
-
-from pydantic import Field, TypeAdapter, ValidationError
 
 from search.web.view import BySeat, Json
 
@@ -246,7 +245,7 @@ SERVICES = {"games": (None, Sequence[str]), "entries": (Sequence[str], Sequence[
 
 @dataclass
 class Plain:
-    type: Literal["previous", "watch", "promote", "think", "stop", "review", "save"]
+    type: Literal["previous", "watch", "promote", "think", "stop", "review", "stop_review", "save"]
 
 
 @dataclass
@@ -318,15 +317,22 @@ class Cancel:
 Command = (
     Plain | WithOptions | WithGame | Choose | Play | Go | Walk | Correct | Explore | Ask | Cancel
 )
-_COMMANDS: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="type")])
+
+
+@cache
+def _checker() -> Callable[[object], Command]:
+    from pydantic import Field, TypeAdapter  # here, since the static site does without it
+
+    adapter: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="type")])
+    return adapter.validate_python
 
 
 def read_command(text: str) -> Command:
     try:
-        return _COMMANDS.validate_python(json.loads(text))
+        return _checker()(json.loads(text))
     except (json.JSONDecodeError, RecursionError):
         raise ValueError("a command must be a JSON object") from None
-    except ValidationError:
+    except ValueError:
         raise ValueError("the board does not know this command; reload the page") from None
 
 

@@ -1,33 +1,27 @@
 """The board's server: static files, and one WebSocket for each open page."""
 
 import asyncio
-import operator
-import random
 import socket
 import sys
 import threading
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
-from secrets import compare_digest, token_urlsafe
+from secrets import compare_digest
 from typing import Generic, Self
 
 from aiohttp import WSMsgType, web
 
-from search.support.cli import explain
-from search.web import access, filing, messages, protocol
+from search.web import access, protocol
 from search.web.feed import Feed
+from search.web.lobby import LARGEST_FILE, Lobby
 from search.web.session import Session
 from search.web.view import SECONDS, M, S, Transcript, View
-from search.web.workspace import Workspace
 
 HOST = "127.0.0.1"
 STATIC = Path(__file__).with_name("static")
-LARGEST_FILE = 32 << 20
 RETRY = 1.0  # seconds between attempts to store a game that could not be stored
-KEPT_TABLES = 16  # of closed pages, so that a reload loses nothing
-RESUMED = "This is the game that you left unfinished. New game starts another."
 # Named here because Windows takes media types from the registry, where they are often wrong.
 MEDIA_TYPES = {
     ".html": "text/html; charset=utf-8",
@@ -42,7 +36,6 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
-Arrival = tuple[Workspace[S, M], str]  # with a note for the person, or none
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 
@@ -64,17 +57,13 @@ class Server(Generic[S, M]):
         seconds: float = SECONDS,
         seed: int | None = None,
     ) -> None:
-        self.view = view
-        self.opening = opening
+        self.lobby = Lobby(view, opening, live=feed is not None, seconds=seconds, seed=seed)
         self.feed = feed
         self.port = port
-        self.seconds = seconds
-        self._rng = random.Random(None if seed is None else operator.index(seed))
         self._token = ""
         self._launcher: access.Launcher | None = None
-        self._store = filing.Store(view)
-        self._kept: dict[str, Workspace[S, M]] = {}
-        self._sockets: dict[web.WebSocketResponse, Session[S, M]] = {}
+        self._store = self.lobby.store
+        self._sockets: set[web.WebSocketResponse] = set()
         self._files = {"/": STATIC / "index.html"} | {
             f"/{prefix}/{file.name}": file
             for prefix, folder in (("shell", STATIC), ("game", view.static))
@@ -138,7 +127,7 @@ class Server(Generic[S, M]):
 
     def _retry(self) -> None:
         stored = self._store.retry()
-        for session in self._sockets.values():
+        for session in self.lobby.sessions:
             if session.table in stored:
                 session.show()
 
@@ -182,69 +171,26 @@ class Server(Generic[S, M]):
         headers = {**HEADERS, "Content-Type": MEDIA_TYPES[file.suffix]}
         return web.Response(body=file.read_bytes(), headers=headers)
 
-    def _first_table(self, query: Mapping[str, str], rng: random.Random) -> Arrival[S, M]:
-        """What a page starts on. One that was here before names its session and its game."""
-        # A table is taken out while its page is open, so a duplicated tab gets one of its own.
-        kept, note = self._kept.pop(query.get("session", ""), None), ""
-        if kept and (kept.slot is None or kept.slot.is_current or kept.unsaved):
-            return kept, note
-        try:
-            if found := self._stored_table(query.get("game", ""), rng):
-                return found
-        except (ValueError, OSError) as error:
-            note = f"Your last game did not open, so this is a new one. {explain(error)}"
-        unopposed = self.feed or len(self.view.seat_names) == 1
-        table = Workspace.new(self.view, {} if unopposed else {"engine": 1}, rng)
-        table.live = self.feed is not None
-        return table, note
-
-    def _stored_table(self, key: str, rng: random.Random) -> Arrival[S, M] | None:
-        """The page's own game, or the opening, or the latest if it is unfinished and not open."""
-        keys = self.view.library.keys() if self.view.library else ()
-        if key in keys:
-            return filing.open_stored(self.view, key, rng), ""
-        if self.opening is not None:
-            return filing.open_transcript(self.view, self.opening, rng), ""
-        if self.feed or not keys or keys[0] in {s.table.key for s in self._sockets.values()}:
-            return None
-        table = filing.open_stored(self.view, keys[0], rng)
-        note = " ".join([RESUMED, *table.original.notes])
-        is_wanted = self.view.wanted_seats in (None, len(table.names))
-        return (table, note) if is_wanted and table.original.setup and not table.is_over else None
-
     async def _socket(self, request: web.Request) -> web.StreamResponse:
         page = web.WebSocketResponse(max_msg_size=LARGEST_FILE, heartbeat=30, timeout=1)
         await page.prepare(request)
         if self._launcher is not None:
             self._launcher.clear()
         outbox: asyncio.Queue[protocol.Message] = asyncio.Queue()
-        rng = random.Random(self._rng.getrandbits(64))
-        table, note = self._first_table(request.query, rng)
-        session = Session(table, self._store, self.seconds, rng, outbox.put_nowait)
-        token = token_urlsafe(12)
-        session.send(messages.hello(self.view, token, LARGEST_FILE, self.feed is not None))
+        session = self.lobby.enter(request.query, outbox.put_nowait)
         tasks = [asyncio.create_task(_deliver(outbox, page))]
-        self._sockets[page] = session
+        if self.feed is not None:
+            tasks.append(asyncio.create_task(_follow(self.feed, session)))
+        self._sockets.add(page)
         try:
-            if self.feed is not None:
-                tasks.append(asyncio.create_task(_follow(self.feed, session)))
-            if table.live and table.seat is None:
-                session.send({"type": "idle"})
-            else:
-                session.begin(table)
-            if note:
-                session.tell(note)
             async for message in page:
                 if message.type in (WSMsgType.TEXT, WSMsgType.BINARY):
                     await session.receive(message.data)
         finally:
-            del self._sockets[page]
-            session.worker.close()
+            self._sockets.remove(page)
+            self.lobby.leave(session)
             for task in tasks:
                 task.cancel()
-            self._kept[token] = session.table
-            if len(self._kept) > KEPT_TABLES:
-                del self._kept[next(iter(self._kept))]
         return page
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Generic
@@ -27,6 +27,7 @@ class Session(Generic[S, M]):
         seconds: float,
         rng: random.Random,
         send: protocol.Send,
+        read: Callable[[str], protocol.Command],
     ) -> None:
         self.table = table
         self.previous: Workspace[S, M] | None = None  # the table that this one replaced
@@ -37,6 +38,7 @@ class Session(Generic[S, M]):
         self.news: Transcript[S, M] | None = None  # of the live game
         self._watched = table if table.live else None
         self._store = store
+        self._read = read
         self._choices: Sequence[Choice[S, M]] = ()  # the games of the file that was sent last
         self._backed_up: object = None  # the revision of which the page has a copy
         self.worker = Worker(self.view, rng.getrandbits(32), send, self.show)
@@ -104,7 +106,7 @@ class Session(Generic[S, M]):
             if isinstance(data, bytes):
                 await self._take_file(data)
             else:
-                self._obey(protocol.read_command(data))
+                self._obey(self._read(data))
         except (ValueError, OSError) as error:
             self.send({"type": "error", "message": explain(error) or repr(error)})
 
@@ -199,6 +201,8 @@ class Session(Generic[S, M]):
                 worker.deadline = time.monotonic()
             case protocol.Plain("review"):
                 worker.review(table)
+            case protocol.Plain("stop_review"):
+                worker.stop_review()
             case protocol.Plain("save"):
                 text = self.view.save(table.to_save())
                 self.send({"type": "file", **filing.download(self.view, text)})

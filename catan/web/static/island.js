@@ -1,6 +1,6 @@
 // The island and what stands on it, as SVG. A hex has radius 100.
 
-import { button, capital, html, sure, svg } from "/shell/dom.js";
+import { button, capital, html, located, sure, svg } from "/shell/dom.js";
 
 export const RESOURCES = ["lumber", "brick", "wool", "grain", "ore"];
 export const CARDS = /** @type {const} */ (["knight", "point", "monopoly", "road_building", "year_of_plenty"]);
@@ -38,7 +38,8 @@ export const icon = (name, attributes) =>
   svg("svg", { class: "icon", viewBox: "-24 -24 48 48", "aria-hidden": "true", ...attributes }, use(`icon-${name}`));
 
 export async function loadArt() {
-  const text = await (await fetch("/game/art.svg")).text();
+  const text = await (await fetch(located("/game/art.svg"))).text();
+  document.querySelector("svg.art")?.remove(); // the static site has drawn an island while it loaded
   document.body.append(new DOMParser().parseFromString(text, "image/svg+xml").documentElement);
 }
 

@@ -41,6 +41,9 @@ DEFINE_KERNELS(portable, ANYWHERE, portable, portable, portable, portable)
 #define KERNELS_NEON
 #include "neon.h"
 DEFINE_KERNELS(neon, ANYWHERE, portable, neon, neon, neon)
+#elif defined(__wasm_simd128__)
+#include "wasm.h"
+DEFINE_KERNELS(wasm, ANYWHERE, wasm, wasm, wasm, wasm)
 #elif defined(__x86_64__) || defined(_M_X64)
 #define KERNELS_X86
 #include "x86.h"
@@ -56,6 +59,9 @@ static int find_kernels(const char *name, Kernels *out) {
     OFFER(portable, 1)
 #ifdef KERNELS_NEON
     OFFER(neon, 1)
+#endif
+#ifdef __wasm_simd128__
+    OFFER(wasm, 1)
 #endif
 #ifdef KERNELS_X86
     OFFER(ssse3, has_ssse3())

@@ -4,9 +4,9 @@
 // the optional members that docs/board.md lists.
 
 import { Analysis } from "./analysis.js";
-import { Connection, download, remember } from "./connection.js";
+import { Connection, remember } from "./connection.js";
 import { choicesDialog, closeDialogs, helpDialog, newGameDialog } from "./dialogs.js";
-import { byId, fill, notify, paint, sure } from "./dom.js";
+import { byId, download, fill, find, located, notify, paint, sure } from "./dom.js";
 import { gamesDialog } from "./games.js";
 import { Graph } from "./graph.js";
 import { drawHistory } from "./history.js";
@@ -44,11 +44,14 @@ const handlers = {
     document.title = `${about.title} Nexus`;
     fill(byId("title"), about.title);
     byId("review-tab").hidden = !about.reviews;
-    shell.game = await (await import(`/game/${about.script}`)).mount(shell);
+    shell.game = await (await import(located(`/game/${about.script}`))).mount(shell);
     byId("new").onclick = () => newGameDialog(shell);
     byId("watch").onclick = () => shell.send({ type: "watch" });
     byId("games").hidden = !about.library;
-    byId("games").onclick = () => gamesDialog(shell);
+    byId("games").onclick = () => {
+      gamesDialog(shell);
+      find(document, "dialog[open] footer").before(connection.transport.extras?.() ?? "");
+    };
     byId("save").onclick = () => connection.save();
     byId("help").onclick = () => helpDialog(shell);
     for (const step of steps) step.onclick = () => shell.step(sure(step.dataset.way));

@@ -1,7 +1,8 @@
-// The socket to the server, questions that wait for an answer, and what is left when it closes.
+// The talk with the board: questions that wait for an answer, and what is left when it ends.
 
 import { closeDialogs } from "./dialogs.js";
-import { button, byId, fill, find, html } from "./dom.js";
+import { byId, download, fill, find } from "./dom.js";
+import { Transport } from "./transport.js";
 
 const REMEMBERED = ["session", "game"]; // by these a reload finds its game, even after a restart
 
@@ -10,15 +11,9 @@ const REMEMBERED = ["session", "game"]; // by these a reload finds its game, eve
 /** @param {string} name @param {string | null} value */
 export const remember = (name, value) => sessionStorage.setItem(`nexus-${name}`, value ?? "");
 
-/** @param {Board.Download} file */
-export function download({ name, text }) {
-  const link = html("a", { href: URL.createObjectURL(new Blob([text])), download: name });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
-}
-
 export class Connection {
-  #socket;
+  /** @type {Board.Transport} */
+  transport;
   /** @type {Map<number, Board.Asking & {resolve: (value: unknown) => void, reject: (error: Error) => void}>} */
   #questions = new Map();
   #asked = 0;
@@ -28,10 +23,6 @@ export class Connection {
 
   /** @param {Handlers} handlers */
   constructor(handlers) {
-    const query = new URLSearchParams(REMEMBERED.map((name) => [name, sessionStorage.getItem(`nexus-${name}`) ?? ""]));
-    query.set("token", new URLSearchParams(location.search).get("token") ?? "");
-    const socket = new WebSocket(`ws://${location.host}/socket?${query}`);
-    this.#socket = socket;
     /** @type {Board.Handlers} */
     const all = {
       ...handlers,
@@ -42,28 +33,24 @@ export class Connection {
     // Messages wait their turn, since the first one loads the game's script.
     /** @type {Promise<unknown>} */
     let queue = Promise.resolve();
-    socket.onmessage = ({ data }) => {
-      /** @type {Board.Message} */
-      const message = JSON.parse(data);
+    /** @param {Board.Message} message */
+    const receive = (message) => {
       if (message.type === "position") this.#isStored = message.key !== null && !message.unsaved;
       queue = queue.then(() => all[message.type](/** @type {never} */ (message))).catch(reportError);
     };
-    socket.onclose = () => this.#lost();
-    addEventListener("pagehide", () => {
-      socket.onclose = null;
-      socket.close();
-    });
+    const place = Object.fromEntries(REMEMBERED.map((name) => [name, sessionStorage.getItem(`nexus-${name}`) ?? ""]));
+    this.transport = new Transport(place, receive, () => this.#lost());
     addEventListener("pageshow", (event) => event.persisted && location.reload());
   }
 
   /** @param {Board.Command} command */
   send(command) {
-    this.#socket.send(JSON.stringify(command));
+    this.transport.send(JSON.stringify(command));
   }
 
-  /** @param {BufferSource} bytes */
+  /** @param {ArrayBuffer | Uint8Array<ArrayBuffer>} bytes */
   sendFile(bytes) {
-    this.#socket.send(bytes);
+    this.transport.send(bytes instanceof ArrayBuffer ? bytes : bytes.slice().buffer);
   }
 
   /**
@@ -78,7 +65,7 @@ export class Connection {
   }
 
   save() {
-    if (this.#socket.readyState === WebSocket.OPEN) this.send({ type: "save" });
+    if (this.transport.isOpen) this.send({ type: "save" });
     else if (this.#backup) download(this.#backup);
   }
 
@@ -96,18 +83,6 @@ export class Connection {
     find(document, "main").inert = true;
     for (const control of find(document, "header").querySelectorAll("button"))
       control.disabled = control.id !== "save" || !this.#backup;
-    const advice = html("p", {}, "Start its command again to go on.");
-    const retry = () =>
-      fetch(location.href).then(
-        () => location.reload(),
-        () =>
-          fill(advice, "It does not answer at this address. Start its command again, and use the page that it opens."),
-      );
-    fill(
-      byId("idle"),
-      html("p", {}, "The connection to the board was lost. ", this.#isStored && "Your game is safe in My games."),
-      advice,
-      html("p", {}, button("Reconnect", retry, { class: "primary" })),
-    );
+    fill(byId("idle"), this.transport.farewell(this.#isStored && "Your game is safe in My games."));
   }
 }

@@ -119,9 +119,24 @@ export function paint(element, game, names) {
   return element;
 }
 
-/** @param {string} href */
-export const stylesheet = (href) =>
-  new Promise((done) => document.head.append(html("link", { rel: "stylesheet", href, onload: done, onerror: done })));
+/**
+ * The address of a `path` such as /game/art.svg. The static site may lie in any folder of its host.
+ * @param {string} path
+ */
+export const located = (path) => (path.startsWith("/") ? new URL(`..${path}`, import.meta.url).href : path);
+
+/** @param {string} path */
+export const stylesheet = (path) =>
+  new Promise((done) =>
+    document.head.append(html("link", { rel: "stylesheet", href: located(path), onload: done, onerror: done })),
+  );
+
+/** @param {{name: string, text: BlobPart}} file */
+export function download({ name, text }) {
+  const link = html("a", { href: URL.createObjectURL(new Blob([text])), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+}
 
 // A notice gives way to the next click.
 addEventListener("click", (event) => event.detail === 1 && fill(byId("notices")), { capture: true });

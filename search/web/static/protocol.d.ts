@@ -175,7 +175,7 @@ declare namespace Board {
     problem?: string;
   };
   type Plain = {
-    type: "previous" | "watch" | "promote" | "think" | "stop" | "review" | "save";
+    type: "previous" | "watch" | "promote" | "think" | "stop" | "review" | "stop_review" | "save";
   };
   type WithOptions = {
     type: "new" | "amend" | "configure";

@@ -10,6 +10,14 @@ export class ReviewPanel {
   #progress = null;
   #game = -1;
   #current = -1; // the position of the mistake that was visited last
+  #bar = html("progress");
+  // It is not drawn anew, or a click on Stop would be lost between two steps of the bar.
+  #working = html(
+    "div",
+    { class: "empty" },
+    html("label", { class: "empty" }, "Reviewing every move…", this.#bar),
+    button("Stop the review", () => this.shell.send({ type: "stop_review" })),
+  );
 
   /** @param {Board.Shell} shell */
   constructor(shell) {
@@ -54,10 +62,8 @@ export class ReviewPanel {
       if (!is_over && this.#progress === null) this.#show(false);
     }
     if (this.#progress !== null) {
-      return fill(
-        panel,
-        html("label", { class: "empty" }, "Reviewing every move…", html("progress", { value: this.#progress })),
-      );
+      this.#bar.value = this.#progress;
+      return panel.contains(this.#working) || fill(panel, this.#working);
     }
     /** @param {string} label @param {string} kind */
     const start = (label, kind) =>

@@ -22,6 +22,17 @@ declare namespace Board {
   type Asking = { onProgress?: (share: number) => void; signal?: AbortSignal };
   type Handlers = { [M in Message as M["type"]]: (message: M) => unknown };
 
+  /** What carries the messages: a socket to the server, or the static site's Web Worker. */
+  interface Transport {
+    readonly isOpen: boolean;
+    /** A command's JSON, or a file. */
+    send(data: string | ArrayBuffer): void;
+    /** What the page shows once it has closed. */
+    farewell(comfort: Content): Content;
+    /** An addition to My games. */
+    extras?(): HTMLElement;
+  }
+
   interface Shell<G extends Game = Game> {
     about: Hello<G>;
     position: Position<G>;
@@ -39,7 +50,7 @@ declare namespace Board {
     go(node: number): void;
     step(way: string): void;
     configure(options: Options): void;
-    open(bytes: BufferSource, name: string): void;
+    open(bytes: ArrayBuffer | Uint8Array<ArrayBuffer>, name: string): void;
   }
 
   /** A move is `rough` if it was hardly searched, and `doubted` if its figure beats one above it. */

@@ -2,11 +2,15 @@
 
 from dataclasses import replace
 
+import pytest
+
 from catan.analysis import format_record, parse_position, read_record
 from catan.analysis.records.folders import games_folder, logged_games
 from tests.catan.web.positions import AGAINST_BOTS
 from tests.search.web.browser import FIREFOX, button, downloaded
 
+# For what the static site does not have: a live game, a server to stop, a disk to block.
+server_only = pytest.mark.parametrize("transport", ["server"])
 SECOND_CLICK = """([x, y]) => document.elementFromPoint(x, y).dispatchEvent(
     new MouseEvent("click", { detail: 2, bubbles: true, cancelable: true }))"""
 

@@ -9,7 +9,7 @@ from catan.analysis import format_position, format_record
 from catan.analysis.records.folders import games_folder
 from catan.engine import Card, Kind, Move, Phase
 from tests.catan.terminal.terminal import piped
-from tests.catan.web.pages import paste, saved, shown_position, store, stored
+from tests.catan.web.pages import paste, saved, server_only, shown_position, store, stored
 from tests.catan.web.positions import about_to_win, after_setup, random_game, serve
 from tests.search.web.browser import button, downloaded, drop, moved, node, press
 
@@ -45,6 +45,7 @@ def test_a_game_outlasts_the_tab_and_the_server(visit):
     assert len(stored()) == 1
 
 
+@server_only
 def test_save_works_without_the_server_and_keeps_the_secrets(visit):
     record = nexus_holds_a_card()
     store(replace(record, events=(*record.events, Move(Kind.END_TURN))))
@@ -217,6 +218,7 @@ def test_the_terminal_and_the_board_resume_each_other_s_games(visit):
         assert shown_position(page) == game.states()[-1].position()
 
 
+@server_only
 def test_a_game_that_cannot_be_stored_says_so_until_it_can(visit):
     games_folder().write_text("in the way")
     with serve() as server:

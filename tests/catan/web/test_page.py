@@ -8,7 +8,7 @@ from catan.analysis import format_position, format_record, read_record
 from catan.analysis.records.folders import logged_games
 from catan.engine import Kind, Move, Phase, Resource
 from catan.web import LiveBoard
-from tests.catan.web.pages import saved, shown_position
+from tests.catan.web.pages import saved, server_only, shown_position
 from tests.catan.web.positions import after_setup, random_game, serve, view
 from tests.search.web.browser import button, drop, moved, node, press
 
@@ -166,6 +166,7 @@ def test_names_are_text_and_a_bad_file_loses_nothing(visit):
         assert len(saved(page).events) == 12
 
 
+@server_only
 def test_a_live_game_is_followed(visit):
     with LiveBoard(view(), browser=False) as board:
         page = visit(board, ready="#idle:has-text('Waiting for a game')")

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from catan.engine import Kind, Move
 from catan.web import LiveBoard
-from tests.catan.web.pages import saved
+from tests.catan.web.pages import saved, server_only
 from tests.catan.web.positions import (
     AGAINST_BOTS,
     LUMBER,
@@ -62,6 +62,7 @@ def test_an_offer_is_countered_on_a_phone_and_the_next_one_muted(visit):
         assert saved(page).states()[-1].hand(0) == (2, 0, 0, 0, 1)
 
 
+@server_only
 def test_a_live_offer_is_judged_before_the_other_seats_have_answered(visit):
     record = four_seats(ORE, LUMBER, NONE, NONE, turn=1)
     offer = Move(Kind.OFFER, give=LUMBER, take=ORE, seat=1)

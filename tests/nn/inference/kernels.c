@@ -73,7 +73,7 @@ static void run_lanes(void) {
 }
 
 int main(void) {
-    const char *names[] = {"portable", "neon", "ssse3", "avx2", "avx512", "vnni", "lanes"};
+    const char *names[] = {"portable", "neon", "wasm", "ssse3", "avx2", "avx512", "vnni", "lanes"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         Kernels kernels;
         state = hash = 1;

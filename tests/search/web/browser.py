@@ -6,6 +6,7 @@ It is Chromium, unless BOARD_FIREFOX names a Firefox executable.
 import os
 import shutil
 from contextlib import suppress
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -14,6 +15,7 @@ from tests.search.web.client import home
 from tests.standin.browser import FLAGS, wait_until
 
 PATIENCE_MS = 90_000
+READY = "body[data-node]"
 FIREFOX = os.environ.get("BOARD_FIREFOX")
 FIREFOX_PREFERENCES = {"network.dns.disabled": True, "ui.prefersReducedMotion": 1}
 
@@ -41,26 +43,38 @@ def browser(request, tmp_path_factory):
 
 
 @pytest.fixture
-def visit(browser):
-    """Opens a server's page in a new tab."""
+def context(browser):
+    """A browser profile of its own. Pages may load only what starts with one of its `homes`."""
     context = browser.new_context(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
     context.set_default_timeout(PATIENCE_MS)
-    faults, requests, homes = [], [], []
+    faults, requests, context.homes = [], [], []
     context.on("weberror", lambda error: faults.append(error.error))
     context.on("console", lambda line: line.type == "error" and faults.append(line.text))
     context.on("request", lambda request: requests.append(request.url))
 
-    def visit(server, ready="body[data-node]", through=None):
-        homes.extend([f"{home(server)}/", through or server.url])
-        page = context.new_page()
-        page.goto(through or server.url, wait_until="commit")
-        page.wait_for_selector(ready)
-        return page
-
-    yield visit
+    yield context
     context.close()
     assert not faults
-    assert all(url.startswith((*homes, "blob:")) for url in requests)
+    assert all(url.startswith((*context.homes, "blob:")) for url in requests)
+
+
+@pytest.fixture
+def visit(context):
+    """Opens a server's page in a new tab."""
+    return partial(visit_server, context)
+
+
+def visit_server(context, server, ready=READY, through=None):
+    context.homes.append(f"{home(server)}/")
+    return open_page(context, through or server.url, ready)
+
+
+def open_page(context, url, ready=READY):
+    context.homes.append(url.partition("#")[0])
+    page = context.new_page()
+    page.goto(url, wait_until="commit")
+    page.wait_for_selector(ready)
+    return page
 
 
 def node(page):
@@ -82,8 +96,8 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
-def downloaded(page):
-    """The file that Save gives. The folder is watched, since Firefox does not report it."""
+def downloaded(page, label="Save"):
+    """The file that a button gives. The folder is watched, since Firefox does not report it."""
     folder = page.context.browser.downloads
 
     def finished():
@@ -91,7 +105,7 @@ def downloaded(page):
         with suppress(FileNotFoundError):  # an empty file holds the name until it is replaced
             return next((file for file in files if file.stat().st_size), None)
 
-    button(page, "Save").click()
+    button(page, label).click()
     file = wait_until(finished)
     data = file.read_bytes()
     file.unlink()

@@ -1,3 +1,3 @@
-from tests.search.web.browser import browser, visit
+from tests.search.web.browser import browser, context, visit
 
-__all__ = ["browser", "visit"]
+__all__ = ["browser", "context", "visit"]

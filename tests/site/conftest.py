@@ -1,0 +1,3 @@
+from tests.search.web.browser import browser, context
+
+__all__ = ["browser", "context"]

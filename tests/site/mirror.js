@@ -1,0 +1,38 @@
+// Runs before the site's page. It keeps the site's storage the same as the test's games folder.
+
+function call(method, body) {
+  const request = new XMLHttpRequest();
+  request.open(method, "/games", false);
+  request.send(JSON.stringify(body));
+  return request.responseText;
+}
+
+if (location.protocol === "http:") {
+  delete Navigator.prototype.serviceWorker; // each test would fill a cache of its own
+  navigator.storage.persist = navigator.storage.persisted = async () => true;
+
+  const { put, delete: remove } = IDBObjectStore.prototype;
+  const report = (name, text) => name.startsWith("games/") && call("POST", { name: name.slice(6), text });
+  IDBObjectStore.prototype.put = function (file) {
+    report(file.name, new TextDecoder().decode(file.data));
+    return put.call(this, file);
+  };
+  IDBObjectStore.prototype.delete = function (name) {
+    report(name);
+    return remove.call(this, name);
+  };
+
+  const games = JSON.parse(call("GET"));
+  const opening = indexedDB.open("catan-nexus", 1);
+  opening.onupgradeneeded = () => opening.result.createObjectStore("files", { keyPath: "name" });
+  opening.onsuccess = () => {
+    const files = opening.result.transaction("files", "readwrite").objectStore("files");
+    for (const { name, text, time } of games) {
+      const stored = files.get(`games/${name}`);
+      stored.onsuccess = () => {
+        if (stored.result && new TextDecoder().decode(stored.result.data) === text) return;
+        put.call(files, { name: `games/${name}`, data: new TextEncoder().encode(text), time, revision: `${time}` });
+      };
+    }
+  };
+}

@@ -1,0 +1,1 @@
+"""Builds the board as a static site: `make site`. See docs/site.md."""

@@ -1,0 +1,1 @@
+"""Imported with the checkpoints, but needed only to write one."""
