@@ -20,11 +20,11 @@ class Install:
     def __init__(self, scripts, folder):
         self.folder, self.command = folder, shutil.which("catan-nexus", path=scripts)
         assert self.command, f"catan-nexus is not in {scripts}"
-        self.environment = {k: v for k, v in os.environ.items() if k != "PYTHONPATH"}
-        self.environment |= {"CATAN_NEXUS_HOME": str(folder / "home"), "PYTHONIOENCODING": "utf-8"}
+        self.environment = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")}
+        self.environment |= {"CATAN_NEXUS_HOME": str(folder / "home")}
 
     def start(self, *words):
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "locale"}
         command = [self.command, *words]
         return subprocess.Popen(command, cwd=self.folder, env=self.environment, **pipes)
 

@@ -66,7 +66,10 @@ class Chrome:
             raise OSError(
                 "the bridge's browser is still open, under remote control: quit it, and try again"
             )
-        if self._launch(*self._command, url).wait():
+        process = self._launch(*self._command, url)
+        while process.poll() is None:  # on Windows, Ctrl-C would not break process.wait()
+            time.sleep(0.1)
+        if process.returncode:
             raise OSError(f"the browser stopped with an error{self._last_words()}")
 
     def start(self, *flags: str) -> str:

@@ -3,7 +3,7 @@
 from concurrent.futures import Future
 
 from nn.workers.tasks import Result, Task, run_task
-from search.support.pool import Pool
+from search.support.pool import Pool, result_of
 
 
 class Workers:
@@ -18,7 +18,7 @@ class Workers:
 
     def result(self, future: Future[Result]) -> Result:
         """Wait for a task's result. Raises WorkerLost if its worker died."""
-        return future.result()
+        return result_of(future)
 
     def close(self) -> None:
         pass

@@ -1,6 +1,7 @@
 """What every command shares. Only the standard library is imported, so --help answers at once."""
 
 import argparse
+import errno
 import io
 import math
 import os
@@ -111,14 +112,25 @@ def run(main: Callable[[], int | None]) -> NoReturn:
     except KeyboardInterrupt:
         note("interrupted")
         status = INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes again as it exits, and would complain a second time.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = BROKEN_PIPE
     except Exception as error:
+        if _is_closed_pipe(error):
+            # Python flushes again as it exits, and would complain a second time.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(BROKEN_PIPE)
         message = explain(error)
         if message is None or os.environ.get("NEXUS_DEBUG") == "1":
             raise
         note(f"error: {message}")
         status = BAD_INPUT
     sys.exit(status or 0)
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows calls one an invalid argument, like much else, so there the output is tried."""
+    is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
+    if is_invalid and sys.platform == "win32":
+        try:
+            print(flush=True)
+        except OSError:
+            return True
+    return isinstance(error, BrokenPipeError)

@@ -11,10 +11,10 @@ import time
 import traceback
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from itertools import islice
-from multiprocessing.connection import Connection
+from multiprocessing import connection as connections
 from typing import Any, Generic, TypeVar
 
 Job = TypeVar("Job")
@@ -39,6 +39,13 @@ def usable_cores() -> int:
 def allowed_workers(count: int) -> int:
     """`count`, or as many workers as this platform can have if that is fewer."""
     return min(count, MOST_ON_WINDOWS) if sys.platform == "win32" else count
+
+
+def result_of(future: Future[Result]) -> Result:
+    """As future.result(). On Windows, Ctrl-C cannot break a wait that has no timeout."""
+    while not wait([future], timeout=0.2).done and not future.cancelled():
+        pass
+    return future.result()
 
 
 class Pool(Generic[Job, Result]):
@@ -105,7 +112,7 @@ def in_order(
                 pending.append(pool.submit(chunk))
             if not pending:
                 return
-            results, seconds = pending.popleft().result()
+            results, seconds = result_of(pending.popleft())
             size = max(1, min(2 * size, int(CHUNK_SECONDS * len(results) / (seconds + 1e-6))))
             yield from results
     except WorkerLost as error:
@@ -151,6 +158,8 @@ class _Child:
 
     def ask(self, work: bytes, job: object) -> Any:
         try:
+            if not self.has_work:
+                self._await_greeting()
             self.connection.send((None if self.has_work else work, job))
             self.has_work = True
             result, error = self.connection.recv()
@@ -160,16 +169,23 @@ class _Child:
             raise error
         return result
 
+    def _await_greeting(self) -> None:
+        """On Windows, the pipe stays open if a worker dies before it has taken its end over."""
+        if self.connection not in connections.wait([self.connection, self.process.sentinel]):
+            raise _Died
+        self.connection.recv()
+
     def end(self) -> None:
         self.process.kill()
         self.process.join()
 
 
-def _serve(connection: Connection) -> None:
+def _serve(connection: connections.Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     os.environ["OMP_NUM_THREADS"] = "1"  # the workers already fill the cores
     threading.Thread(target=_follow_parent, daemon=True).start()
     try:
+        connection.send(None)
         pickled, job = connection.recv()
         work = None
         while True:

@@ -2,7 +2,11 @@
 
 import errno
 import os
+import sys
+import time
 from pathlib import Path
+
+PATIENCE = 2.0  # seconds
 
 
 def write_atomic(path: str | os.PathLike[str], data: bytes | str) -> None:
@@ -22,11 +26,25 @@ def write_atomic(path: str | os.PathLike[str], data: bytes | str) -> None:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            os.replace(draft, target)
+            _replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from None
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses while a program has either file open, as a virus scanner has for a moment."""
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        try:
+            return os.replace(draft, target)
+        except PermissionError:
+            if sys.platform != "win32" or (target.exists() and not os.access(target, os.W_OK)):
+                raise
+            if time.monotonic() > deadline:
+                raise OSError(errno.EBUSY, "Another program has this file open") from None
+        time.sleep(0.02)
 
 
 def append(path: Path, data: bytes) -> None:

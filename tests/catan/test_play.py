@@ -12,7 +12,7 @@ from catan.engine import Kind
 from tests.catan.analysis.full_disk import room_for
 from tests.catan.analysis.games import middle, missed_win, random_game, table
 from tests.catan.engine.setups import DEAD
-from tests.catan.terminal.terminal import DOWN, ESCAPE, Terminal, piped
+from tests.catan.terminal.terminal import CTRL_C, DOWN, ESCAPE, Terminal, piped
 
 QUICK = ("--level", "beginner", "--seed", 3, "--pace", 0)
 
@@ -30,18 +30,22 @@ def test_a_person_places_undoes_quits_and_resumes():
         terminal.press("\r", "△ road", "Where does the settlement go?")
         assert len(latest().events) == 6
         terminal.press("u", "Where does the road go?")
-        terminal.resize(80, 24)
-        terminal.wait("lum bri", "Where does the road go?")
         assert terminal.finish("q") == 0
     assert (len(latest().events), latest().ending.reason) == (1, Reason.INTERRUPTION)
 
     with Terminal("catan.play", "--resume", "--pace", 0.01, NO_COLOR="1") as terminal:
         terminal.wait("beginner", "<3>", "Where does the road go?")
         terminal.press("\r", "(△)", "Where does the settlement go?")
-        terminal.child.sendintr()
-        assert terminal.finish() == 128 + signal.SIGINT
+        assert terminal.finish(CTRL_C) == 128 + signal.SIGINT
         assert "--resume" in terminal.text and "Traceback" not in terminal.text
     assert (len(logged_games()), len(latest().events)) == (1, 6)
+
+
+def test_the_screen_is_drawn_again_for_a_new_size():
+    with Terminal("catan.play", *QUICK, "--seat", "first") as terminal:
+        assert "lum bri" not in terminal.wait("Where does the settlement go?")
+        terminal.resize(80, 24)
+        terminal.wait("lum bri", "Where does the settlement go?")
 
 
 def test_a_hint_leads_to_the_win_from_a_position():

@@ -6,13 +6,16 @@ import sys
 import time
 from pathlib import Path
 
-import pytest
+import pyte
 
-pexpect = pytest.importorskip("pexpect")
-pyte = pytest.importorskip("pyte")
+if sys.platform == "win32":
+    from tests.catan.terminal.pseudo_console import PseudoConsole as Child
+else:
+    from tests.catan.terminal.pseudo_terminal import PseudoTerminal as Child
 
 ROOT = Path(__file__).resolve().parents[3]
 UP, DOWN, RIGHT, LEFT, END, ESCAPE = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[F", "\x1b"
+CTRL_C = "\x03"
 _OUTSIDE = ("NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES", "COLORTERM", "TTY_COMPATIBLE")
 
 
@@ -37,20 +40,14 @@ class Terminal:
     def __init__(self, module, *arguments, size=(100, 35), **extra):
         self.screen = pyte.Screen(*size)
         self._stream = pyte.ByteStream(self.screen)
-        self.child = pexpect.spawn(
-            sys.executable,
-            ["-m", module, *map(str, arguments)],
-            dimensions=size[::-1],
-            cwd=ROOT,
-            env=environment(**extra),
-        )
-        self.child.delaybeforesend = None
+        command = [sys.executable, "-m", module, *map(str, arguments)]
+        self.child = Child(command, size, ROOT, environment(**extra))
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
-        self.child.close(force=True)
+        self.child.close()
 
     @property
     def text(self):
@@ -62,25 +59,25 @@ class Terminal:
 
     def wait(self, *wanted):
         """Until the screen shows all of `wanted`, and has settled."""
-        deadline = time.monotonic() + 90
-        while self._read() or not all(words in self.text for words in wanted):
-            assert time.monotonic() < deadline and not self.child.flag_eof, self.text
+        self._read_until(lambda: all(words in self.text for words in wanted))
         return self.text
 
     def resize(self, columns, rows):
         self.screen.resize(rows, columns)
-        self.child.setwinsize(rows, columns)
+        self.child.resize((columns, rows))
 
     def finish(self, keys=""):
         """The exit status."""
         self.child.send(keys)
-        self.child.expect(pexpect.EOF, timeout=120)
-        self._stream.feed(self.child.before)
-        return self.child.wait()
+        self._read_until(lambda: self.child.status() is not None)
+        self.wait()
+        return self.child.status()
 
-    def _read(self):
-        try:
-            self._stream.feed(self.child.read_nonblocking(1 << 16, timeout=0.05))
-        except (pexpect.TIMEOUT, pexpect.EOF):
-            return False
-        return True
+    def _read_until(self, is_done):
+        deadline = time.monotonic() + 120
+        while True:
+            has_ended = self.child.status() is not None
+            self._stream.feed(data := self.child.read(0.05))
+            if not data and is_done():
+                return
+            assert time.monotonic() < deadline and (data or not has_ended), self.text

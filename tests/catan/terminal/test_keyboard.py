@@ -1,11 +1,9 @@
 """The keyboard in a pseudo-terminal. Run as a module, this file is the program under test."""
 
-import termios
-
 import pytest
 
 from catan.terminal.keyboard import Keyboard
-from tests.catan.terminal.terminal import END, ESCAPE, LEFT, Terminal
+from tests.catan.terminal.terminal import CTRL_C, END, ESCAPE, LEFT, Terminal
 
 MODULE = "tests.catan.terminal.test_keyboard"
 
@@ -16,7 +14,7 @@ def test_keys_have_names_and_the_terminal_is_restored():
         terminal.press(f"aM7 \r\x7f{LEFT}\x1bOA{END}", "a M 7 space enter backspace left up end")
         terminal.press(ESCAPE, "end escape")
         terminal.press("\x04", "EOFError")
-        assert termios.tcgetattr(terminal.child.child_fd)[3] & termios.ECHO
+        terminal.press("an echo", "an echo")
 
 
 @pytest.mark.parametrize(("keys", "shown"), [("", "ready"), ("!", "searching")])
@@ -24,7 +22,7 @@ def test_ctrl_c_interrupts_a_wait_and_a_search(keys, shown):
     with Terminal(MODULE) as terminal:
         terminal.press("", "ready")
         terminal.press(keys, shown)
-        terminal.press("\x03", "KeyboardInterrupt")
+        terminal.press(CTRL_C, "KeyboardInterrupt")
 
 
 def main():

@@ -16,7 +16,7 @@ from catan.analysis.records.folders import profile_folder
 from colonist_bridge.browser import cdp
 from colonist_bridge.browser.chrome import ADDRESS_FILE, LOCK_FILE, Chrome, find_chrome
 from colonist_bridge.browser.page import Page
-from tests.standin.browser import bridges_own_browser, script, wait_until
+from tests.standin.browser import bridges_own_browser, quit_browser, script, wait_until
 from tests.standin.server import StandIn
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs a shell script and file modes")
@@ -46,6 +46,20 @@ def test_only_the_owner_of_the_profile_can_reach_the_browser(chromium):
                 assert secret[1:] not in " ".join(process.cmdline())
                 ports |= {c.laddr.port for c in process.net_connections() if c.status == "LISTEN"}
         assert ports == {port}
+    assert not (profile_folder() / ADDRESS_FILE).exists()
+
+
+def test_the_relay_carries_calls_and_ends_with_the_browser(monkeypatch):
+    command = [sys.executable, str(Path(__file__).with_name("echo_chrome.py"))]
+    monkeypatch.setattr(Chrome, "_command", command)
+    address = Chrome(profile_folder(), sys.executable).start()
+    try:
+        assert Chrome(profile_folder(), "not started again").start() == address
+        assert status_of(urlsplit(address).port, "GET", "/guess/json") == 403
+        ((_, tab),), text = cdp.list_tabs(address), "Zoë\r\n" * 50_000
+        assert cdp.Tab(tab).call("Echo.it", text=text) == {"text": text}
+    finally:
+        quit_browser(address)
     assert not (profile_folder() / ADDRESS_FILE).exists()
 
 

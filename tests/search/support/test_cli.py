@@ -38,6 +38,7 @@ def run(body, *arguments, **environment):
         ("raise ValueError('no such player')", [], 2, "error: no such player"),
         ("open('absent.json')", [], 2, "error: absent.json: No such file"),
         ("raise ModuleNotFoundError(name='torch')", [], 2, "catan-nexus[train]"),
+        ("open('a?b/c')", [], 2, "error: a?b/c: "),
         ("raise KeyboardInterrupt", [], 130, "interrupted"),
         ("warnings.warn('cut off'); return 1", [], 1, "warning: cut off"),
     ],
@@ -73,3 +74,9 @@ def test_a_closed_pipe_is_no_error():
     with subprocess.Popen(command("while True: print('x' * 1000)"), **pipes) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+    assert process.returncode == cli.BROKEN_PIPE
+
+
+def test_another_invalid_argument_is_not_taken_for_a_closed_pipe():
+    done = run("raise OSError(22, 'Invalid argument')")
+    assert (done.returncode, done.stderr) == (2, "error: Invalid argument\n")

@@ -2,7 +2,9 @@ import gzip
 import io
 import json
 import os
+import sys
 import tarfile
+import threading
 import zipfile
 
 import pytest
@@ -176,3 +178,23 @@ def test_a_failed_write_keeps_the_old_file(tmp_path, monkeypatch):
     assert caught.value.filename == str(path)
     assert list(path.parent.iterdir()) == [path]
     assert path.read_text(encoding="utf-8") == "öld"
+
+
+def test_a_file_is_replaced_once_its_reader_has_closed_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(writing, "PATIENCE", 120)
+    (path := tmp_path / "file").write_bytes(b"old")
+    with path.open("rb") as reader:
+        (closing := threading.Timer(0.1, reader.close)).start()
+        writing.write_atomic(path, b"new")
+        closing.join()
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"new"]
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows keeps an open file in place")
+def test_a_file_that_stays_open_is_named_and_left_as_it_was(tmp_path, monkeypatch):
+    monkeypatch.setattr(writing, "PATIENCE", 0.05)
+    (path := tmp_path / "file").write_bytes(b"old")
+    with path.open("rb"), pytest.raises(OSError, match="Another program has") as caught:
+        writing.write_atomic(path, b"new")
+    assert caught.value.filename == str(path)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]

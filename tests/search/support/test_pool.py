@@ -1,12 +1,16 @@
 import contextlib
 import os
+import signal
+import subprocess
 import sys
+import threading
+from concurrent.futures import CancelledError, Future
 from itertools import islice
 
 import pytest
 
 from search.support import pool
-from search.support.pool import Pool, WorkerLost, in_order
+from search.support.pool import Pool, WorkerLost, in_order, result_of
 
 
 @pytest.mark.parametrize(("work", "error"), [(int, ValueError), (os._exit, ChildProcessError)])
@@ -34,6 +38,27 @@ def test_a_pool_outlives_an_error_and_a_dead_worker():
         assert first.result() == second.result() != third.result()
         assert (type(failed.exception()), str(failed.exception())) == (ValueError, "1 and 2")
         assert (type(dead.exception()), str(dead.exception())) == (WorkerLost, "exit code 3")
+
+
+def test_a_worker_that_dies_as_it_starts_is_reported(tmp_path):
+    script = tmp_path / "unguarded.py"
+    lines = "from search.support.pool import in_order\nlist(in_order(len, [bytes(1 << 20)], 2))"
+    script.write_text(lines, "utf-8")
+    path = {"PYTHONPATH": os.pathsep.join(sys.path)}
+    done = subprocess.run([sys.executable, script], env=os.environ | path, capture_output=True)
+    assert b"WorkerLost: a worker process died" in done.stderr
+
+
+def test_ctrl_c_breaks_the_wait_for_a_result():
+    with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+        result_of(Future())
+
+
+def test_a_cancelled_job_is_not_waited_for():
+    (future := Future()).cancel()
+    with pytest.raises(CancelledError):
+        result_of(future)
 
 
 @pytest.mark.parametrize(("platform", "count"), [("win32", 61), ("linux", 128)])
