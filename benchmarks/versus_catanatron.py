@@ -3,13 +3,14 @@
 The strong bots are in Catanatron's git repository, not in its PyPI release.
 """
 
+import contextlib
 import functools
 import json
-import multiprocessing
 import os
 from typing import Any
 
 from search.support import cli
+from search.support.pool import in_order
 
 EXAMPLES = [
     ("value --games 1000", "against ValueFunctionPlayer"),
@@ -70,7 +71,7 @@ def main() -> None:
     parser.add_argument("--games", type=cli.whole(1), default=400)
     parser.add_argument("--sims", type=cli.whole(0), default=2000)
     parser.add_argument("--checkpoint", help="default: the shipped one")
-    parser.add_argument("--workers", type=cli.whole(1), default=os.cpu_count())
+    parser.add_argument("--workers", type=cli.whole(0), default=os.cpu_count())
     parser.add_argument("--seed", type=cli.whole(0), default=0, help="of the first game")
     options = parser.parse_args()
     from search.matches import Tally
@@ -78,8 +79,8 @@ def main() -> None:
     tally = Tally(options.seats - 1)
     one_game = functools.partial(play, options.bot, options.seats, options.sims, options.checkpoint)
     seeds = range(options.seed, options.seed + options.games)
-    with multiprocessing.get_context("spawn").Pool(options.workers) as pool:
-        for played, score in enumerate(pool.imap_unordered(one_game, seeds), 1):
+    with contextlib.closing(in_order(one_game, seeds, options.workers or 1)) as scores:
+        for played, score in enumerate(scores, 1):
             tally.add(score)
             if played % 50 == 0:
                 cli.note(f"{tally.wins} of {played}")

@@ -14,6 +14,8 @@ def start_workers(
     count: int, device: str = "cpu", ray_address: str | None = None, most: int = 4096
 ) -> Workers:
     """`count` workers, up to `most`: 0 works in this process, and below 0 takes every core."""
+    if ray_address is not None and count == 0:
+        raise ValueError("--workers 0 does everything in one process, so it does not go with --ray")
     if ray_address is not None:
         return RayWorkers(ray_address, count, device)
     if count < 0:

@@ -6,7 +6,7 @@ import socket
 from concurrent.futures import Future
 
 from nn.workers.local import Workers
-from nn.workers.tasks import Result, Task, run_task
+from nn.workers.tasks import Result, Task, device_of, run_task
 from search.support.pool import WorkerLost, portable
 
 
@@ -21,7 +21,7 @@ def check_reachable(address: str) -> None:
 
 
 class RayWorkers(Workers):
-    """Runs each task as a Ray task. A `count` below 1 takes the cluster's CPUs."""
+    """Runs each task as a Ray task. A `count` below 0 takes the cluster's CPUs."""
 
     def __init__(self, address: str, count: int, device: str) -> None:
         check_reachable(address)
@@ -29,14 +29,18 @@ class RayWorkers(Workers):
 
         ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)
         resources = ray.cluster_resources()
-        self.count = count if count > 0 else max(1, int(resources.get("CPU", 1)))
+        self.count = count if count >= 0 else max(1, int(resources.get("CPU", 1)))
         gpus = resources.get("GPU", 0) if device.startswith("cuda") else 0
         share = 1 / math.ceil(self.count / gpus) if gpus else 0  # of one GPU, for each worker
         # By default Ray ends a process after each GPU task, and with it the games in progress.
-        self.remote = ray.remote(num_cpus=1, num_gpus=share, max_retries=0, max_calls=0)(run_task)
+        self.on_cpu, self.on_gpu = (
+            ray.remote(num_cpus=1, num_gpus=part, max_retries=0, max_calls=0)(run_task)
+            for part in (0, share)
+        )
 
     def submit(self, task: Task) -> Future[Result]:
-        future: Future[Result] = self.remote.remote(task).future()
+        remote = self.on_gpu if device_of(task).startswith("cuda") else self.on_cpu
+        future: Future[Result] = remote.remote(task).future()
         return future
 
     def result(self, future: Future[Result]) -> Result:

@@ -2,7 +2,7 @@
 
 import random
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from nn.config import Config
@@ -67,7 +67,14 @@ class Result(NamedTuple):
 _in_progress: dict[str, SearchPlay] = {}
 
 
+def device_of(task: Task) -> str:
+    """Where its net runs. Self-play by lookahead, and the matches of such a run, need no GPU."""
+    is_searching = isinstance(task, ExportTask) or task.config.selfplay.method == "search"
+    return task.config.device if is_searching else "cpu"
+
+
 def run_task(task: Task) -> Result:
+    task = replace(task, config=replace(task.config, device=device_of(task)))
     kind = task.weights.architecture.kind if task.weights else None
     if task.config.targets.teacher or (kind and (kind, task.config.device) != ("mlp", "cpu")):
         import torch
@@ -111,7 +118,7 @@ def self_play(task: SelfPlayTask) -> Result:
 
         teacher = teacher_for(config.targets.teacher, task.weights.architecture)
     playing = teacher.checkpoint if teacher else task.weights
-    evaluator = evaluator_of(playing, game, config.device if searching else "cpu")
+    evaluator = evaluator_of(playing, game, config.device)
     finished: list[Rows] = []
 
     def wanted(evaluations: int) -> bool:

@@ -27,7 +27,12 @@ def add_options(parser: cli.Parser) -> None:
     add = parser.add_argument
     add("players", nargs="+", metavar="PLAYER", help="the players; results are for the first")
     add("--games", type=cli.whole(1), metavar="N", help="for each pairing (default: 100)")
-    add("--workers", type=cli.whole(1, 1024), metavar="N", help="processes (default: one per core)")
+    add(
+        "--workers",
+        type=cli.whole(0, 1024),
+        metavar="N",
+        help="processes (default: one per core; 0 does everything in one process)",
+    )
     add(
         "--sprt",
         type=float,

@@ -144,14 +144,14 @@ class Tournament:
 
         Args:
             games: How many each pairing plays, unless the SPRT decides sooner.
-            workers: How many processes play. The default is one for each core.
+            workers: How many processes play. The default is one for each core, and 0 is this one.
             keep: Called for each game, in order, with the players by seat and a Played.
         """
-        if games < 1 or (workers is not None and workers < 1):
-            raise ValueError("a tournament needs at least one game and one worker")
+        if games < 1 or (workers is not None and workers < 0):
+            raise ValueError("a tournament needs at least one game, and 0 workers or more")
         threads = max(PlayerSpec.parse(spec).threads for spec in self.players)
         rounds = len(self.tallies) * -(-games // self.game.num_seats) or games
-        workers = min(workers or max(1, usable_cores() // threads), rounds)
+        workers = max(1, min(usable_cores() // threads if workers is None else workers, rounds))
         results = in_order(self.play_round, self._rounds(games), workers)
         with contextlib.closing(results):
             for played in results:

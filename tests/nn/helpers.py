@@ -14,6 +14,7 @@ from search.game import CHANCE_TURN, GAME_OVER
 from search.results import Leaf
 
 CATAN = "catan.agent:CatanGame"
+DASH = "tests.nn.helpers:Dash"
 TINY = ["net.width=20", "net.depth=1", "net.inner=12", "net.embedding=8"]
 EVERY_HEAD = [
     f"loss.{name}=0.1"
@@ -104,3 +105,29 @@ def wait_until(condition, seconds=180):
         assert time.monotonic() < deadline, "timed out"
         time.sleep(0.02)
     return found
+
+
+class Dash:
+    """Three seats step one or two squares in turn, and the first to the eighth wins."""
+
+    num_seats, num_actions = 3, 2
+
+    def __init__(self):
+        self.squares, self.mover = [0, 0, 0], 0
+
+    def turn(self):
+        return GAME_OVER if max(self.squares) >= 8 else self.mover
+
+    def actions(self):
+        return [0, 1]
+
+    def play(self, action):
+        self.squares[self.mover] += 1 + action
+        self.mover = (self.mover + 1) % 3
+
+    def shares(self):
+        return [square >= 8 for square in self.squares]
+
+    def observation(self, seat):
+        order = [(seat + i) % 3 for i in range(3)]
+        return [*(self.squares[s] / 8 for s in order), *(s == self.mover for s in order)]

@@ -9,8 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from nn import check, figures, match, play, replay
+from nn import check, figures, match, play, replay, train
+from search import games
 from search.matches.logs import read_log
+from tests.nn.helpers import DASH, Dash, command
 from tests.search.bluff import Bluff
 
 BLUFF = "tests.search.bluff:Bluff"
@@ -19,6 +21,17 @@ BLUFF = "tests.search.bluff:Bluff"
 class Careless(Bluff):
     def position_key(self, viewer):
         return 1
+
+
+class FromTheMover(Dash):
+    def shares(self):
+        return [0, 0, 1]
+
+
+def result_of(capsys, *words):
+    capsys.readouterr()
+    assert match.main([*map(str, words), "--workers=0", "--seed=1", "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
 
 
 @pytest.fixture
@@ -33,7 +46,7 @@ def typed(monkeypatch, capsys):
 
 def test_a_match_is_logged_and_replays(tmp_path, capsys):
     log = str(tmp_path / "mes jeux" / "é.jsonl")
-    command = [
+    words = [
         "onitama",
         "rollout:20",
         "random",
@@ -43,10 +56,10 @@ def test_a_match_is_logged_and_replays(tmp_path, capsys):
         log,
         "--json",
     ]
-    assert match.main(command) == 0
+    assert match.main(words) == 0
     assert json.loads(capsys.readouterr().out)["games"] == 4
     with pytest.raises(ValueError, match="never overwritten"):
-        match.main(command)
+        match.main(words)
     assert replay.main([log, "--check"]) == 0
     assert capsys.readouterr().out.count("wins") == 4
     replay.main([log, "--number", "2"])
@@ -131,10 +144,56 @@ def test_the_figures_come_from_a_run_and_a_match(tmp_path, capsys):
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_ctrl_c_reports_the_games_so_far(tmp_path):
     log = tmp_path / "log"
-    command = "-m nn.match pig random rollout:50 --games 10000000 --workers 2 --json --log"
-    with subprocess.Popen([sys.executable, *command.split(), log], stdout=subprocess.PIPE) as run:
+    words = "-m nn.match pig random rollout:50 --games 10000000 --workers 2 --json --log"
+    with subprocess.Popen([sys.executable, *words.split(), log], stdout=subprocess.PIPE) as run:
         while run.poll() is None and not (log.exists() and log.stat().st_size > 10_000):
             time.sleep(0.05)
         run.send_signal(signal.SIGINT)
         assert json.loads(run.communicate(timeout=120)[0])["games"] > 0
     assert run.returncode == 130
+
+
+@pytest.mark.parametrize("game", [*(f"pig,seats={n},target=20" for n in (2, 3, 4)), DASH])
+def test_a_game_is_checked_trained_and_then_beats_a_table_of_random_play(game, tmp_path, capsys):
+    assert check.main([game, "--games=2"]) == 0
+    sets = ["selfplay.simulations=20"] * (game == DASH)
+    train.main(command(tmp_path, "--games", 150 if game == DASH else 600, game=game, sets=sets))
+    result = result_of(capsys, game, f"{tmp_path}:0", "random", "--games=240")
+    assert result["score_interval"][0] > 1 / games.load(game).num_seats
+    assert result["games"] == 240
+
+
+def test_shares_that_are_counted_from_the_mover_are_found(capsys):
+    assert check.main([f"{__name__}:FromTheMover"]) == 1
+    assert "shares() must list the seats from seat 0" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_equal_players_score_one_in_so_many_and_luck_can_be_subtracted(seats, capsys):
+    game = f"pig,seats={seats},target=10"
+    result = result_of(capsys, game, "random", "random", "--games=400", "--judge=uniform")
+    for low, high in (result["score_interval"], result["raw_score_interval"]):
+        assert low < 1 / seats < high
+    assert result["elo_interval"][0] < 0 < result["elo_interval"][1]
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_a_match_is_logged_and_replays_with_each_winner(seats, tmp_path, capsys):
+    log = tmp_path / "games.jsonl"
+    result = result_of(
+        capsys, f"pig,seats={seats},target=10", "rollout:9", "random", "--games=12", "--log", log
+    )
+    assert [entry.players.index("rollout:9") for entry in read_log(log)] == [*range(seats)] * (
+        12 // seats
+    )
+    assert replay.main([str(log), "--check"]) == 0
+    shown = capsys.readouterr().out
+    assert [shown.count(name) for name in ("rollout:9", "random")] == result["wins"]
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_a_person_plays_in_the_last_seat_and_gets_a_hint(seats, typed):
+    words = f"pig,seats={seats},target=30 --seat={seats - 1} --opponent=random --hints=rollout:50"
+    shown = typed(["hint", *["roll"] * 500], *words.split())
+    assert f"person (seat {seats - 1}): roll" in shown
+    assert "% to win" in shown and shown.endswith("wins\n")

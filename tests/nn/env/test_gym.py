@@ -7,6 +7,7 @@ from nn import Checkpoint
 from nn.env import GameEnv, VectorGameEnv
 from nn.players import ROSTER
 from search import games
+from tests.nn.helpers import DASH
 
 
 @pytest.mark.filterwarnings("error")
@@ -125,3 +126,14 @@ def test_a_vector_starts_a_new_episode_on_the_step_after_an_end():
     for actions, cause in [([0, 0], "expected 3 actions"), ([0.5, 0, 0], "whole number")]:
         with pytest.raises(ValueError, match=cause):
             envs.step(actions)
+
+
+def test_the_reward_is_that_of_the_agents_own_seat():
+    env, rewards = GameEnv(DASH, seat=2), set()
+    for seed in range(20):
+        env.reset(seed=seed)
+        while not (step := env.step(1))[2]:
+            pass
+        assert step[1] == (1 if env.game.position.squares[2] >= 8 else -1)
+        rewards.add(step[1])
+    assert rewards == {1, -1}

@@ -171,3 +171,9 @@ def test_the_whole_loop_from_self_play_to_search_with_the_export(tmp_path):
     game = games.load(spec)
     players = [ROSTER.player(name, game) for name in (f"{run / 'best.onnx'}:16", "random")]
     assert play_game(game, players, seed=0).decisions[0] >= 5
+
+
+@pytest.mark.parametrize("seats", [3, 4])
+def test_shards_of_more_than_two_seats_are_refused(tmp_path, seats):
+    with pytest.raises(ValueError, match="at most two seats"):
+        export(f"pig,seats={seats}", tmp_path, 1)

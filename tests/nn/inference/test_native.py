@@ -30,10 +30,11 @@ NETS = [
     ("2048", ["net.width=240", "net.depth=3", "net.inner=1"]),
     ("onitama", ["net.kind=mlp"]),
 ]
+MORE_SEATS = [("pig,seats=3,target=20", []), (f"{CATAN},seats=4", [])]
 
 
 @pytest.mark.parametrize("kernel", available_kernels())
-@pytest.mark.parametrize(("spec", "overrides"), NETS)
+@pytest.mark.parametrize(("spec", "overrides"), NETS + MORE_SEATS)
 def test_it_equals_torch(spec, overrides, kernel):
     game, checkpoint = games.load(spec), lively_net(spec, *overrides).checkpoint()
     native = NativeEvaluator(Weights(checkpoint), checkpoint.architecture.encoder(game), kernel)
@@ -46,6 +47,7 @@ def test_it_equals_torch(spec, overrides, kernel):
     )
     assert np.std(expected[0], 0)[0] > 5e-4
     assert flat(found) == pytest.approx(flat(expected), abs=5e-3)
+    assert np.array(found[0]) == pytest.approx(np.array(expected[0]), abs=5e-3)
 
 
 @pytest.mark.parametrize("kernel", available_kernels())

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -176,25 +177,43 @@ def test_a_ray_cluster_of_two_nodes_survives_a_killed_worker(tmp_path, stop, ray
         nodes.update(process.ppid() for process in busy)
         return busy if len(nodes) == 2 else []
 
-    kill_and_see_it_go_on(tmp_path, workers, ["--ray", ray_cluster(2)], stop)
+    kill_and_see_it_go_on(tmp_path, workers, ["--workers", 2, "--ray", ray_cluster(2)], stop)
     check_resumes(tmp_path)
 
 
-def test_a_ray_worker_that_holds_a_gpu_keeps_its_games_between_tasks(ray_cluster):
+def test_a_ray_worker_that_holds_a_gpu_keeps_its_games_between_tasks(ray_cluster, monkeypatch):
     """The GPU is a logical one: Ray schedules it like any other, and the net runs on the CPU."""
+    monkeypatch.setattr("nn.workers.cluster.device_of", lambda task: "cuda")
     spec = "pig,target=20"
     config, weights = plan_of(spec, "selfplay.chunk=1").first, lively_net(spec).checkpoint()
     with contextlib.closing(start_workers(1, "cuda", ray_cluster(1, gpus=1))) as workers:
-        assert workers.remote._default_options["num_gpus"] == 1
+        assert workers.on_gpu._default_options["num_gpus"] == 1
         # Each task makes one move, so only a game that is kept can reach its end.
         tasks = (SelfPlayTask(config, weights, seed, "run", 0, 1, 60) for seed in range(60))
         assert any(workers.result(workers.submit(task)).games for task in tasks)
 
 
+@pytest.mark.parametrize(("method", "share"), [("lookahead", 0), ("search", 0.25)])
+def test_only_self_play_that_runs_on_a_gpu_asks_ray_for_one(method, share, monkeypatch):
+    def remote(num_gpus, **_):
+        sent = SimpleNamespace(future=lambda: num_gpus)
+        return lambda function: SimpleNamespace(remote=lambda task: sent)
+
+    ray = SimpleNamespace(
+        init=lambda **_: None, cluster_resources=lambda: {"CPU": 4, "GPU": 1}, remote=remote
+    )
+    monkeypatch.setitem(sys.modules, "ray", ray)
+    config = plan_of("pig", f"selfplay.method={method}", "device=cuda").first
+    task = SelfPlayTask(config, None, 0, "run", 0, 1, 60)
+    assert start_workers(-1, "cuda", "auto").submit(task) == share
+    with pytest.raises(ValueError, match="does not go with --ray"):
+        start_workers(0, "cuda", "auto")
+
+
 def test_a_ray_address_where_nothing_listens_is_refused(tmp_path):
     with socket.socket() as ours, pytest.raises(ValueError, match="no Ray cluster answers"):
         ours.bind(("127.0.0.1", 0))
-        main(command(tmp_path, "--ray", f"127.0.0.1:{ours.getsockname()[1]}"))
+        main(command(tmp_path, "--workers", 1, "--ray", f"127.0.0.1:{ours.getsockname()[1]}"))
 
 
 class Faulty:

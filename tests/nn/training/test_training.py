@@ -260,3 +260,9 @@ def test_a_run_from_nexus_learns_from_labels_and_keeps_the_corrector(tmp_path):
     assert trained.training["steps"] > 0 and np.isfinite(trained.tensors["stem.weight"]).all()
     assert not np.array_equal(trained.tensors["stem.weight"], start.tensors["stem.weight"])
     np.testing.assert_equal(trained.corrector.tensors, start.corrector.tensors)
+
+
+@pytest.mark.parametrize(("seats", "opponent"), [(2, "optimal:0"), (4, "rollout:200")])
+def test_pig_is_measured_against_an_opponent_that_can_play_it(seats, opponent, capsys):
+    main([f"pig,seats={seats}", "--show-config"])
+    assert opponent in capsys.readouterr().out
