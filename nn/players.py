@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from nn.inference.evaluators import evaluator_of, load_evaluator
-from nn.model.checkpoint import Checkpoint
+from nn.model.checkpoint import SHIPPED, Checkpoint
 from search.game import Game
 from search.games.gomoku import Gomoku
 from search.games.onitama import Onitama
@@ -18,7 +18,6 @@ from search.players import AnyEvaluator, Player, Roster
 
 __all__ = ["ROSTER"]
 
-SHIPPED = Path(__file__).with_name("checkpoints")
 REFERENCES: dict[type[Game], Callable[[Any], Mapping[int, int]]] = {
     Gomoku: threat_scores,
     Onitama: alpha_beta_scores,

@@ -20,7 +20,7 @@ from catan.engine.position_text import format_position
 from nn.inference.evaluators import load_evaluator
 from nn.inference.native import NativeEvaluator
 from search import players
-from search.evaluator import Evaluator
+from search.evaluator import Evaluator, as_evaluator
 from search.game import Game
 from search.players import AnyEvaluator, Bot, Roster
 
@@ -64,10 +64,7 @@ def load_native(checkpoint: str | os.PathLike[str] | None = None, seats: int = 2
     name = "nexus" if checkpoint is None else os.fspath(checkpoint)
     if name not in ("nexus", "heuristic"):
         os.stat(os.path.expanduser(name))  # so that a missing one is called a file, not a player
-    evaluator = load(name, CatanGame(seats=seats))
-    if not isinstance(evaluator, Evaluator):
-        raise ValueError(f"{name} is not a checkpoint that runs natively")
-    return evaluator
+    return as_evaluator(load(name, CatanGame(seats=seats)))
 
 
 class CatanBot(Bot):

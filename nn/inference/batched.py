@@ -19,6 +19,7 @@ class Inputs(NamedTuple):
     rows: NDArray[np.int64]  # [M] the leaf that each move belongs to, ascending
     slots: NDArray[np.int64]  # [M]
     features: Floats  # [M, move_size]
+    actions: NDArray[np.int64]  # [M]
 
 
 class BatchedNet(abc.ABC):
@@ -55,6 +56,7 @@ class BatchedNet(abc.ABC):
                 np.repeat(np.array(rows, np.int64), counts),
                 slots,
                 np.concatenate([features for _, features in moves]),
+                np.array([action for leaf in leaves for action in leaf.actions], np.int64),
             )
         )
         policies = [p.tolist() for p in np.split(logits, np.cumsum(counts[:-1], dtype=np.intp))]

@@ -17,7 +17,7 @@ class TorchEvaluator(BatchedNet):
 
     @torch.inference_mode()
     def forward(self, inputs: Inputs) -> tuple[Floats, Floats, Floats]:
-        obs, *moves = (torch.from_numpy(array).to(self.device) for array in inputs)
+        obs, *moves = (torch.from_numpy(array).to(self.device) for array in inputs[:-1])
         outputs = self.net(obs, Moves(*moves))
         value = torch.tanh(outputs.value / 2)
         return value.cpu().numpy(), outputs.logits[0].cpu().numpy(), outputs.error.cpu().numpy()

@@ -20,6 +20,7 @@ from search.support.writing import write_atomic
 FORMAT = 3
 SINCE_FORMAT_2 = ("links", "margin", "place_width", "rounds")  # a net without them is written as 1
 METADATA_KEY = "nexus"
+SHIPPED = Path(__file__).parents[1] / "checkpoints"  # the nets of the small games
 BEST = "best.safetensors"  # in a run's folder
 START = "start.safetensors"  # there too: the net that the run started from
 OPTIMIZER = "adam."  # starts the names of the further tensors in a run's saved state
