@@ -8,7 +8,8 @@ from setuptools import Extension, find_namespace_packages, setup
 from setuptools.command.build_ext import build_ext
 
 ROOTS = ["search", "nn", "catan", "colonist_bridge"]
-PACKAGES = find_namespace_packages(include=[*ROOTS, *(f"{root}.*" for root in ROOTS)])
+# Only the roots are searched: a search from the top walks everything in a clone, through links too.
+PACKAGES = ROOTS + [f"{root}.{name}" for root in ROOTS for name in find_namespace_packages(root)]
 CHECKED = os.environ.get("NEXUS_CHECKED") == "1"
 
 
