@@ -7,7 +7,7 @@ from catan.engine import Card, Holdings, Phase, Position
 from catan.engine.geometry import CORNER_EDGES, CORNER_NEIGHBOURS, NUM_CORNERS
 from catan.engine.terms import CARDS_PER_RESOURCE, DECK, NOTHING, Counts
 from catan.openhex.island import Island
-from catan.openhex.schema import CARDS, Tally, View, counts
+from catan.openhex.schema import CARDS, View, counts
 
 PHASES = {
     "placeInitialSettlement": Phase.SETUP_SETTLEMENT,
@@ -83,7 +83,10 @@ def _count_cards(view: View, seats: list[Holdings], seat: int, earlier: View) ->
         raise ValueError(f"the bank and the hand hold more than {CARDS_PER_RESOURCE} of a resource")
     cards = sum(DECK) - sum(view.dev_card_deck.values()) - sum(own.cards)
     cards -= sum(sum(held.played) for held in seats)
-    hands, decks = stated if any(stated := _stated(view, rivals)) else _stated(earlier, rivals)
+    hands, decks = (
+        now if any(now.values()) else then
+        for now, then in zip(_sizes(view, rivals), _sizes(earlier, rivals), strict=True)
+    )
     for each, share in _shared(max(cards, 0), dict.fromkeys(rivals, 0), decks).items():
         seats[each] = replace(seats[each], unknown_cards=share)
     if len(rivals) == 1:
@@ -103,21 +106,15 @@ def _count_cards(view: View, seats: list[Holdings], seat: int, earlier: View) ->
     return tuple(pool)
 
 
-def _stated(view: View, rivals: Sequence[int]) -> tuple[dict[int, int], dict[int, int]]:
+def _sizes(view: View, rivals: Sequence[int]) -> tuple[dict[int, int], dict[int, int]]:
     """How many resources and development cards the view says that each rival holds.
 
-    Their local runner shows whole hands, of which only the sizes are read.
+    Their client makes all of these 0. Their local runner shows whole hands, which are only counted.
     """
-
-    def sizes(found: Mapping[int, tuple[int | None, Tally]]) -> dict[int, int]:
-        if all(size is None and not cards for size, cards in found.values()):
-            return {}
-        return {each: size or sum(cards.values()) for each, (size, cards) in found.items()}
-
     players = {each: view.player(each) for each in rivals}
     return (
-        sizes({each: (p.hand_size, p.hand) for each, p in players.items()}),
-        sizes({each: (p.dev_card_count, p.dev_cards) for each, p in players.items()}),
+        {each: p.hand_size or sum(p.hand.values()) for each, p in players.items()},
+        {each: p.dev_card_count or sum(p.dev_cards.values()) for each, p in players.items()},
     )
 
 
@@ -132,7 +129,7 @@ def _shared(total: int, least: Mapping[int, int], stated: Mapping[int, int]) -> 
     """`total` cards, shared out as nearly as they can be to what is stated, or else evenly."""
     shares = dict(least)
     for _ in range(total - sum(least.values())):
-        shares[min(shares, key=lambda each: shares[each] - stated.get(each, 0))] += 1
+        shares[min(shares, key=lambda each: shares[each] - stated[each])] += 1
     return shares
 
 

@@ -73,6 +73,8 @@ def as_objects(value, key=""):
         return {Word[name]: count for name, count in counted.items() if name != "cardCount"}
     is_road = value.keys() == {"vertices", "player"}
     fields = {"edge" if is_road and k == "vertices" else k: v for k, v in value.items()}
+    if "hand" in fields:
+        fields["handSize"] = sum(as_objects(fields["hand"]).values())
     return SimpleNamespace(
         **{re.sub("([A-Z])", r"_\1", k).lower(): as_objects(v, k) for k, v in fields.items()}
     )

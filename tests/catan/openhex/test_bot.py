@@ -47,6 +47,16 @@ def test_a_full_state_shows_no_more_than_a_view(seats):
     assert seen(as_objects(referee.view()), 0) == seen(referee.view("white"), 0)
 
 
+@pytest.mark.parametrize(("watching", "sizes"), [(True, [5, 1]), (False, [3, 3])])
+def test_the_sizes_that_their_client_drops_come_from_the_view_that_was_watched(watching, sizes):
+    referee = table(Holdings(), Holdings(hand=(1, 1, 1, 1, 1)), Holdings(hand=(1, 0, 0, 0, 0)))
+    bot, view = new_bot(), referee.view("white")
+    if watching:
+        bot.watch(view, "white")
+    bot.pick_action(as_objects(view), "white")
+    assert [held.unknown_resources for held in bot._game.position.seats[1:]] == sizes
+
+
 def test_the_rolls_that_no_view_shows_are_worked_out():
     referee = played(2, through_client=True)
     for seat, bot in enumerate(referee.bots.values()):
