@@ -20,28 +20,31 @@ cdef inline void hide_rivals(Core* core, int viewer) noexcept nogil:
 
 cdef inline uint64_t all_pieces_key(const Core* core, uint64_t key) noexcept nogil:
     cdef const Seat* owner
+    cdef uint64_t own, summed = 0
     cdef int seat
-    for seat in range(core.num_seats):
+    key = mix(key)
+    for seat in range(core.num_seats):  # a chain for each seat, so that they run side by side
         owner = &core.seats[seat]
-        key = mix(key + owner.settlements) + mix(~key + owner.cities)
-        key = mix(key + owner.roads.slanted) + mix(~key + owner.roads.upright)
-    return key
+        own = key * (2 * seat + 1) + seat
+        own = mix(mix(own + owner.settlements) + owner.cities)
+        summed += mix(mix(own + owner.roads.slanted) + owner.roads.upright)
+    return summed
 
 
 cdef inline uint64_t knowledge_key(
     const Core* core, const Belief* belief, int viewer, uint64_t setting
 ) noexcept nogil:
-    cdef uint64_t key = mix(all_pieces_key(core, setting + viewer) + belief_key(belief))
+    cdef uint64_t own, key = all_pieces_key(core, setting + viewer) + belief_key(belief)
     cdef const Seat* owner
     cdef int seat
     for seat in range(core.num_seats):
         owner = &core.seats[seat]
-        key = mix(key + (  # tallies leave their top lanes free, and small numbers ride there
+        own = mix(  # tallies leave their top lanes free, and small numbers ride there
             owner.played | <uint64_t>owner.owed << 40 | <uint64_t>total(owner.cards) << 48
-            | <uint64_t>total(owner.new_cards) << 56
-        ))
-        key = mix(key + (core.talk.gives[seat] | <uint64_t>core.dice.sevens[seat] << 40))
-        key += core.talk.takes[seat]
+            | <uint64_t>total(owner.new_cards) << 56 | <uint64_t>(seat + 1) << 61
+        )
+        own = mix(own + (core.talk.gives[seat] | <uint64_t>core.dice.sevens[seat] << 40))
+        key += mix(own + core.talk.takes[seat])
     key = mix(mix(key + core.seats[viewer].cards) + core.seats[viewer].new_cards)
     key = mix(key + (
         core.turn | core.mover << 2 | core.rolled << 4 | core.card_played << 5

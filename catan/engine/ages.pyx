@@ -28,31 +28,32 @@ cdef inline float keeping(int kind, int age) noexcept nogil:
     return odds
 
 
+cdef float KEEPING[OLDEST + 1][KINDS]  # the search needs them in every simulation
+KEEPING = [[keeping(kind, age) for kind in range(KINDS)] for age in range(OLDEST + 1)]
+
+
 cdef void expect_cards(
     const Seat* owner, int target, float* pile, float* held, float* ready
 ) noexcept nogil:
     cdef float weights[KINDS]
-    cdef float summed, room, share
+    cdef float summed, room, scale, share
     cdef int kind, rank, age, old = total(owner.cards - owner.new_cards)
     for kind in range(KINDS):
         held[kind] = ready[kind] = 0
     for rank in range(total(owner.cards)):
         age, summed = age_of(owner, rank), 0
         for kind in range(KINDS):
-            weights[kind] = max(pile[kind], <float>0) * keeping(kind, age)
+            weights[kind] = max(pile[kind], <float>0) * KEEPING[age][kind]
             summed += weights[kind]
         room = min(max(target - 1 - owner.points - held[POINT], <float>0), <float>1)  # not won yet
         summed -= weights[POINT] * (1 - room)
         weights[POINT] *= room
+        scale = 1 / max(summed, <float>1e-9)
         for kind in range(KINDS):
-            share = weights[kind] / max(summed, <float>1e-9)
+            share = weights[kind] * scale
             pile[kind] -= share
             held[kind] += share
             ready[kind] += share if rank < old else <float>0
-
-
-cdef float KEEPING[OLDEST + 1][KINDS]  # the search deals for every simulation
-KEEPING = [[keeping(kind, age) for kind in range(KINDS)] for age in range(OLDEST + 1)]
 
 
 cdef inline int draw_card(Tally pile, int age, Rng* rng) noexcept nogil:

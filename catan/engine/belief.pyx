@@ -6,13 +6,14 @@ from libc.stdlib cimport free, qsort, realloc
 from libc.string cimport memcmp, memcpy, memset
 
 from catan.engine cimport core as native
-from catan.engine.bits cimport count, covers, excess, one, total
+from catan.engine.bits cimport Bits, bit, count, covers, excess, lowest, one, total
 from catan.engine.core cimport ACTIONS, DO_OFFER, NOBODY, ONE_OF_EACH, RESOURCES, UNKNOWN, lane
 from catan.engine.witness cimport sees_outcome
 from search.rng cimport mix
 
 cdef enum:
     REMEMBERED_HANDS = 32
+    ACTION_WORDS = (DO_OFFER >> 6) + 1  # a bit for each action that is ever listed
     WORTH_SHARING = 16  # worlds
 
 
@@ -294,7 +295,7 @@ cdef int list_for_any_hand(
 ) noexcept nogil:
     cdef Core supposed = core[0]
     cdef Tally tried[REMEMBERED_HANDS]
-    cdef char found[DO_OFFER]
+    cdef Bits found[ACTION_WORDS]
     cdef int actions[ACTIONS]
     cdef int i, j, hands = 0, listed = 0
     cdef Tally hand
@@ -308,10 +309,11 @@ cdef int list_for_any_hand(
             tried[hands % REMEMBERED_HANDS] = hand
             hands += 1
             for j in range(lister(&supposed, setting, actions)):
-                found[actions[j]] = True
-    for i in range(DO_OFFER):
-        if found[i]:
-            out[listed] = i
+                found[actions[j] >> 6] |= bit(actions[j] & 63)
+    for i in range(ACTION_WORDS):
+        while found[i]:
+            out[listed] = 64 * i + lowest(found[i])
+            found[i] &= found[i] - 1
             listed += 1
     return listed
 

@@ -3,7 +3,9 @@
 
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from search.core.lanes cimport Lanes, each, from_bytes, greater, mul, store, sub
+from search.core.lanes cimport (
+    PLACES, Lanes, each, equal, from_bytes, greater, load, mul, store, sub, where
+)
 
 
 cdef enum:
@@ -63,14 +65,16 @@ cdef inline float dice_weights(const Dice* dice, int seat, float* weights) noexc
     """Write weights[1..12] for a roll by `seat`, and return their sum. `weights` holds 13."""
     cdef int i, number
     cdef uint64_t repeats = 0
-    cdef Lanes damping
-    cdef float summed = 0
+    cdef Lanes damping, weight
+    cdef float summed = 0, seven = seven_factor(dice, seat)
     for i in range(MEMORY):
         repeats += <uint64_t>1 << (4 * nibble(dice.recent, i))
     for number in range(1, 13, 4):
         damping = sub(each(1), mul(each(0.34), nibbles(repeats, number)))
-        store(weights + number, mul(nibbles(dice.deck, number), greater(damping, each(0))))
-    weights[7] *= seven_factor(dice, seat)
+        weight = mul(nibbles(dice.deck, number), greater(damping, each(0)))
+        store(weights + number, where(
+            equal(load(PLACES), each(7 - number)), mul(weight, each(seven)), weight
+        ))
     for number in range(2, 13):
         summed += weights[number]
     return summed

@@ -15,7 +15,12 @@ cdef enum:
 
 cdef bint is_drawn(const Core* core) noexcept nogil:
     cdef int seat
-    for seat in range(core.num_seats):  # nearly always one seat settles it, at little cost
+    cdef const Seat* me
+    for seat in range(core.num_seats):  # most often a seat needs no new site
+        me = &core.seats[seat]
+        if may_build(me, 0, core.target - me.points - from_cards(core, seat)):
+            return False
+    for seat in range(core.num_seats):  # and nearly always one seat settles it, at little cost
         if core.seats[seat].roads_left > FEW_ROADS and is_within_bounds(core, seat, core.target):
             return False
     for seat in range(core.num_seats):

@@ -26,7 +26,7 @@ class Outputs(NamedTuple):
     short: Tensor | None  # [B, horizons] logits
     aux: Tensor | None  # [B, aux_size]
     logits: Tensor  # [policy heads, M]
-    active: Sequence[Tensor] = ()  # in training, the rectified inputs of the blocks' layers
+    active: Sequence[Tensor] = ()  # in training, the rectified inputs of each layer but the first
 
 
 def row_sums(values: Tensor, rows: Tensor, size: int) -> Tensor:

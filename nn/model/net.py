@@ -93,7 +93,8 @@ class Net(nn.Module):
         """The outputs of the plain heads, then of the normed ones if there are any."""
         active: list[Tensor] = []
         trunk, policies = self.trunk(obs, active), self.architecture.policies
-        outputs = [self.heads(trunk.relu() * self.scale, moves, policies)]
+        active.append(trunk.relu() * self.scale)
+        outputs = [self.heads(active[-1], moves, policies)]
         if self.architecture.batch_norm:
             outputs.append(self.normed_heads(self.norm(trunk).relu(), moves, policies))
         return [each._replace(active=active) for each in outputs]

@@ -45,11 +45,11 @@ def gap_loss(errors: Tensor, turned: Tensor) -> Tensor:
 def activity_loss(active: Sequence[Tensor]) -> Tensor:
     """About how many thousand of the layers' inputs are above 0 in a row.
 
-    The measure is the squared ratio of the two norms (Hoyer 2004), which rescaling does not change.
+    A unit's share of the rows is taken as its squared mean over its mean square,
+    which rescaling the unit does not change.
     """
-    rows = [inputs.flatten(1) for inputs in active]
-    counts = [(x.sum(1).square() / (x.square().sum(1) + 1e-6)).mean() for x in rows]
-    return torch.stack(counts).sum() / 1000
+    units = torch.cat([inputs.flatten(1) for inputs in active], 1)
+    return (units.mean(0).square() / (units.square().mean(0) + 1e-6)).sum() / 1000
 
 
 def optimism(surprise: Tensor, error: Tensor) -> Tensor:

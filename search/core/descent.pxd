@@ -102,7 +102,7 @@ cdef class Descent:
     cdef int fork(self, uint32_t edge) except -1 nogil
     cdef int weight_of(self, float error) noexcept nogil
     cdef int end_for_seats(self, Game game, int node) except -1 nogil
-    cdef void back_up_seats(self, const Path* path, bint visited) noexcept nogil
+    cdef void revalue_seats(self, int node) noexcept nogil
     cdef void revalue(self, Node* at, bint child_proven) noexcept nogil
 
 

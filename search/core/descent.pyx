@@ -446,23 +446,24 @@ cdef class Descent:
         cdef int i, node, child = path.leaf
         cdef int weight = nodes[child].own if visited and nodes[child].own else <int>UNIT
         cdef Edge* edge
-        if self.tree.seats != NULL:
-            self.back_up_seats(path, visited)
-            return
         for i in range(path.depth - 1, -1, -1):
             node, edge = path.steps[i].node, &self.tree.edges[path.steps[i].edge]
             self.lock(node)
             edge.pending -= 1
             if visited:
-                edge.q = nodes[child].value
-                if nodes[node].kind == CHANCE and edge.visits == 0:
-                    edge.history.first_q = edge.q
+                if self.tree.seats == NULL:
+                    edge.q = nodes[child].value
+                    if nodes[node].kind == CHANCE and edge.visits == 0:
+                        edge.history.first_q = edge.q
                 edge.visits += weight
                 nodes[node].visits += weight
                 if not more or nodes[child].proof or (
                     i and self.tree.edges[path.steps[i - 1].edge].pending == 1
                 ):
-                    self.revalue(&nodes[node], nodes[child].proof)
+                    if self.tree.seats == NULL:
+                        self.revalue(&nodes[node], nodes[child].proof)
+                    else:
+                        self.revalue_seats(node)
             self.unlock()
             child = node
         self.simulations += visited and path.depth > 0
@@ -501,30 +502,15 @@ cdef class Descent:
         )))
         return KNOWN
 
-    cdef void back_up_seats(self, const Path* path, bint visited) noexcept nogil:
+    cdef void revalue_seats(self, int node) noexcept nogil:
         cdef SeatValues* seats = self.tree.seats
-        cdef Node* at
-        cdef Edge* edges
-        cdef Edge* taken
+        cdef Node* at = &self.tree.nodes[node]
+        cdef Edge* edges = self.tree.edges + at.first
         cdef Lanes values
-        cdef int i, node
-        for i in range(path.depth - 1, -1, -1):
-            node = path.steps[i].node
-            self.lock(node)
-            taken = &self.tree.edges[path.steps[i].edge]
-            taken.pending -= 1
-            if visited:
-                at = &self.tree.nodes[node]
-                edges = self.tree.edges + at.first
-                taken.visits += UNIT
-                at.visits += UNIT
-                if at.kind == CHANCE and not self.noisy:
-                    values = seats_by_odds(at, &seats[node], edges, seats)
-                else:
-                    values = seats_by_visits(
-                        at, &seats[node], edges, seats, &self.constants,
-                        at.kind < CHANCE and not at.private,
-                    )
-                set_values(at, &seats[node], values)
-            self.unlock()
-        self.simulations += visited and path.depth > 0
+        if at.kind == CHANCE and not self.noisy:
+            values = seats_by_odds(at, &seats[node], edges, seats)
+        else:
+            values = seats_by_visits(
+                at, &seats[node], edges, seats, &self.constants, at.kind < CHANCE and not at.private
+            )
+        set_values(at, &seats[node], values)

@@ -3,9 +3,9 @@
 #
 # Nothing is proven: a seat that cannot win decides between the others as it likes.
 
-from libc.math cimport expf
-
-from search.core.lanes cimport Lanes, add, each, greater, lesser, load, mul, store, sub
+from search.core.lanes cimport (
+    Lanes, add, div, each, exp_negative, first_lane, greater, lesser, load, mul, store, sub
+)
 from search.core.selection cimport Constants, value_slope
 from search.core.tree cimport NO_NODE, Edge, Node, SeatValues
 
@@ -31,8 +31,8 @@ cdef inline Lanes seats_by_visits(
     const Constants* c, bint focused,
 ) noexcept nogil:
     cdef Edge* most = edges
-    cdef float weight, focus, summed = node.own
-    cdef Lanes sums = mul(each(summed), load(own.raw))
+    cdef float focus
+    cdef Lanes weight, summed = each(node.own), sums = mul(summed, load(own.raw))
     cdef int i
     for i in range(node.count):
         if counts(&edges[i]):
@@ -41,12 +41,11 @@ cdef inline Lanes seats_by_visits(
     focus = c.focus / value_slope(c, most.q) if focused else 0
     for i in range(node.count):
         if counts(&edges[i]):
-            weight = edges[i].visits
-            if focus and edges[i].q < most.q:
-                weight *= expf(focus * (edges[i].q - most.q))
-            sums = add(sums, mul(each(weight), load(seats[edges[i].child].value)))
-            summed += weight
-    return mul(sums, each(1 / summed)) if summed else load(own.value)
+            weight = exp_negative(lesser(each(0), each(focus * (edges[i].q - most.q))))
+            weight = mul(weight, each(<int>edges[i].visits))
+            sums = add(sums, mul(weight, load(seats[edges[i].child].value)))
+            summed = add(summed, weight)
+    return div(sums, summed) if first_lane(summed) else load(own.value)
 
 
 cdef inline Lanes seats_by_odds(

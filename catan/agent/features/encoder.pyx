@@ -13,7 +13,7 @@ from catan.agent.features.forecast cimport foresee
 from catan.agent.game cimport CatanGame, fold, pieces_key
 from catan.agent.features.options cimport MOVE_SIZE, Means, describe, means_of
 from catan.agent.features.outlook cimport fill_outlook
-from catan.agent.features.scene cimport Scene, set_viewer
+from catan.agent.features.scene cimport MEMOS, Memo, Scene, memo_for, set_viewer
 from catan.agent.features.writing cimport put
 from catan.engine.bits cimport count, total
 from catan.engine.core cimport DO_ROBBER, KNIGHT, SETUP_ROAD, Core, Seat, all_points
@@ -101,6 +101,7 @@ cdef class CatanEncoder(Encoder):
     cdef int num_blocks  # all but "corners"
     cdef int rest        # and their floats
     cdef Entry* cache
+    cdef Memo memos[2][MEMOS]
 
     def __cinit__(self):
         self.cache = <Entry*>calloc(CACHED, sizeof(Entry))
@@ -127,6 +128,7 @@ cdef class CatanEncoder(Encoder):
         cdef int i
         study(&game.core, &entry)
         set_viewer(&scene, 0)
+        scene.memos[0] = self.memos[0]  # no key is 0, so this leaves no trace
         for i, name in enumerate(names[:self.num_blocks]):
             self.chosen[i] = ALL_BLOCKS[<int>EVERY_BLOCK.index(name)]
             self.widths[i] = <int>(self.chosen[i].write(&scene, 0, room) - room)
@@ -189,6 +191,8 @@ cdef class CatanEncoder(Encoder):
         cdef const Entry* entry = self.look_up(<CatanGame>game)
         cdef Scene scene = scene_of(&(<CatanGame>game).core, entry)
         cdef int i, width, copied = 0
+        for i in range(2):
+            scene.memos[i] = memo_for(scene.core, i, entry.outlook.key, self.memos[i])
         set_viewer(&scene, viewer)
         for i in range(self.num_blocks):
             if self.chosen[i].settled:

@@ -15,6 +15,12 @@ from catan.engine.dice cimport streak_of
 from catan.engine.grid cimport HEXES, joined
 
 
+cdef float BY_POINTS[256]  # the two factors of a seat's weight as a rival
+cdef float BY_PIPS[256]
+BY_POINTS = [expf(0.35 * min(points, 99)) for points in range(256)]
+BY_PIPS = [expf(0.03 * pips) for pips in range(256)]
+
+
 cdef inline bint in_setup(const Core* core) noexcept nogil:
     return core.phase <= native.SETUP_ROAD
 
@@ -44,7 +50,7 @@ cdef void set_table(Table* table) noexcept nogil:
             table.held[seat][POINT] = min(
                 table.held[seat][POINT], <float>0.7 * max(0, core.target - 1 - owner.points)
             )
-        table.weights[seat] = expf(<float>0.35 * owner.points + <float>0.03 * total(owner.income))
+        table.weights[seat] = BY_POINTS[owner.points] * BY_PIPS[total(owner.income)]
     set_rolls(&table.rolls, core, next_roller(core))
 
 
@@ -123,8 +129,9 @@ cdef float* seat_block(const Table* table, int seat, float* out) noexcept nogil:
     """The seat's place in the order of play, whether it may be robbed, how sure its hand is."""
     cdef const Core* core = &table.core
     cdef const Seat* owner = &core.seats[seat]
-    cdef int i, targets = 0, waits = (seat - next_roller(core) + core.num_seats) % core.num_seats
+    cdef int i, targets = 0, waits = seat - next_roller(core)
     cdef float expected[RESOURCES]
+    waits += core.num_seats * (waits < 0)
     for i in range(MOST_SEATS):
         out = flag(out, waits == i)
     out = flag(out, seat == core.turn)
@@ -136,6 +143,9 @@ cdef float* seat_block(const Table* table, int seat, float* out) noexcept nogil:
         targets = 1 << core.victim if core.phase == native.STEALING else native.victims(core)
     out = flag(out, targets == 1 << seat)
     out = flag(out, targets >> seat & 1)
+    if table.belief.size == 1:
+        memset(out, 0, (RESOURCES + 1) * sizeof(float))
+        return out + RESOURCES + 1
     expected_hand(table.belief, seat, expected)
     for i in range(RESOURCES):
         out = put(out, expected[i] - count(owner.hand, i), 1)
@@ -175,6 +185,8 @@ cdef void describe_targets(const Table* table, int action, float* out) noexcept 
     cdef float points, share, summed = 0
     cdef bint on_hex = 0 <= hex < HEXES, robbed
     memset(out, 0, MOVE_EXTRAS * sizeof(float))
+    if not on_hex and action < native.DO_VICTIM:
+        return
     for seat in range(core.num_seats):
         summed += table.weights[seat] * (seat != core.mover)
     for seat in range(core.num_seats):

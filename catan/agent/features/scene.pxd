@@ -4,6 +4,8 @@
 # A block's function writes it for one seat, or for the table, and returns the end of what it
 # wrote. None reads a card that the viewer cannot see: cards come through Scene.held alone.
 
+from libc.stdint cimport uint64_t
+
 from catan.agent.features.forecast cimport Forecast
 from catan.agent.features.outlook cimport Outlook
 from catan.engine cimport core as native
@@ -11,6 +13,11 @@ from catan.engine.bits cimport Tally, count, total
 from catan.engine.core cimport ONE_OF_EACH, POINT, UNKNOWN, Core, Seat
 from catan.engine.dice cimport dice_weights, full_deck, nibbles
 from search.core.lanes cimport Lanes, each, load, mul, store
+from search.rng cimport mix
+
+
+cdef enum:
+    MEMOS = 256  # that an encoder keeps for each seat
 
 
 cdef struct Rolls:  # by total, four at a time from 1 on
@@ -19,10 +26,23 @@ cdef struct Rolls:  # by total, four at a time from 1 on
     float seven     # its odds
 
 
+# The costly facts that follow from the pieces, a seat's hand and little else. A search meets the
+# same hand again and again. Each block fills in its part when it first needs it.
+cdef struct Memo:
+    uint64_t key
+    bint has_purchases, has_luck, has_tempo
+    int points_in_reach  # without free roads
+    float purchases[16]
+    float tempo[8]
+    Lanes paid[3]        # by total, the cards that the seat gets
+    Lanes affords[2][3]  # masks by total: it then could build a city; a settlement
+
+
 cdef struct Scene:
     const Core* core
     const Outlook* outlook
     const Forecast* forecasts  # by seat
+    Memo* memos[2]
     int side           # the seat that the features are written for, first in every block
     int viewer
     float held[2][5]   # development cards by seat and kind: exact if seen, otherwise expected
@@ -37,6 +57,21 @@ cdef inline int next_roller(const Core* core) noexcept nogil:
 
 cdef inline bint between_turns(const Core* core) noexcept nogil:
     return (core.phase == native.PRE_ROLL or core.phase == native.ROLLING) and not core.card_played
+
+
+cdef inline Memo* memo_for(const Core* core, int seat, uint64_t pieces, Memo* memos) noexcept nogil:
+    """The seat's, among its own MEMOS. `pieces` is a hash of the board and the pieces."""
+    cdef const Seat* owner = &core.seats[seat]
+    cdef uint64_t rest = (
+        (core.robber + 1) * (owner.yields[core.robber] != 0) << 2
+        | (core.longest_road == seat) << 1 | (core.deck != 0)
+    )
+    cdef uint64_t key = mix(pieces + (owner.hand | rest << 40)) | <uint64_t>1 << 63
+    cdef Memo* memo = memos + key % MEMOS
+    if memo.key != key:
+        memo.key = key
+        memo.has_purchases = memo.has_luck = memo.has_tempo = False
+    return memo
 
 
 cdef inline void set_rolls(Rolls* rolls, const Core* core, int roller) noexcept nogil:

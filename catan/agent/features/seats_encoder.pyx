@@ -22,7 +22,7 @@ from catan.agent.features.rivals cimport (
     MOVE_EXTRAS, Table, describe_targets, make_duel, rivals_block, seat_block, set_scene, set_table,
     strongest_rival,
 )
-from catan.agent.features.scene cimport Scene
+from catan.agent.features.scene cimport MEMOS, Memo, Scene, memo_for
 from catan.agent.game cimport CatanGame, guess_for_moves, guess_hands
 from catan.agent.secrets cimport all_pieces_key
 from catan.engine.core cimport DO_DECLINE, DO_VICTIM, MOST_SEATS, SETUP_ROAD, Core, seat_after
@@ -117,6 +117,7 @@ cdef class SeatsEncoder(Encoder):
     cdef int widths[ALL_BLOCKS]  # per seat
     cdef int num_blocks
     cdef Entry* cache
+    cdef Memo memos[MOST_SEATS][MEMOS]
     # The position that is being encoded.
     cdef Table table
     cdef Core duels[MOST_SEATS]
@@ -182,6 +183,7 @@ cdef class SeatsEncoder(Encoder):
             scene = &self.scenes[seat]
             scene.core, scene.outlook = &self.duels[seat], &entry.outlooks[seat]
             scene.forecasts = &entry.forecasts[seat]
+            scene.memos[0] = memo_for(core, seat, key, self.memos[seat])
             set_scene(&self.table, seat, scene)
         if entry.key != key:
             study(core, self.duels, entry)

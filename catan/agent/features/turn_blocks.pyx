@@ -4,7 +4,7 @@ from libc.string cimport memcpy
 
 from catan.agent.features.forecast cimport BUILDS, Forecast
 from catan.agent.features.outlook cimport FAR, Prospects
-from catan.agent.features.scene cimport next_roller
+from catan.agent.features.scene cimport Memo, next_roller
 from catan.agent.shopping cimport (
     CARD, CITY, PURCHASES, ROAD, SETTLEMENT, after_trading, has_room, lots, price, prices,
     shortfall,
@@ -15,8 +15,7 @@ from catan.engine.bits cimport Tally, count, excess, one, total
 from catan.engine.core cimport KNIGHT, ONE_OF_EACH, POINT, RESOURCES, Core, Seat
 from catan.engine.dice cimport REFILL_BELOW, nibble, seven_factor
 from search.core.lanes cimport (
-    PLACES, Lanes, above, add, add_up, div, each, equal, greater, load, mul, only, store, sub,
-    unless,
+    PLACES, Lanes, above, add, add_up, div, each, equal, greater, load, mul, only, store, sub
 )
 
 
@@ -75,12 +74,13 @@ cdef inline int knights_to_lead(const Core* core, int seat) noexcept nogil:
     )
 
 
-cdef float* purchases(const Scene* scene, int seat, float* out) noexcept nogil:
+cdef void note_purchases(const Scene* scene, int seat, Memo* memo) noexcept nogil:
     cdef const Core* core = scene.core
     cdef const Seat* owner = &core.seats[seat]
     cdef const Prospects* mine = &scene.outlook.seats[seat]
-    cdef int purchase, short, points
-    cdef bint room, may_play = seat != core.turn or not core.card_played
+    cdef float* out = memo.purchases
+    cdef int purchase, short
+    cdef bint room
     cdef Tally cost
     for purchase in range(PURCHASES):
         cost = price(purchase)
@@ -96,11 +96,23 @@ cdef float* purchases(const Scene* scene, int seat, float* out) noexcept nogil:
         out = flag(out, short <= 0)
         out = flag(out, short <= 1)
         out = put_ramp(out, -short, -5, 4)
-    points = points_in_reach(
-        scene, seat, owner.hand,
-        core.free_roads if core.free_roads and seat == core.turn
-        else 2 * (may_play and scene.ready[seat][native.ROAD_BUILDING] >= 1),
-        0,
+    memo.points_in_reach, memo.has_purchases = points_in_reach(scene, seat, owner.hand, 0, 0), True
+
+
+cdef float* purchases(const Scene* scene, int seat, float* out) noexcept nogil:
+    cdef const Core* core = scene.core
+    cdef const Seat* owner = &core.seats[seat]
+    cdef Memo* memo = scene.memos[seat]
+    cdef bint may_play = seat != core.turn or not core.card_played
+    cdef int gifts = core.free_roads if core.free_roads and seat == core.turn else 2 * (
+        may_play and scene.ready[seat][native.ROAD_BUILDING] >= 1
+    )
+    if not memo.has_purchases:
+        note_purchases(scene, seat, memo)
+    memcpy(out, memo.purchases, sizeof(memo.purchases))
+    out += 4 * PURCHASES
+    cdef int points = (
+        points_in_reach(scene, seat, owner.hand, gifts, 0) if gifts else memo.points_in_reach
     )
     cdef float gain = points
     if may_play and core.largest_army != seat and knights_to_lead(core, seat) == 1:
@@ -154,19 +166,20 @@ cdef float* cards(const Scene* scene, int seat, float* out) noexcept nogil:
     return put(out, clamped(scene.ready[seat][native.YEAR_OF_PLENTY], 1), 1)
 
 
-cdef inline Lanes odds_of_affording(
-    const Scene* scene, int seat, const Lanes* gains, int purchase
+cdef void mark_affordable(
+    const Scene* scene, int seat, const Lanes* gains, int purchase, Lanes* masks
 ) noexcept nogil:
-    """The odds of a roll that touches the seat's hexes and leaves it able to make a purchase.
+    """The totals that touch the seat's hexes and leave it able to make a purchase.
 
-    `gains` is [resource, total], and the four lanes of the result are still to be added up.
+    `gains` is [resource, total].
     """
     cdef const Seat* owner = &scene.core.seats[seat]
     cdef Lanes balances[3]
-    cdef Lanes spare, odds = each(0)
+    cdef Lanes spare
     cdef int i, k
+    masks[0] = masks[1] = masks[2] = each(0)
     if not has_room(scene.core, seat, purchase):
-        return odds
+        return
     for k in range(3):
         balances[k] = load(scene.outlook.seats[seat].barred + 4 * k)
     for i in range(RESOURCES):
@@ -176,35 +189,45 @@ cdef inline Lanes odds_of_affording(
                 balances[k], after_trading(add(spare, gains[3 * i + k]), count(owner.rates, i))
             )
     for k in range(3):
-        odds = add(odds, unless(scene.rolls.odds[k], above(each(0), balances[k])))
-    return odds
+        masks[k] = above(balances[k], each(-1))
+
+
+cdef void note_luck(const Scene* scene, int seat, Memo* memo) noexcept nogil:
+    cdef const Core* core = scene.core
+    cdef int i, k, robbed = core.seats[seat].yields[core.robber]
+    cdef int resource = core.layout.resource[core.robber]
+    cdef Lanes gains[3 * RESOURCES]
+    memcpy(gains, scene.outlook.seats[seat].paid, sizeof(gains))
+    for k in range(3):
+        if robbed and core.layout.pips[core.robber]:
+            gains[3 * resource + k] = sub(gains[3 * resource + k], only(
+                each(robbed), equal(load(PLACES), each(core.layout.number[core.robber] - 4 * k - 1))
+            ))
+        memo.paid[k] = gains[k]
+        for i in range(1, RESOURCES):
+            memo.paid[k] = add(memo.paid[k], gains[3 * i + k])
+    mark_affordable(scene, seat, gains, CITY, memo.affords[0])
+    mark_affordable(scene, seat, gains, SETTLEMENT, memo.affords[1])
+    memo.has_luck = True
 
 
 cdef float* luck(const Scene* scene, int seat, float* out) noexcept nogil:
     """The robber, and how the coming rolls differ from plain dice for this seat."""
     cdef const Core* core = scene.core
     cdef const Seat* owner = &core.seats[seat]
-    cdef int i, k, robbed = core.layout.pips[core.robber] * owner.yields[core.robber]
+    cdef Memo* memo = scene.memos[seat]
+    cdef int k, robbed = core.layout.pips[core.robber] * owner.yields[core.robber]
     cdef int resource = core.layout.resource[core.robber]
-    cdef Lanes gains[3 * RESOURCES]
-    cdef Lanes paid, next_roll = each(0), whole_deck = each(0)
+    cdef Lanes next_roll = each(0), whole_deck = each(0), city = each(0), settlement = each(0)
     cdef float sums[4]
-    memcpy(gains, scene.outlook.seats[seat].paid, sizeof(gains))
+    if not memo.has_luck:
+        note_luck(scene, seat, memo)
     for k in range(3):
-        if robbed:
-            gains[3 * resource + k] = sub(gains[3 * resource + k], only(
-                each(owner.yields[core.robber]),
-                equal(load(PLACES), each(core.layout.number[core.robber] - 4 * k - 1)),
-            ))
-        paid = gains[k]
-        for i in range(1, RESOURCES):
-            paid = add(paid, gains[3 * i + k])
-        next_roll = add(next_roll, mul(scene.rolls.odds[k], paid))
-        whole_deck = add(whole_deck, mul(scene.rolls.pairs[k], paid))
-    store(sums, add_up(
-        each(0), next_roll, whole_deck, odds_of_affording(scene, seat, gains, CITY),
-        odds_of_affording(scene, seat, gains, SETTLEMENT),
-    ))
+        next_roll = add(next_roll, mul(scene.rolls.odds[k], memo.paid[k]))
+        whole_deck = add(whole_deck, mul(scene.rolls.pairs[k], memo.paid[k]))
+        city = add(city, only(scene.rolls.odds[k], memo.affords[0][k]))
+        settlement = add(settlement, only(scene.rolls.odds[k], memo.affords[1][k]))
+    store(sums, add_up(each(0), next_roll, whole_deck, city, settlement))
     cdef float soon = sums[0], in_deck = sums[1]
     cdef float usual = total(owner.income) - robbed
     out = put_lanes(out, robbed * one(resource), 8, 30)
@@ -243,8 +266,7 @@ cdef inline Lanes rolls_to_cover(
     return rolls
 
 
-cdef float* tempo(const Scene* scene, int seat, float* out) noexcept nogil:
-    """How soon the hand will cover each aim, if income flows evenly and the robber stays put."""
+cdef float* put_tempo(const Scene* scene, int seat, float* out) noexcept nogil:
     cdef const Core* core = scene.core
     cdef const Seat* owner = &core.seats[seat]
     cdef const Prospects* mine = &scene.outlook.seats[seat]
@@ -272,6 +294,16 @@ cdef float* tempo(const Scene* scene, int seat, float* out) noexcept nogil:
     return flag(out, wanted[CITY] and shortfall(
         owner.hand, owner.rates, native.CITY_COST + native.CARD_COST
     ) <= 0)
+
+
+cdef float* tempo(const Scene* scene, int seat, float* out) noexcept nogil:
+    """How soon the hand will cover each aim, if income flows evenly and the robber stays put."""
+    cdef Memo* memo = scene.memos[seat]
+    if not memo.has_tempo:
+        put_tempo(scene, seat, memo.tempo)
+        memo.has_tempo = True
+    memcpy(out, memo.tempo, sizeof(memo.tempo))
+    return out + 2 * PURCHASES
 
 
 cdef inline float delay_for(const Forecast* future, float points) noexcept nogil:

@@ -5,6 +5,12 @@
 
 #include "portable.h"
 
+#ifdef __GNUC__
+#define UNROLLED _Pragma("GCC unroll 32")
+#else
+#define UNROLLED
+#endif
+
 /* The largest x, or 0 if none is positive. With a mask of INT32_MAX, the largest |x|. */
 INLINE float peak_of(const float *x, int n, int32_t mask) {
     int32_t top = 0;
@@ -95,10 +101,15 @@ INLINE float feature_scale(const Layer *stem, float peak) {
 /* The recent position, other than `entry`, whose features are most like its own; or -1. */
 INLINE int nearest(Steps steps, const Recent *recent, int entry) {
     const uint8_t *own = recent->digests + entry * DIGEST_SIZE;
-    int best = INT32_MAX;
-    for (int other = 0; other < RECENT_POSITIONS; other++) {
-        int rank = steps.distance(own, recent->digests + other * DIGEST_SIZE) << 8 | other;
-        best = rank < best && other != entry ? rank : best;
+    int best = INT32_MAX, ranks[RECENT_POSITIONS];
+    UNROLLED
+    for (int other = 0; other < RECENT_POSITIONS; other++)
+        ranks[other] = steps.distance(own, recent->digests + other * DIGEST_SIZE) << 8 | other;
+    ranks[entry] = INT32_MAX;
+    UNROLLED
+    for (int other = 0; other < RECENT_POSITIONS; other += 2) {
+        int rank = ranks[other] < ranks[other + 1] ? ranks[other] : ranks[other + 1];
+        best = rank < best ? rank : best;
     }
     best &= 255;
     return bits_of(recent->scale[best]) == bits_of(recent->scale[entry]) ? best : -1;

@@ -176,11 +176,12 @@ AVX512 static inline int distance_avx512(const uint8_t *a, const uint8_t *b) {
 #define ROUNDED_PART(BITS, VECTORS)                                                                \
     for (; at + VECTORS * BITS / 16 <= width; at += VECTORS * BITS / 16) {                         \
         __m##BITS##i found[VECTORS];                                                               \
-        const int16_t *rows = layer->rows + at;                                                    \
+        const char *rows = (const char *)(layer->rows + at);                                       \
         for (int v = 0; v < VECTORS; v++) found[v] = MM(BITS, setzero_si##BITS)();                 \
         for (const uint16_t *i = index; i < index + count; i++) {                                  \
-            const __m##BITS##i *row = (const void *)(rows + *i * width);                           \
+            const __m##BITS##i *row = (const void *)(rows + *i * (2 * width));                     \
             __m##BITS##i x = MM(BITS, set1_epi16)(levels[*i]);                                     \
+            AS_IT_IS(row);                                                                         \
             for (int v = 0; v < VECTORS; v++)                                                      \
                 found[v] = MM(BITS, add_epi16)(                                                    \
                     found[v], MM(BITS, mulhrs_epi16)(x, MM(BITS, loadu_si##BITS)(row + v)));       \
@@ -212,11 +213,13 @@ AVX512 static inline int distance_avx512(const uint8_t *a, const uint8_t *b) {
             add_out_##BITS(start + to, low[v], high[v], sums + to);                                \
     }
 
-/* Left alone, GCC loads each vector again for its second use. */
+/* Left alone, GCC loads each vector again for its second use, and adds up each address anew. */
 #ifdef __GNUC__
 #define IN_REGISTERS(x, y) __asm__("" : "+v"(x), "+v"(y))
+#define AS_IT_IS(address) __asm__("" : "+r"(address))
 #else
 #define IN_REGISTERS(x, y)
+#define AS_IT_IS(address)
 #endif
 
 #define MULTIPLY_ADD_128(sums, x, y) _mm_add_epi32(sums, _mm_madd_epi16(x, y))
@@ -259,6 +262,7 @@ AVX2 static void sum_rounded_avx2(const Layer *layer, const int16_t *levels, con
     ROUNDED_PART(256, 6)
     ROUNDED_PART(256, 4)
     ROUNDED_PART(256, 3)
+    ROUNDED_PART(256, 2)
     ROUNDED_PART(256, 1)
 }
 

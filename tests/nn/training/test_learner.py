@@ -235,7 +235,7 @@ def test_only_an_error_that_neighbours_of_one_side_do_not_share_is_a_gap():
 
 
 def test_activity_counts_the_units_that_are_on_whatever_their_scale():
-    layers = [torch.tensor([[7.0, 7, 0, 0], [1, 1, 1, 1]]), torch.tensor([[0.0, 2], [3, 0]])]
+    layers = [torch.tensor([[7.0, 1, 0, 0], [7, 1, 5, 1]]), torch.tensor([[0.0, 2], [3, 0]])]
     assert 1000 * activity_loss(layers).item() == pytest.approx(3 + 1, abs=1e-4)
 
 

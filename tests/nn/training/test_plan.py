@@ -90,7 +90,7 @@ def test_the_shown_config_gives_the_same_plan(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "path", [*PRESETS.glob("*.toml"), *catan.train.PRESETS.glob("*.toml")], ids=lambda p: p.stem
+    "path", [*PRESETS.glob("*.toml"), *catan.commands.train.PRESETS.glob("*.toml")], ids=lambda p: p.stem
 )
 def test_presets_are_valid(path):
     assert read_plan([path]).stages
