@@ -30,7 +30,7 @@ cdef enum:
 def available_kernels():
     """The kernels that this processor can run, fastest first."""
     cdef Kernels found
-    names = ["vnni", "avx512", "avx2", "ssse3", "neon", "portable"]
+    names = ["vnni", "avx512", "avx2", "ssse3", "neon", "wasm", "portable"]
     return [name for name in names if find_kernels(name.encode(), &found)]
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import catan.commands.train
 import catan.train
 import nn.train
 from catan.agent import default_checkpoint
@@ -90,7 +91,9 @@ def test_the_shown_config_gives_the_same_plan(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "path", [*PRESETS.glob("*.toml"), *catan.commands.train.PRESETS.glob("*.toml")], ids=lambda p: p.stem
+    "path",
+    [*PRESETS.glob("*.toml"), *catan.commands.train.PRESETS.glob("*.toml")],
+    ids=lambda p: p.stem,
 )
 def test_presets_are_valid(path):
     assert read_plan([path]).stages
