@@ -53,12 +53,13 @@ def check_terminal(install):
 def check_board(install):
     server = install.start("board", "--no-browser")
     try:
-        address = re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
+        printed = re.search(r"(http://127\.0\.0\.1:\d+)/\?token=\w+", server.stderr.readline())
+        address, site = printed.group(0, 1)
         fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
         files = re.findall(r'(?:src|href)="/?([^":]+)"', fetch(address).read().decode())
         assert files
         for name in files:
-            assert fetch(f"{address}/{name}").read()
+            assert fetch(f"{site}/{name}").read()
     finally:
         server.kill()
         server.wait()
