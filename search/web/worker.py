@@ -189,9 +189,10 @@ class Worker(Generic[S, M]):
     ) -> T:
         """Run `work` in a thread, and tell the page how far it is. Cancelling this stops it."""
         loop, cancelled, told = asyncio.get_running_loop(), threading.Event(), 0.0
+        task = asyncio.current_task()
 
         def tell(share: float) -> None:
-            if not cancelled.is_set():
+            if not (cancelled.is_set() or (task and task.cancelling())):
                 self.send(word(share))
 
         def progress(done: int, total: int) -> None:

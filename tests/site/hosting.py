@@ -38,6 +38,12 @@ class Host(ThreadingHTTPServer):
         self.shutdown()
         self.server_close()
 
+    def warm_up(self):
+        """A real host has compressed its files before anybody asks."""
+        for name, data in self.files.items():
+            if name.endswith(_COMPRESSED):
+                _packed(data)
+
     def handle_error(self, request, client_address):
         """A page may close in mid-download."""
 

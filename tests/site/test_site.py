@@ -107,7 +107,7 @@ def test_two_tabs_on_one_game_both_keep_their_moves(context, host, tabs_hear):
 
 
 def test_refused_and_full_storage_are_told_and_lose_nothing(context, host):
-    context.add_init_script("navigator.storage.persist = async () => false")
+    context.add_init_script("if (navigator.storage) navigator.storage.persist = async () => false")
     page = open_page(context, host.url)
     quiet_game(page)
     expect(page.locator(".notice")).to_contain_text("has not promised to keep your games")

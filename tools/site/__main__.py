@@ -28,6 +28,7 @@ def main(python: str) -> None:
         "runtime/packages.zst": packing.packages(libraries, WORK),
     }
     files[pages.SERVICE_WORKER] = pages.service_worker(files)
+    files["runtime/seldom.zst"] = packing.seldom_needed(libraries)  # not kept for use offline
     shutil.rmtree(SITE, ignore_errors=True)
     for name, data in files.items():
         (SITE / name).parent.mkdir(parents=True, exist_ok=True)

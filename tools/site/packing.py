@@ -6,7 +6,7 @@ import io
 import marshal
 import pickle
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from compression import zstd
@@ -24,11 +24,13 @@ LIBRARIES_LEFT_OUT = (
     *("bin/", "numpy/f2py", "numpy/fft", "numpy/ma/", "numpy/polynomial", "numpy/random"),
     *("numpy/testing", "numpy/core", "numpy/_pyinstaller", "numpy/linalg/lapack_lite"),
 )
+# Only OpenHex's logs need these. They are fetched when one is opened: see bundled/entry.py.
+SELDOM_NEEDED = ("pydantic", "typing_extensions", "typing_inspection")
 STANDARD_LEFT_OUT = (
     *("_pydatetime", "_pyio", "_pyrepl", "bdb", "cProfile", "dbm", "difflib", "doctest", "email"),
     *("ftplib", "http", "imaplib", "mailbox", "optparse", "pdb", "pickletools", "plistlib"),
     *("poplib", "profile", "pstats", "pydoc", "smtplib", "sqlite3", "tarfile", "trace.", "wave"),
-    *("unittest", "urllib/request", "wsgiref", "xml", "zoneinfo", "importlib/metadata"),
+    *("unittest", "urllib/request", "wsgiref", "xml"),
 )
 # static/python.js takes this build of the kernels where the browser can run it.
 RELAXED = Module(Path("nn/inference/native.pyx"), ("-mrelaxed-simd",))
@@ -48,18 +50,26 @@ def standard_library(source: Path) -> bytes:
 
 
 def packages(libraries: Path, work: Path) -> bytes:
-    """Our packages, their nets and the `libraries`, as static/python.js unpacks them."""
+    """Our packages, their nets and the libraries that most visits need."""
+    usual = (found for found in _libraries(libraries) if not found[0].startswith(SELDOM_NEEDED))
+    return _packed([*_ours(work), *usual])
+
+
+def seldom_needed(libraries: Path) -> bytes:
+    return _packed(found for found in _libraries(libraries) if found[0].startswith(SELDOM_NEEDED))
+
+
+def _packed(paths: Iterable[tuple[str, Path]]) -> bytes:
+    """As static/python.js unpacks them."""
     files = {}
-    for name, path in sorted([*_ours(work), *_libraries(libraries)]):
+    for name, path in sorted(paths):
         data = path.read_bytes()
         if name.endswith(".py"):
             name, data = f"{name}c", _bytecode(name, data)
         files[name] = data, _time_of(name, data)
-    options: Mapping[int, int] = {
-        zstd.CompressionParameter.compression_level: 17,
-        zstd.CompressionParameter.window_log: 25,  # the compiled modules have much in common
-    }
-    return zstd.compress(pickle.dumps(files), options=options)
+    level = zstd.CompressionParameter.compression_level
+    window = zstd.CompressionParameter.window_log  # wide, for what compiled modules share
+    return zstd.compress(pickle.dumps(files), options={level: 17, window: 25})
 
 
 def _time_of(name: str, data: bytes) -> int:

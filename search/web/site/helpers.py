@@ -50,7 +50,7 @@ class _Share:
         return errand.run(progress)
 
     def map(self, tasks: Sequence[Callable[[], T]], progress: Progress | None) -> list[T]:
-        is_shared = self.step > 1 and len(tasks) > 1
+        is_shared = self.step > 1 and len(tasks) > 0
         if is_shared and self.known:
             return self.known.pop(0)
         found = {}

@@ -4,8 +4,8 @@ from functools import partial
 
 import pytest
 
-from tests.search.web.browser import READY, browser, context, open_page, visit_server
-from tests.site.twin import MIRROR, Twin
+from tests.search.web.browser import browser, context, visit_server
+from tests.site.twin import Twin
 
 __all__ = ["browser", "context"]
 
@@ -15,20 +15,16 @@ def transport(request):
     return request.param
 
 
+@pytest.fixture(scope="module")
+def twin(built_site, browser):
+    with Twin(browser) as twin:
+        yield twin
+
+
 @pytest.fixture
-def visit(transport, context, request):
+def visit(transport, request):
     if transport == "server":
-        yield partial(visit_server, context)
-        return
-    request.getfixturevalue("built_site")
-    context.add_init_script(path=MIRROR)
-    with Twin() as twin:
-        context.homes.append(twin.origin)
-
-        def visit(server, ready=READY, through=None):
-            twin.stand_in_for(server)
-            return open_page(context, through or twin.url, ready)
-
-        yield visit
-        for page in context.pages:  # before the host goes, which they report to
-            page.close()
+        yield partial(visit_server, request.getfixturevalue("context"))
+    else:
+        with request.getfixturevalue("twin").visits() as visit:
+            yield visit

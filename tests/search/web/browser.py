@@ -5,7 +5,7 @@ It is Chromium, unless BOARD_FIREFOX names a Firefox executable.
 
 import os
 import shutil
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 
 import pytest
@@ -42,20 +42,35 @@ def browser(request, tmp_path_factory):
         browser.close()
 
 
-@pytest.fixture
-def context(browser):
-    """A browser profile of its own. Pages may load only what starts with one of its `homes`."""
+def new_context(browser):
+    """A browser profile of its own."""
     context = browser.new_context(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
     context.set_default_timeout(PATIENCE_MS)
-    faults, requests, context.homes = [], [], []
-    context.on("weberror", lambda error: faults.append(error.error))
-    context.on("console", lambda line: line.type == "error" and faults.append(line.text))
-    context.on("request", lambda request: requests.append(request.url))
+    return context
 
-    yield context
-    context.close()
-    assert not faults
+
+@contextmanager
+def watched(context):
+    """Its pages must not throw, and may load only what starts with one of `context.homes`."""
+    faults, requests, context.homes = [], [], []
+    listeners = {
+        "weberror": lambda error: faults.append(error.error),
+        "console": lambda line: line.type == "error" and faults.append(line.text),
+        "request": lambda request: requests.append(request.url),
+    }
+    for event, listener in listeners.items():
+        context.on(event, listener)
+    yield
+    for event, listener in listeners.items():
+        context.remove_listener(event, listener)
+    assert not faults, faults
     assert all(url.startswith((*context.homes, "blob:")) for url in requests)
+
+
+@pytest.fixture
+def context(browser):
+    with new_context(browser) as context, watched(context):
+        yield context
 
 
 @pytest.fixture

@@ -1,10 +1,31 @@
 """Joins the board, Catan and the browser. The site's Web Workers import it first."""
 
+import importlib.machinery
+import sys
+
+import bundles
 from pyodide.ffi import create_proxy, to_js
 
 from search.web.site.helpers import Helpers, answer
 
 MOST_HELPERS = 4  # each has its own Python, and a phone has more cores than memory
+
+
+class SeldomNeeded:
+    """The last place where an import looks. It fetches pydantic, a sixth of all the site."""
+
+    @staticmethod
+    def find_spec(name, path=None, target=None):
+        if name != "pydantic":
+            return None
+        if (packed := bundles.fetch_seldom_needed()) is None:
+            raise ValueError("its reader is not kept for use offline: try again with a network")
+        bundles.unpack(packed)
+        importlib.invalidate_caches()
+        return importlib.machinery.PathFinder.find_spec(name)
+
+
+sys.meta_path.append(SeldomNeeded)
 
 
 def help(request, progress):

@@ -5,15 +5,30 @@ const UNPACK = `
 import os, pickle, site
 from compression import zstd
 
-for name, (data, time) in pickle.loads(zstd.decompress(open("/packages", "rb").read())).items():
-    path = os.path.join(site.getsitepackages()[0], name)
-    os.makedirs(os.path.dirname(path), exist_ok=True)
-    with open(path, "wb") as file:
-        file.write(data)
-    if time:
-        os.utime(path, (time, time))
-os.unlink("/packages")
+def unpack(packed):
+    for name, (data, time) in pickle.loads(zstd.decompress(packed.to_bytes())).items():
+        path = os.path.join(site.getsitepackages()[0], name)
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        with open(path, "wb") as file:
+            file.write(data)
+        if time:
+            os.utime(path, (time, time))
+
+unpack
 `;
+
+/** It blocks, since an import cannot wait. Nothing comes back without a network. */
+function fetchSeldomNeeded() {
+  const request = new XMLHttpRequest();
+  request.open("GET", `${RUNTIME}seldom.zst`, false);
+  request.responseType = "arraybuffer";
+  try {
+    request.send();
+  } catch {
+    return undefined;
+  }
+  return request.status === 200 ? new Uint8Array(request.response) : undefined;
+}
 
 /** @param {Response} response */
 async function bytesOf(response) {
@@ -32,8 +47,9 @@ export async function loadPython() {
     lockFileURL: `${RUNTIME}pyodide-lock.json`,
     env: { CATAN_NEXUS_HOME: "/user", PYTHON_CPU_COUNT: "1" },
   });
-  python.FS.writeFile("/packages", await packages, { canOwn: true });
-  python.runPython(UNPACK);
+  const unpack = python.runPython(UNPACK);
+  unpack(await packages);
+  python.registerJsModule("bundles", { unpack, fetch_seldom_needed: fetchSeldomNeeded });
   const kernels = `${python.runPython("site.getsitepackages()[0]")}/nn/inference/native`;
   if (WebAssembly.validate(python.FS.readFile(`${kernels}.relaxed`)))
     python.FS.rename(`${kernels}.relaxed`, `${kernels}.so`);

@@ -25,6 +25,8 @@ async function takenGames() {
 /** @implements {Board.Transport} */
 export class Transport {
   isOpen = true;
+  isLocal = false;
+  linkBase = new URL("./", location.href).href;
   /** @type {Worker | null} */
   #engine = null;
   /** @type {Promise<unknown>} */

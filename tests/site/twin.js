@@ -1,4 +1,4 @@
-// Runs before the site's page. It keeps the site's storage the same as the test's games folder.
+// Runs before the site's page. It borrows an engine, and keeps the storage the same as the games folder.
 
 function call(method, body) {
   const request = new XMLHttpRequest();
@@ -10,6 +10,18 @@ function call(method, body) {
 if (location.protocol === "http:") {
   delete Navigator.prototype.serviceWorker; // each test would fill a cache of its own
   navigator.storage.persist = navigator.storage.persisted = async () => true;
+
+  window.Worker = class {
+    #door = new BroadcastChannel(loan.name);
+    #visit = crypto.randomUUID();
+    constructor() {
+      this.#door.onmessage = ({ data }) => data.visit === this.#visit && this.onmessage({ data: data.reply });
+      this.#door.postMessage({ visit: this.#visit, settings: loan.settings });
+    }
+    postMessage(letter) {
+      this.#door.postMessage({ visit: this.#visit, letter });
+    }
+  };
 
   const { put, delete: remove } = IDBObjectStore.prototype;
   const report = (name, text) => name.startsWith("games/") && call("POST", { name: name.slice(6), text });
@@ -26,6 +38,7 @@ if (location.protocol === "http:") {
   const opening = indexedDB.open("catan-nexus", 1);
   opening.onupgradeneeded = () => opening.result.createObjectStore("files", { keyPath: "name" });
   opening.onsuccess = () => {
+    opening.result.onversionchange = () => opening.result.close();
     const files = opening.result.transaction("files", "readwrite").objectStore("files");
     for (const { name, text, time } of games) {
       const stored = files.get(`games/${name}`);
