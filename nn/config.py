@@ -14,7 +14,7 @@ NonNegative = Annotated[float, Ge(0)]
 
 @dataclass(frozen=True)
 class Net:
-    kind: Literal["auto", "mlp", "conv"] = "auto"
+    kind: str = "auto"
     blocks: tuple[str, ...] = ()
     width: Annotated[int, Ge(1), Le(MAX_SIZE)] = 128
     depth: Annotated[int, Ge(0), Le(256)] = 2

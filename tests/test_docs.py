@@ -50,7 +50,7 @@ def test_the_api_examples_run():
         ("games.md", 1, r"-?1\.0\n"),
         ("games.md", 2, r"\(64, 1389\)\n"),
         ("games.md", 3, r"\[\]\n"),
-        ("training.md", 0, r"-?0\.\d+\n"),
+        ("training.md", 1, r"-?0\.\d+\n"),
     ],
 )
 def test_the_python_runs(page, number, printed, tmp_path, monkeypatch):

@@ -199,7 +199,7 @@ class _Game:
 
     def see(self, view: View) -> None:
         position = position_of(view, self.island, self.seat, self.watched)
-        total = view.dice and view.dice.die1 + view.dice.die2
+        total = view.dice.die1 + view.dice.die2 if view.dice else None
         self.view, self.position = view, self._memory.recall(position, total)
 
     def with_offer(self, trade: Trade) -> State | None:

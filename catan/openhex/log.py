@@ -46,7 +46,7 @@ def read_log(value: object) -> Found:
 class _Reader:
     def __init__(self, log: Log) -> None:
         self.log, self.island = log, Island(log.board)
-        robber = log.board.robber and self.island.hex(log.board.robber)
+        robber = self.island.hex(log.board.robber) if log.board.robber else None
         rules = log.config.rules(len(log.turn_order))
         self.state = State.from_position(
             Position(board=self.island.board, rules=rules, robber=robber)
@@ -145,7 +145,10 @@ class _Reader:
         elif kind == "monopolyPlayed":
             resource, haul = named(event.resource), NOTHING
             if any(len(self.state.hand_odds(i)) > 1 for i in range(self.state.rules.seats)):
-                held = {**event.collected, event.player: self.state.hand(seat)[resource]}
+                held = {
+                    **event.collected,
+                    self.log.turn_order[seat]: self.state.hand(seat)[resource],
+                }
                 haul = (*(held.get(colour, 0) for colour in self.log.turn_order), *NOTHING)[:5]
             yield Move(Kind.MONOPOLY, resource, take=haul)
         elif kind == "bankTradeExecuted":

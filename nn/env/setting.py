@@ -1,6 +1,7 @@
 """What all the environments make of their arguments: the game, and how it is observed."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -24,7 +25,7 @@ class Setting:
         self.game = games.load(game) if isinstance(game, str) else game.copy()
         self.encoder = _encoder(self.game, blocks)
 
-    def observation_space(self) -> gymnasium.spaces.Box:
+    def observation_space(self) -> gymnasium.Space[Any]:
         most = np.finfo(np.float32).max
         return gymnasium.spaces.Box(-most, most, self.encoder.shape)
 

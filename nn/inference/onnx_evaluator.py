@@ -65,7 +65,8 @@ class OnnxEvaluator(BatchedNet):
             columns = np.arange(len(inputs.rows)) - np.searchsorted(inputs.rows, inputs.rows)
             width = int(columns.max(initial=0)) + 1
         feed: dict[str, Any] = {"obs": inputs.obs}
-        for name, moves in zip(INPUTS[1:], (inputs.slots, inputs.features), strict=True):
+        optional: dict[str, Any] = {"move_slots": inputs.slots, "move_features": inputs.features}
+        for name, moves in optional.items():
             if name in self.inputs:
                 feed[name] = np.zeros((size, width, *moves.shape[1:]), moves.dtype)
                 feed[name][inputs.rows, columns] = moves

@@ -123,6 +123,8 @@ def to_onnx(checkpoint: Checkpoint) -> onnx.ModelProto:
     column of the policy stands for, so a caller may pass all the actions or only the legal ones.
     """
     graph, net = Graph(checkpoint), checkpoint.architecture
+    if net.is_own:
+        raise ValueError(f"only torch can run {net.kind}, so export it with torch.onnx.export")
     heads = graph.mlp_heads if net.kind == "mlp" else graph.conv_heads
     values, logits, scored = heads(graph.trunk())
     info = helper.make_tensor_value_info

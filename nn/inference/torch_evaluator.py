@@ -13,7 +13,7 @@ class TorchEvaluator(BatchedNet):
     def __init__(self, checkpoint: Checkpoint, game: Game, device: str = "cpu") -> None:
         super().__init__(checkpoint.architecture, game)
         self.device = find_device(device)
-        self.net = Net.from_checkpoint(checkpoint).to(self.device).eval()
+        self.net = Net.from_checkpoint(checkpoint).to(self.device)
 
     @torch.inference_mode()
     def forward(self, inputs: Inputs) -> tuple[Floats, Floats, Floats]:

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from search.encoder import Encoder
 from search.game import Game
+from search.support.classes import names_class
 
 KINDS = ("mlp", "conv")
 POLICIES = ("main", "soft", "optimistic")
@@ -49,8 +50,10 @@ class Architecture:
                 raise ValueError(f"a net's {name} cannot be {getattr(self, name)!r:.40}")
         if min(self.shape, default=0) < 1:
             raise ValueError(f"a net cannot read observations of shape {list(self.shape)}")
-        if self.kind not in KINDS:
-            raise ValueError(f"unknown kind of net {self.kind!r}")
+        if self.is_own and not (names_class(str(self.kind)) and ".py:" not in self.kind):
+            raise ValueError(
+                f"unknown kind of net {self.kind!r:.80}: use mlp, conv or module:Class"
+            )
         if self.kind == "conv" and (len(self.shape) != 3 or self.move_size):
             raise ValueError(
                 f"a conv net needs planes [channels, rows, columns] and no move features; "
@@ -71,7 +74,7 @@ class Architecture:
 
     def _check_places(self) -> None:
         count = len(self.links)
-        if self.kind != "mlp" or not self.blocks or self.blocks[-1][1] % count:
+        if self.kind == "conv" or not self.blocks or self.blocks[-1][1] % count:
             raise ValueError(f"only an mlp can read {count} places, from its last feature block")
         if not all(0 <= place < count for near in self.links for place in near):
             raise ValueError("a net's links must lead to its places")
@@ -106,6 +109,11 @@ class Architecture:
             "margin": tuple(float(weight) for weight in fields.get("margin", ())),
         }
         return cls(**fields | tuples)
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the trunk is a user's torch module, which `kind` then names."""
+        return self.kind not in KINDS
 
     @property
     def size(self) -> int:

@@ -95,6 +95,8 @@ class Checkpoint:
 
     def check_shapes(self) -> None:
         """Raise ValueError unless the tensors are exactly those of the architecture."""
+        if self.architecture.is_own:
+            return  # only its module knows them, and Net.load() compares
         shapes = tensor_shapes(self.architecture)
         for name, shape in shapes.items():
             self.tensor(name, *shape)

@@ -21,6 +21,10 @@ def grown(old: Checkpoint, architecture: Architecture, fixed_variance: bool = Tr
     New units start at random, so that they can learn, and feed the old ones through zeros.
     """
     before = old.architecture
+    if before.is_own:
+        net = Net(architecture)
+        net.load(old)  # which names any tensor that would have to grow
+        return net
     if before.move_size > architecture.move_size or (
         before.scorers != architecture.scorers[: before.slots]
     ):
@@ -51,7 +55,7 @@ def narrowed(old: Checkpoint, names: Collection[str]) -> Checkpoint:
     """The net without the feature blocks that are not named, as if they held only zeros."""
     net = old.architecture
     blocks = tuple(block for block in net.blocks if block[0] in names)
-    if not blocks or len(net.shape) > 1 or net.links:
+    if not blocks or len(net.shape) > 1 or net.links or net.is_own:
         return old
     columns = columns_of(blocks, net.blocks)
     return dataclasses.replace(

@@ -1,5 +1,6 @@
 """The residual net in torch: an MLP over features, or convolutions over planes."""
 
+import inspect
 from typing import Any, Self
 
 import torch
@@ -9,6 +10,7 @@ from nn.model.architecture import Architecture
 from nn.model.checkpoint import Checkpoint, Tensors
 from nn.model.heads import ConvHeads, MlpHeads, Moves, Outputs
 from nn.model.places import Places
+from search.support.classes import find_class
 
 
 class Block(nn.Module):
@@ -42,7 +44,20 @@ class Net(nn.Module):
     def __init__(self, architecture: Architecture, fixed_variance: bool = True) -> None:
         super().__init__()
         net = self.architecture = architecture
-        conv = net.kind == "conv"
+        if net.is_own:
+            self.own, conv = own_trunk(net)
+            self.register_buffer("scale", torch.ones(1))
+        else:
+            self._add_trunk(conv := net.kind == "conv", fixed_variance)
+        heads = ConvHeads if conv else MlpHeads
+        self.heads = heads(net)
+        if net.batch_norm:
+            norm = nn.BatchNorm2d if conv else nn.BatchNorm1d
+            self.norm = norm(net.width, track_running_stats=False)
+            self.normed_heads = heads(net)
+
+    def _add_trunk(self, conv: bool, fixed_variance: bool) -> None:
+        net = self.architecture
 
         def layer(inputs: int, outputs: int) -> nn.Module:
             made = nn.Conv2d(inputs, outputs, 3, padding=1) if conv else nn.Linear(inputs, outputs)
@@ -60,15 +75,13 @@ class Net(nn.Module):
             for scale in scales[:-1]
         )
         self.register_buffer("scale", torch.tensor(scales[-1:]))
-        heads = ConvHeads if conv else MlpHeads
-        self.heads = heads(net)
-        if net.batch_norm:
-            norm = nn.BatchNorm2d if conv else nn.BatchNorm1d
-            self.norm = norm(net.width, track_running_stats=False)
-            self.normed_heads = heads(net)
 
     def trunk(self, obs: Tensor, active: list[Tensor] | None = None) -> Tensor:
         """The rectified inputs of the blocks' layers are added to `active`."""
+        x: Tensor
+        if self.architecture.is_own:
+            x = self.own(obs.reshape(-1, *self.architecture.shape))
+            return x
         if self.architecture.kind == "conv":
             obs = obs.reshape(-1, *self.architecture.shape)
             if not torch.onnx.is_in_onnx_export():
@@ -78,7 +91,7 @@ class Net(nn.Module):
             if net.links:
                 places = obs[:, net.rest :].reshape(-1, len(net.links), net.place_size)
                 obs = torch.cat([obs[:, : net.rest], self.places(places)], 1)
-        x: Tensor = self.stem(obs)
+        x = self.stem(obs)
         for block in self.blocks:
             x = block(x, [] if active is None else active)
         return x
@@ -101,7 +114,8 @@ class Net(nn.Module):
 
     def tensors(self) -> Tensors:
         """A copy of the weights."""
-        return {name: value.cpu().numpy().copy() for name, value in self.state_dict().items()}
+        found = self.state_dict().items()
+        return {name: value.cpu().float().numpy().copy() for name, value in found}
 
     def checkpoint(self, **training: Any) -> Checkpoint:
         return Checkpoint(self.architecture, self.tensors(), training)
@@ -116,7 +130,29 @@ class Net(nn.Module):
     def from_checkpoint(cls, checkpoint: Checkpoint) -> Self:
         net = cls(checkpoint.architecture)
         net.load(checkpoint)
-        return net
+        return net.eval()
+
+
+def own_trunk(net: Architecture) -> tuple[nn.Module, bool]:
+    """The user's module, tried on a batch, and whether it gives planes."""
+    kind = find_class(net.kind)
+    if not issubclass(kind, nn.Module):
+        raise ValueError(f"{net.kind} is not a torch.nn.Module")
+    try:
+        inspect.signature(kind).bind(net)
+    except TypeError:
+        raise ValueError(f"{net.kind} must take one argument, the architecture") from None
+    module = kind(net)
+    with torch.no_grad():
+        output = module.eval()(torch.zeros(2, *net.shape))
+    found = list(output.shape[1:]) if isinstance(output, Tensor) else type(output).__name__
+    has_planes = len(net.shape) == 3 and not net.move_size
+    if found not in [[net.width], *[[net.width, *net.shape[1:]]] * has_planes]:
+        raise ValueError(
+            f"{net.kind} must return net.width = {net.width} numbers"
+            f"{' or planes' * has_planes} for each position, not {found}"
+        )
+    return module.train(), len(found) == 3
 
 
 def find_device(name: str) -> torch.device:

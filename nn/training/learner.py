@@ -41,7 +41,8 @@ def learning_rate(optimizer: Optimizer, progress: float, steps: int) -> float:
 
 def by_rank(net: Net) -> list[list[nn.Parameter]]:
     """The matrices, which decay, and then the biases."""
-    return [[p for p in net.parameters() if (p.ndim > 1) == decays] for decays in (True, False)]
+    trained = [weight for weight in net.parameters() if weight.requires_grad]
+    return [[each for each in trained if (each.ndim > 1) == decays] for decays in (True, False)]
 
 
 def squarest(weight: Tensor) -> Tensor:
@@ -65,7 +66,8 @@ class Learner:
 
     def __init__(self, net: Net, device: torch.device) -> None:
         self.net, self.device = net.to(device), device
-        self.average = copy.deepcopy(self.net).requires_grad_(False)
+        # Buffers, such as the statistics of a batch norm in a user's module, are shared.
+        self.average = copy.deepcopy(self.net, {id(each): each for each in self.net.buffers()})
         groups = by_rank(self.net)
         self.parameters = [weight for group in groups for weight in group]
         self.vectors = nn.ParameterList(nn.utils.parameters_to_vector(g).detach() for g in groups)
@@ -73,6 +75,7 @@ class Learner:
         self.averager = AveragedModel(self.vectors, device, multi_avg_fn=self.blend)
         share_memory(self.vectors, self.net)
         share_memory(self.averager.parameters(), self.average)
+        self.average.requires_grad_(False)
         self.optimizer = torch.optim.AdamW(
             [{"params": [vector]} for vector in self.vectors],
             betas=BETAS,

@@ -92,9 +92,11 @@ class Training:
                 f"{self.folder.path} holds a net that differs in {', '.join(changed)}; "
                 f"to grow it, start a new folder with --from {self.folder.best}"
             )
-        methods = {config.selfplay.method for _, config in self.plan.stages}
-        if self.architecture.kind != "mlp" and "lookahead" in methods:
-            raise ValueError("lookahead self-play needs net.kind = mlp")
+        is_native = self.architecture.kind == "mlp"
+        if not is_native and any(c.selfplay.margin or c.labels.work for _, c in self.plan.stages):
+            raise ValueError(
+                "only net.kind = mlp has selfplay.margin and labels.work: set them to 0"
+            )
         path = self.config.targets.teacher
         teacher = teacher_for(path, self.architecture) if path else None
         self.origin = old.training if old else None

@@ -15,7 +15,7 @@ from nn.inference.native import NativeEvaluator
 from nn.model.checkpoint import Checkpoint
 from nn.workers.matches import play_match
 from search import games
-from search.evaluator import Uniform
+from search.evaluator import Uniform, as_evaluator
 from search.players import Roster
 
 
@@ -138,11 +138,12 @@ def self_play(task: SelfPlayTask) -> Result:
         while wanted(player.evaluations):
             finished += player.advance(task.blend)
     else:
-        assert isinstance(evaluator, NativeEvaluator)
         if margin := config.selfplay.margin:
+            assert isinstance(evaluator, NativeEvaluator)
             weights, encoder = evaluator.weights, evaluator.encoder
             evaluator = NativeEvaluator(weights, encoder, margin=margin, forecasts=True)
-        lookahead = LookaheadPlay(game, evaluator.encoder, evaluator, config, task.seed)
+        judge = as_evaluator(evaluator)
+        lookahead = LookaheadPlay(game, evaluator.encoder, judge, config, task.seed)
         while wanted(lookahead.evaluations + len(finished)):
             finished.append(lookahead.play(task.blend))
     if teacher:
