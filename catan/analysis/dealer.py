@@ -42,7 +42,7 @@ class Dealer:
             if isinstance(event, Resync):
                 position = event.position
                 break
-            if event.kind is Kind.STEAL and event.value is None:
+            if event.hides_resources:
                 return self._dealt_hands(state)
         return self._dealt_hands(state) if any(position.unseen_resources) else None
 

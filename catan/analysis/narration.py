@@ -8,6 +8,7 @@ from catan.analysis.records.record import Event
 from catan.analysis.records.words import card_words, move_words, seat_words
 from catan.engine import Kind, Move, Position, Resource, State
 from catan.engine.events import Effects, effects_of
+from catan.engine.moves import spell_discard
 from catan.engine.terms import NOTHING, Counts, name_of, spell
 
 Step = tuple[State, Event, State]  # an event, between the states before and after it
@@ -134,7 +135,7 @@ def _words(state: State, run: Sequence[Effects], brief: bool) -> Words:
         case Kind.ROBBER:
             return (f"moved the {named}",)
         case Kind.DISCARD:
-            return (f"discarded {spell(give)}",)
+            return (f"discarded {spell_discard(give, sum(each.move.value or 0 for each in run))}",)
         case Kind.TRADE:
             return (f"traded {terms_words(give, take)}",)
         case Kind.PLAYER_TRADE:

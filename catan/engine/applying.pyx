@@ -77,7 +77,7 @@ cdef object prepared(Core* core, Beliefs beliefs, object state, object move):
     cdef World world
     cdef Tally counts = 0
     cdef int seat
-    if move.kind is Kind.STEAL and move.value is None:
+    if move.hides_resources:
         beliefs.narrow(core, NOBODY)
     for holder, cards in cards_shown(state, move):
         if holder >= core.num_seats or not beliefs.show(core, holder, tally_of(cards)):
@@ -88,7 +88,7 @@ cdef object prepared(Core* core, Beliefs beliefs, object state, object move):
     if not counts and beliefs.partial:
         world = typical_haul(beliefs.of(0), core.mover, move.value)
         for seat in range(core.num_seats):
-            counts += count(world.hands[seat], move.value) * one(seat)
+            counts += (seat != core.mover) * count(world.hands[seat], move.value) * one(seat)
     if counts or beliefs.partial:
         if not beliefs.count_out(core, move.value, counts):
             return None
@@ -114,15 +114,17 @@ cdef bint take_outcome(Core* core, Beliefs beliefs, object move) except -1:
 cdef bint discard(Core* core, Beliefs beliefs, object move) except -1:
     cdef Seat* owner = &core.seats[<int>move.seat]
     cdef Tally cards = tally_of(move.give)
-    cdef int resource
-    if move.seat >= core.num_seats:
+    cdef int resource, face_down = move.value or 0
+    if move.seat >= core.num_seats or face_down and beliefs is None:
         return False
-    if not (0 < total(cards) <= owner.owed and covers(owner.hand, cards)):
+    if not (0 < total(cards) + face_down <= owner.owed and covers(owner.hand, cards)):
         return False
     core.mover = move.seat
     for resource in range(native.RESOURCES):
         for _ in range(count(cards, resource)):
             advance(core, beliefs, native.DO_DISCARD + resource)
+    for _ in range(face_down):
+        advance(core, beliefs, UNKNOWN)
     return True
 
 

@@ -1,9 +1,10 @@
 # What can be known of the hands in a game of more than two seats.
 #
-# A steal between two other seats is the only movement of resources that a seat does not see. So
-# the ways in which the hands can lie, its worlds, are few enough to list with their exact odds.
-# A steal that is not seen splits each world. A payment, an offer or a yes rules out the worlds in
-# which the seat lacks those cards. Nothing is inferred from what a seat chooses not to do.
+# A steal between two other seats, and at a real table a discard face down, are the only movements
+# of resources that a seat does not see. So the ways in which the hands can lie, its worlds, are few
+# enough to list with their exact odds. Each card that is not seen splits each world. A payment, an
+# offer or a yes rules out the worlds in which the seat lacks those cards. Nothing is inferred from
+# what a seat chooses not to do. The bank has what the hands lack, so it can differ between worlds.
 
 cimport cython
 from libc.stdint cimport uint64_t
@@ -27,6 +28,7 @@ cdef struct Belief:  # one observer's. Neither the worlds nor their order depend
     Tally shift[MOST_SEATS]  # to add to every world: most moves change all of them alike
     bint cut  # worlds were dropped, so the true one may be missing
     Tally floors[MOST_SEATS]  # cards that each seat has in every world, the dropped ones too
+    Tally ceiling  # if it is cut: no world, dropped or not, has more in all hands together
 
 
 @cython.final
@@ -56,7 +58,7 @@ cdef class Beliefs:
     # The same for one of that seat's own worlds, after a deal().
     cdef int adopt(self, Core* core, int viewer, World world) except -1 nogil
 
-    # As apply_action or apply_outcome. A partial one takes UNKNOWN for a steal that was not seen.
+    # As apply_action or apply_outcome. A partial one takes UNKNOWN for an unseen steal or discard.
     cdef int apply(self, Core* core, int step) except -1 nogil
     # Everybody learns that `seat` holds these cards. Returns False, and changes nothing, if it
     # cannot. The stand-in becomes a world in which it does.
@@ -76,10 +78,11 @@ cdef inline Tally hand_in(const Belief* belief, int world, int seat) noexcept no
 cdef World likeliest(const Belief* belief) noexcept nogil
 # The world in which a Monopoly of `seat` would take the nearest to what it takes on average.
 cdef World typical_haul(const Belief* belief, int seat, int resource) noexcept nogil
-cdef void set_hands(Core* core, World world) noexcept nogil
+cdef void set_hands(Core* core, World world) noexcept nogil  # and the bank
 cdef void get_hands(const Core* core, Tally* hands) noexcept nogil
 cdef Tally surely_held(const Belief* belief, int seat) noexcept nogil
 cdef Tally most_held(const Belief* belief, int seat) noexcept nogil  # of each resource by itself
+cdef Tally in_play(const Belief* belief) noexcept nogil  # the most in all hands together, likewise
 cdef bint is_known(const Belief* belief, int seat) noexcept nogil
 cdef double odds_of_holding(const Belief* belief, int seat, Tally cards) noexcept nogil
 cdef void expected_hand(const Belief* belief, int seat, float* counts) noexcept nogil

@@ -38,7 +38,7 @@ cdef int copy_belief(Belief* copy, const Belief* belief) except -1 nogil:
         copy.size = 0
         reserve(copy, belief.size)
         memcpy(copy.worlds, belief.worlds, belief.size * sizeof(World))
-        copy.size, copy.cut = belief.size, belief.cut
+        copy.size, copy.cut, copy.ceiling = belief.size, belief.cut, belief.ceiling
         memcpy(copy.shift, belief.shift, sizeof(copy.shift))
         memcpy(copy.floors, belief.floors, sizeof(copy.floors))
     return 0
@@ -50,6 +50,14 @@ cdef inline World world_at(const Belief* belief, int index) noexcept nogil:
     for seat in range(MOST_SEATS):
         world.hands[seat] += belief.shift[seat]
     return world
+
+
+cdef inline Tally together(const Tally* hands) noexcept nogil:
+    return hands[0] + hands[1] + hands[2] + hands[3]
+
+
+cdef inline Tally all_hands(const Belief* belief, int index) noexcept nogil:
+    return together(belief.worlds[index].hands) + together(belief.shift)
 
 
 cdef int clear(Belief* belief) except -1 nogil:
@@ -93,7 +101,7 @@ cdef double total_weight(const Belief* belief) noexcept nogil:
 
 
 cdef int split(Belief* belief, int thief, int victim) except -1 nogil:
-    """One card of the victim's, any as likely as the next, goes to the thief."""
+    """One card of the victim's, any as likely as the next, goes to the thief, or to NOBODY."""
     reserve(belief, (1 + RESOURCES) * belief.size)
     cdef World* worlds = belief.worlds
     cdef World* new = worlds + belief.size
@@ -108,7 +116,8 @@ cdef int split(Belief* belief, int thief, int victim) except -1 nogil:
                 new[made] = worlds[i]
                 new[made].weight *= scale * count(worlds[i].hands[victim], resource)
                 new[made].hands[victim] -= one(resource)
-                new[made].hands[thief] += one(resource)
+                if thief != NOBODY:
+                    new[made].hands[thief] += one(resource)
                 made += 1
     qsort(new, made, sizeof(World), by_hands)
     belief.size = 0
@@ -120,6 +129,7 @@ cdef int split(Belief* belief, int thief, int victim) except -1 nogil:
             belief.size += 1
     belief.floors[victim] = excess(belief.floors[victim], ONE_OF_EACH)
     if belief.size > MOST_WORLDS:
+        belief.ceiling = in_play(belief)
         for i in range(MOST_SEATS):
             belief.floors[i] = surely_held(belief, i)
         qsort(worlds, belief.size, sizeof(World), by_weight)
@@ -130,32 +140,36 @@ cdef int split(Belief* belief, int thief, int victim) except -1 nogil:
 cdef inline void add_to_hand(Belief* belief, int seat, Tally change) noexcept nogil:
     belief.floors[seat] += change
     belief.shift[seat] += change
+    belief.ceiling += change
 
 
 cdef int scatter(Belief* belief, World known, Tally pool, const int* unknown) except -1 nogil:
-    """Deal `pool` at random on top of the `known` hands, `unknown[seat]` cards to each seat."""
-    cdef int seat, holder = 0
+    """Deal `pool` at random on top of the `known` hands, `unknown[seat]` cards to each seat.
+
+    Any that are left over were discarded face down.
+    """
+    cdef int seat, holder = 0, left = total(pool)
     for seat in range(MOST_SEATS):
+        left -= unknown[seat]
         holder = seat if unknown[seat] > unknown[holder] else holder
     clear(belief)
     belief.worlds[0] = known
     belief.worlds.hands[holder], belief.worlds.weight = pool, 1
     belief.floors = belief.worlds.hands
+    for _ in range(left):
+        split(belief, NOBODY, holder)
     for seat in range(MOST_SEATS):
         for _ in range(0 if seat == holder else unknown[seat]):
             split(belief, seat, holder)
     add_to_hand(belief, holder, known.hands[holder])
     belief.floors = known.hands
+    belief.ceiling = together(known.hands) + pool
     return 0
 
 
 cdef Tally above_floors(const Belief* belief) noexcept nogil:
     """The cards of all seats together that the floors leave open."""
-    cdef Tally pool = 0
-    cdef int seat
-    for seat in range(MOST_SEATS):
-        pool += hand_in(belief, 0, seat) - belief.floors[seat]
-    return pool
+    return in_play(belief) - together(belief.floors)
 
 
 cdef bint start_over(Belief* belief, int holder, Tally cards) except -1 nogil:
@@ -163,12 +177,12 @@ cdef bint start_over(Belief* belief, int holder, Tally cards) except -1 nogil:
     cdef World known
     cdef int unknown[MOST_SEATS]
     cdef Tally pool = above_floors(belief), news = excess(cards, belief.floors[holder])
-    cdef int seat
+    cdef int seat, open_cards = total(all_hands(belief, 0) - together(belief.floors))
     known.hands = belief.floors
     known.hands[holder] += news
     for seat in range(MOST_SEATS):
         unknown[seat] = total(hand_in(belief, 0, seat)) - total(known.hands[seat])
-    if unknown[holder] < 0 or not covers(pool, news):
+    if unknown[holder] < 0 or not covers(pool, news) or total(pool) < open_cards:
         return False
     scatter(belief, known, pool - news, unknown)
     return True
@@ -192,11 +206,67 @@ cdef bint require(Belief* belief, int seat, Tally cards) except -1 nogil:
     return True
 
 
+cdef int keep_within(Belief* belief, World most, Tally supply) except -1 nogil:
+    """Drop the worlds with more than `most` in a hand or `supply` in all. Returns how many fit.
+
+    If none does, nothing changes.
+    """
+    cdef int i, seat, kept = 0
+    cdef bint fits
+    for i in range(belief.size):
+        fits = covers(supply, all_hands(belief, i))
+        for seat in range(MOST_SEATS):
+            fits &= covers(most.hands[seat], hand_in(belief, i, seat))
+        if fits:
+            if kept != i:
+                reserve(belief, belief.size)
+                belief.worlds[kept] = belief.worlds[i]
+            kept += 1
+    belief.size = kept or belief.size
+    return kept
+
+
+cdef World no_limit() noexcept nogil:
+    cdef World most
+    cdef int seat
+    for seat in range(MOST_SEATS):
+        most.hands[seat] = native.FULL_BANK
+    most.weight = 1
+    return most
+
+
+cdef bint is_bank_known(const Belief* belief) noexcept nogil:
+    return in_play(belief) == all_hands(belief, 0)
+
+
 cdef int must_hold(Belief* belief, int seat, Tally cards) except -1 nogil:
     if not require(belief, seat, cards):
         with gil:
             raise ValueError("the move does not fit what is known of the hands")
     return 0
+
+
+cdef bint count_rivals(Belief* belief, Core* core, int resource, Tally counts) except -1 nogil:
+    """As Beliefs.count_out(), where the mover's own count does not follow from the others'."""
+    cdef World most = no_limit()
+    cdef Tally ceiling
+    cdef int seat
+    for seat in range(core.num_seats):
+        if seat != core.mover:
+            if not require(belief, seat, count(counts, seat) * one(resource)):
+                return False
+            most.hands[seat] -= (19 - count(counts, seat)) * one(resource)
+    if not keep_within(belief, most, native.FULL_BANK):
+        if not belief.cut:
+            return False
+        # Start over with worlds in which no open card is of this resource. The rest are dropped.
+        ceiling = in_play(belief)
+        belief.ceiling = ceiling - (above_floors(belief) & lane(resource))
+        if not (start_over(belief, core.mover, 0) and keep_within(belief, most, native.FULL_BANK)):
+            return False
+        belief.ceiling, belief.cut = ceiling, True
+    set_hands(core, likeliest(belief))
+    return True
 
 
 # What a belief says
@@ -224,6 +294,7 @@ cdef void set_hands(Core* core, World world) noexcept nogil:
     cdef int seat
     for seat in range(core.num_seats):
         core.seats[seat].hand = world.hands[seat]
+    core.bank = excess(native.FULL_BANK, together(world.hands))
 
 
 cdef void get_hands(const Core* core, Tally* hands) noexcept nogil:
@@ -250,6 +321,19 @@ cdef Tally most_held(const Belief* belief, int seat) noexcept nogil:
     for i in range(belief.size):
         most += excess(hand_in(belief, i, seat), most)
     return most
+
+
+cdef Tally in_play(const Belief* belief) noexcept nogil:
+    cdef Tally sure, most = 0
+    cdef int i
+    if belief.cut:  # no resource has more open cards than there are open cards in all
+        sure = together(belief.floors)
+        most = sure + min(total(all_hands(belief, 0) - sure), 19) * ONE_OF_EACH
+        most -= excess(most, belief.ceiling)
+    else:
+        for i in range(belief.size):
+            most += excess(all_hands(belief, i), most)
+    return most - excess(most, native.FULL_BANK)
 
 
 cdef bint is_known(const Belief* belief, int seat) noexcept nogil:
@@ -332,7 +416,7 @@ cdef class Beliefs:
         for seat in range(self.size):
             belief = &self.by_seat[seat]
             worlds = [world_at(belief, i) for i in range(belief.size)]
-            stored.append((belief.floors, belief.cut, worlds))
+            stored.append((belief.floors, belief.cut, belief.ceiling if belief.cut else 0, worlds))
         return restore, (self.partial, stored)
 
     cdef int start(self, Core* core, Tally pool, const int* unknown) except -1 nogil:
@@ -414,6 +498,11 @@ cdef class Beliefs:
         cdef int mover = core.mover
         if core.phase == native.STEALING:
             return self.follow_steal(core, step)
+        if core.phase == native.DISCARDING and step == UNKNOWN:
+            split(self.by_seat, NOBODY, mover)
+            native.apply_action(core, native.DO_DISCARD + lowest(core.seats[mover].hand) // 8)
+            set_hands(core, likeliest(self.by_seat))
+            return 0
         get_hands(core, before)
         if native.is_chance(core):
             native.apply_outcome(core, step)
@@ -421,7 +510,8 @@ cdef class Beliefs:
         native.apply_action(core, step)
         self.follow(core, before)
         if native.DO_MONOPOLY <= step < native.DO_YEAR_OF_PLENTY:
-            self.show(core, mover, core.seats[mover].hand & lane(step - native.DO_MONOPOLY))
+            if not self.partial or is_bank_known(self.by_seat):
+                self.show(core, mover, core.seats[mover].hand & lane(step - native.DO_MONOPOLY))
         elif step == native.DO_ACCEPT or step >= DO_OFFER:
             self.show(core, mover, core.talk.gives[mover])
         return 0
@@ -450,12 +540,17 @@ cdef class Beliefs:
         for seat in range(core.num_seats):
             for i in range(self.size):
                 add_to_hand(&self.by_seat[i], seat, excess(core.seats[seat].hand, before[seat]))
+        if self.partial and not is_bank_known(self.by_seat):  # it had what it paid out
+            keep_within(self.by_seat, no_limit(), native.FULL_BANK)
         return 0
 
     cdef bint count_out(self, Core* core, int resource, Tally counts) except -1 nogil:
-        cdef int seat, left = count(native.FULL_BANK - core.bank, resource) - total(counts)
+        cdef Tally out = in_play(self.by_seat) if self.partial else native.FULL_BANK - core.bank
+        cdef int seat, left = count(out, resource) - total(counts)
         if left < 0 or left and count(counts, core.mover) or counts >> 8 * core.num_seats:
             return False
+        if self.partial and not is_bank_known(self.by_seat):
+            return count_rivals(self.by_seat, core, resource, counts)
         counts += left * one(core.mover)
         for seat in range(core.num_seats):  # each has at least its count, and the sum is exact
             if not self.show(core, seat, count(counts, seat) * one(resource)):
@@ -489,11 +584,11 @@ def restore(partial, stored):
     cdef Beliefs beliefs = Beliefs.__new__(Beliefs)
     cdef Belief* belief
     beliefs.partial = partial
-    for floors, cut, worlds in stored[:MOST_SEATS]:
+    for floors, cut, ceiling, worlds in stored[:MOST_SEATS]:
         belief = &beliefs.by_seat[beliefs.size]
         beliefs.size += 1
         reserve(belief, len(worlds))
-        belief.floors, belief.cut, belief.size = floors, cut, len(worlds)
+        belief.floors, belief.cut, belief.ceiling, belief.size = floors, cut, ceiling, len(worlds)
         for i, world in enumerate(worlds):
             belief.worlds[<int>i] = world
     return beliefs

@@ -7,7 +7,7 @@ from libc.string cimport memset
 
 from catan.engine cimport core as native
 from catan.engine.ages cimport OLDEST, age_of
-from catan.engine.belief cimport Beliefs, surely_held
+from catan.engine.belief cimport Beliefs, in_play, surely_held
 from catan.engine.bits cimport Bits, Tally, bit, count, one, total
 from catan.engine.core cimport MOST_SEATS, NOBODY, UNKNOWN, Core, Seat
 from catan.engine.dice cimport MEMORY, Dice, nibble, start_dice
@@ -98,8 +98,10 @@ cdef object holdings_of(const Core* core, Beliefs beliefs, int index):
 cdef object position_of(const Core* core, Beliefs beliefs, object board):
     cdef Tally unseen = 0
     cdef int seat
-    for seat in range(core.num_seats):
-        unseen += core.seats[seat].hand - known_hand(core, beliefs, seat)
+    if beliefs is not None and beliefs.partial:
+        unseen = in_play(beliefs.of(0))
+        for seat in range(core.num_seats):
+            unseen -= known_hand(core, beliefs, seat)
     return Position(
         board=board,
         rules=rules_of(core),

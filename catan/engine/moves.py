@@ -34,7 +34,7 @@ class Kind(StrEnum):
     ROAD_BUILDING = "road_building"
     MONOPOLY = "monopoly"  # value: the resource; take, if need be: how many each seat held, by seat
     YEAR_OF_PLENTY = "year_of_plenty"  # take
-    DISCARD = "discard"  # seat, give: any part of what that seat owes
+    DISCARD = "discard"  # seat, give: any part of what it owes; value: how many more went unseen
     TRADE = "trade"  # give, take: with the bank, one lot or several
     ROBBER = "robber"  # value: the hex
     SETTLEMENT = "settlement"  # value: the corner
@@ -77,10 +77,11 @@ _VALUES = {
     Kind.DICE: ("the total of the dice", 2, 12),
     Kind.DRAW: ("the card", 0, 4),
     Kind.STEAL: ("the resource", 0, 4),
+    Kind.DISCARD: ("the number of unseen cards", 1, 5 * CARDS_PER_RESOURCE),
     Kind.VICTIM: ("the victim", 0, MOST_SEATS - 1),
     Kind.PLAYER_TRADE: ("the partner", 0, MOST_SEATS - 1),
 }
-_MAY_LACK_VALUE = (Kind.DRAW, Kind.STEAL, Kind.PLAYER_TRADE)
+_MAY_LACK_VALUE = (Kind.DRAW, Kind.STEAL, Kind.PLAYER_TRADE, Kind.DISCARD)
 _OTHER_FIELDS = {
     Kind.YEAR_OF_PLENTY: ("take",),
     Kind.DISCARD: ("seat", "give"),
@@ -100,7 +101,8 @@ class Move:
 
     Args:
         kind: What happens. It decides which of the other fields are used.
-        value: The corner, edge, hex, resource, card, seat or total of the dice.
+        value: The corner, edge, hex, resource, card, seat or total of the dice. For a discard, it
+            is how many cards went face down.
         give: The cards that a trade or discard gives up, as five counts by Resource.
         take: The cards that a trade or Year of Plenty takes, or by Card those that are revealed.
         seat: Whose discard, offer or answer it is, or whose cards are revealed.
@@ -148,9 +150,16 @@ class Move:
         """Whether this is a roll, a draw or a steal, which nobody chooses."""
         return self.kind in (Kind.DICE, Kind.DRAW, Kind.STEAL)
 
+    @property
+    def hides_resources(self) -> bool:
+        """Whether this is a steal or a discard of cards that were not seen."""
+        return self.kind is (Kind.STEAL if self.value is None else Kind.DISCARD)
+
     def __str__(self) -> str:
         words = [self.kind.replace("_", " ")]
-        if self.value is not None and self.kind is not Kind.PLAYER_TRADE:
+        if self.kind is Kind.DISCARD:
+            words.append(spell_discard(self.give, self.value or 0))
+        elif self.value is not None and self.kind is not Kind.PLAYER_TRADE:
             if self.kind is Kind.DRAW:
                 words.append(name_of(Card(self.value)))
             elif self.kind in (Kind.MONOPOLY, Kind.STEAL):
@@ -163,3 +172,8 @@ class Move:
             words.append(" for ".join(spell(c) for c in (self.give, self.take) if any(c)))
             words += [] if self.value is None else [f"with seat {self.value}"]
         return " ".join(words)
+
+
+def spell_discard(seen: Counts, face_down: int) -> str:
+    hidden = f"{face_down} card{'s' * (face_down > 1)} face down"
+    return spell(seen) if not face_down else f"{spell(seen)} and {hidden}" if any(seen) else hidden

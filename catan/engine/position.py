@@ -41,7 +41,7 @@ class Holdings:
         new_unknown_cards: How many of those were bought this turn.
         played: The development cards that it has played, by Card.
         discards_owed: How many cards it must still discard after a 7.
-        unknown_resources: How many more resource cards it holds, after steals that were not seen.
+        unknown_resources: How many more resource cards it holds, which are not known.
         offer: While an offer is open, the cards that it is ready to give and those that it would
             take. A seat that has accepted has the offer's terms, turned round.
         declined: Whether it has declined the open offer.
@@ -82,7 +82,8 @@ class Position:
         longest_road, largest_army: The seat that holds the award, or None.
         dice: The memory of balanced dice.
         victim: The seat that is robbed, in Phase.STEAL with more than two seats.
-        unseen_resources: The unknown resource cards of all seats together, by Resource.
+        unseen_resources: The unknown resource cards of all seats together, by Resource. Any
+            beyond the seats' number lie in the bank, where they were discarded face down.
     """
 
     board: Board

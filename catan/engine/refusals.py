@@ -83,8 +83,10 @@ def refuse(state: "State", move: Move) -> IllegalMove:
 
 
 def why_not_any(state: "State", kind: Kind) -> Refusal:
-    """Why no purchase, card or bank trade of this `kind` is legal, given that none is."""
+    """Why no move of this `kind` is legal, given that none is."""
     waiting_for, kinds = _PHASES[state.phase]
+    if kind is Kind.ROLL and state.phase is Phase.MAIN:
+        return Refusal("the dice have been rolled in this turn")
     if kind not in kinds:
         return Refusal(waiting_for)
     if kind in CARD_PLAYS:
@@ -225,7 +227,9 @@ def _fault_in_place(state: "State", move: Move) -> str:
 
 def _exchange_refusal(state: "State", move: Move) -> Refusal:
     seat = state.turn if move.seat is None else move.seat
-    if not any(move.give + move.take):
+    if move.hides_resources and state.rules.seats == 2:
+        return Refusal("in a game of two, the discarded cards must be named")
+    if not any(move.give + move.take) and not move.hides_resources:
         return Refusal("no cards are named")
     if short := _short(state, seat, move.give):
         return short

@@ -3,10 +3,11 @@
 
 from catan.engine cimport core as native
 from catan.engine.applying cimport try_listed, try_move
-from catan.engine.belief cimport Belief, Beliefs, hand_in, surely_held
+from catan.engine.belief cimport Belief, Beliefs, hand_in, in_play, surely_held
 from catan.engine.bits cimport total
 from catan.engine.convert cimport (
-    beliefs_at, counts_of, dice_state, holdings_of, position_of, rules_of, set_position
+    beliefs_at, counts_of, dice_state, holdings_of, position_of, rules_of, set_position,
+    tally_of,
 )
 from catan.engine.core cimport MOST_SEATS, NOBODY, OUTCOMES
 from catan.engine.dice cimport Dice, note_roll, start_dice
@@ -21,7 +22,7 @@ from catan.engine.picture import standalone_svg
 from catan.engine.position import Position
 from catan.engine.refusals import refuse
 from catan.engine.sketch import state_text
-from catan.engine.terms import Phase, Rules, check_int
+from catan.engine.terms import Phase, Rules, check_counts, check_int
 from catan.engine.validate import check_position
 
 cdef tuple PHASES = tuple(Phase)
@@ -114,6 +115,16 @@ cdef class State:
         return state
 
     with_discarder = with_mover
+
+    def with_cards_shown(self, seat, cards):
+        """A copy in which all know that `seat` holds the resources `cards`, and what follows."""
+        cdef State state = self.copy()
+        cards = check_counts("the cards", cards, 19)
+        if not any([all(map(int.__le__, cards, hand)) for hand in self.hand_odds(seat)]):
+            raise ValueError(f"seat {seat} cannot hold these cards")
+        if state.beliefs is not None:
+            state.beliefs.show(&state.core, seat, tally_of(cards))
+        return state
 
     def legal_moves(self):
         """The decisions open to `to_move`: trades by the lot, and discards by the card.
@@ -222,7 +233,9 @@ cdef class State:
 
     @property
     def bank(self):
-        """The cards in the bank, by Resource."""
+        """The cards that are surely in the bank, by Resource."""
+        if self.is_partial():
+            return counts_of(native.FULL_BANK - in_play(self.beliefs.of(0)))
         return counts_of(self.core.bank)
 
     @property
@@ -262,7 +275,7 @@ cdef class State:
     def hand_odds(self, seat):
         """The odds of each hand that `seat` may hold, the likeliest first.
 
-        There are several only after a steal that this state has not seen, as in a view().
+        There are several only after cards have moved that this state did not see, as in a view().
         """
         if not self.is_partial():
             return {self.hand(seat): 1.0}

@@ -102,8 +102,8 @@ def _check_supply(position: Position) -> None:
     seats = position.seats
     unseen = check_counts("the unseen resources", position.unseen_resources, CARDS_PER_RESOURCE)
     _require(
-        sum(unseen) == sum(held.unknown_resources for held in seats),
-        "the unseen resources must be as many as the seats' unknown ones",
+        sum(unseen) >= sum(held.unknown_resources for held in seats),
+        "the unseen resources must be at least as many as the seats' unknown ones",
     )
     _require(len(seats) > 2 or not any(unseen), "with two seats, no resource is unknown")
     built = [*chain.from_iterable(held.settlements + held.cities for held in seats)]

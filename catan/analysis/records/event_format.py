@@ -60,6 +60,8 @@ def event_line(state: State, event: Event) -> str:
         )
     for key in _COUNT_KEYS.get(event.kind, ()):
         entry[key] = {name: n for name, n in zip(names, getattr(event, key), strict=True) if n}
+    if event.kind is Kind.DISCARD and event.value:
+        entry["give"][_UNKNOWN] = event.value
     return json_line(entry | _other_seats(state, event))
 
 
@@ -123,6 +125,9 @@ def _read_move(state: State, entry: Json) -> Move:
         value = field(entry, key, int)
     elif kind is Kind.PLAYER_TRADE and state.rules.seats > 2:
         value = field(entry, "partner", int)
+    elif kind is Kind.DISCARD:
+        seen = {**field(entry, "give", dict)}
+        value, entry = seen.pop(_UNKNOWN, 0) or None, entry | {"give": seen}
     counts: dict[str, Counts] = {"give": NOTHING, "take": NOTHING}
     for key in _COUNT_KEYS.get(kind, ()):
         counts[key] = _read_counts(entry, key, what, names)
@@ -147,7 +152,7 @@ def _read_haul(state: State, entry: Json, resource: int) -> Counts:
     if "from" not in entry:
         if _is_haul_hidden(state, resource):
             raise ValueError(
-                'after a steal that was not seen, a monopoly needs "from": how many cards each '
+                'after cards that were not seen, a monopoly needs "from": how many cards each '
                 "seat gave"
             )
         return NOTHING

@@ -101,17 +101,23 @@ def records_in(text: str) -> list[Found]:
         raise ValueError(f"the file {cause}")
     objects = [(at, entry) for at, (_, entry) in enumerate(entries) if isinstance(entry, dict)]
     starts = [0, *(at for at, entry in objects if at and entry.get("format") == FORMAT)]
-    unseen = sum(entry.get("resource") == "unknown" for _, entry in objects)
+    unseen = sum(_unseen_cards(entry) for _, entry in objects)
     for what, count, limit in (
         ("entries", len(entries), MAX_EVENTS),
         ('lines of "resync"', sum("resync" in entry for _, entry in objects), MAX_RESYNCS),
-        ("steals that were not seen", unseen, MAX_UNSEEN_STEALS),
+        ("steals and discarded cards that were not seen", unseen, MAX_UNSEEN_STEALS),
         ("games", len(starts), MAX_GAMES),
     ):
         if count > limit:
             raise ValueError(f"a record has at most {limit:,} {what}")
     games = [_read_game(entries[start:end]) for start, end in itertools.pairwise(starts)]
     return [*games, _read_game(entries[starts[-1] :], found.cut_off)]
+
+
+def _unseen_cards(entry: Json) -> int:
+    face_down = give.get("unknown") if isinstance(give := entry.get("give"), dict) else None
+    discarded = min(max(face_down, 0), 99) if isinstance(face_down, int) else 0
+    return discarded + (entry.get("resource") == "unknown")
 
 
 def _read_game(entries: Sequence[Placed], cut_off: int | None = None) -> Found:

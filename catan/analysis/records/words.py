@@ -18,6 +18,7 @@ from catan.engine.geometry import (
     HEX_POINTS,
     PORT_CORNERS,
 )
+from catan.engine.moves import spell_discard
 from catan.engine.terms import Counts, name_of, spell
 
 NAME_LIMIT = 24
@@ -112,7 +113,7 @@ def move_words(board: Board, move: Move, names: Sequence[str] = ()) -> str:
         case Kind.YEAR_OF_PLENTY:
             return f"year of plenty for {spell(move.take)}"
         case Kind.DISCARD:
-            return f"discard {spell(move.give)}"
+            return f"discard {spell_discard(move.give, value)}"
         case Kind.TRADE:
             return f"trade {spell(move.give)} for {spell(move.take)}"
         case Kind.PLAYER_TRADE:
@@ -164,8 +165,10 @@ def joined_discards(moves: Iterable[Move]) -> tuple[Move, ...]:
     joined: list[Move] = []
     for move in moves:
         if joined and move.kind is joined[-1].kind is Kind.DISCARD and move.seat == joined[-1].seat:
-            give = tuple(a + b for a, b in zip(joined.pop().give, move.give, strict=True))
-            move = Move(Kind.DISCARD, give=give, seat=move.seat)
+            last = joined.pop()
+            give = tuple(a + b for a, b in zip(last.give, move.give, strict=True))
+            face_down = (last.value or 0) + (move.value or 0)
+            move = Move(Kind.DISCARD, face_down or None, give, seat=move.seat)
         joined.append(move)
     return tuple(joined)
 
