@@ -9,7 +9,7 @@ import functools
 import itertools
 
 from catan.agent import ROSTER, CatanGame
-from catan.analysis.review.deals import odds_of_holding
+from catan.analysis.review.appraisal import odds_of_holding
 from catan.engine import Kind, Move, Phase, Resource, Rules, State
 from catan.engine.terms import count_up
 from search.evaluator import Evaluator

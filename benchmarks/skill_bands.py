@@ -30,7 +30,9 @@ def main() -> None:
     if sorted(set(rates.values()), reverse=True) != list(rates.values()):
         raise ValueError("a level lost no less than the one below it: try more --games")
     line = f"LEVEL_RATES = {rates}".replace("'", '"')
-    writing.write_atomic(SOURCE, re.sub("(?m)^LEVEL_RATES = .*", line, reading.read_text(SOURCE)))
+    line += f"\nFEWEST_DECISIONS = {max(row['decisions'] for row in found.values())}"
+    source = re.sub("(?m)^LEVEL_RATES = .*\n.*", line, reading.read_text(SOURCE))
+    writing.write_atomic(SOURCE, source)
     update_pages(ROOT / "docs", "bands", table)
 
 

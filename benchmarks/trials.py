@@ -9,15 +9,14 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
-from catan.agent import Player, Thinker
+from catan.agent import Player
 from catan.agent.levels import LEVELS
 from catan.analysis.dealer import Dealer
 from catan.analysis.records.record import Record
 from catan.analysis.review.coach import Coach
-from catan.analysis.review.grades import Severity
-from catan.analysis.review.ledger import win_chance
-from catan.analysis.review.runs import grade_run
-from catan.analysis.review.skill import band_limits, band_of
+from catan.analysis.review.ledger import quick_chances
+from catan.analysis.review.practice import mark_run
+from catan.analysis.review.skill import SURENESS, Rate, band_limits, nearest_level
 from catan.engine import Board, Kind, Move, Phase, Rules, State
 from catan.engine.board import pips
 from catan.engine.geometry import CORNER_HEXES
@@ -27,6 +26,7 @@ Json = dict[str, Any]
 MOVE_CAP = 5000
 SELF_PLAY = "nexus:24"
 WEAKENED = "casual"
+DRAWS, MOST_DECISIONS = 1000, 3000  # in finding how many decisions name a level
 
 
 def play_out(players: Sequence[Player], seed: int, rules: Rules | None = None) -> Record:
@@ -48,16 +48,16 @@ def mean_of(values: Sequence[float]) -> Json:
 class Trials:
     def __init__(self, checkpoint: Path | None, simulations: int, seed: int) -> None:
         self._checkpoint, self._seed = checkpoint, seed
-        self._thinker = Thinker(checkpoint, seed=seed)
         self._coach = Coach(checkpoint, simulations, seed)
 
     def calibration(self, games: int) -> Json:
         """The win chance at the start of each turn, by decile, against who won."""
         deciles: list[list[list[tuple[float, bool]]]] = [[] for _ in range(10)]  # by game
+        judge = self._coach.judge()
         for record, _ in self._games("calibration", SELF_PLAY, SELF_PLAY, games):
             states, found = record.states(), defaultdict(list)
             for state in {s.turns_done: s for s in reversed(states)}.values():
-                chance = win_chance(self._thinker, state)
+                chance = quick_chances(judge, state)[0]
                 found[min(int(10 * chance), 9)].append((chance, states[-1].winner == 0))
             for decile, pairs in found.items() if states[-1].winner is not None else ():
                 deciles[decile].append(pairs)
@@ -82,20 +82,38 @@ class Trials:
         }
 
     def bands(self, games: int) -> Json:
-        """Each level's loss a decision against itself, and the bands that these rates give."""
+        """Each level's loss a decision against itself, the bands that these rates give, and the
+        decisions that it takes to name each level rightly."""
         seats = {}
         for level in LEVELS:
             played = self._games(f"band {level}", level, level, games)
-            seats[level] = [p for record, _ in played for p in self._coach.review(record).players]
-        rates = {level: fmean(p.error_rate for p in players) for level, players in seats.items()}
+            reviews = (self._coach.review(record) for record, _ in played)
+            seats[level] = [player.rate for review in reviews for player in review.players]
+        rates = {level: Rate.total(found).error_rate for level, found in seats.items()}
+        rng = random.Random(self._seed)
+
+        def named_rightly(level: str, decisions: int) -> float:
+            """Of a player whose games are drawn from the level's, until there are enough."""
+            right = 0
+            for _ in range(DRAWS):
+                total = Rate()
+                while total.moves < decisions:
+                    total = Rate.total([total, rng.choice(seats[level])])
+                right += nearest_level(total.error_rate, rates) == level
+            return right / DRAWS
+
+        tried = range(100, MOST_DECISIONS, 100)
+        enough = (n for n in tried if all(named_rightly(each, n) >= SURENESS for each in LEVELS))
+        decisions = next(enough, MOST_DECISIONS)
         return {
             level: {
-                "seats": len(players),
-                "error_rate": mean_of([p.error_rate for p in players]),
+                "seats": len(found),
+                "error_rate": {"mean": rates[level], "margin": Rate.total(found).margin},
                 "least": band_limits(rates)[level],
-                "in_band": sum(band_of(p.error_rate, p.moves, rates) == level for p in players),
+                "decisions": decisions,
+                "named_rightly": named_rightly(level, decisions),
             }
-            for level, players in seats.items()
+            for level, found in seats.items()
         }
 
     def weakened(self, games: int, full: str = "expert", weak: str = WEAKENED) -> Json:
@@ -114,13 +132,12 @@ class Trials:
     def planted(self, games: int) -> Json:
         """Blunders chosen by rule, without the net, and whether each is called an error."""
         found: dict[str, list[bool]] = {name: [] for name in _BLUNDERS}
-        judge = self._coach.judge()
         for record, _ in self._games("planted", SELF_PLAY, SELF_PLAY, games):
             for name, plant in _BLUNDERS.items():
                 for state in record.states():
                     if move := plant(state):
-                        graded = grade_run(judge, [state, state.after(move)], 0, [move]).decisions
-                        found[name].append(graded[0].severity is not Severity.FINE)
+                        with self._coach.panel() as panel:
+                            found[name].append(not mark_run(panel, state, [move]).solved)
                         break
         return {name: {"planted": len(hits), "found": sum(hits)} for name, hits in found.items()}
 

@@ -79,11 +79,14 @@ def markdown(trial: str, result: dict[str, Any]) -> Iterator[str]:
         yield f"The ledger leaves {mean_left:.1f} points unexplained on average,"
         yield f"and {largest:.1f} at most."
     elif trial == "bands":
-        yield "| Level | Loss a decision | Its band starts at | Its own games in that band |"
+        yield "| Level | Loss a decision | Its band starts at | Named rightly |"
         yield "|---|---|---|---|"
         for name, row in result.items():
             rate = "{mean:.3%} ± {margin:.3%}".format(**row["error_rate"])
-            yield f"| {name} | {rate} | {row['least']:.2%} | {row['in_band']} of {row['seats']} |"
+            yield f"| {name} | {rate} | {row['least']:.2%} | {row['named_rightly']:.0%} |"
+        games = row["seats"] // 2
+        yield f"\nThese are from {games} games a level. A level is named from {row['decisions']}"
+        yield "decisions on."
     elif trial == "weakened":
         yield f"In {result['games']} games between them, the loss a game was"
         yield f"{mean(result['expert'])} for `expert` and {mean(result['weakened'])} for `casual`,"

@@ -7,7 +7,7 @@ from typing import Any
 
 from catanatron.models.player import Player
 
-from catan.agent import Thinker
+from catan.agent import Limit, Thinker
 from catan.agent.catanatron_mirror import Mirror
 from catan.agent.catanatron_view import Island
 from catan.engine import Kind, Move, Phase, State
@@ -22,7 +22,7 @@ class NexusPlayer(Player):  # type: ignore[misc]
 
     Args:
         color: The seat's Catanatron Color.
-        sims: Simulations per move.
+        sims: Simulations per move, as for the player "nexus:2000".
         checkpoint: The net's file, or a training run's folder. The default is nexus.
         seed: Makes its choices repeatable.
     """
@@ -78,7 +78,7 @@ class NexusPlayer(Player):  # type: ignore[misc]
 
     def _best(self, view: State, seat: int, choices: Collection[Move]) -> Move:
         self._thinker.set_position(view, seat, only=choices)
-        self._thinker.run(self.sims)
+        self._thinker.think(Limit(self.sims, rollouts=False))
         return self._thinker.best_move()
 
     def __reduce__(self) -> tuple[Any, ...]:

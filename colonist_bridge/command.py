@@ -1,7 +1,6 @@
 """The arguments and the start of `python -m catan.play --colonist`. Light to import."""
 
 import argparse
-import math
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
@@ -93,13 +92,12 @@ def run(
     `notes` are shown at the start, where the full screen cannot cover them.
     `seed`, `json`, `games` and `checkpoint` are read from `args` too, if the caller defines them.
     """
-    from catan.agent import Thinker
+    from catan.agent import Limit, Thinker
     from catan.analysis.records.folders import profile_folder
     from colonist_bridge.browser.cdp import port_address
     from colonist_bridge.browser.chrome import Chrome
     from colonist_bridge.browser.page import Page
     from colonist_bridge.files.capture_writer import CaptureWriter
-    from colonist_bridge.live.advisor import UNLIMITED, Budget
     from colonist_bridge.live.connection import Connection
     from colonist_bridge.live.dashboard import Dashboard
     from colonist_bridge.live.loop import LiveLoop, Options
@@ -113,9 +111,9 @@ def run(
         return 0
     if args.port and args.chrome:
         raise ValueError("--port attaches to a running Chrome and --chrome starts one: give one")
-    budget = Budget(args.think or (math.inf if args.sims else THINK), args.sims or UNLIMITED)
+    limit = Limit(args.sims or None, args.think or (None if args.sims else THINK))
     options = Options(
-        budget=budget,
+        limit=limit,
         advise=args.advise,
         vs_people=args.vs_people,
         games=getattr(args, "games", None),

@@ -18,6 +18,14 @@ cdef class Trader:
     cdef int remember(self, Game game, int action) except -1 nogil:
         return 0
 
+    def is_asked(self, Game game not None):
+        """Whether an offer is open, about which the seat to move must decide."""
+        return False
+
+    def replies(self, Game game not None):
+        """What the seat to move can do about the open offer, and each seat's chances after it."""
+        return {}
+
     def suggest(self, Game game not None):
         """The action of the seat to move, or None to leave the choice to the search."""
         if game.turn() >= CHANCE:

@@ -198,6 +198,10 @@ class Thinker:
         """The move that it prefers so far."""
         return self._position.move(self._thinker.best_action())
 
+    def outlook(self) -> Chances:
+        """Each seat's chance in the position, as far as it has thought."""
+        return self._ready.chances()
+
     def report(self, path: Sequence[Move] = ()) -> Report:
         """What it makes of the position, or of the one that `path` leads to."""
         state, actions, thinker = self._position.state, list[int](), self._thinker

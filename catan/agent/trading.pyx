@@ -36,21 +36,19 @@ cdef float NEAR_MISS = -0.08   # an offer that costs more than this is not count
 cdef float DECIDED = 3.5       # log-odds of 97%, beyond which a seat plays on without offers
 cdef float LEAD = 1.5          # the favourite leads once its chance is so many times an even one
 
-THRESHOLDS = MARGIN, DOUBT, LEAD  # for the advice on trades, which judges as the bots do
 
-
-cdef struct Deal:  # as the seat on turn sees it
+cdef struct Trade:  # as the seat on turn sees it
     int partner  # NOBODY is the bank
     Tally give, take
 
 
-cdef struct Chances:  # each seat's, before a deal and after it
+cdef struct Chances:  # each seat's, before a trade and after it
     float before[MOST_SEATS]
     float after[MOST_SEATS]
 
 
 cdef struct Idea:
-    Deal deal     # with the partner that is likeliest to agree
+    Trade trade     # with the partner that is likeliest to agree
     float gain
     float worth   # the gain times the odds of a yes; 0 once it is used or ruled out
 
@@ -79,6 +77,39 @@ cdef bint feeds_leader(const Chances* chances, int me, int other, int seats) noe
     )
 
 
+cdef inline float gain_unless_feeding(
+    const Chances* chances, int me, int other, int seats
+) noexcept nogil:
+    """What a trade is worth to `me`: nothing, if a leader would gain more by it."""
+    cdef float gain = gain_of(chances, me)
+    return min(gain, 0) if feeds_leader(chances, me, other, seats) else gain
+
+
+cdef inline float odds_of_yes(const Chances* chances, int seat) noexcept nogil:
+    return 1 / (1 + expf((MARGIN - gain_of(chances, seat)) / DOUBT))
+
+
+def appraise(before, after, int seat, int partner):
+    """From each seat's chance before a trade and after it: whether it is good for `seat`, whether
+    it feeds a leader, and the odds that `partner` agrees to it."""
+    cdef Chances chances
+    cdef int i, seats = len(before)
+    if not (seats <= MOST_SEATS and 0 <= seat < seats and 0 <= partner < seats):
+        raise ValueError("a trade is between two of the seats")
+    memset(&chances, 0, sizeof(chances))
+    for i in range(seats):
+        chances.before[i], chances.after[i] = before[i], after[i]
+    return (
+        gain_unless_feeding(&chances, seat, partner, seats) > MARGIN,
+        feeds_leader(&chances, seat, partner, seats),
+        odds_of_yes(&chances, partner),
+    )
+
+
+cdef inline bint has_agreed(const Talk* talk, int seat, Trade trade) noexcept nogil:
+    return talk.gives[seat] == trade.take and talk.takes[seat] == trade.give
+
+
 cdef inline float sum_over(const float* worth, Tally cards) noexcept nogil:
     cdef float summed = 0
     cdef int i
@@ -103,6 +134,7 @@ cdef class CatanTrader(Trader):
     cdef float now[MOST_SEATS]  # the chances in `seen`; now[0] is below 0 until they are needed
     cdef Said said[MOST_SEATS]
     cdef Idea ideas[IDEAS]
+    cdef Trade countered  # the last counter-offer that was chosen
     cdef uint64_t ideas_for  # a hash of the position in which they were found
 
     def __cinit__(self, Evaluator evaluator):
@@ -134,6 +166,46 @@ cdef class CatanTrader(Trader):
             return native.DO_DECLINE if core.phase == native.ANSWERING else native.DO_WITHDRAW
         self.look(game)
         return self.answer(&core.talk) if core.phase == native.ANSWERING else self.close(&core.talk)
+
+    def is_asked(self, Game game not None):
+        return native.is_talking(&(<CatanGame?>game).core)
+
+    def replies(self, Game game not None):
+        """Each is rated as if the trade that it asks for were made."""
+        if self.evaluator is None or not self.is_asked(game):
+            return {}
+        cdef int seat, choice = self.suggest(game), turn = self.seen.core.turn
+        cdef const Talk* talk = &(<CatanGame>game).core.talk
+        cdef Tally hand = self.seen.core.seats[self.me].hand
+        cdef Trade trade = Trade(self.me, talk.gives[turn], talk.takes[turn])
+        self.judge(self.seen, self.now)
+        now = tuple([self.now[seat] for seat in range(game.num_seats)])
+        found = {native.DO_WITHDRAW if self.me == turn else native.DO_DECLINE: now}
+        for seat in range(game.num_seats):
+            if seat == turn or not talk.gives[seat]:
+                continue
+            if self.me == turn and covers(hand, talk.takes[seat]):
+                after = self.chances_after(Trade(seat, talk.takes[seat], talk.gives[seat]))
+                found[native.DO_PARTNER + seat] = after
+            elif self.me != turn and has_agreed(talk, seat, trade):
+                after = self.chances_after(Trade(seat, trade.give, trade.take))
+                if after[self.me] < found[native.DO_DECLINE][self.me]:
+                    found[native.DO_DECLINE] = after
+        if self.me != turn and covers(hand, trade.take):
+            found[native.DO_ACCEPT] = self.chances_after(trade)
+        if choice >= native.DO_OFFER:
+            found[choice] = self.chances_after(self.countered)
+        return found
+
+    cdef tuple chances_after(self, Trade trade):
+        """The change alone counts, and not the news that both sides hold the cards."""
+        cdef Chances chances
+        self.weigh(trade, &chances)
+        after = [
+            max(self.now[seat] + chances.after[seat] - chances.before[seat], 0)
+            for seat in range(self.seen.num_seats)
+        ]
+        return tuple([chance / sum(after) for chance in after])
 
     cdef int look(self, Game game) except -1 nogil:
         self.seen.copy_from(game)
@@ -167,29 +239,29 @@ cdef class CatanTrader(Trader):
             self.said[self.me].size += 1
         return 0
 
-    # Supposing a deal
+    # Supposing a trade
 
     cdef inline double holding(self, int seat, Tally cards) noexcept nogil:
         return odds_of_holding(self.seen.beliefs.of(self.me), seat, cards)
 
-    cdef bint suppose(self, Deal deal) except -1 nogil:
+    cdef bint suppose(self, Trade trade) except -1 nogil:
         """Take it that both sides can pay. Returns whether that is news."""
         cdef int turn = self.seen.core.turn
         self.supposed.copy_from(self.seen)
-        self.supposed.beliefs.show(&self.supposed.core, turn, deal.give)
-        if deal.partner != NOBODY:
-            self.supposed.beliefs.show(&self.supposed.core, deal.partner, deal.take)
+        self.supposed.beliefs.show(&self.supposed.core, turn, trade.give)
+        if trade.partner != NOBODY:
+            self.supposed.beliefs.show(&self.supposed.core, trade.partner, trade.take)
         return self.supposed.beliefs.of(self.me).size != self.seen.beliefs.of(self.me).size
 
-    cdef int exchange(self, Deal deal) except -1 nogil:
+    cdef int exchange(self, Trade trade) except -1 nogil:
         cdef Core* core = &self.supposed.core
-        cdef int partner = deal.partner
+        cdef int partner = trade.partner
         cdef Tally* theirs = &core.bank if partner == NOBODY else &core.seats[partner].hand
         cdef Tally before[MOST_SEATS]
-        if covers(core.seats[core.turn].hand, deal.give) and covers(theirs[0], deal.take):
+        if covers(core.seats[core.turn].hand, trade.give) and covers(theirs[0], trade.take):
             get_hands(core, before)
-            core.seats[core.turn].hand += deal.take - deal.give
-            theirs[0] += deal.give - deal.take
+            core.seats[core.turn].hand += trade.take - trade.give
+            theirs[0] += trade.give - trade.take
             self.supposed.beliefs.follow(core, before)
         return 0
 
@@ -200,28 +272,26 @@ cdef class CatanTrader(Trader):
         memcpy(chances, estimate.chances, sizeof(estimate.chances))
         return 0
 
-    cdef float worth_of(self, Deal deal) except? -99 nogil:
+    cdef float worth_of(self, Trade trade) except? -99 nogil:
         """What a gift or a loss of cards adds to our log-odds."""
         cdef Chances chances
-        self.weigh(deal, &chances)
+        self.weigh(trade, &chances)
         return gain_of(&chances, self.me)
 
-    cdef int weigh(self, Deal deal, Chances* chances) except -1 nogil:
-        if self.suppose(deal):
+    cdef int weigh(self, Trade trade, Chances* chances) except -1 nogil:
+        if self.suppose(trade):
             self.judge(self.supposed, chances.before)
         else:
             if self.now[0] < 0:
                 self.judge(self.seen, self.now)
             chances.before = self.now
-        self.exchange(deal)
+        self.exchange(trade)
         return self.judge(self.supposed, chances.after)
 
-    cdef float own_gain(self, Deal deal, Chances* chances) except? -99 nogil:
-        """What the deal is worth to us: nothing, if a leader would gain more by it."""
-        cdef int other = self.seen.core.turn if deal.partner == self.me else deal.partner
-        self.weigh(deal, chances)
-        cdef float gain = gain_of(chances, self.me)
-        return min(gain, 0) if feeds_leader(chances, self.me, other, self.seen.num_seats) else gain
+    cdef float own_gain(self, Trade trade, Chances* chances) except? -99 nogil:
+        cdef int other = self.seen.core.turn if trade.partner == self.me else trade.partner
+        self.weigh(trade, chances)
+        return gain_unless_feeding(chances, self.me, other, self.seen.num_seats)
 
     # The three decisions
 
@@ -241,8 +311,8 @@ cdef class CatanTrader(Trader):
                 best = &self.ideas[i] if self.ideas[i].worth > best.worth else best
             if best.worth <= 0:
                 return NO_TRADE
-            offer = native.offer_action(best.deal.give, best.deal.take)
-            if self.is_new(offer) and self.own_gain(best.deal, &chances) > MARGIN:
+            offer = native.offer_action(best.trade.give, best.trade.take)
+            if self.is_new(offer) and self.own_gain(best.trade, &chances) > MARGIN:
                 return offer
             best.worth = 0
 
@@ -262,10 +332,10 @@ cdef class CatanTrader(Trader):
         for i in range(RESOURCES):
             more[i] = less[i] = 0
             if count(hand, i):
-                less[i] = self.worth_of(Deal(NOBODY, one(i), 0))
+                less[i] = self.worth_of(Trade(NOBODY, one(i), 0))
             if count(theirs, i):
                 lender = NOBODY if count(core.bank, i) else self.likeliest_holder(one(i))
-                more[i] = self.worth_of(Deal(lender, 0, one(i)))
+                more[i] = self.worth_of(Trade(lender, 0, one(i)))
         for i in range(BUNDLES):
             give = bundle(i)
             for j in range(BUNDLES if total(give) <= 2 and covers(hand, give) else 0):
@@ -275,7 +345,7 @@ cdef class CatanTrader(Trader):
                 if not native.may_offer(core, self.me, give, take):
                     continue
                 idea = Idea(
-                    Deal(NOBODY, give, take), sum_over(less, give) + sum_over(more, take), 0
+                    Trade(NOBODY, give, take), sum_over(less, give) + sum_over(more, take), 0
                 )
                 for k in range(IDEAS):  # keep the best of its size in order
                     if total(give) == GIVEN[k] and total(take) == TAKEN[k]:
@@ -299,50 +369,50 @@ cdef class CatanTrader(Trader):
         for i in range(IDEAS):
             idea, best, refused = &self.ideas[i], 0, 1
             for seat in range(self.seen.num_seats if idea.gain else 0):
-                holds = 0 if seat == self.me else self.holding(seat, idea.deal.take)
+                holds = 0 if seat == self.me else self.holding(seat, idea.trade.take)
                 if holds < LEAST_HOLDING:
                     continue
-                self.weigh(Deal(seat, idea.deal.give, idea.deal.take), &chances)
-                hope = holds / (1 + expf((MARGIN - gain_of(&chances, seat)) / DOUBT))
+                self.weigh(Trade(seat, idea.trade.give, idea.trade.take), &chances)
+                hope = holds * odds_of_yes(&chances, seat)
                 refused *= 1 - hope
                 if hope > best:
-                    best, idea.deal.partner = hope, seat
+                    best, idea.trade.partner = hope, seat
             idea.worth = idea.gain * (1 - refused) if 1 - refused >= LEAST_HOPE else 0
         return 0
 
     cdef int answer(self, const Talk* talk) except -2 nogil:
         cdef int seat, turn = self.seen.core.turn
-        cdef Deal deal = Deal(self.me, talk.gives[turn], talk.takes[turn])
+        cdef Trade trade = Trade(self.me, talk.gives[turn], talk.takes[turn])
         cdef Chances ours, theirs
         cdef float otherwise = 0  # if a rival that has said yes gets the trade
-        if not covers(self.seen.core.seats[self.me].hand, deal.take):
+        if not covers(self.seen.core.seats[self.me].hand, trade.take):
             return native.DO_DECLINE
-        cdef float gain = self.own_gain(deal, &ours)
+        cdef float gain = self.own_gain(trade, &ours)
         for seat in range(self.seen.num_seats):
-            if talk.gives[seat] == deal.take and talk.takes[seat] == deal.give:
-                self.weigh(Deal(seat, deal.give, deal.take), &theirs)
+            if has_agreed(talk, seat, trade):
+                self.weigh(Trade(seat, trade.give, trade.take), &theirs)
                 otherwise = min(otherwise, gain_of(&theirs, self.me))
         if gain > otherwise + MARGIN and not feeds_leader(
             &ours, self.me, turn, self.seen.num_seats
         ):
             return native.DO_ACCEPT
-        return self.counter(deal) if gain > NEAR_MISS and self.may_speak() else native.DO_DECLINE
+        return self.counter(trade) if gain > NEAR_MISS and self.may_speak() else native.DO_DECLINE
 
-    cdef int counter(self, Deal deal) except -2 nogil:
+    cdef int counter(self, Trade trade) except -2 nogil:
         """Ask for one card more, if the seat on turn would still gain."""
         cdef int resource, offer, best = native.DO_DECLINE, turn = self.seen.core.turn
         cdef float gain, top = MARGIN
         cdef Chances chances
         cdef Tally more
         for resource in range(RESOURCES):
-            more = deal.give + one(resource)
-            offer = native.offer_action(deal.take, more)
-            if count(deal.take, resource) or not self.is_new(offer):
+            more = trade.give + one(resource)
+            offer = native.offer_action(trade.take, more)
+            if count(trade.take, resource) or not self.is_new(offer):
                 continue
             if self.holding(turn, more) >= 0.5:
-                gain = self.own_gain(Deal(self.me, more, deal.take), &chances)
+                gain = self.own_gain(Trade(self.me, more, trade.take), &chances)
                 if gain > top and gain_of(&chances, turn) > MARGIN:
-                    best, top = offer, gain
+                    best, top, self.countered = offer, gain, Trade(self.me, more, trade.take)
         return best
 
     cdef int close(self, const Talk* talk) except -2 nogil:
@@ -353,7 +423,7 @@ cdef class CatanTrader(Trader):
             if seat == self.me or not talk.gives[seat]:
                 continue
             if covers(self.seen.core.seats[self.me].hand, talk.takes[seat]):
-                gain = self.own_gain(Deal(seat, talk.takes[seat], talk.gives[seat]), &chances)
+                gain = self.own_gain(Trade(seat, talk.takes[seat], talk.gives[seat]), &chances)
                 if gain > top:
                     best, top = native.DO_PARTNER + seat, gain
         return best

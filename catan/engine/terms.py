@@ -145,6 +145,11 @@ class Rules:
             if not isinstance(getattr(self, name), bool):
                 raise ValueError(f"{name} must be true or false, not {getattr(self, name)!r}")
 
+    @property
+    def has_trading(self) -> bool:
+        """Whether the seats make offers to each other, which takes more than two."""
+        return self.seats > 2
+
 
 for _name, _defaults in _DEFAULTS.items():  # Rules.points and its like read as for two seats
     setattr(Rules, _name, _defaults[0])

@@ -6,12 +6,12 @@ from itertools import takewhile
 from rich.table import Table
 from rich.text import Text
 
-from catan.agent import Candidate, Report
-from catan.analysis.records.words import line_words, move_words
+from catan.agent import Report
+from catan.analysis.records.words import event_words, line_words, move_words
 from catan.analysis.review.advice import Option, options_of
 from catan.analysis.review.grades import PlayedOut
+from catan.analysis.review.market import Suggestion
 from catan.analysis.review.reasons import best_line
-from catan.analysis.review.trades import Suggestion
 from catan.analysis.review.verdicts import played_out_rows, played_out_words
 from catan.engine import Board, Kind, Move, State
 
@@ -40,21 +40,11 @@ def candidates_table(
     return table
 
 
-def hint_words(
-    board: Board, candidates: Sequence[Candidate], names: Sequence[str] = ()
-) -> dict[Move, str]:
-    """The searched moves, in the search's order. One whose figure is out of that order says why."""
-    words, lowest = {}, 1.0
-    for candidate in [c for c in candidates if c.visits] or candidates[:1]:
-        # A trade says little without what it is for.
-        line = (candidate.move, *candidate.line)
-        trades = len(list(takewhile(lambda move: move.kind is Kind.TRADE, line)))
-        shown = round(candidate.win_chance, 3)
-        doubt = " (searched less)" if shown > lowest else ""
-        told = line_words(board, line[: trades + 1], names)
-        words[candidate.move] = f"{shown:.1%}{doubt} {told}"
-        lowest = min(lowest, shown)
-    return words
+def hint_words(state: State, option: Option, names: Sequence[str] = ()) -> str:
+    """Its figure and its move. A trade with the bank says little without what it is for."""
+    trades = len(list(takewhile(lambda move: move.kind is Kind.TRADE, option.line)))
+    words = line_words(state.board, option.line[: trades + 1], names)
+    return f"{option.win_chance:.1%} {words if trades else event_words(state, option.move, names)}"
 
 
 def advice_reason(state: State, report: Report, names: Sequence[str] = ()) -> Text:

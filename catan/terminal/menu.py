@@ -154,7 +154,7 @@ def move_menu(state: State, names: Sequence[str] = SEAT_NAMES, offers: bool = Fa
 
 def may_offer(state: State) -> bool:
     """Whether the seat on turn can open an offer."""
-    return state.rules.seats > 2 and state.phase is Phase.MAIN and any(state.hand(state.turn))
+    return state.rules.has_trading and state.phase is Phase.MAIN and any(state.hand(state.turn))
 
 
 def numbered_menu(question: str, moves: Iterable[Move], words: Callable[[Move], str]) -> Menu:

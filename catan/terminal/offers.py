@@ -120,7 +120,7 @@ class OfferForm:
             yield from palette.hanging(line, options.max_width)
 
     def _odds(self, seat: int, cards: Counts) -> float:
-        from catan.analysis.review.deals import odds_of_holding  # which loads the search
+        from catan.analysis.review.appraisal import odds_of_holding  # it loads the search
 
         return odds_of_holding(self.view, seat, cards)
 

@@ -18,7 +18,7 @@ from catan.engine.moves import TALK
 from catan.engine.position_text import format_position
 from catan.terminal.details import Details
 from catan.terminal.drawing import palette
-from catan.terminal.menu import may_offer, move_menu
+from catan.terminal.menu import Menu, may_offer, move_menu
 from catan.terminal.prompt import ask
 from catan.terminal.screen import Screen
 from catan.terminal.story import log_lines, recap, refusal
@@ -27,7 +27,6 @@ from catan.terminal.view import GameView
 if (
     TYPE_CHECKING
 ):  # these load the search and numpy, which would double the time to the first prompt
-    from catan.terminal.hints import Hints
     from search.matches.referee import Repetitions
 
 Chooser = Callable[[State], Move]
@@ -57,14 +56,14 @@ class Game:
         self._names = safe_names(recorder.record.names)
         self._seat = players.index(None) if None in players else None
         self._dealer, self._seed, self._checkpoint = Dealer(seed), seed, checkpoint
-        self._trading = len(players) > 2 and self._seat is not None
+        self._trading = recorder.state.rules.has_trading and self._seat is not None
         self._muted = False
 
-    @cached_property
-    def _hints(self) -> "Hints":
-        from catan.terminal.hints import Hints
+    def _hint(self, state: State) -> tuple[Menu, Text]:
+        from catan.analysis.review.coach import Coach
+        from catan.terminal.hints import hint
 
-        return Hints(self._checkpoint, self._seed, self._names)
+        return hint(Coach(self._checkpoint, seed=self._seed), state, self._names, self._refused())
 
     @cached_property
     def _offers(self) -> "Repetitions":
@@ -167,7 +166,7 @@ class Game:
                     return True
                 note = Text("There is no move of yours to take back.", "yellow")
             elif answer == "h":
-                menu, note = self._hints.give(state, self._refused())
+                menu, note = self._hint(state)
                 short = self._trading and self._screen.interactive
                 commands = [("esc", "back") if short else ("escape", "all moves"), *commands[1:]]
             elif answer == "p":

@@ -10,9 +10,10 @@ from rich.text import Text
 
 from catan.analysis.records.record import Record
 from catan.analysis.records.words import line_words, safe_names
-from catan.analysis.review.deals import TALKING
+from catan.analysis.review.appraisal import OFFER_PHASES
 from catan.analysis.review.grades import Decision
 from catan.analysis.review.judge import Judge, ready_for, run_goes_on
+from catan.analysis.review.panel import Panel
 from catan.analysis.review.practice import Mark, fresh_opening, mark_retry, mark_run
 from catan.engine import Move, State
 from catan.terminal.drawing import palette
@@ -38,7 +39,7 @@ class Question:
     solution: Callable[[], Solution]
 
 
-def past_mistakes(errors: Sequence[tuple[Record, Decision]], judge: Judge) -> Iterator[Question]:
+def past_mistakes(errors: Sequence[tuple[Record, Decision]], panel: Panel) -> Iterator[Question]:
     for number, (record, error) in enumerate(errors, 1):
         states, seat, names = (
             record.states()[: error.index + 1],
@@ -50,12 +51,12 @@ def past_mistakes(errors: Sequence[tuple[Record, Decision]], judge: Judge) -> It
         yield Question(
             GameView(state, record.names, seat, log=log_lines(record, seat, states), title=title),
             Text.assemble(palette.name_text(names, seat), task),
-            partial(mark_retry, judge, state, error, names=names),
+            partial(mark_retry, panel, state, error, names=names),
             partial(_review_solution, state, error, names),
         )
 
 
-def openings(judge: Judge, seed: int, seats: int = 2) -> Iterator[Question]:
+def openings(judge: Judge, panel: Panel, seed: int, seats: int = 2) -> Iterator[Question]:
     """Without end."""
     for number in count(1):
         start, moves = fresh_opening(judge, seed + number, seats)
@@ -66,7 +67,7 @@ def openings(judge: Judge, seed: int, seats: int = 2) -> Iterator[Question]:
         yield Question(
             GameView(state, names, state.turn, log=log, title=f"opening {number}"),
             Text("Place the best settlement and road."),
-            partial(mark_run, judge, state, names=names),
+            partial(mark_run, panel, state, names=names),
             partial(_opening_solution, judge, state),
         )
 
@@ -85,14 +86,14 @@ def run_quiz(screen: Screen, questions: Iterable[Question]) -> tuple[int, int]:
 
 
 def _review_solution(state: State, error: Decision, names: Sequence[str]) -> Solution:
-    _, played, best, _ = error_lines(state.board, error, names)
+    _, played, best, _ = error_lines(state, error, names)
     return Solution([played, best], error.why, {error.move: "played", error.best: "best"})
 
 
 def _opening_solution(judge: Judge, state: State) -> Solution:
-    plan = judge.plan(state, state.turn, state.turns_done).moves
-    best = Text.assemble(("best   ", "dim"), line_words(state.board, plan))
-    return Solution([best], "", {plan[0]: "best"})
+    run = judge.best_run(state, state.turn).moves
+    best = Text.assemble(("best   ", "dim"), line_words(state.board, run))
+    return Solution([best], "", {run[0]: "best"})
 
 
 def _put(screen: Screen, question: Question, results: list[bool]) -> bool:
@@ -127,11 +128,11 @@ def _put(screen: Screen, question: Question, results: list[bool]) -> bool:
 def _answer(screen: Screen, question: Question) -> list[Move] | None:
     """The run as the person plays it: no moves if they give up, and None if they leave."""
     view = question.view
-    seat, turn, state = view.seat or 0, view.state.turns_done, view.state
+    seat, state = view.seat or 0, view.state
     commands = [("u", "start again"), ("a", "answer"), ("q", "quit")]
     moves: list[Move] = []
-    names, talking = safe_names(view.names), state.phase in TALKING
-    while run_goes_on(state, seat, turn) and not (talking and moves):
+    names, talking = safe_names(view.names), state.phase in OFFER_PHASES
+    while run_goes_on(view.state, state, seat) and not (talking and moves):
         state = ready_for(state, seat)
         note = (
             Text(f"So far: {line_words(state.board, moves, names)}") if moves else question.prompt

@@ -11,9 +11,9 @@ from rich.text import Text
 from catan.analysis.records.record import Record, actor, first_of_turn, turn_number
 from catan.analysis.records.words import event_words, result_words, safe_names
 from catan.analysis.review.advice import contenders
+from catan.analysis.review.appraisal import OFFER_PHASES
 from catan.analysis.review.coach import Coach
-from catan.analysis.review.deals import TALKING
-from catan.analysis.review.grades import Decision, Review
+from catan.analysis.review.grades import Decision, GameReview
 from catan.analysis.review.judge import ready_for
 from catan.analysis.review.knowledge import is_shown, recording_seat
 from catan.analysis.review.ledger import quick_chances
@@ -73,7 +73,7 @@ class Replay:
         self._chances = [quick_chances(judge, state, viewer) for state in self._states]
         self._last = len(record.events)
         self._stops = [i for i, s in enumerate(self._states) if not s.is_chance or i == self._last]
-        self._review: Review | None = None
+        self._review: GameReview | None = None
         self._note = ""
         self._answer: list[Text] = []  # to the last key, about this position
         self._typed: str | None = None  # the turn to go to, while it is being typed
@@ -121,7 +121,7 @@ class Replay:
         elif self._answer:
             lines = self._answer
         elif error:
-            lines = error_lines(state.board, error, self._names)
+            lines = error_lines(state, error, self._names)
             marks = {error.move: "played", error.best: "best"}
         elif index == self._last:
             lines.append(Text(result_words(self._record), "bold"))
@@ -194,7 +194,7 @@ class Replay:
         if not is_shown(state, state.to_move):
             self._note = f"The file does not show all the cards of {self._names[state.to_move]}."
             return
-        if play_out and state.phase in TALKING:
+        if play_out and state.phase in OFFER_PHASES:
             self._note = NO_ROLLOUTS
             return
         options = self._coach.advise(state, self._names)

@@ -8,25 +8,25 @@ from rich.table import Table
 from rich.text import Text
 
 from catan.analysis.records.record import Record
-from catan.analysis.records.words import line_words, move_words, result_words, turn_words
+from catan.analysis.records.words import line_words, result_words, turn_words
 from catan.analysis.reports.summary import HABIT_HEADINGS, HISTORY_HEADINGS, Summary
 from catan.analysis.reports.tallies import tally
-from catan.analysis.review.grades import Decision, Review
+from catan.analysis.review.grades import Decision, GameReview
 from catan.analysis.review.verdicts import (
     NO_ERRORS,
     TRADES_TITLE,
+    basis_words,
     chance_words,
     figures,
     gain_words,
-    knowledge_words,
-    ledger_rows,
+    ledger_columns,
     most_affected,
     played_out_words,
-    sequel_words,
+    played_words,
     swings,
     trade_words,
 )
-from catan.engine import Board
+from catan.engine import State
 from catan.terminal.drawing import palette
 from catan.terminal.drawing.graph import Graph
 
@@ -38,7 +38,7 @@ def error_flags(errors: Iterable[Decision]) -> dict[int, Text]:
     return {d.index: palette.piece_text(d.seat) for d in sorted(errors, key=lambda d: d.loss)}
 
 
-def error_lines(board: Board, error: Decision, names: Sequence[str]) -> list[Text]:
+def error_lines(state: State, error: Decision, names: Sequence[str]) -> list[Text]:
     grade = f"{error.severity}, -{error.loss:.1%}"
     return [
         Text.assemble(
@@ -47,27 +47,27 @@ def error_lines(board: Board, error: Decision, names: Sequence[str]) -> list[Tex
             (grade, palette.SEVERITY[error.severity]),
             (f" ({error.topic})", "dim"),
         ),
-        Text.assemble(("played ", "dim"), _played(board, error, names)),
-        Text.assemble(("best   ", "dim"), line_words(board, error.compared[0], names)),
+        Text.assemble(("played ", "dim"), played_words(state, error, names)),
+        Text.assemble(("best   ", "dim"), line_words(state.board, error.compared[0], names)),
         Text.assemble(("why    ", "dim"), error.why),
     ]
 
 
 def review_report(
-    record: Record, review: Review, seats: Sequence[int] | None = None
+    record: Record, review: GameReview, seats: Sequence[int] | None = None
 ) -> Iterator[RenderableType]:
     """Given `seats`, only their errors are listed."""
     tallies, states = tally(record), record.states()
     board, names = record.start.board, [player.name for player in review.players]
     seats, many = range(len(names)) if seats is None else seats, len(names) > 2
     yield Text(result_words(record), "bold")
-    if review.viewer is not None:
-        yield Text(knowledge_words(review), "dim")
+    if basis := basis_words(review):
+        yield Text(basis, "dim")
     yield Text()
     whose = "each seat, from 0 to 100%" if many else palette.name_text(names, 0)
     yield Text.assemble("Win chance of ", whose, ("; errors below", "dim"))
     flags = error_flags(d for d in review.errors if d.seat in seats)
-    yield Graph(review.seat_chances, 3 * len(names) if many else 8, flags=flags)
+    yield Graph(review.win_chances, 3 * len(names) if many else 8, flags=flags)
     yield Text()
     table = _table("", *figures(review.players[0]), words=())
     for seat, player in enumerate(review.players):
@@ -81,7 +81,9 @@ def review_report(
         table = _table("when", "lost", "kind", "played, the best, and why", words=(2, 3))
         for d in player.worst:
             best = Text(line_words(board, d.compared[0], names), "green")
-            words = Text.assemble(_played(board, d, names), "\n", ("→ ", "dim"), best)
+            words = Text.assemble(
+                played_words(states[d.index], d, names), "\n", ("→ ", "dim"), best
+            )
             words.append(f"\n{d.why}", "italic")
             if d.played_out:
                 words.append(f"\n{played_out_words(d.played_out)}", "cyan")
@@ -95,7 +97,7 @@ def review_report(
     yield Text()
     if review.trades:
         yield from (Text(TRADES_TITLE, "bold"), _trades(review, names), Text())
-    ledger = _by_seat("The ledger", names, [ledger_rows(p.ledger, p.seats) for p in review.players])
+    ledger = _by_seat("The ledger", names, ledger_columns(review))
     cards = _by_seat("Resource cards", names, [cards.rows() for cards in tallies.cards])
     yield Columns([ledger, cards], padding=(1, 4))
     yield Text()
@@ -118,7 +120,7 @@ def summary_report(summary: Summary) -> Iterator[RenderableType]:
     yield Text(summary.averages)
     yield Text()
     yield Text("Loss a decision, by phase of the game", "bold")
-    table = _table(*HISTORY_HEADINGS, words=(1, 2, 8), folds=1)
+    table = _table(*HISTORY_HEADINGS, words=(1, 2), folds=1)
     for row in summary.history_rows():
         table.add_row(*map(Text, row))
     yield table
@@ -129,7 +131,7 @@ def summary_report(summary: Summary) -> Iterator[RenderableType]:
     yield table if summary.habits else Text(NO_ERRORS)
 
 
-def _trades(review: Review, names: Sequence[str]) -> Table:
+def _trades(review: GameReview, names: Sequence[str]) -> Table:
     signs = map(palette.piece_text, range(len(names)))
     table = _table("when", *signs, "who gained", "trade", words=(len(names) + 1, len(names) + 2))
     for trade in review.trades:
@@ -138,11 +140,6 @@ def _trades(review: Review, names: Sequence[str]) -> Table:
         words = (Text(gain_words(trade, names), overflow="fold"), Text(trade_words(trade, names)))
         table.add_row(turn_words(trade.turn), *gains, *words)
     return table
-
-
-def _played(board: Board, error: Decision, names: Sequence[str]) -> Text:
-    sequel = sequel_words(board, error, names)
-    return Text.assemble(move_words(board, error.move, names), (sequel and f"; {sequel}", "dim"))
 
 
 def _by_seat(title: str, names: Sequence[str], columns: Sequence[Mapping[str, str]]) -> Table:

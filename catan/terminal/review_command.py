@@ -21,8 +21,8 @@ from catan.analysis.reports.json_report import (
 )
 from catan.analysis.reports.summary import outing_of, seat_of, seated, summarise, usual_player
 from catan.analysis.review.advice import contenders
+from catan.analysis.review.appraisal import OFFER_PHASES
 from catan.analysis.review.coach import Coach
-from catan.analysis.review.deals import TALKING
 from catan.analysis.review.grades import SIMULATIONS, Decision
 from catan.analysis.review.knowledge import is_shown
 from catan.analysis.review.panel import Progress
@@ -118,7 +118,7 @@ def _position(args: Namespace, record: Record, state: State) -> None:
         raise ValueError(
             f"{names[seat]} is to move, and the position lacks some of that seat's cards"
         )
-    if args.play_out and state.phase in TALKING:
+    if args.play_out and state.phase in OFFER_PHASES:
         raise ValueError(NO_ROLLOUTS)
     options, offers = coach.advise(state, names), coach.offers(state, names)
     if args.play_out:
@@ -163,10 +163,7 @@ def review_games(
         for file, seat in own.items():
             review = coach.review(records[file], progress)
             outings.append(outing_of(file, records[file], review, seat))
-            steps = {slip.step for slip in outings[-1].slips}
-            errors += [
-                (records[file], e) for e in review.errors if e.index in steps and e.seat == seat
-            ]
+            errors += [(records[file], error) for error in review.errors if error.seat == seat]
     spellings = (name for name in names if name.casefold() == player.casefold())
     summary = summarise(next(spellings, player), outings)
     if args.html:
@@ -183,8 +180,9 @@ def _quiz(args: Namespace, errors: Sequence[tuple[Record, Decision]]) -> None:
     found = len(errors)
     errors = [(game, e) for game, e in errors if can_retry(game.states()[e.index], e)]
     errors.sort(key=lambda item: -item[1].loss)
-    questions = past_mistakes(errors, _coach(args).judge())
-    solved, asked = run_quiz(Screen(stderr=args.json), questions) if errors else (0, 0)
+    with _coach(args).panel() as panel:
+        questions = past_mistakes(errors, panel)
+        solved, asked = run_quiz(Screen(stderr=args.json), questions) if errors else (0, 0)
     if errors or args.json:
         _print_score(args, len(errors), asked, solved)
     else:
@@ -194,8 +192,9 @@ def _quiz(args: Namespace, errors: Sequence[tuple[Record, Decision]]) -> None:
 
 def drill(args: Namespace) -> int:
     seed = random.getrandbits(32) if args.seed is None else args.seed
-    questions = openings(_coach(args).judge(), seed, args.seats or 2)
-    solved, asked = run_quiz(Screen(stderr=args.json), questions)
+    with (coach := _coach(args)).panel() as panel:
+        questions = openings(coach.judge(), panel, seed, args.seats or 2)
+        solved, asked = run_quiz(Screen(stderr=args.json), questions)
     _print_score(args, asked, asked, solved)
     return 0
 

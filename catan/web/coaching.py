@@ -5,21 +5,22 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 
 from catan.analysis import Record, format_position, parse_position
-from catan.analysis.records.record import Event
-from catan.analysis.records.words import event_words, line_words, safe_names, turn_words
+from catan.analysis.records.record import Event, turn_number
+from catan.analysis.records.words import line_words, safe_names, turn_words
 from catan.analysis.reports.summary import summarise
 from catan.analysis.reports.tallies import tally
 from catan.analysis.review import verdicts
 from catan.analysis.review.advice import distinct_runs
+from catan.analysis.review.appraisal import OFFER_PHASES
 from catan.analysis.review.coach import Coach
-from catan.analysis.review.deals import TALKING
-from catan.analysis.review.grades import DEALING, Decision, PlayedOut, Trade
+from catan.analysis.review.grades import Decision, MadeTrade, PlayedOut, stage_of
 from catan.analysis.review.judge import ready_for, run_goes_on
 from catan.analysis.review.knowledge import is_shown
-from catan.analysis.review.practice import can_ask, fresh_opening, mark_run
+from catan.analysis.review.practice import can_retry, fresh_opening, mark_retry, mark_run
 from catan.analysis.review.reasons import own_run
-from catan.analysis.review.skill import band_limits
-from catan.engine import Board, Move, State
+from catan.analysis.review.skill import band_limits, has_bands
+from catan.engine import Board, Move, Phase, State
+from catan.engine.moves import TRADING
 from catan.engine.terms import check_int
 from catan.web import protocol
 from catan.web.library import GamesLibrary
@@ -50,33 +51,32 @@ class Coaching:
             tally(record),
         )
         self._digests.keep(record, found)
-        names = safe_names(record.names)
+        names, ledgers = safe_names(record.names), verdicts.ledger_columns(found)
         players = [
             Verdict(
                 player.verdict,
                 verdicts.figures(player),
                 protocol.VerdictDetails(
-                    ledger=verdicts.ledger_rows(player.ledger, len(names)),
+                    ledger=ledgers[seat],
                     cards=cards.rows(),
                     rolls=tallies.rolls,
                     trades=[_trade(t, names) for t in found.trades if seat in (t.seat, t.partner)],
-                    basis=verdicts.knowledge_words(found) if found.viewer is not None else "",
+                    basis=verdicts.basis_words(found),
                 ),
             )
             for seat, (player, cards) in enumerate(zip(found.players, tallies.cards, strict=True))
         ]
-        luck = {chance.index: chance.lucks for chance in found.chances}
+        luck = {chance.index: chance.luck for chance in found.chances}
         mistakes = [self._mistake(states[error.index], error, names) for error in found.errors]
-        return Review(found.seat_chances, luck, mistakes, players)
+        return Review(found.win_chances, luck, mistakes, players)
 
     def _mistake(self, state: State, error: Decision, names: Sequence[str]) -> Mistake:
-        can_play_out = is_shown(state, error.seat) and not error.is_dealing
-        lines = [[self._view.encode(state, m) for m in line] for line in (error.plan, error.played)]
+        can_play_out = is_shown(state, error.seat) and not error.is_trading
+        lines = [self._encoded(state, line) for line in (error.better, error.played)]
         rollouts = error.played_out
         details: protocol.MistakeDetails = {
             **_place(state, error.seat),
             "lines": lines if can_play_out else None,
-            "sequel": verdicts.sequel_words(state.board, error, names),
             "played_out": _rollouts(state.board, rollouts, names) if rollouts else None,
         }
         return Mistake(
@@ -84,7 +84,7 @@ class Coaching:
             seat=error.seat,
             grade=error.severity,
             loss=error.loss,
-            played=event_words(state, error.move, names),
+            played=verdicts.played_words(state, error, names),
             best=line_words(state.board, error.compared[0], names),
             why=f"{error.topic.capitalize()}. {error.why}",
             details=details,
@@ -96,7 +96,7 @@ class Coaching:
         state = position_in(details) if "position" in details else question.state
         if "position" not in details and state.to_move != question.seat:
             raise ValueError("only a decision of the side whose cards you see can be played out")
-        if state.phase in TALKING:
+        if state.phase in OFFER_PHASES:
             raise ValueError("rollouts make no trades, so an open offer cannot be played out")
         try:
             lines = [own_run(state, map(self._move, line)) for line in details["lines"]]
@@ -118,7 +118,7 @@ class Coaching:
         trend: protocol.Trend = {
             "title": summary.title,
             "averages": summary.averages,
-            "bands": band_limits() if all(outing.seats == 2 for outing in outings) else {},
+            "bands": band_limits() if has_bands(summary.rules) else {},
             "phases": {stage: str(rate) for stage, rate in summary.stages.items()},
             "habits": summary.habits,
             "games": [
@@ -133,7 +133,7 @@ class Coaching:
                         if rate.moves
                     },
                 }
-                for outing in summary.history
+                for outing in summary.trend
             ],
         }
         return {"waiting": waiting, "trend": trend}
@@ -146,17 +146,23 @@ class Coaching:
         for game, slip in sorted(slips, key=lambda pair: -pair[1].loss)[:_MOST_RETRIES]:
             if (record := self._digests.record(game)) is None:
                 continue
-            state, move = record.states()[slip.step], record.events[slip.step]
-            assert isinstance(move, Move) and game.outing
-            if not can_ask(state, game.seat, move):
+            state, names = record.states()[slip.step], safe_names(record.names)
+            error = _error(state, game.seat, slip.better, slip.played, slip.loss, slip.why)
+            if not (game.outing and can_retry(state, error)):
                 continue
             where = " of ".join(filter(None, (turn_words(slip.turn), game.outing.date)))
             questions.append(
                 {
                     **_place(state, game.seat),
                     "task": f"You lost {slip.loss:.1%} here ({where}). Find a better way.",
-                    "played": event_words(state, move, safe_names(record.names)),
-                    "names": safe_names(record.names),
+                    "played": verdicts.played_words(state, error, names),
+                    "names": names,
+                    "lesson": {
+                        "better": self._encoded(state, slip.better),
+                        "played": self._encoded(state, slip.played),
+                        "loss": slip.loss,
+                        "why": slip.why,
+                    },
                 }
             )
         return questions
@@ -166,26 +172,32 @@ class Coaching:
         seed, seats = random.getrandbits(32), question.state.rules.seats
         start, moves = fresh_opening(self._coach.judge(), seed, seats)
         state = reduce(State.after, moves, start)
-        task = "Place the best settlement and road."
-        return {**_place(state, state.turn), "task": task, "played": "", "names": None}
+        task, place = "Place the best settlement and road.", _place(state, state.turn)
+        return {**place, "task": task, "played": "", "names": None, "lesson": None}
 
-    def _mark(self, question: Asked, _: Progress) -> protocol.Mark | None:
+    def _mark(self, question: Asked, _: Progress) -> protocol.Mark | protocol.Unfinished | None:
         """Grade the moves on the board as an answer to the details' position, if they are one."""
-        details, judge = details_of(question), self._coach.judge()
+        details, names = details_of(question), question.names
         state = position_in(details)
-        seat, turn = state.to_move or 0, state.turns_done
-        names = question.names
+        seat, error = state.to_move or 0, self._lesson(state, details.get("lesson"))
         if details.get("give_up"):
-            is_open = state.phase in TALKING
-            best = (
-                self._coach.advise(state)[0].run if is_open else judge.plan(state, seat, turn).moves
-            )
+            if error:
+                return {"best": line_words(state.board, error.better, names), "why": error.why}
+            best = self._coach.judge().best_run(state, seat).moves
             return {"best": line_words(state.board, best, names)}
         answer = own_run(state, (move for move in question.moves if isinstance(move, Move)))
-        goes_on = run_goes_on(reduce(State.after, answer, state), seat, turn)
-        if not answer or (goes_on and not any(move.kind in DEALING for move in answer)):
+        if not answer:
             return None
-        mark = mark_run(judge, state, answer, names)
+        end = reduce(State.after, answer, state)
+        if run_goes_on(state, end, seat) and not any(move.kind in TRADING for move in answer):
+            rest = "Finish your turn" if end.phase is Phase.MAIN else "Go on"
+            so_far = line_words(state.board, answer, names)
+            return {"unfinished": f"So far: {so_far}. {rest} to have your answer marked."}
+        with self._coach.panel() as panel:
+            if error:
+                mark = mark_retry(panel, state, error, answer, names)
+            else:
+                mark = mark_run(panel, state, answer, names)
         return {
             "solved": mark.solved,
             "grade": mark.severity,
@@ -193,6 +205,20 @@ class Coaching:
             "best": line_words(state.board, mark.best, names) if mark.loss else "",
             "why": mark.why,
         }
+
+    def _lesson(self, state: State, lesson: Json) -> Decision | None:
+        """The error that _past_mistakes() sent along with its question."""
+        match lesson:
+            case None:
+                return None
+            case {"better": [_, *_], "played": [_, *_], "loss": float() | int(), "why": str()}:
+                better, played = ([*map(self._move, lesson[key])] for key in ("better", "played"))
+                loss, why = lesson["loss"], lesson["why"]
+                return _error(state, state.to_move or 0, better, played, loss, why)
+        raise ValueError("a lesson is two lines of moves, a loss and a reason")
+
+    def _encoded(self, state: State, line: Sequence[Move]) -> list[protocol.Move]:
+        return [self._view.encode(state, move) for move in line]
 
     def _move(self, encoded: Json) -> Move:
         move = self._view.decode(encoded)
@@ -211,6 +237,13 @@ def position_in(details: Json) -> State:
     return ready_for(State.from_position(position), seat)
 
 
+def _error(
+    state: State, seat: int, better: Sequence[Move], played: Sequence[Move], loss: float, why: str
+) -> Decision:
+    turn, stage = turn_number(state), stage_of(state)
+    return Decision(0, seat, turn, stage, tuple(played), tuple(better), loss, loss, why=why)
+
+
 def _place(state: State, seat: int) -> protocol.Place:
     return {"position": format_position(state.view(seat).position()), "seat": seat}
 
@@ -219,7 +252,7 @@ def details_of(question: Asked) -> dict[str, Json]:
     return question.details if isinstance(question.details, dict) else {}
 
 
-def _trade(trade: Trade, names: Sequence[str]) -> protocol.ReviewedTrade:
+def _trade(trade: MadeTrade, names: Sequence[str]) -> protocol.ReviewedTrade:
     return {
         "step": trade.index,
         "turn": trade.turn,

@@ -9,13 +9,15 @@ from typing import NamedTuple
 from catan.agent import default_checkpoint
 from catan.analysis import Record
 from catan.analysis.records.cache import Cache
-from catan.analysis.reports.summary import Outing, Rate, Slip, outing_of
+from catan.analysis.reports.summary import Outing, Slip, outing_of
 from catan.analysis.review.coach import Coach
-from catan.analysis.review.grades import Review
+from catan.analysis.review.grades import GameReview
+from catan.analysis.review.skill import Rate
+from catan.engine import Move, Rules
 from catan.web.library import GamesLibrary, fingerprint
-from search.web.view import Progress
+from search.web.view import Json, Progress
 
-_METHOD = 3  # raise it when the review changes, so that older digests are not used
+_METHOD = 4  # raise it when the review changes, so that older digests are not used
 
 
 class OwnGame(NamedTuple):
@@ -37,11 +39,8 @@ class Digests:
             entry, seat, game = self._library.facts(key)
             if seat is None:
                 continue
-            outing = None
-            if digest := reviews.get(judge(len(entry.names)) + game):
-                stages = {stage: Rate(*rate) for stage, rate in digest[seat]["stages"].items()}
-                slips = [Slip(*slip) for slip in digest[seat]["slips"]]
-                outing = Outing(**digest[seat] | {"file": key, "stages": stages, "slips": slips})
+            digest = reviews.get(judge(len(entry.names)) + game)
+            outing = _outing(key, digest[seat]) if digest else None
             games.append(OwnGame(key, seat, outing))
         return games
 
@@ -65,7 +64,7 @@ class Digests:
             return self._library.record(game.key)
         return None
 
-    def keep(self, record: Record, review: Review) -> None:
+    def keep(self, record: Record, review: GameReview) -> None:
         seats = len(record.names)
         digest = [asdict(outing_of("", record, review, seat)) for seat in range(seats)]
         _reviews().put(self._judge(seats) + fingerprint(record), digest)
@@ -74,6 +73,17 @@ class Digests:
         coach = self._coach
         net = (coach.checkpoint or default_checkpoint(seats)).expanduser().stat()
         return f"{net.st_size} {net.st_mtime_ns} {coach.simulations} {coach.seed} "
+
+
+def _outing(key: str, digest: Json) -> Outing:
+    def slip(*fields: Json) -> Slip:
+        found = Slip(*fields)
+        better, played = (tuple(Move(**move) for move in line) for line in fields[-2:])
+        return found._replace(better=better, played=played)
+
+    stages = {stage: Rate(*rate) for stage, rate in digest["stages"].items()}
+    slips, rules = [slip(*fields) for fields in digest["slips"]], Rules(**digest["rules"])
+    return Outing(**digest | {"file": key, "stages": stages, "slips": slips, "rules": rules})
 
 
 def _reviews() -> Cache:

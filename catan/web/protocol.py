@@ -106,7 +106,6 @@ class PlayedOut(TypedDict):
 
 class MistakeDetails(Place):
     lines: Sequence[Sequence[Move]] | None
-    sequel: str
     played_out: PlayedOut | None
 
 
@@ -157,14 +156,25 @@ class ProgressFound(TypedDict):
     trend: Trend | None
 
 
+class Lesson(TypedDict):
+    """The review's verdict on a mistake, by which a second try is marked."""
+
+    better: Sequence[Move]
+    played: Sequence[Move]
+    loss: float
+    why: str
+
+
 class Exercise(Place):
     task: str
     played: str  # in the game that it is from, if any
     names: Sequence[str] | None
+    lesson: Lesson | None
 
 
 class Attempt(Place):
     give_up: NotRequired[bool]
+    lesson: NotRequired[Lesson | None]
 
 
 class Mark(TypedDict):
@@ -173,6 +183,10 @@ class Mark(TypedDict):
     grade: NotRequired[str]
     words: NotRequired[str]
     why: NotRequired[str]
+
+
+class Unfinished(TypedDict):
+    unfinished: str  # what the answer still lacks
 
 
 class Terms(TypedDict):
@@ -205,7 +219,7 @@ SERVICES = {
     "progress": (ProgressAsked, ProgressFound),
     "past_mistakes": (None, Sequence[Exercise]),
     "opening": (None, Exercise),
-    "mark": (Attempt, Mark | None),
+    "mark": (Attempt, Mark | Unfinished | None),
     "offers": (None, Sequence[Suggestion]),
     "judge_trade": (Terms, TradeAdvice),
 }

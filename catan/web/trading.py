@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from catan.analysis.review.trades import can_trade, judge_trade, suggest_offers
+from catan.analysis.review.market import can_trade
+from catan.analysis.review.trades import judge_trade, suggest_offers
 from catan.engine import Kind, Move, Phase, State
 from catan.web.coaching import Asked, details_of
 from catan.web.protocol import Suggestion, TradeAdvice

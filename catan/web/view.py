@@ -65,7 +65,8 @@ class CatanView(View[State, Event]):
         self._loader = loader
         self._checkpoint = checkpoint
         self.library = library = GamesLibrary()
-        self._coaching = Coaching(self, library, Coach(checkpoint, simulations))
+        self._coach = Coach(checkpoint, simulations)
+        self._coaching = Coaching(self, library, self._coach)
         self.review = self._review
         self.services = {
             "why_not": self._why_not,
@@ -124,7 +125,7 @@ class CatanView(View[State, Event]):
         return self.save(without_secrets(transcript))
 
     def analyst(self, seed: int) -> CatanAnalyst:
-        return CatanAnalyst(self._checkpoint, seed, self._names)
+        return CatanAnalyst(self._coach, seed, self._names)
 
     def _review(self, transcript: Transcript[State, Event], progress: Progress) -> Review:
         return self._coaching.review(record_of(without_secrets(transcript)), progress)

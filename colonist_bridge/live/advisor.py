@@ -1,28 +1,18 @@
 """Thinking in short slices, on any seat's time, within the server's clock."""
 
 import math
-import time
-from dataclasses import dataclass
+from dataclasses import replace
 
-from catan.agent import Report, Thinker
+from catan.agent import Limit, Report, Thinker
 from catan.engine import Move, Phase, Resource, State
 
 SLICE = 0.02  # seconds between looks at the socket
 MARGIN = 1.0  # seconds of the clock that are left for the network
-UNLIMITED = 10**9  # simulations
+LINES = 4  # the moves that the screen lists
 IDLE_SIMULATIONS = 1_000_000  # on a position that awaits no decision; then the processor rests
 # One clock covers a whole main phase, and a roll needs time to be sent again if it is lost.
 SHARES = {Phase.ROLL: 4, Phase.MAIN: 8}
 DEFAULT_SHARE = 3
-SEARCH_SHARE = 0.2  # of a decision's time, if rollouts may have the rest
-
-
-@dataclass(frozen=True)
-class Budget:
-    """The most that one decision may take. The clock may allow less."""
-
-    seconds: float = math.inf
-    simulations: int = UNLIMITED
 
 
 def allowance(state: State, time_left: float) -> float:
@@ -34,19 +24,20 @@ def allowance(state: State, time_left: float) -> float:
 
 
 class Advisor:
-    """`decision` is the move for our seat, once its time has been spent.
+    """`decision` is the move for our seat, once `limit` is spent, or what the clock allows.
 
-    With `revise` it follows the search after that, as advice should; a move being sent must not.
+    With `revise` and a limit of time alone, it then thinks once more and for longer, as advice
+    should; a move being sent must not change.
     """
 
-    def __init__(self, thinker: Thinker, budget: Budget, seat: int, revise: bool = False) -> None:
-        self._thinker, self._budget, self._seat, self._revise = thinker, budget, seat, revise
+    def __init__(self, thinker: Thinker, limit: Limit, seat: int, revise: bool = False) -> None:
+        self._thinker, self._limit, self._seat = thinker, limit, seat
+        self._revise = revise and limit.simulations is None
         self.decision: Move | None = None
         self._asked: tuple[State, list[Move] | None] | None = None
         self._root: State | None = None  # the position asked about, less the discards chosen
         self._discards: list[Resource] = []
-        self._simulations = 0
-        self._decide_at = self._search_until = 0.0
+        self._is_thinking = False
 
     def consider(self, state: State, only: list[Move] | None, time_left: float) -> None:
         """Turn to a position, unless it is the one at hand."""
@@ -60,27 +51,19 @@ class Advisor:
         self._begin(state, only, time_left)
 
     def think(self, time_left: float) -> bool:
-        """Search for one slice. False if there was nothing left to do."""
-        root = self._root
-        if root is None or root.winner is not None:
+        """Think for one slice. False if there was nothing left to do."""
+        if self._root is None or not self._is_thinking:
             return False
-        deciding = self.decision is None and root.to_move == self._seat
-        if deciding and self._simulations and time.monotonic() >= self._search_until:
-            if not self._thinker.play_off(SLICE) or time.monotonic() >= self._decide_at:
+        self._is_thinking = self._thinker.step(SLICE)
+        is_open = self.decision is None or self._revise
+        if not self._is_thinking and is_open and self._root.to_move == self._seat:
+            is_first, root = self.decision is None, self._root
+            if is_first or root.phase is not Phase.DISCARD:
                 self._decide(root, self._thinker.best_move(), time_left)
-            return True
-        most = min(self._budget.simulations, UNLIMITED if deciding else IDLE_SIMULATIONS)
-        left, done = most - self._simulations, 0
-        if left > 0:
-            seconds = min(SLICE, self._decide_at - time.monotonic()) if deciding else SLICE
-            done = self._thinker.run(simulations=left, seconds=max(seconds, 0.001))
-            self._simulations += done
-        due = deciding and (done >= left or time.monotonic() >= self._decide_at)
-        if deciding and not due and self._simulations == done:  # pruning may have left one move
-            due = done > 0 and len(self._thinker.report().candidates) == 1
-        if due or (self._revise and done and self.decision and root.phase is not Phase.DISCARD):
-            self._decide(root, self._thinker.best_move(), time_left)
-        return deciding or done > 0
+            if is_first and self._revise and root.phase is not Phase.DISCARD:
+                self._thinker.start(Limit(IDLE_SIMULATIONS), LINES)
+                self._is_thinking = True
+        return True
 
     @property
     def root(self) -> State | None:
@@ -88,21 +71,22 @@ class Advisor:
         return self._root
 
     def report(self) -> Report | None:
-        return (
-            None if self._root is None or self._root.winner is not None else self._thinker.report()
-        )
+        return None if self._root is None or self._root.is_over else self._thinker.report()
 
     def _begin(self, root: State, only: list[Move] | None, time_left: float) -> None:
-        self._root, self._simulations = root, 0
-        if root.winner is not None:
+        self._root, self._is_thinking = root, not root.is_over
+        if root.is_over:
             return
-        self._thinker.set_position(root, self._seat, only)
-        now, seconds = time.monotonic(), min(self._budget.seconds, allowance(root, time_left))
-        plays_off = root.rules.seats == 2 and self._budget.simulations == UNLIMITED
-        self._decide_at = now + seconds
-        self._search_until = now + SEARCH_SHARE * seconds if plays_off else math.inf
-        if root.to_move == self._seat and len(moves := only or root.legal_moves()) == 1:
-            self._decide(root, moves[0], time_left)
+        thinker, limit = self._thinker, self._limit
+        thinker.set_position(root, self._seat, only)
+        if root.to_move != self._seat:
+            thinker.start(Limit(min(limit.simulations or IDLE_SIMULATIONS, IDLE_SIMULATIONS)))
+            return
+        if (seconds := allowance(root, time_left)) < (limit.seconds or math.inf):
+            limit = replace(limit, seconds=seconds)
+        thinker.start(limit, LINES)
+        if thinker.is_settled:
+            self._decide(root, thinker.best_move(), time_left)
 
     def _decide(self, root: State, move: Move, time_left: float) -> None:
         """The search discards a card at a time, and the site takes them all at once."""

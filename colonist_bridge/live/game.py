@@ -3,17 +3,16 @@
 from contextlib import ExitStack
 from pathlib import Path
 
-from catan.agent import Thinker
+from catan.agent import Limit, Thinker
 from catan.analysis.records.locks import withheld
 from catan.analysis.records.recorder import Recorder
 from catan.engine import Phase, State
-from colonist_bridge.live.advisor import Advisor, Budget
+from colonist_bridge.live.advisor import Advisor
 from colonist_bridge.live.connection import Connection
 from colonist_bridge.live.pilot import Pilot
 from colonist_bridge.live.trade_advisor import TradeAdvisor
 from colonist_bridge.site.offers import Remark
 from colonist_bridge.sync.mirror import Mirror
-from search.evaluator import Evaluator
 
 
 class RecordedGame:
@@ -69,13 +68,13 @@ class LiveGame(RecordedGame):
         connection: Connection,
         mirror: Mirror,
         thinker: Thinker,
-        net: Evaluator,
-        budget: Budget,
+        trader: Thinker,
+        limit: Limit,
         playing: bool,
     ) -> None:
         super().__init__(connection, mirror)
-        self.advisor = Advisor(thinker, budget, self.seat, revise=not playing)
-        self.trade_advisor = TradeAdvisor(net, mirror, self.seat)
+        self.advisor = Advisor(thinker, limit, self.seat, revise=not playing)
+        self.trade_advisor = TradeAdvisor(trader, mirror, self.seat)
         self.pilot = Pilot(connection, mirror, self.seat) if playing else None
 
     @property

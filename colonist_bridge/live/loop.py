@@ -6,11 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from catan.agent import Thinker
-from catan.agent.players import load_native
+from catan.agent import Limit, Thinker
 from catan.analysis.records.record import SEAT_NAMES, Record
 from colonist_bridge.browser.cdp import TabClosed
-from colonist_bridge.live.advisor import Budget
 from colonist_bridge.live.connection import Connection
 from colonist_bridge.live.dashboard import Dashboard
 from colonist_bridge.live.game import LiveGame, RecordedGame, WatchedGame
@@ -29,7 +27,7 @@ NO_CONSENT = (
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    budget: Budget
+    limit: Limit
     advise: bool = False
     vs_people: bool = False
     games: int | None = None  # stop after this many
@@ -117,12 +115,17 @@ class LiveLoop:
             self._dashboard.say(NO_CONSENT)
             return
         try:
-            net = load_native(options.checkpoint, mirror.state.rules.seats)
+            trader = Thinker(options.checkpoint, seed=0, seats=mirror.state.rules.seats)
         except ValueError as error:
             self._dashboard.say(f"Not joining: the net does not fit this game. {error}")
             return
         self.game = LiveGame(
-            self._connection, mirror, self._thinker, net, options.budget, playing=not options.advise
+            self._connection,
+            mirror,
+            self._thinker,
+            trader,
+            options.limit,
+            playing=not options.advise,
         )
         self._dashboard.say(
             f"{'Advising' if options.advise else 'Playing'} the {SEAT_NAMES[seat].lower()} seat, "

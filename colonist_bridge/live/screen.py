@@ -15,12 +15,12 @@ from catan.terminal import GameView
 from catan.terminal.advice import advice_reason, candidate_marks, candidates_table
 from catan.terminal.drawing import palette
 from catan.terminal.story import log_lines
+from colonist_bridge.live.advisor import LINES
 from colonist_bridge.live.connection import Connection
 from colonist_bridge.live.game import LiveGame
 from colonist_bridge.live.trade_words import remark_words
 from colonist_bridge.site.offers import Remark
 
-CANDIDATES = 4
 HURRY = 5  # seconds on the clock
 ROOMY = 60  # columns
 SHORT_NAMES = ("knight", "point", "monopoly", "roads", "plenty")  # by Card
@@ -35,7 +35,7 @@ def game_screen(game: LiveGame) -> GameView:
         game.mirror.trading.known(game.mirror.state),
         record.names,
         seat=game.seat,
-        marks=candidate_marks(panel.report, CANDIDATES) if panel.report and panel.ours else {},
+        marks=candidate_marks(panel.report, LINES) if panel.report and panel.ours else {},
         log=log_lines(record, game.seat, game.states),
         panel=panel,
         title=f"nexus {job} {safe_names(record.names)[game.seat]}",
@@ -85,7 +85,7 @@ class Panel:
             words = move_words(state.board, move, names) if move else "thinking"
             label = "or else " if remarks else "your move "
             yield _labelled(label, words) if self.ours else Text("expected of them:", "dim")
-            yield candidates_table(state.board, report, CANDIDATES if odds_first else 2, names)
+            yield candidates_table(state.board, report, LINES if odds_first else 2, names)
             if self.ours and move and (root := game.advisor.root):
                 yield advice_reason(root, report, names)
         yield from [] if odds_first else odds

@@ -1,28 +1,27 @@
-"""What our seat should say about trades: its answers, its offers, and whom to deal with."""
+"""What our seat should say about trades: its answers, its offers, and whom to trade with."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from catan.agent import CatanGame
-from catan.agent.trading import CatanTrader
-from catan.analysis.review.deals import Deal
-from catan.analysis.review.trades import Market
+from catan.agent import Thinker
+from catan.analysis.review.appraisal import Trade
+from catan.analysis.review.market import Market, can_trade
+from catan.analysis.review.trades import own_offers, reply
 from catan.engine import Kind, Move, Phase, State
 from colonist_bridge.site.offers import Offer, Remark, open_offers, page_allows, times_proposed
 from colonist_bridge.site.protocol import ActionState, Stance
 from colonist_bridge.sync.mirror import Mirror
 from colonist_bridge.sync.trading import WITHDRAW, held
-from search.evaluator import Evaluator
 
 
 class TradeAdvisor:
-    """Trades as nexus does, by the net. In a game of two it declines every offer.
+    """Trades as nexus does, with a `thinker` of its own. With two seats it declines every offer.
 
     It remembers nothing that the site does not show, so a person may follow its advice or not.
     """
 
-    def __init__(self, net: Evaluator, mirror: Mirror, seat: int) -> None:
-        self._net, self._mirror, self._seat = net, mirror, seat
-        self._trader = CatanTrader(net)
+    def __init__(self, thinker: Thinker, mirror: Mirror, seat: int) -> None:
+        self._thinker, self._mirror, self._seat = thinker, mirror, seat
         self._question: object = None
         self._may_offer = True
         self._remarks: list[Remark] = []
@@ -43,29 +42,31 @@ class TradeAdvisor:
             return ""
         if offer and move.kind in (Kind.ACCEPT, Kind.DECLINE):
             return self._reason_for_answer(offer, names)
-        market = Market(self._net, self._view(), self._seat, names)
+        market = Market(self._thinker.chances, self._view(), self._seat, names)
         partners = [turn if move.value is None else move.value] if offer else range(len(names))
-        deals = [
-            d for p in partners if p != self._seat and (d := market.deal(p, move.give, move.take))
+        trades = [
+            d for p in partners if p != self._seat and (d := market.trade(p, move.give, move.take))
         ]
-        return market.effect(max(deals, key=lambda d: d.holds * d.agrees)) if deals else ""
+        return market.effect(max(trades, key=lambda d: d.holds * d.agrees)) if trades else ""
 
     def _reason_for_answer(self, offer: Offer, names: Sequence[str]) -> str:
         if offer.is_open_ended:
             return "No counter-offer is worth making."
         turn = self._mirror.state.turn
-        market = Market(self._net, self._asked(offer), self._seat, names)
-        if (deal := market.deal(turn, *offer.for_partner(turn))) is None:
+        market = Market(self._thinker.chances, self._asked(offer), self._seat, names)
+        if (trade := market.trade(turn, *offer.for_partner(turn))) is None:
             return "The cards for it are not there."
-        if (rival := market.rival_deal(deal)) is None:
-            return market.effect(deal)
+        if (rival := market.rival_trade(trade)) is None:
+            return market.effect(trade)
         loss = -rival.changes[self._seat]
-        return f"{market.effect(deal)} If {names[rival.seat]} gets it instead, you lose {loss:.1%}."
+        return (
+            f"{market.effect(trade)} If {names[rival.seat]} gets it instead, you lose {loss:.1%}."
+        )
 
     @property
     def _may_trade(self) -> bool:
         state = self._mirror.state
-        return state.rules.seats > 2 and state.phase is Phase.MAIN and not self._mirror.is_over
+        return can_trade(state) and state.phase is Phase.MAIN and not self._mirror.is_over
 
     def _view(self) -> State:
         return self._mirror.trading.known(self._mirror.state).view(self._seat)
@@ -78,30 +79,28 @@ class TradeAdvisor:
         elif not self._may_trade:
             yield from (Remark(WITHDRAW, offer) for offer in offers if offer.seat != seat)
         elif offers:
-            yield from self._best_deal(offers)
+            yield from self._best_trade(offers)
             yield from (Remark(WITHDRAW, offer) for offer in offers)
         elif self._may_offer and mirror.site.action_state == ActionState.IDLE:
             yield from self._proposal()
 
     def _proposal(self) -> Iterator[Remark]:
-        """A Trader gives another offer each time that it is asked, until it has none."""
-        game = CatanGame(self._view())
-        self._trader.restart()
-        while (action := self._trader.choose(game)) is not None:
-            if self._is_fresh(move := game.move(action)):
-                yield Remark(move)
-                return
+        fresh = filter(self._is_fresh, own_offers(self._thinker, self._view()))
+        yield from map(Remark, islice(fresh, 1))
 
-    def _best_deal(self, offers: list[Offer]) -> Iterator[Remark]:
-        market, good = Market(self._net, self._view(), self._seat), list[tuple[Deal, Offer]]()
+    def _best_trade(self, offers: list[Offer]) -> Iterator[Remark]:
+        market, good = (
+            Market(self._thinker.chances, self._view(), self._seat),
+            list[tuple[Trade, Offer]](),
+        )
         for offer in (offer for offer in offers if not offer.is_open_ended):
             take, give = offer.for_partner(self._seat)
             willing = (seat for seat, stance in offer.stances.items() if stance == Stance.YES)
-            deals = (market.deal(partner, give, take) for partner in willing)
-            good += [(deal, offer) for deal in deals if deal and deal.is_good]
+            trades = (market.trade(partner, give, take) for partner in willing)
+            good += [(trade, offer) for trade in trades if trade and trade.is_good]
         if good:
-            deal, offer = max(good, key=lambda pair: pair[0].gain)
-            yield Remark(Move(Kind.PLAYER_TRADE, deal.partner, deal.give, deal.take), offer)
+            trade, offer = max(good, key=lambda pair: pair[0].gain)
+            yield Remark(Move(Kind.PLAYER_TRADE, trade.partner, trade.give, trade.take), offer)
 
     def _answer(self, offer: Offer) -> Move:
         decline, turn = Move(Kind.DECLINE, seat=self._seat), self._mirror.state.turn
@@ -130,21 +129,16 @@ class TradeAdvisor:
 
     def _ask_trader(self, offer: Offer) -> Move | None:
         asked = self._asked(offer)
-        if asked.to_move != self._seat:
-            return None
-        game = CatanGame(asked)
-        self._trader.restart()
-        action = self._trader.choose(game)
-        return None if action is None else game.move(action)
+        return reply(self._thinker, asked) if asked.to_move == self._seat else None
 
     def _fill_in(self, offer: Offer) -> Move | None:
         """The best counter-offer that keeps the cards that an open-ended offer does name."""
         if offer.seat != self._mirror.state.turn:
             return None
-        for suggestion in Market(self._net, self._view(), self._seat).suggestions():
-            deal = suggestion.deal
-            if all(map(int.__ge__, deal.take + deal.give, offer.give + offer.take)):
-                return deal.offer
+        for suggestion in Market(self._thinker.chances, self._view(), self._seat).counter_offers():
+            trade = suggestion.deal
+            if all(map(int.__ge__, trade.take + trade.give, offer.give + offer.take)):
+                return trade.offer
         return None
 
     def _is_fresh(self, offer: Move) -> bool:

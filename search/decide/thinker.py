@@ -103,6 +103,7 @@ class Thinker:
         self._race: Race | None = None
         self._ranking: list[Branch] | None = None  # of the last decision
         self._trade: int | None = None
+        self._is_replying = False  # the ranking is the trader's
         self.win = self.game.winning_action() if self._is_choosing else None
         if only is not None and self.win not in only:
             self.win = None
@@ -145,7 +146,7 @@ class Thinker:
 
     def run(self, simulations: int | None = None, seconds: float | None = None) -> int:
         """Grow the tree alone, and return the simulations made. A decision is then open again."""
-        self._ranking, self._stopped = None, False
+        self._ranking, self._is_replying, self._stopped = None, False, False
         return self._simulate(simulations, seconds)
 
     def stop(self) -> None:
@@ -170,6 +171,9 @@ class Thinker:
 
     def _decide(self, account: Account, lines: int) -> Steps:
         limit, profile, self._race = account.limit, self.profile.rollouts, None
+        if replies := self._replies():
+            self._ranking, self._is_replying = replies, True
+            return
         is_net = self._native and self._native[0].embedding_size
         is_open = self._is_choosing and self._settled() is None and not limit.is_endless
         if profile and is_net and is_open and limit.rollouts:
@@ -184,10 +188,25 @@ class Thinker:
     def _traded(self, offers: bool) -> int | None:
         if not (self.trader and self._is_choosing and self.win is None):
             return None
+        if not (offers or self.trader.is_asked(self.game)):
+            return None
         action = self.trader.suggest(self.game)
         if action not in self.game.actions():
             return action if offers else None
         return action if self._only is None or action in self._only else None
+
+    def _replies(self) -> list[Branch]:
+        """If the trader answers an open offer: all the replies that it has weighed, in order."""
+        found = self.trader.replies(self.game) if self.trader and self._trade is not None else {}
+        if self._trade not in found:
+            return []
+        branches = [
+            Branch(action, 1, 1 / len(found), chances, 0)
+            for action, chances in found.items()
+            if action == self._trade or self._only is None or action in self._only
+        ]
+        first, *others = in_order(branches, [self._trade])
+        return ranked([first, *others], self.seat, first.chances[self.seat], {}, len(branches))
 
     def _settled(self) -> int | None:
         """The action, if it takes no search."""
@@ -261,9 +280,11 @@ class Thinker:
         for share, behind in profile.spending.halving:
             for place, branch in enumerate(alive if len(alive) > 1 else []):
                 more = max(1, round(share * simulations - branch.visits))
-                alive[place] = self._search_move(branch.action, more, account.limit)
-                account.work += more
-                yield
+                for left in range(more, 0, -STEP_SIMULATIONS):
+                    part = min(left, STEP_SIMULATIONS)
+                    alive[place] = self._search_move(branch.action, part, account.limit)
+                    account.work += part
+                    yield
             alive.sort(key=lambda branch: -branch.chances[seat])
             moves, least = max(3, moves // 2), alive[0].chances[seat] - behind
             alive = [branch for branch in alive[:moves] if branch.chances[seat] >= least]
@@ -349,4 +370,6 @@ class Thinker:
         """Each seat's chance of winning after a path of actions, as far as it has thought."""
         if self.win is not None and not path:
             return tuple(float(seat == self.seat) for seat in range(self.game.num_seats))
+        if self._is_replying and not path:
+            return self.branches()[0].chances
         return self.search.chances(path)

@@ -4,9 +4,9 @@ import contextlib
 import time
 from dataclasses import replace
 
+from catan.agent import Limit
 from catan.engine import Board, Holdings, Rules, State
 from colonist_bridge.browser.page import Page
-from colonist_bridge.live.advisor import Budget
 from colonist_bridge.live.connection import Connection
 from colonist_bridge.live.dashboard import Dashboard
 from colonist_bridge.live.game import LiveGame
@@ -17,7 +17,7 @@ from tests.standin.server import StandIn
 from tests.standin.soak import Witness, record_is_true
 
 SLOW_CLOCK = 100  # so that no timer runs out on a loaded machine
-QUICK = Budget(simulations=1)
+QUICK = Limit(simulations=1)
 PING, PONG = 76, (61, True)
 
 
@@ -31,13 +31,13 @@ def rich_game(seat=0, bot=True, board=5, dice=((1, 2), (3, 4), (6, 1))):
 
 
 class Rig:
-    def __init__(self, browser, site, thinker=True, budget=QUICK, capture=None, **options):
+    def __init__(self, browser, site, thinker=True, limit=QUICK, capture=None, **options):
         self.site, self.host, self.ledger = site, site.host, site.host.ledger
         self.page = Page(browser.address, site.url)
         self.connection = Connection(self.page, capture)
         self.witness = Witness(site.host)
         self.paths = []
-        options = Options(budget=budget, **options)
+        options = Options(limit=limit, **options)
         thinker = QuickThinker() if thinker is True else thinker
         self.loop = LiveLoop(self.connection, thinker, options, Dashboard(), self.witness)
 

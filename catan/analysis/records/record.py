@@ -111,6 +111,24 @@ class Record:
             return self.ending.reason is Reason.DRAW
         return self.states()[-1].is_drawn
 
+    @property
+    def is_forfeit(self) -> bool:
+        """Whether a player gave up or left before anyone had the points."""
+        is_given_up = self.ending is not None and self.ending.reason is Reason.FORFEIT
+        return is_given_up and self.states()[-1].winner is None
+
+    @property
+    def played_from(self) -> int:
+        """How many of the first events were taken over from another game."""
+        note = self.info.get("played_from", "")
+        return min(int(note), len(self.events)) if note.isdecimal() and len(note) < 10 else 0
+
+    def result_for(self, seat: int) -> str:
+        """One of "won", "lost", "drawn" and "unfinished"."""
+        if (winner := self.winner) is None:
+            return "drawn" if self.is_drawn else "unfinished"
+        return "won" if winner == seat else "lost"
+
 
 def now() -> str:
     """The local time, as the note "started" holds it."""

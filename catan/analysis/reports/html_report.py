@@ -9,7 +9,6 @@ from catan.analysis.records.words import (
     cards_words,
     line_words,
     listed,
-    move_words,
     result_words,
     safe_names,
     turn_words,
@@ -18,23 +17,23 @@ from catan.analysis.reports.pictures import anchor, board_svg, dice_svg, graph_s
 from catan.analysis.reports.summary import HABIT_HEADINGS, HISTORY_HEADINGS, Summary
 from catan.analysis.reports.tallies import tally
 from catan.analysis.review.advice import Option
-from catan.analysis.review.grades import SETUP, Decision, PlayedOut, Review
+from catan.analysis.review.grades import SETUP, Decision, GameReview, PlayedOut
 from catan.analysis.review.judge import ready_for
+from catan.analysis.review.market import Suggestion
 from catan.analysis.review.reasons.lines import counted
-from catan.analysis.review.trades import Suggestion
 from catan.analysis.review.verdicts import (
     NO_ERRORS,
     PLAYED_OUT_HEADINGS,
     TRADES_TITLE,
+    basis_words,
     chance_words,
     figures,
     gain_words,
-    knowledge_words,
-    ledger_rows,
+    ledger_columns,
     most_affected,
     played_out_rows,
     played_out_words,
-    sequel_words,
+    played_words,
     swings,
     trade_words,
 )
@@ -45,7 +44,7 @@ from catan.engine.terms import spell
 _NUMBERS = "①②③④"
 
 
-def review_html(record: Record, review: Review, seats: Sequence[int] | None = None) -> str:
+def review_html(record: Record, review: GameReview, seats: Sequence[int] | None = None) -> str:
     """Given `seats`, only their errors are listed."""
     states, names, tallies = record.states(), _names(record), tally(record)
     plain = safe_names(record.names)
@@ -72,15 +71,15 @@ def review_html(record: Record, review: Review, seats: Sequence[int] | None = No
         _error(ready_for(states[error.index], error.seat).view(error.seat), error, names, plain)
         for error in sorted(shown, key=lambda error: -error.loss)
     )
-    ledger = _by_seat("The ledger", names, [ledger_rows(p.ledger, p.seats) for p in review.players])
+    ledger = _by_seat("The ledger", names, ledger_columns(review))
     cards = _by_seat("Resource cards", names, [cards.rows() for cards in tallies.cards])
-    whose = names[0] if len(names) == 2 else listed(names)
-    graph = graph_svg(review.seat_chances, shown, states)
+    graph = graph_svg(review.win_chances, shown, states)
     return _page(
         result_words(record),
-        f'<p class="dim">Luck and loss are in win chance. {escape(knowledge_words(review))}</p>'
+        '<p class="dim">Luck and loss are in win chance. Each move is judged on what its player '
+        f"could see. {escape(basis_words(review))}</p>"
         f'<div class="pair">{players}</div>'
-        f'<h2>Win chance of {whose}</h2><div class="card">{graph}</div>'
+        f'<h2>Win chances of {listed(names)}</h2><div class="card">{graph}</div>'
         f"{_trades(review, names, plain)}"
         f'<div class="pair">{ledger}{cards}</div>'
         "<h2>The rolls against their odds</h2>"
@@ -133,10 +132,9 @@ def summary_html(summary: Summary) -> str:
 
 
 def _names(record: Record) -> list[str]:
-    """With more than two, each has the number that its buildings bear."""
-    numbered = len(record.names) > 2
+    """Each has the number that its buildings bear."""
     return [
-        f'<span class="name seat{seat}">{f"{_NUMBERS[seat]}&nbsp;" * numbered}{escape(name)}</span>'
+        f'<span class="name seat{seat}">{_NUMBERS[seat]}&nbsp;{escape(name)}</span>'
         for seat, name in enumerate(safe_names(record.names))
     ]
 
@@ -145,7 +143,7 @@ def _text(words: str) -> str:
     return escape(words, quote=False)
 
 
-def _trades(review: Review, names: Sequence[str], plain: Sequence[str]) -> str:
+def _trades(review: GameReview, names: Sequence[str], plain: Sequence[str]) -> str:
     rows = [
         (
             turn_words(trade.turn),
@@ -160,17 +158,15 @@ def _trades(review: Review, names: Sequence[str], plain: Sequence[str]) -> str:
 
 
 def _error(view: State, error: Decision, names: Sequence[str], plain: Sequence[str]) -> str:
-    board, sequel = view.board, _text(sequel_words(view.board, error, plain))
+    board = view.board
     return (
         f'<section class="card pair error seat{error.seat}" id="{anchor(error)}">'
-        f"{board_svg(view, error.move, error.plan)}<div>"
+        f"{board_svg(view, error.move, error.better)}<div>"
         f"<h3>{names[error.seat]}, {turn_words(error.turn)} "
         f'<span class="grade {error.severity}">{error.severity}, -{error.loss:.1%}</span></h3>'
         f'<p class="dim">{error.topic.capitalize()}. The win chance fell from '
         f"{error.win_chance:.0%} to {error.win_chance - error.loss:.0%}.</p>"
-        f'<p><b class="played">Played</b> {_text(move_words(board, error.move, plain))}'
-        + (f'<span class="dim">; {sequel}</span>' if sequel else "")
-        + "</p>"
+        f'<p><b class="played">Played</b> {_text(played_words(view, error, plain))}</p>'
         f'<p><b class="best">Best</b> {_text(line_words(board, error.compared[0], plain))}</p>'
         f"<p><b>Why</b> {_text(error.why)}</p>"
         + (f"<p>{played_out_words(error.played_out)}</p>" if error.played_out else "")

@@ -7,27 +7,26 @@ from typing import Any
 from catan.analysis.records.record import Record
 from catan.analysis.records.words import move_words, safe_names
 from catan.analysis.reports.result import record_json
-from catan.analysis.reports.summary import Outing, Rate, Summary
+from catan.analysis.reports.summary import Outing, Summary
 from catan.analysis.reports.tallies import tally
 from catan.analysis.review.advice import Option
-from catan.analysis.review.grades import Decision, PlayedOut, Review
-from catan.analysis.review.trades import Suggestion
+from catan.analysis.review.grades import Decision, GameReview, PlayedOut
+from catan.analysis.review.market import Suggestion
+from catan.analysis.review.skill import Rate
 from catan.analysis.review.verdicts import played_out_words, trade_words
 from catan.engine import Board
 
 
-def review_json(record: Record, review: Review) -> dict[str, Any]:
+def review_json(record: Record, review: GameReview) -> dict[str, Any]:
     board, tallies, names = record.start.board, tally(record), safe_names(record.names)
     players = [
         {
             "name": player.name,
             "luck": player.luck,
-            "loss": player.loss,
             "unexplained": player.unexplained,
             "ledger": asdict(player.ledger),
-            "moves": player.moves,
             "errors": player.errors,
-            "error_rate": player.error_rate,
+            **_rate(player.rate),
             "band": player.band,
             "cards": asdict(cards),
             "worst": [_decision(board, d, names) for d in player.worst],
@@ -41,8 +40,8 @@ def review_json(record: Record, review: Review) -> dict[str, Any]:
             "seat": c.seat,
             "turn": c.turn,
             "move": move_words(board, c.move),
-            "luck": c.luck,
-            "lucks": c.lucks,
+            "luck": c.luck[c.seat],
+            "lucks": c.luck,
         }
         for c in review.chances
     ]
@@ -63,10 +62,11 @@ def review_json(record: Record, review: Review) -> dict[str, Any]:
         "players": players,
         "moves": [_decision(board, d, names) for d in review.decisions],
         "chances": chances,
-        "win_chances": review.win_chances,
-        "seat_chances": review.seat_chances,
+        "win_chances": [chances[0] for chances in review.win_chances],
+        "seat_chances": review.win_chances,
         "trades": trades,
         "viewer": review.viewer,
+        "played_from": review.first,
         "dice": [asdict(roll) for roll in tallies.rolls],
     }
 
@@ -104,7 +104,9 @@ def offers_json(offers: Sequence[Suggestion]) -> dict[str, Any]:
 
 def summary_json(summary: Summary, skipped: dict[str, str]) -> dict[str, Any]:
     history = [
-        {"file": o.file, "date": o.date, "result": o.result, "luck": o.luck} | _rates(o)
+        {"file": o.file, "date": o.date, "result": o.result, "luck": o.luck}
+        | {"set_aside": summary.set_aside(o)}
+        | _rates(o)
         for o in summary.history
     ]
     return {
@@ -122,12 +124,18 @@ def summary_json(summary: Summary, skipped: dict[str, str]) -> dict[str, Any]:
     }
 
 
-def _rates(whole: Outing | Summary) -> dict[str, Any]:
-    def figures(rate: Rate) -> dict[str, Any]:
-        return rate._asdict() | {"error_rate": rate.error_rate}
+def _rate(rate: Rate) -> dict[str, Any]:
+    return {
+        "loss": rate.loss,
+        "moves": rate.moves,
+        "error_rate": rate.error_rate,
+        "error_margin": rate.margin,
+    }
 
-    phases = {stage: figures(rate) for stage, rate in whole.stages.items()}
-    return figures(whole.overall) | {"band": whole.band, "phases": phases}
+
+def _rates(whole: Outing | Summary) -> dict[str, Any]:
+    phases = {stage: _rate(rate) for stage, rate in whole.stages.items()}
+    return _rate(whole.overall) | {"band": whole.band, "phases": phases}
 
 
 def _played_out(
@@ -153,8 +161,10 @@ def _decision(board: Board, decision: Decision, names: Sequence[str]) -> dict[st
         "turn": decision.turn,
         "move": move_words(board, decision.move, names),
         "best": move_words(board, decision.best, names),
-        "line": [move_words(board, move, names) for move in decision.line],
-        "played_line": [move_words(board, move, names) for move in decision.compared[1]],
+        "line": [move_words(board, move, names) for move in decision.better + decision.sequels[0]],
+        "played_line": [
+            move_words(board, move, names) for move in decision.played + decision.sequels[1]
+        ],
         "win_chance": decision.win_chance,
         "loss": decision.loss,
         "severity": decision.severity,

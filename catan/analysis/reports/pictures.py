@@ -10,7 +10,7 @@ from catan.analysis.records.words import safe_text
 from catan.analysis.reports.summary import Summary
 from catan.analysis.reports.tallies import Roll
 from catan.analysis.review.grades import Decision
-from catan.analysis.review.skill import band_limits
+from catan.analysis.review.skill import band_limits, has_bands
 from catan.engine import Kind, Move, State
 from catan.engine.geometry import (
     CORNER_POINTS,
@@ -25,6 +25,7 @@ from catan.engine.terms import name_of
 _RADIUS = 40
 _HOUSE = "m-8 8v-10l8-8 8 8v10z"
 _CITY = "m-12 9v-14l6-8 6 8v3h12v11z"
+_DATE_WIDTH = 90
 _WIDTH, _HEIGHT, _LEFT = 900, 220, 44  # of the graph
 
 
@@ -97,12 +98,12 @@ def graph_svg(
         if turn and turn % step == 0:
             parts.append(_label(at(index, 0)[0], _HEIGHT - 14, f"turn {turn}", "axis"))
     parts += [f'<polyline class="curve" points="{_points(curve)}"/>' for curve in curves]
-    for seat, chance in enumerate(chances[0] if seats > 2 else ()):
+    for seat, chance in enumerate(chances[0]):
         _, y = at(0, sum(chances[0][:seat]) + chance / 2)
         parts.append(_label(_LEFT + 40, y, str(seat + 1), "total"))
     for error in errors:
         each = chances[error.index]
-        level = each[0] if seats == 2 else sum(each[: error.seat]) + each[error.seat] / 2
+        level = sum(each[: error.seat]) + each[error.seat] / 2
         dot = _disc(
             *at(error.index, level), 3.5 + 20 * min(error.loss, 0.2), f"dot seat{error.seat}"
         )
@@ -113,7 +114,7 @@ def graph_svg(
 
 def anchor(error: Decision) -> str:
     """Both sides of a trade may have erred at one event."""
-    return f"move-{error.index}" + f"-{error.seat}" * error.is_dealing
+    return f"move-{error.index}" + f"-{error.seat}" * error.is_trading
 
 
 def dice_svg(rolls: Sequence[Roll]) -> str:
@@ -133,22 +134,25 @@ def dice_svg(rolls: Sequence[Roll]) -> str:
 
 def progress_svg(summary: Summary) -> str:
     """The error rate of each game, over the skill bands. The scale is a square root's."""
-    limits, rates = band_limits(), [outing.overall.error_rate for outing in summary.history]
-    most, left = 1.2 * max(*rates, 1.5 * max(limits.values())), _LEFT + 8
+    limits, rates = band_limits(), [outing.overall.error_rate for outing in summary.trend]
+    most, left = 1.2 * max([*rates, 1.5 * max(limits.values())]), _LEFT + 8
 
     def height(rate: float) -> float:
-        return _HEIGHT - 10 - (_HEIGHT - 20) * math.sqrt(rate / most)
+        return _HEIGHT - 30 - (_HEIGHT - 40) * math.sqrt(rate / most)
 
     parts, top = [], most
-    for name, least in limits.items() if any(o.seats == 2 for o in summary.history) else ():
+    for name, least in limits.items() if has_bands(summary.rules) else ():
         parts.append(f'<path class="grid" d="M{left} {height(least):.1f}H{_WIDTH}"/>')
         parts.append(_label(left / 2, height(least), f"{least:.2%}", "axis"))
         parts.append(_label(_WIDTH - 34, (height(least) + height(top)) / 2, name, "axis"))
         top = least
-    step = (_WIDTH - left - 70) / len(rates)
+    step = (_WIDTH - left - 70) / max(len(rates), 1)
     curve = [(left + step * (i + 0.5), height(rate)) for i, rate in enumerate(rates)]
     parts.append(f'<polyline class="curve" points="{_points(curve)}"/>')
-    for point, outing in zip(curve, summary.history, strict=True):
+    every = math.ceil(_DATE_WIDTH / step)
+    for place, (point, outing) in enumerate(zip(curve, summary.trend, strict=True)):
+        if outing.date and place % every == 0:
+            parts.append(_label(point[0], _HEIGHT - 14, outing.date, "axis"))
         title = f"<title>{escape(safe_text(outing.file, 60))}: {outing.overall}</title>"
         parts.append(f"<g>{title}{_disc(*point, 5, 'dot seat0')}</g>")
     return _chart(parts)

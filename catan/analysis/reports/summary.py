@@ -2,34 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import NamedTuple
 
 from catan.analysis.records.record import Record
-from catan.analysis.records.words import safe_names, safe_text, turn_words
-from catan.analysis.review.grades import Review, Stage
-from catan.analysis.review.skill import band_of
+from catan.analysis.records.words import listed, safe_names, safe_text, turn_words
+from catan.analysis.review.grades import GameReview, Stage
+from catan.analysis.review.reasons.lines import counted
+from catan.analysis.review.skill import BAND_NOTE, FEWEST_DECISIONS, Rate, band_of, has_bands
+from catan.engine import Move, Rules
 
 HABIT_HEADINGS = ("kind of error", "times", "games", "loss a game", "the worst")
-HISTORY_HEADINGS = ("date", "game", "result", *Stage, "overall", "played like")
+HISTORY_HEADINGS = ("date", "game", "result", *Stage, "overall")
 _RECENT = 5  # games, for the trend
-
-
-class Rate(NamedTuple):
-    loss: float
-    moves: int
-
-    @property
-    def error_rate(self) -> float:
-        return self.loss / self.moves if self.moves else 0.0
-
-    @property
-    def band(self) -> str | None:
-        return band_of(self.error_rate, self.moves)
-
-    def __str__(self) -> str:
-        return f"{self.error_rate:.2%}" if self.moves else "-"
 
 
 class Slip(NamedTuple):
@@ -39,6 +26,9 @@ class Slip(NamedTuple):
     turn: int
     topic: str
     loss: float
+    why: str = ""
+    better: Sequence[Move] = ()
+    played: Sequence[Move] = ()
 
 
 @dataclass(frozen=True)
@@ -51,16 +41,16 @@ class Outing:
     luck: float
     stages: Mapping[str, Rate]  # by Stage
     slips: Sequence[Slip]
-    seats: int = 2
+    rules: Rules = field(default_factory=Rules)
+    is_forfeit: bool = False
 
     @property
     def overall(self) -> Rate:
-        return _total(self.stages.values())
+        return Rate.total(self.stages.values())
 
     @property
     def band(self) -> str | None:
-        """The skill bands are calibrated only for two seats."""
-        return self.overall.band if self.seats == 2 else None
+        return band_of(self.overall, self.rules)
 
     @property
     def date(self) -> str | None:
@@ -89,21 +79,38 @@ class Summary:
         return Counter(outing.result for outing in self.history)
 
     @property
+    def rules(self) -> Rules:
+        """Those of most games, or in a tie of the latest."""
+        latest = self.history[::-1]
+        played = [o.rules for o in latest if not o.is_forfeit] or [latest[0].rules]
+        return max(played, key=played.count)
+
+    def set_aside(self, outing: Outing) -> str | None:
+        """Why a game is left out of the trend, if it is."""
+        if outing.is_forfeit:
+            return "forfeit"
+        return "other rules" if outing.rules != self.rules else None
+
+    @cached_property
+    def trend(self) -> tuple[Outing, ...]:
+        """The games whose error rates can be compared."""
+        return tuple(outing for outing in self.history if not self.set_aside(outing))
+
+    @property
     def luck(self) -> float:
-        return sum(outing.luck for outing in self.history)
+        return sum(outing.luck for outing in self.trend)
 
     @property
     def overall(self) -> Rate:
-        return _total(outing.overall for outing in self.history)
+        return Rate.total(outing.overall for outing in self.trend)
 
     @property
     def stages(self) -> dict[str, Rate]:
-        return {stage: _total(outing.stages[stage] for outing in self.history) for stage in Stage}
+        return {stage: Rate.total(outing.stages[stage] for outing in self.trend) for stage in Stage}
 
     @property
     def band(self) -> str | None:
-        """That of the games of two."""
-        return _total(outing.overall for outing in self.history if outing.seats == 2).band
+        return band_of(self.overall, self.rules)
 
     @property
     def title(self) -> str:
@@ -114,22 +121,31 @@ class Summary:
 
     @property
     def averages(self) -> str:
-        games, overall = len(self.history), self.overall
-        words = (
-            f"On average: luck {self.luck / games:+.1%} and loss {overall.loss / games:.1%} a "
-            f"game, or {overall.error_rate:.2%} a decision"
-        )
-        mixed = any(outing.seats > 2 for outing in self.history)
-        subject = ". The games of two are" if mixed else ", which is"
-        words += f"{subject} in the {self.band} band." if self.band else "."
+        games, overall, words = len(self.trend), self.overall, []
+        if games:
+            words.append(
+                f"On average: luck {self.luck / games:+.1%} and loss {overall.loss / games:.1%} a "
+                f"game, or {overall.with_margin} a decision."
+            )
         if recent := min(games // 2, _RECENT):
             before, since = (
-                _total(outing.overall for outing in part)
-                for part in (self.history[:-recent], self.history[-recent:])
+                Rate.total(outing.overall for outing in part).with_margin
+                for part in (self.trend[:-recent], self.trend[-recent:])
             )
             last = f"the last {recent} games" if recent > 1 else "the last game"
-            words += f" It was {since} in {last}, and {before} before."
-        return words
+            date = f", from {first} on" if (first := self.trend[-recent].date) else ""
+            words.append(f"It was {since} in {last}{date}, and {before} before.")
+        if self.band:
+            words.append(f"That is nearest to the level {self.band}. {BAND_NOTE}")
+        elif games and has_bands(self.rules):
+            words.append(
+                f"To name a level takes {FEWEST_DECISIONS} decisions, not {overall.moves}."
+            )
+        aside = Counter(filter(None, map(self.set_aside, self.history)))
+        causes = {"forfeit": "that ended by forfeit", "other rules": "under other rules"}
+        if parts := [f"{counted(n, 'game')} {causes[cause]}" for cause, n in aside.items()]:
+            words.append(f"The figures leave out {listed(parts)}.")
+        return " ".join(words)
 
     def habit_rows(self) -> list[tuple[str, ...]]:
         """To go under HABIT_HEADINGS."""
@@ -149,10 +165,14 @@ class Summary:
 
         def rates(whole: "Outing | Summary") -> tuple[str, ...]:
             stages = (str(whole.stages[stage]) for stage in Stage)
-            return (*stages, str(whole.overall), whole.band or "-")
+            return (*stages, str(whole.overall))
 
-        games = [(o.date or "-", safe_text(o.file, 60), o.result, *rates(o)) for o in self.history]
-        return [*games, ("", "all games", "", *rates(self))]
+        def row(outing: Outing) -> tuple[str, ...]:
+            result = ", ".join(filter(None, (outing.result, self.set_aside(outing))))
+            return (outing.date or "-", safe_text(outing.file, 60), result, *rates(outing))
+
+        total = "all games" if self.trend == self.history else "the comparable games"
+        return [*map(row, self.history), ("", total, "", *rates(self))]
 
 
 def usual_player(records: Iterable[Record]) -> str | None:
@@ -181,21 +201,18 @@ def seat_of(record: Record, player: str) -> int | None:
     return None
 
 
-def outing_of(file: str, record: Record, review: Review, seat: int) -> Outing:
-    """In a game that was taken over from someone else, only the player's own part counts."""
-    first = record.info.get("played_from", "")
-    first_index = int(first) if first.isdecimal() and len(first) < 10 else 0
-    own = [d for d in review.decisions if d.seat == seat and d.index >= first_index]
-    losses = {stage: [d.loss for d in own if d.stage is stage] for stage in Stage}
-    winner, undecided = record.winner, "drawn" if record.is_drawn else "unfinished"
+def outing_of(file: str, record: Record, review: GameReview, seat: int) -> Outing:
+    own = [d for d in review.decisions if d.seat == seat]
+    errors = (d for d in review.errors if d.seat == seat)
     return Outing(
         file=file,
         started=_started(record),
-        result=undecided if winner is None else "won" if winner == seat else "lost",
+        result=record.result_for(seat),
         luck=review.players[seat].luck,
-        stages={stage: Rate(sum(found), len(found)) for stage, found in losses.items()},
-        slips=[Slip(d.index, d.turn, d.topic, d.loss) for d in review.errors if d in own],
-        seats=len(record.names),
+        stages={stage: Rate.of(d.loss for d in own if d.stage is stage) for stage in Stage},
+        slips=[Slip(d.index, d.turn, d.topic, d.loss, d.why, d.better, d.played) for d in errors],
+        rules=record.start.rules,
+        is_forfeit=record.is_forfeit,
     )
 
 
@@ -213,11 +230,6 @@ def summarise(player: str, outings: Iterable[Outing]) -> Summary:
         habits.append(Habit(topic, len(found), len(files), loss, worst.loss, where, worst.turn))
     habits.sort(key=lambda habit: -habit.loss)
     return Summary(safe_text(player), tuple(history), tuple(habits))
-
-
-def _total(rates: Iterable[Rate]) -> Rate:
-    rates = list(rates)
-    return Rate(sum(rate.loss for rate in rates), sum(rate.moves for rate in rates))
 
 
 def _started(record: Record) -> float | None:

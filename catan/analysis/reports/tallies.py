@@ -47,9 +47,11 @@ class Tallies:
 
 
 def tally(record: Record) -> Tallies:
-    states, cards = record.states(), tuple(Cards() for _ in record.names)
+    """Without the moves that were taken over from another game."""
+    first, cards = record.played_from, tuple(Cards() for _ in record.names)
+    states = record.states()[first:]
     rolled: Counter[int | None] = Counter()
-    for move, before, after in zip(record.events, states, states[1:], strict=False):
+    for move, before, after in zip(record.events[first:], states, states[1:], strict=False):
         if not isinstance(move, Move):
             continue
         rivals = [seat for seat in range(len(cards)) if seat != before.turn]
@@ -80,5 +82,4 @@ def _count_roll(cards: Cards, seat: int, roll: Move, before: State, after: State
 
 
 def _gain(seat: int, before: State, after: State) -> int:
-    now, then = (state.holdings(seat) for state in (after, before))
-    return sum(now.hand) + now.unknown_resources - sum(then.hand) - then.unknown_resources
+    return after.hand_size(seat) - before.hand_size(seat)

@@ -5,21 +5,18 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from pathlib import Path
 
-from catan.agent import Candidate, Thinker
-from catan.agent.players import load_native
-from catan.agent.profile import SETTINGS
+from catan.agent import Candidate, Limit, Thinker
 from catan.analysis.records.words import line_words
-from catan.analysis.review.deals import TALKING
+from catan.analysis.review.appraisal import OFFER_PHASES
 from catan.analysis.review.grades import NOISE, SIMULATIONS
+from catan.analysis.review.judge import limit_of
+from catan.analysis.review.market import Market
 from catan.analysis.review.reasons import best_line, explain, own_run
-from catan.analysis.review.trades import Market
 from catan.engine import Move, Phase, State
 
 SHOWN = 5
 _COMPARED = 8
-_EFFORT = 10  # one position gets this many times a review's budget
-# A player needs only the best move, but a reader compares it with the others.
-ADVICE_SETTINGS = replace(SETTINGS, c_puct=4 * SETTINGS.c_puct)
+_EFFORT = 5  # one position gets this many times a review's budget
 
 
 @dataclass(frozen=True)
@@ -47,21 +44,38 @@ def advise(
     Args:
         state: The position. Only what that seat can see is used.
         checkpoint: The net; by default nexus.
-        simulations: A review's budget for each search. This one search gets ten times as many.
+        simulations: A review's budget for each search. This one gets five times as many.
         seed: Another seed gives a second opinion.
         names: What the reasons call the seats, if there are more than two.
     """
     if state.to_move is None:
         raise ValueError("nobody has a move to choose in this position")
-    if state.phase in TALKING:
-        market = Market(load_native(checkpoint, state.rules.seats), state, state.to_move, names)
-        return [Option(r.move, r.win_chance, (r.move,), (r.move,), r.why) for r in market.replies()]
-    thinker = Thinker(checkpoint, seed=seed, settings=ADVICE_SETTINGS)
+    thinker = Thinker(checkpoint, seed=seed, seats=state.rules.seats)
     thinker.set_position(state, state.to_move)
-    thinker.run(_EFFORT * simulations)
-    best, *others = thinker.report().candidates
-    shown = sorted(others[: SHOWN - 1], key=lambda candidate: -candidate.win_chance)
-    return options_of(state, [best, *shown, *others[SHOWN - 1 :]], names=names)
+    thinker.think(advice_limit(simulations), _COMPARED)
+    return explained(thinker, state, thinker.report().candidates, names=names)
+
+
+def advice_limit(simulations: int) -> Limit:
+    """For one position, where a review gives each decision so many."""
+    return limit_of(_EFFORT * simulations)
+
+
+def explained(
+    thinker: Thinker,
+    state: State,
+    candidates: Sequence[Candidate],
+    count: int = SHOWN,
+    names: Sequence[str] = (),
+) -> list[Option]:
+    """As options_of(), and for the replies to an open offer too, whose trades `thinker` rates."""
+    if state.phase not in OFFER_PHASES or not candidates or candidates[0].win_chance == 1:
+        return options_of(state, candidates, count, names)
+    market, choice = Market(thinker.chances, state, state.to_move or 0, names), candidates[0].move
+    return [
+        Option(c.move, c.win_chance, (c.move,), (c.move,), market.why(c.move, choice))
+        for c in candidates[:count]
+    ]
 
 
 def options_of(
@@ -71,7 +85,7 @@ def options_of(
     if state.to_move is None or not candidates:
         return []
     view = state.view(state.to_move)
-    seen = [c for c in candidates[: max(count, _COMPARED)] if c.visits] or candidates[:1]
+    seen = [candidates[0], *(c for c in candidates[1 : max(count, _COMPARED)] if c.visits)]
     lines = [best_line((c.move, *c.line)) for c in seen]
     best, *others = (
         Option(c.move, c.win_chance, own_run(view, line), line, "")
@@ -88,7 +102,6 @@ def contenders(
     state: State, options: Sequence[Option], played: Sequence[Move] = ()
 ) -> list[tuple[Move, ...]]:
     """The runs worth playing out: the best three that differ, and the one that was played."""
-
     best = distinct_runs(state, [option.run for option in options])[:3]
     return distinct_runs(state, [*best, tuple(played)])
 

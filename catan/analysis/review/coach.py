@@ -7,11 +7,12 @@ from pathlib import Path
 from catan.analysis.records.record import Record
 from catan.analysis.review.advice import Option, advise
 from catan.analysis.review.game_review import review_game
-from catan.analysis.review.grades import SIMULATIONS, PlayedOut, Review
+from catan.analysis.review.grades import SIMULATIONS, GameReview, PlayedOut
 from catan.analysis.review.judge import Judge
+from catan.analysis.review.market import Suggestion, can_trade
 from catan.analysis.review.panel import Panel, Progress
 from catan.analysis.review.playout import play_out, play_out_worst
-from catan.analysis.review.trades import Suggestion, suggest_offers
+from catan.analysis.review.trades import suggest_offers
 from catan.engine import Move, Phase, State
 
 
@@ -25,7 +26,7 @@ class Coach:
     def judge(self) -> Judge:
         return Judge(self.checkpoint, self.simulations, self.seed)
 
-    def review(self, record: Record, progress: Progress | None = None) -> Review:
+    def review(self, record: Record, progress: Progress | None = None) -> GameReview:
         return review_game(
             record,
             self.checkpoint,
@@ -40,23 +41,27 @@ class Coach:
             state, self.checkpoint, simulations=self.simulations, seed=self.seed, names=names
         )
 
-    def offers(self, state: State, names: Sequence[str] = ()) -> list[Suggestion]:
+    def offers(
+        self, state: State, names: Sequence[str] = (), tried: Iterable[Move] = ()
+    ) -> list[Suggestion]:
         """Those worth making for the seat on turn, if it may make any now."""
-        if state.rules.seats == 2 or state.phase is not Phase.MAIN:
+        if not can_trade(state) or state.phase is not Phase.MAIN:
             return []
-        return suggest_offers(state, state.turn, checkpoint=self.checkpoint, names=names)
+        return suggest_offers(
+            state, state.turn, checkpoint=self.checkpoint, names=names, tried=tried
+        )
 
     def play_out(
         self, state: State, lines: Sequence[Sequence[Move]], progress: Progress | None = None
     ) -> PlayedOut:
-        with self._panel() as panel:
+        with self.panel() as panel:
             return play_out(panel, state, lines, progress)
 
     def play_out_worst(
-        self, record: Record, review: Review, seats: Iterable[int], progress: Progress
-    ) -> Review:
-        with self._panel() as panel:
+        self, record: Record, review: GameReview, seats: Iterable[int], progress: Progress
+    ) -> GameReview:
+        with self.panel() as panel:
             return play_out_worst(panel, record, review, seats, progress)
 
-    def _panel(self) -> Panel:
+    def panel(self) -> Panel:
         return Panel(self.checkpoint, self.simulations, self.seed, self.threads)

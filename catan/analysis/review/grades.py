@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from catan.analysis.review.skill import band_of
-from catan.engine import Kind, Move, Phase, State
+from catan.analysis.review.skill import Rate
+from catan.engine import Move, Phase, State
+from catan.engine.moves import TRADING
+from search.results import Chances
 
 SIMULATIONS = 2000  # for each search of a review, unless the caller chooses
 NOISE = 0.005  # a smaller gap between two searches counts as none
 SETUP = (Phase.SETUP_SETTLEMENT, Phase.SETUP_ROAD)
-DEALING = (Kind.OFFER, Kind.ACCEPT, Kind.DECLINE, Kind.WITHDRAW, Kind.PLAYER_TRADE)
+LEAST_ERROR = 0.02
 
 
 class Severity(StrEnum):
@@ -19,7 +21,7 @@ class Severity(StrEnum):
     BLUNDER = "blunder"
 
 
-THRESHOLDS = {Severity.BLUNDER: 0.10, Severity.MISTAKE: 0.05, Severity.INACCURACY: 0.02}
+THRESHOLDS = {Severity.BLUNDER: 0.10, Severity.MISTAKE: 0.05, Severity.INACCURACY: LEAST_ERROR}
 
 
 def severity_of(loss: float) -> Severity:
@@ -71,36 +73,37 @@ class Decision:
     index: int  # into Record.events; the choice was made in Record.states()[index]
     seat: int
     turn: int  # 0 for the setup
-    move: Move
-    best: Move  # `move` itself, where nothing better was found
-    plan: tuple[Move, ...]  # `best`, and the seat's own moves up to chance or the turn's end
-    line: tuple[Move, ...]  # the plan, and in the setup the placements expected after it
-    win_chance: float  # the seat's, with best play
-    loss: float
-    topic: str  # the kind of mistake, in words; "" where nothing was lost
     stage: Stage
-    played: tuple[Move, ...]  # `move`, and the best way to finish the run after it
-    why: str = ""  # how the plan differs from what was played; "" where nothing was lost
+    played: tuple[Move, ...]  # the move, and the rest of its run as it was really played
+    better: tuple[Move, ...]  # the best run from here; `played` itself where nothing was lost
+    win_chance: float  # the seat's, with best play
+    loss: float = 0.0
+    topic: str = ""  # the kind of mistake, in words; "" where nothing was lost
+    why: str = ""  # how the better line differs from the played one
     facts: tuple[str, ...] = ()  # the kinds of fact that `why` states
-    played_out: PlayedOut | None = None  # of `plan` and `played`
-    # After each of the two, the next placement, where the seat makes two in a row in the setup.
+    played_out: PlayedOut | None = None  # the rollouts that confirm an error
+    # After the better line and the played one, the placements that are expected in the setup.
     sequels: tuple[tuple[Move, ...], tuple[Move, ...]] = ((), ())
+    own_sequel: int = 0  # how many of those are the seat's own, where it places twice in a row
+
+    @property
+    def move(self) -> Move:
+        return self.played[0]
+
+    @property
+    def best(self) -> Move:
+        return self.better[0]
 
     @property
     def compared(self) -> tuple[tuple[Move, ...], tuple[Move, ...]]:
         """The two lines that `why` speaks of, the better first."""
-        if self.move.kind is Kind.DISCARD:  # the robber's move after it is a matter of its own
-            best, played = (
-                tuple(move for move in line if move.kind is Kind.DISCARD)
-                for line in (self.plan, self.played)
-            )
-            return best, played
-        return self.plan + self.sequels[0], self.played + self.sequels[1]
+        ours, theirs = (sequel[: self.own_sequel] for sequel in self.sequels)
+        return self.better + ours, self.played + theirs
 
     @property
-    def is_dealing(self) -> bool:
+    def is_trading(self) -> bool:
         """Whether it is an offer, an answer, or the making or dropping of a trade between seats."""
-        return self.move.kind in DEALING
+        return self.move.kind in TRADING
 
     @property
     def severity(self) -> Severity:
@@ -115,12 +118,11 @@ class Chance:
     seat: int  # who rolled, drew or stole
     turn: int
     move: Move
-    luck: float  # for that seat: the value after it less the average over its outcomes
-    lucks: tuple[float, ...] = ()  # the same for each seat; they add up to zero
+    luck: tuple[float, ...]  # by seat: the value after it less the average over its outcomes
 
 
 @dataclass(frozen=True)
-class Trade:
+class MadeTrade:
     """One trade between players, in a game of more than two."""
 
     index: int
@@ -145,7 +147,8 @@ class Ledger:
     hidden_cards: float  # luck too: what the cards that a seat could not see turned out to mean
     loss: float
     opponent_loss: float  # this seat's share of what the others lost
-    trades: float  # between the players, where the game allows them
+    trades: float  # between this seat and another
+    other_trades: float  # between two other seats
     end: float  # 1 or 0, unless the game stopped early
     # The part of `loss` that lies in offers, answers and trades. It is no step of the ledger: a
     # trade that was made counts in `trades`, and one that was not made moved nothing.
@@ -156,48 +159,49 @@ class Ledger:
         return self.rolls + self.draws + self.steals + self.hidden_cards
 
     @property
+    def play(self) -> float:
+        """What this seat's moves and trades were worth, against the others' mistakes."""
+        return self.opponent_loss - (self.loss - self.trading_loss) + self.trades
+
+    @property
     def unexplained(self) -> float:
-        play = self.opponent_loss - (self.loss - self.trading_loss) + self.trades
-        return self.end - (self.start + self.luck + play)
+        return self.end - (self.start + self.luck + self.play + self.other_trades)
 
 
 @dataclass(frozen=True)
 class PlayerReview:
     name: str  # safe to show
-    luck: float  # the players' add up to zero
-    loss: float
-    moves: int  # decisions with a real choice
+    rate: Rate  # of its decisions with a real choice
     errors: int  # those worse than Severity.FINE
     worst: tuple[Decision, ...]  # the costliest errors, worst first
     verdict: str
     ledger: Ledger
-    seats: int = 2  # in the game
+    band: str | None = None
+
+    @property
+    def luck(self) -> float:
+        """The players' add up to zero."""
+        return self.ledger.luck
+
+    @property
+    def loss(self) -> float:
+        return self.ledger.loss
 
     @property
     def unexplained(self) -> float:
         """The part of the result that the start, luck and the players' losses leave over."""
         return self.ledger.unexplained
 
-    @property
-    def error_rate(self) -> float:
-        """The win chance lost for each decision."""
-        return self.loss / self.moves if self.moves else 0.0
-
-    @property
-    def band(self) -> str | None:
-        """The skill bands are calibrated only for two seats."""
-        return band_of(self.error_rate, self.moves) if self.seats == 2 else None
-
 
 @dataclass(frozen=True)
-class Review:
-    win_chances: tuple[float, ...]  # seat 0's, one for each of Record.states()
+class GameReview:
+    win_chances: tuple[Chances, ...]  # for each of Record.states()
     decisions: tuple[Decision, ...]  # in order of play
     chances: tuple[Chance, ...]
     players: tuple[PlayerReview, ...]
-    seat_chances: tuple[tuple[float, ...], ...] = ()  # for each state, every seat's win chance
-    trades: tuple[Trade, ...] = ()
+    trades: tuple[MadeTrade, ...] = ()
     viewer: int | None = None  # whose knowledge it rests on, for a recording from one seat
+    first: int = 0  # the events before this one were taken over from another game, and don't count
 
     @property
     def errors(self) -> list[Decision]:

@@ -1,4 +1,4 @@
-"""Reviewing a game of more than two seats whose file does not show everything."""
+"""Reviewing a game whose file does not show everything."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -8,10 +8,10 @@ from operator import add
 from typing import TypeVar
 
 from catan.analysis.records.record import Record
-from catan.analysis.review.deals import TALKING
+from catan.analysis.review.appraisal import OFFER_PHASES
 from catan.analysis.review.judge import ready_for
-from catan.analysis.review.reasons.hands import PLAYS
 from catan.engine import Holdings, IllegalMove, Move, State
+from catan.engine.moves import CARD_PLAYS
 from catan.engine.terms import Counts, count_up
 
 T = TypeVar("T")
@@ -22,8 +22,6 @@ _GUESSES = 3  # the hands that are tried for a seat whose hand the file does not
 def recording_seat(record: Record, states: Sequence[State]) -> int | None:
     """The seat from which a game was recorded, if the file hides some of the others' cards."""
     seats = range(len(record.names))
-    if len(seats) == 2:  # both seats see all but the development cards
-        return None
     shown = [seat for seat in seats if not any(_hides(state, seat) for state in states)]
     if len(shown) == len(seats):
         return None
@@ -34,15 +32,13 @@ def recording_seat(record: Record, states: Sequence[State]) -> int | None:
 
 def is_shown(state: State, seat: int) -> bool:
     """Whether `state` has enough of the cards of `seat` to advise it."""
-    return state.rules.seats == 2 or not _hides(state, seat)
+    return not _hides(state, seat)
 
 
 def has_secrets(state: State) -> bool:
     """Whether some seat holds a card that another cannot know."""
     seats = range(state.rules.seats)
-    if sum(state.view(0).view(1).unseen_cards) > state.deck_size:
-        return True
-    return len(seats) > 2 and any(_hides(view, s) for view in map(state.view, seats) for s in seats)
+    return any(_hides(view, s) for view in map(state.view, seats) for s in seats)
 
 
 def mildest(
@@ -61,7 +57,7 @@ def mildest(
     found = []
     for view in islice(_views(state, seat, moves), _GUESSES):
         found.append(grade(view))
-        if not loss(found[-1]):
+        if loss(found[-1]) <= 0:
             break
     return min(found, key=loss)
 
@@ -82,12 +78,12 @@ def _views(state: State, seat: int, moves: Sequence[Move]) -> Iterator[State]:
             reduce(State.after, moves, guess)
         except IllegalMove:
             continue
-        yield guess if guess.phase in TALKING else ready_for(guess, seat)
+        yield guess if guess.phase in OFFER_PHASES else ready_for(guess, seat)
 
 
 def _with_cards_played(view: State, seat: int, moves: Sequence[Move]) -> State:
     own = view.holdings(seat)
-    played = (PLAYS[move.kind] for move in moves if move.kind in PLAYS)
+    played = (CARD_PLAYS[move.kind] for move in moves if move.kind in CARD_PLAYS)
     shown = count_up(*(card for card in played if own.cards[card] == own.new_cards[card]))
     cards = tuple(map(add, own.cards, shown))
     return _edited(view, seat, replace(own, cards=cards, unknown_cards=0, new_unknown_cards=0))

@@ -19,17 +19,19 @@ from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
-from catan.agent import Thinker
 from catan.analysis.records.record import Event, turn_number
-from catan.analysis.review.deals import without_offer
-from catan.analysis.review.grades import DEALING, SETUP, Chance, Ledger
-from catan.analysis.review.haggling import Haggling
+from catan.analysis.review.appraisal import without_offer
+from catan.analysis.review.grades import SETUP, Chance, Ledger
 from catan.analysis.review.judge import Judge, is_sharp
 from catan.analysis.review.knowledge import has_secrets
+from catan.analysis.review.reasons import outcome_odds
 from catan.analysis.review.runs import GradedRun, is_gamble
+from catan.analysis.review.trade_grades import TurnTrades
 from catan.engine import Kind, Move, Phase, State
-
-Chances = tuple[float, ...]  # by seat
+from catan.engine.events import effects_of
+from catan.engine.moves import TALK
+from search.decide.ranking import with_chance
+from search.results import Chances
 
 
 class Value(NamedTuple):
@@ -54,11 +56,7 @@ class Account:
     ledgers: tuple[Ledger, ...]
 
 
-def win_chance(thinker: Thinker, state: State) -> float:
-    """With two seats: seat 0's without search, as the mean of the net's from both seats' views."""
-    if state.winner is not None:
-        return float(state.winner == 0)
-    return (thinker.win_chance(state, 0) + 1 - thinker.win_chance(state, 1)) / 2
+Piece = GradedRun | Fork | TurnTrades
 
 
 def quick_chances(judge: Judge, state: State, viewer: int | None = None) -> Chances:
@@ -71,14 +69,13 @@ def quick_chances(judge: Judge, state: State, viewer: int | None = None) -> Chan
 def weigh_outcomes(
     judge: Judge, state: State, index: int, actual: Move, viewer: int | None = None
 ) -> Fork:
-    """Odds and values both come from one view, in which any unseen card may be drawn."""
+    """Odds and values both come from the beliefs of one seat."""
     viewer = state.turn if viewer is None else viewer
     view = state.view(viewer)
-    witnesses = (state.turn, view.position().victim if actual.kind is Kind.STEAL else None)
-    seen = actual.value is not None and (actual.kind is Kind.DICE or viewer in witnesses)
+    seen = actual.value is not None and state.sees_outcome(viewer)
     outcomes = {
         move: (odds, _outlook(judge, view.after(move), viewer, state.turn))
-        for move, odds in (view.outcomes() if seen else ())
+        for move, odds in (outcome_odds(view).items() if seen else ())
     }
     return Fork(index, viewer, actual, outcomes)
 
@@ -87,14 +84,15 @@ def settle(
     judge: Judge,
     events: Sequence[Event],
     states: Sequence[State],
-    pieces: Sequence[GradedRun | Fork | Haggling],
+    pieces: Sequence[Piece],
     viewer: int | None = None,
+    first: int = 0,
 ) -> Account:
-    """Join the graded moves and the chance events of a game into one account."""
+    """Join the graded moves and the chance events of a game, from `first` on, into one account."""
     books = _Books(judge, events, states, viewer)
     steps: dict[int, GradedRun | Fork | Chances] = {}  # by index; Chances are a trade's gains
     for piece in pieces:
-        if isinstance(piece, Haggling):
+        if isinstance(piece, TurnTrades):
             steps |= dict.fromkeys(piece.indices, books.nothing)
             steps |= {trade.index: trade.gains for trade in piece.trades}
         else:
@@ -106,8 +104,8 @@ def settle(
             case Fork():
                 books.enter_fork(step)
             case _:
-                books.enter_dealing(index, step)
-    return books.close(pieces)
+                books.enter_trading(index, step)
+    return books.close(pieces, first)
 
 
 class _Books:
@@ -133,19 +131,15 @@ class _Books:
         joined = elsewhere or self._states[run.start].phase in SETUP
         if following and (joined or following.actor == seat):
             after = following.chances
-        elif len(self._seats) == 2:
-            after = _given((0.5, 0.5), seat, levels[-1])
-        elif elsewhere:
-            after = self._alone(end, seat).chances
         else:
-            after = _given(self._alone(end, seat).chances, seat, levels[-1])
+            after = self._alone(end, seat).chances if elsewhere else run.after
         shift = after[seat] - levels[-1]
         moved = (1.0 if level == 1 else min(level + shift, 1.0) for level in levels)
-        values = (Value(seat, _given(after, seat, level)) for level in moved)
+        values = (Value(seat, with_chance(after, seat, level)) for level in moved)
         for index, pair in enumerate(pairwise(values), run.start):
             self._left[index], self._reached[index + 1] = pair
 
-    def enter_dealing(self, index: int, gains: Chances) -> None:
+    def enter_trading(self, index: int, gains: Chances) -> None:
         seat, after = self._states[index].turn, self._left.get(index + 1)
         if after is None or (after.actor != seat and self._viewer is None):
             after = self._alone(index + 1, seat)
@@ -167,47 +161,41 @@ class _Books:
                 (p, after if m == fork.actual else c) for m, (p, c) in fork.outcomes.items()
             ]
             mean = tuple(sum(p * chances[seat] for p, chances in outcomes) for seat in self._seats)
-            mean = _given(mean, fork.viewer, mean[fork.viewer])  # the odds are rounded
+            mean = with_chance(mean, fork.viewer, mean[fork.viewer])  # the odds are rounded
             self._left[index] = Value(fork.viewer, mean)
             self._reached[index + 1] = Value(fork.viewer, after)
             lucks = _less(after, mean)
         seat, turn = state.turn, turn_number(state)
-        self._chances.insert(0, Chance(index, seat, turn, fork.actual, lucks[seat], lucks))
+        self._chances.insert(0, Chance(index, seat, turn, fork.actual, lucks))
 
-    def close(self, pieces: Sequence[GradedRun | Fork | Haggling]) -> Account:
+    def close(self, pieces: Sequence[Piece], start: int) -> Account:
         reached, left, events = self._reached, self._left, self._events
-        graph: list[Chances] = []
-        hidden, trades = [], []
+        graph = [quick_chances(self._judge, s, self._viewer) for s in self._states[:start]]
+        hidden: list[Chances] = []
+        trades: list[tuple[tuple[int, ...], Chances]] = []  # the two sides, and the gains
         unseen = {p.index for p in pieces if isinstance(p, Fork) and not p.outcomes}
-        for index, state in enumerate(self._states):
+        for index, state in enumerate(self._states[start:], start):
             first = reached.get(index) or left.get(index) or self._alone(index, state.turn)
             last = left.get(index, first)
             reached[index], left[index] = first, last
-            cause = events[index - 1] if index else None
-            said = (
-                isinstance(cause, Move)
-                and cause.kind in DEALING
-                and cause.kind is not Kind.PLAYER_TRADE
-            )
+            cause = events[index - 1] if index > start else None
+            said = isinstance(cause, Move) and cause.kind in TALK
             graph.append(graph[-1] if said else self._for_all(state, last))
             news = first.actor != last.actor or (cause and is_gamble(state, cause))
             if news and has_secrets(state):
                 hidden.append(_less(last.chances, first.chances))
-        for index, event in enumerate(events):
+        for index, event in enumerate(events[start:], start):
             step = _less(reached[index + 1].chances, left[index].chances)
             if isinstance(event, Move) and event.kind is Kind.PLAYER_TRADE:
-                trades.append(step)
+                before, after = self._states[index : index + 2]
+                partner = effects_of(before, event, after).other or 0
+                trades.append(((before.turn, partner), step))
             elif isinstance(event, Move) and (event.kind is Kind.REVEAL or index in unseen):
                 hidden.append(step)
-        hidden += [_less(reached[0].chances, graph[0]), _less(graph[-1], left[len(events)].chances)]
+        hidden += [_less(reached[start].chances, graph[start])]
+        hidden += [_less(graph[-1], left[len(events)].chances)]
         ledgers = (
-            self._ledger(
-                seat,
-                graph,
-                pieces,
-                sum(s[seat] for s in hidden),
-                sum((s[seat] for s in trades), 0.0),
-            )
+            self._ledger(seat, graph[start:], pieces, sum(s[seat] for s in hidden), trades)
             for seat in self._seats
         )
         return Account(tuple(graph), tuple(self._chances), tuple(ledgers))
@@ -224,7 +212,7 @@ class _Books:
         The acting seat's figures move, in log-odds, to the mean of all views. A certainty stays.
         """
         judge, state = self._judge, without_offer(state)
-        if state.winner is not None or self._viewer is not None or not has_secrets(state):
+        if state.is_over or self._viewer is not None or not has_secrets(state):
             return value.chances
         if any(is_sharp(state, seat) for seat in self._seats):
             # Only a search sees what a hidden point means.
@@ -242,18 +230,18 @@ class _Books:
         self,
         seat: int,
         graph: Sequence[Chances],
-        pieces: Sequence[GradedRun | Fork | Haggling],
+        pieces: Sequence[Piece],
         hidden: float,
-        trades: float,
+        trades: Sequence[tuple[tuple[int, ...], Chances]],
     ) -> Ledger:
         def luck(kind: Kind) -> float:
-            return sum(c.lucks[seat] for c in self._chances if c.move.kind is kind)
+            return sum(c.luck[seat] for c in self._chances if c.move.kind is kind)
 
         graded = [d for piece in pieces if not isinstance(piece, Fork) for d in piece.decisions]
         gifts = (
-            d.loss * _given(self._reached[d.index + 1].chances, d.seat, 0.0)[seat]
+            d.loss * with_chance(self._reached[d.index + 1].chances, d.seat, 0.0)[seat]
             for d in graded
-            if d.seat != seat and not d.is_dealing
+            if d.seat != seat and not d.is_trading
         )
         return Ledger(
             start=graph[0][seat],
@@ -263,24 +251,18 @@ class _Books:
             hidden_cards=hidden,
             loss=sum(d.loss for d in graded if d.seat == seat),
             opponent_loss=sum(gifts),
-            trades=trades,
+            trades=sum((gains[seat] for sides, gains in trades if seat in sides), 0.0),
+            other_trades=sum((gains[seat] for sides, gains in trades if seat not in sides), 0.0),
             end=graph[-1][seat],
-            trading_loss=sum((d.loss for d in graded if d.seat == seat and d.is_dealing), 0.0),
+            trading_loss=sum((d.loss for d in graded if d.seat == seat and d.is_trading), 0.0),
         )
 
 
 def _outlook(judge: Judge, view: State, viewer: int, actor: int) -> Chances:
-    effort = 4 if is_sharp(view, actor) else 1
-    if view.rules.seats > 2:  # after a 7, it takes many moves to see what the discards come to
-        effort = 16 if view.phase in (Phase.DISCARD, Phase.ROBBER) else 2 * effort
-    return judge.outlook(view, viewer, effort)
-
-
-def _given(chances: Chances, seat: int, chance: float) -> Chances:
-    """With `chance` for `seat`, and the rest shared out as before."""
-    shares = list(_scaled(c for other, c in enumerate(chances) if other != seat))
-    rest = [(1 - chance) * share for share in shares]
-    return (*rest[:seat], chance, *rest[seat:])
+    """After a 7, it takes many moves to see what the discards and the robber come to."""
+    if view.phase in (Phase.DISCARD, Phase.ROBBER):
+        return judge.outlook(view, viewer, 8)
+    return judge.outlook(view, viewer, 4 if is_sharp(view, actor) else 1)
 
 
 def _scaled(weights: Iterable[float]) -> Chances:

@@ -12,7 +12,19 @@ from search.support.pool import usable_cores
 T = TypeVar("T")
 Progress = Callable[[int, int], object]  # told (done, total); may raise to cancel the work
 
+WHOLE = 1000  # the total that work in several parts reports
 _MOST_THREADS = 16  # by default: more would only wait for a game's longest piece of work
+
+
+def part_of(progress: Progress | None, begin: float, end: float) -> Progress | None:
+    """For the work between two shares of the whole. It never tells that the whole is done."""
+
+    def tell(done: int, total: int) -> None:
+        if progress:
+            share = begin + (end - begin) * done / max(total, 1)
+            progress(min(round(share * WHOLE), WHOLE - 1), WHOLE)
+
+    return tell if progress else None
 
 
 class Panel:

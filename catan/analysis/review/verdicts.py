@@ -5,25 +5,25 @@ from collections.abc import Sequence
 
 from catan.analysis.records.words import event_words, line_words, listed, seat_words
 from catan.analysis.review.grades import (
-    THRESHOLDS,
+    LEAST_ERROR,
+    NOISE,
     Chance,
     Decision,
+    GameReview,
     Ledger,
+    MadeTrade,
     PlayedOut,
     PlayerReview,
-    Review,
-    Severity,
-    Trade,
 )
 from catan.engine import Board, Kind, Move, Phase, State
+from catan.engine.moves import CARD_PLAYS
 from catan.engine.terms import spell
 
-NO_ERRORS = f"No move lost {THRESHOLDS[Severity.INACCURACY]:.0%} or more."
+NO_ERRORS = f"No move lost {LEAST_ERROR:.0%} or more."
 TRADES_TITLE = "Trades between players, and what each did to the win chances"
 PLAYED_OUT_HEADINGS = ("wins", "behind the first by", "line")
 _SLIGHT = 0.03  # neither luck nor play decided a game by less
 _EVEN = 0.0005  # a smaller gain from a trade shows as 0.0%
-_CARDS = (Kind.KNIGHT, Kind.MONOPOLY, Kind.ROAD_BUILDING, Kind.YEAR_OF_PLENTY)
 _BY_PHASE = {
     Phase.SETUP_SETTLEMENT: "opening settlement",
     Phase.SETUP_ROAD: "opening road",
@@ -35,13 +35,13 @@ _BY_PHASE = {
 _MISSED = {
     Kind.CITY: "missed city",
     Kind.SETTLEMENT: "missed settlement",
-    **dict.fromkeys(_CARDS, "card held back"),
+    **dict.fromkeys(CARD_PLAYS, "card held back"),
     Kind.BUY_CARD: "missed development card",
     Kind.ROAD: "missed road",
     Kind.TRADE: "missed bank trade",
 }
 _NEEDLESS = {
-    **dict.fromkeys(_CARDS, "card played too soon"),
+    **dict.fromkeys(CARD_PLAYS, "card played too soon"),
     Kind.ROAD: "needless road",
     Kind.BUY_CARD: "needless development card",
     Kind.SETTLEMENT: "settlement too soon",
@@ -59,9 +59,9 @@ _MISPLACED = {
 
 
 def topic_of(
-    state: State, played: Sequence[Move], plan: Sequence[Move], facts: Sequence[str]
+    state: State, played: Sequence[Move], better: Sequence[Move], facts: Sequence[str]
 ) -> str:
-    """The kind of mistake in `played`, a move and its best sequel, where `plan` was best.
+    """The kind of mistake in the run `played`, where `better` was best.
 
     `facts` are the kinds of fact in its reason.
     """
@@ -71,16 +71,16 @@ def topic_of(
         return "shelter given up"
     if state.phase in _BY_PHASE:
         return _BY_PHASE[state.phase]
-    did, due = (Counter(move.kind for move in moves) for moves in (played, plan))
+    did, due = (Counter(move.kind for move in moves) for moves in (played, better))
     missed, needless = due - did, did - due
     kind = played[0].kind
     for big in (Kind.CITY, Kind.SETTLEMENT):
         if big in missed:
             return _MISSED[big]
-    if kind in _MISPLACED and did[kind] <= due[kind] and played[0] not in plan:
+    if kind in _MISPLACED and did[kind] <= due[kind] and played[0] not in better:
         return _MISPLACED[kind]
     suspects = [(needless, _NEEDLESS), (missed, _MISSED)]
-    # A plan that stops at a draw or a steal may yet go on to what was played.
+    # A run that stops at a draw or a steal may yet go on to what was played.
     for kinds, topics in suspects if Kind.END_TURN in due else reversed(suspects):
         for candidate, topic in topics.items():
             if candidate in kinds:
@@ -88,12 +88,13 @@ def topic_of(
     return _MISPLACED.get(kind, "order of play")
 
 
-def sequel_words(board: Board, error: Decision, names: Sequence[str] = ()) -> str:
-    """How the reason takes the played move to be followed up; "" if the turn just ends."""
-    rest = error.compared[1][1:]
-    if all(move.kind is Kind.END_TURN for move in rest):
-        return ""
-    return f"then at best: {line_words(board, rest, names)}"
+def played_words(state: State, error: Decision, names: Sequence[str] = ()) -> str:
+    """The run as it was played in `state`, and the placement that the reason takes to follow."""
+    if error.is_trading:
+        return event_words(state, error.move, names)
+    lines = error.played, error.sequels[1][: error.own_sequel]
+    words, sequel = (line_words(state.board, line, names) for line in lines)
+    return words + f"; then at best: {sequel}" * bool(sequel)
 
 
 def figures(player: PlayerReview) -> dict[str, str]:
@@ -101,30 +102,38 @@ def figures(player: PlayerReview) -> dict[str, str]:
     return {
         "luck": f"{player.luck:+.1%}",
         "loss": f"{player.loss:.1%}",
-        "decisions": str(player.moves),
+        "decisions": str(player.rate.moves),
         "errors": str(player.errors),
-        "loss a decision": f"{player.error_rate:.2%}",
-        **({"played like": player.band or "-"} if player.seats == 2 else {}),
+        "loss a decision": player.rate.with_margin,
     }
 
 
-def ledger_rows(ledger: Ledger, seats: int = 2) -> dict[str, str]:
-    """One player's column of the ledger, by heading. The last row is the sum of the others."""
-    steps = {
-        "luck of the rolls": ledger.rolls,
-        "luck of the draws": ledger.draws,
-        "luck of the steals": ledger.steals,
-        "luck of hidden cards": ledger.hidden_cards,
-        "own mistakes" + ", trading aside" * (seats > 2): ledger.trading_loss - ledger.loss,
-        "opponent's mistakes" if seats == 2 else "others' mistakes": ledger.opponent_loss,
-        **({"trades between players": ledger.trades} if ledger.trades or seats > 2 else {}),
-        "unexplained": ledger.unexplained,
-    }
-    return {
-        "win chance at the start": f"{ledger.start:.1%}",
-        **{heading: f"{step:+z.1%}" for heading, step in steps.items()},
-        "win chance at the end": f"{ledger.end:.1%}",
-    }
+def ledger_columns(review: GameReview) -> list[dict[str, str]]:
+    """Each player's column of the ledger, by heading. The last row is the sum of the others."""
+    ledgers = [player.ledger for player in review.players]
+    aside = ", trading aside" * any(ledger.trading_loss for ledger in ledgers)
+    has_trades = any(ledger.trades for ledger in ledgers)
+    has_others = any(ledger.other_trades for ledger in ledgers)
+
+    def column(ledger: Ledger) -> dict[str, str]:
+        steps = {
+            "luck of the rolls": ledger.rolls,
+            "luck of the draws": ledger.draws,
+            "luck of the steals": ledger.steals,
+            "luck of hidden cards": ledger.hidden_cards,
+            f"own mistakes{aside}": ledger.trading_loss - ledger.loss,
+            "others' mistakes": ledger.opponent_loss,
+            **({"own trades": ledger.trades} if has_trades else {}),
+            **({"trades between others": ledger.other_trades} if has_others else {}),
+            "unexplained": ledger.unexplained,
+        }
+        return {
+            "win chance at the start": f"{ledger.start:.1%}",
+            **{heading: f"{step:+z.1%}" for heading, step in steps.items()},
+            "win chance at the end": f"{ledger.end:.1%}",
+        }
+
+    return list(map(column, ledgers))
 
 
 def played_out_rows(
@@ -140,85 +149,80 @@ def played_out_rows(
 
 
 def played_out_words(found: PlayedOut) -> str:
-    """What the rollouts make of the search's choice, against the other line that did best."""
+    """What the rollouts make of the best line, against the other line that did best."""
     games = f"Played out {found.games} times"
     if len(found.gaps) == 1:
         return f"{games}, the one line wins {found.win_chances[0]}."
     gap = min(found.gaps[1:], key=lambda gap: gap.mean)
     size = f"{abs(gap.mean):.1%} ± {gap.margin:.1%}"
-    result = f"{games}, the search's choice is {'ahead' if gap.mean >= 0 else 'behind'} by {size}"
+    result = f"{games}, the best line is {'ahead' if gap.mean >= 0 else 'behind'} by {size}"
     if abs(gap.mean) <= gap.margin:
         return f"{result}, which is too close to call."
     return f"{result}, which {'confirms' if gap.mean > 0 else 'overturns'} it."
 
 
-def trade_words(trade: Trade, names: Sequence[str]) -> str:
+def trade_words(trade: MadeTrade, names: Sequence[str]) -> str:
     """For example "Ann gave Bo 1 ore for 1 wool"."""
     terms = f"{spell(trade.move.give)} for {spell(trade.move.take)}"
     return f"{names[trade.seat]} gave {seat_words(trade.partner, names)} {terms}"
 
 
-def gain_words(trade: Trade, names: Sequence[str]) -> str:
+def gain_words(trade: MadeTrade, names: Sequence[str]) -> str:
     """Which of its two sides gained, the one that gained more first."""
     sides = sorted((trade.seat, trade.partner), key=lambda seat: -trade.gains[seat])
     ahead = [names[seat] for seat in sides if trade.gains[seat] >= _EVEN]
     return listed(ahead) if ahead else "neither"
 
 
-def knowledge_words(review: Review) -> str:
-    """On what the moves are judged."""
-    if review.viewer is None:
-        return "Each move is judged on what its player could see."
-    name = seat_words(review.viewer, [player.name for player in review.players])
-    return (
-        f"This is a recording from one seat, so every figure rests on what {name} could see. "
-        "The other players' moves are judged without their hidden cards."
-    )
+def basis_words(review: GameReview) -> str:
+    """What the review leaves out or cannot know, if anything."""
+    words = []
+    if review.first:
+        words.append(f"The first {review.first} moves are from another game, and do not count.")
+    if review.viewer is not None:
+        name = seat_words(review.viewer, [player.name for player in review.players])
+        words.append(
+            f"This is a recording from one seat, so every figure rests on what {name} could see. "
+            "The others' moves are judged without their hidden cards."
+        )
+    return " ".join(words)
 
 
-def swings(review: Review, count: int = 3) -> list[Chance]:
+def swings(review: GameReview, count: int = 3) -> list[Chance]:
     return sorted(review.chances, key=lambda chance: -abs(most_affected(chance)[1]))[:count]
 
 
 def most_affected(chance: Chance) -> tuple[int, float]:
-    """The seat whose win chance it moved the most, and by how much. Of two, the one that acted."""
-    if len(chance.lucks) <= 2:
-        return chance.seat, chance.luck
-    return max(enumerate(chance.lucks), key=lambda pair: abs(pair[1]))
+    """The seat whose win chance it moved the most, and by how much. A tie goes to the actor."""
+    sizes = {s: (round(abs(luck), 4), s == chance.seat) for s, luck in enumerate(chance.luck)}
+    seat = max(sizes, key=sizes.__getitem__)
+    return seat, chance.luck[seat]
 
 
 def chance_words(state: State, chance: Chance, names: Sequence[str]) -> str:
-    """What happened in `state`, and with more than two seats who did it."""
-    words = event_words(state, chance.move, names)
-    return words if len(names) == 2 else f"{names[chance.seat]} {words}"
+    """What happened in `state`, and to whom."""
+    return f"{names[chance.seat]} {event_words(state, chance.move, names)}"
 
 
-def verdict(
-    name: str,
-    won: bool | None,
-    forfeit: bool,
-    luck: float,
-    loss: float,
-    other_loss: float,
-    trades: float | None = None,
-) -> str:
-    """One sentence. `won` is None for a game that has no result, and `trades` with two seats."""
+def verdict(name: str, result: str, forfeit: bool, ledger: Ledger) -> str:
+    """One sentence. `result` is as Record.result_for() gives it."""
 
     def gave(change: float) -> str:
         return f"{'gave' if change >= 0 else 'cost'} {abs(change):.0%}"
 
-    play = other_loss - loss + (trades or 0)
-    figures = f"luck {gave(luck)}, and mistakes cost {loss:.0%} to the opponent's {other_loss:.0%}"
-    if trades is not None:
-        figures = (
-            f"luck {gave(luck)}, trades {gave(trades)}, own mistakes cost {loss:.0%}, "
-            f"and the others' {gave(other_loss)}"
-        )
-    if won is None:
+    luck, play = ledger.luck, ledger.play
+    parts = [f"luck {gave(luck)}"]
+    trades = {"own trades": ledger.trades, "trades between others": ledger.other_trades}
+    parts += [f"{whose} {gave(change)}" for whose, change in trades.items() if abs(change) >= NOISE]
+    parts += [f"own mistakes cost {ledger.loss - ledger.trading_loss:.0%}"]
+    figures = f"{', '.join(parts)}, and the others' {gave(ledger.opponent_loss)}"
+    if result == "unfinished":
         return f"{name} did not finish: {figures}."
-    sign = 1 if won else -1
+    if result == "drawn":
+        return f"{name} drew, since nobody could reach the points: {figures}."
+    sign = 1 if result == "won" else -1
     by_luck, by_play = sign * luck > _SLIGHT, sign * play > _SLIGHT
-    dice, moves = ("good luck", "better play") if won else ("bad luck", "weaker play")
+    dice, moves = ("good luck", "better play") if sign > 0 else ("bad luck", "weaker play")
     if forfeit:
         cause = "by forfeit"
     elif by_luck and by_play:
@@ -228,6 +232,8 @@ def verdict(
         cause = f"through {dice}" + (", in spite of the play" if sign * play < -_SLIGHT else "")
     elif by_play:
         cause = f"through {moves}" + (", in spite of the dice" if sign * luck < -_SLIGHT else "")
+    elif sign * ledger.other_trades > _SLIGHT:
+        cause = "through trades between the others"
     else:
         cause = "with neither luck nor play to account for it"
-    return f"{name} {'won' if won else 'lost'} {cause}: {figures}."
+    return f"{name} {result} {cause}: {figures}."

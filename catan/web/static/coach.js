@@ -96,14 +96,14 @@ export async function mountCoach(shell) {
   }
 
   /** @param {Board.Mistake<Catan.Game>} mistake */
-  function mistake({ before, played, details }) {
-    const { position, seat, lines, sequel, played_out } = details;
+  function mistake({ before, details }) {
+    const { position, seat, lines, played_out } = details;
     if (lines && !settled.has(before))
       settled.set(
         before,
         playOut(() => ({ position, seat, lines }), { known: played_out }),
       );
-    return [sequel && html("small", { class: "sequel" }, `Compared with ${played}; ${sequel}.`), settled.get(before)];
+    return settled.get(before);
   }
 
   /** @param {string} title @param {Board.Content[]} content */
@@ -194,7 +194,7 @@ export async function mountCoach(shell) {
   function verdicts(seat) {
     const { basis } = shell.position.verdicts[0].details;
     return [
-      basis && html("small", { class: "sequel" }, basis),
+      basis && html("small", { class: "basis" }, basis),
       fold("How it adds up", bySeat("ledger")),
       fold("Dice and robber", rolls(), bySeat("cards")),
       trades(seat),

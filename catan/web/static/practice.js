@@ -70,22 +70,27 @@ export class Practice {
     if (node === question.node) return;
     question.node = node;
     if (question.answer) this.#reveal(question.answer);
-    else
-      this.#show(
-        html("p", {}, question.task),
-        button("Show the answer", () => this.#giveUp(question)),
-      );
-    const mark =
-      node !== game && (await this.#or(this.shell.ask("mark", { position: question.position, seat: question.seat })));
-    if (mark && question === this.#question && node === question.node) this.#reveal(mark);
+    else this.#ask(question, node === game ? "" : "Marking…");
+    const { position, seat, lesson } = question;
+    const mark = node !== game && (await this.#or(this.shell.ask("mark", { position, seat, lesson })));
+    if (question !== this.#question || node !== question.node) return;
+    if (mark && !("unfinished" in mark)) this.#reveal(mark);
+    else if (!question.answer) this.#ask(question, mark ? mark.unfinished : "");
+  }
+
+  /** @param {Question} question @param {string} note */
+  #ask(question, note) {
+    this.#show(
+      [html("p", {}, question.task), note && html("p", { class: "so-far" }, note)],
+      button("Show the answer", () => this.#giveUp(question)),
+    );
   }
 
   /** @param {Question} question */
   async #giveUp(question) {
-    const answer = await this.#or(
-      this.shell.ask("mark", { position: question.position, seat: question.seat, give_up: true }),
-    );
-    if (!answer || question !== this.#question) return;
+    const { position, seat, lesson } = question;
+    const answer = await this.#or(this.shell.ask("mark", { position, seat, lesson, give_up: true }));
+    if (!answer || "unfinished" in answer || question !== this.#question) return;
     this.#reveal((question.answer = answer));
     this.#study();
   }

@@ -137,7 +137,6 @@ declare namespace Catan {
     position: string;
     seat: number;
     lines: Array<Array<Move>> | null;
-    sequel: string;
     played_out: PlayedOut | null;
   };
   type PlayedOut = {
@@ -208,11 +207,19 @@ declare namespace Catan {
     task: string;
     played: string;
     names: Array<string> | null;
+    lesson: Lesson | null;
+  };
+  type Lesson = {
+    better: Array<Move>;
+    played: Array<Move>;
+    loss: number;
+    why: string;
   };
   type Attempt = {
     position: string;
     seat: number;
     give_up?: boolean;
+    lesson?: Lesson | null;
   };
   type Mark = {
     best: string;
@@ -220,6 +227,9 @@ declare namespace Catan {
     grade?: string;
     words?: string;
     why?: string;
+  };
+  type Unfinished = {
+    unfinished: string;
   };
   type Suggestion = {
     partner: number;
@@ -245,7 +255,7 @@ declare namespace Catan {
     progress: { details: ProgressAsked; answer: ProgressFound };
     past_mistakes: { details: null; answer: Array<Exercise> };
     opening: { details: null; answer: Exercise };
-    mark: { details: Attempt; answer: Mark | null };
+    mark: { details: Attempt; answer: Mark | Unfinished | null };
     offers: { details: null; answer: Array<Suggestion> };
     judge_trade: { details: Terms; answer: TradeAdvice };
   };

@@ -55,7 +55,7 @@ def test_a_search_a_lookahead_a_rollout_and_a_review_all_keep_the_corrected_valu
     assert search.branches()[0].chances == value
     assert list(Lookahead(nexus).chances(last).values()) == [value]
     assert rollouts_of(nexus).run(end, 0, [0], 3)[0][0] == value
-    assert Judge(None, 200, 0).value(end.state, 0) == pytest.approx(nexus.chances(end, 0)[0])
+    assert Judge(None, 200, 0).outlook(end.state, 0) == value
 
 
 def test_the_first_roll_can_still_be_searched():

@@ -116,3 +116,10 @@ def missed_win(names=("Ann", "Bob")):
     city = Move(Kind.CITY, start.seats[1].settlements[0])
     moves = (Move(Kind.END_TURN), Move(Kind.ROLL), Move(Kind.DICE, 2), city)
     return Record(start, names, moves, Ending(Reason.WIN, 1))
+
+
+def edited(state, seat, **changes):
+    position = state.position()
+    seats = list(position.seats)
+    seats[seat] = replace(seats[seat], **changes)
+    return State.from_position(replace(position, seats=tuple(seats)))

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from catan.agent import Thinker
+from catan.agent import Limit, Thinker
 from catan.engine import Board, Holdings, Kind, Move, Phase, Position, State
-from colonist_bridge.live.advisor import MARGIN, Advisor, Budget, allowance
+from colonist_bridge.live.advisor import MARGIN, Advisor, allowance
 
 MINE, THEIRS = Holdings(settlements=(18,), roads=(30,)), Holdings(settlements=(41,), roads=(49,))
 
@@ -26,7 +26,7 @@ def thought_out(advisor, state, only=None, time_left=math.inf):
 
 @pytest.fixture
 def advisor():
-    return Advisor(Thinker("heuristic", seed=0), Budget(simulations=300), seat=0)
+    return Advisor(Thinker("heuristic", seed=0), Limit(simulations=300), seat=0)
 
 
 def test_the_clock_bounds_every_decision():
@@ -41,10 +41,10 @@ def test_the_clock_bounds_every_decision():
 
 def test_the_clock_cuts_a_boundless_search_short(monkeypatch):
     ticks = itertools.count()
-    monkeypatch.setattr(time, "monotonic", lambda: next(ticks) / 10)
-    advisor = Advisor(Thinker("heuristic", seed=0), Budget(), seat=0)
+    monkeypatch.setattr(time, "perf_counter", lambda: next(ticks) / 10)
+    advisor = Advisor(Thinker("heuristic", seed=0), Limit(), seat=0)
     advisor.consider(state_of(replace(MINE, cards=(1, 0, 0, 0, 0)), phase=Phase.ROLL), None, 3)
-    for _ in range(5):
+    for _ in range(20):
         advisor.think(3)
     assert advisor.decision in (Move(Kind.ROLL), Move(Kind.KNIGHT))
 

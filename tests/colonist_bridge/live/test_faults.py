@@ -7,13 +7,13 @@ from collections import Counter
 
 import pytest
 
+from catan.agent import Limit
 from catan.analysis.records.record import Reason
 from catan.engine import Phase
 from colonist_bridge import load_record
 from colonist_bridge.browser import page
 from colonist_bridge.files.capture_writer import CaptureWriter
 from colonist_bridge.live import connection, pilot
-from colonist_bridge.live.advisor import Budget
 from tests.colonist_bridge.rig import Rig, rich_game, rigged, serving
 from tests.standin import view
 from tests.standin.bot import QuickThinker, whole_move
@@ -157,8 +157,8 @@ def test_a_late_attach_joins_the_game_in_progress(browser):
 
 
 def test_it_follows_moves_made_by_hand(browser):
-    slow = Budget(seconds=math.inf)
-    with rigged(browser, [rich_game()], thinker=Dreamer(), budget=slow) as rig:
+    slow = Limit()
+    with rigged(browser, [rich_game()], thinker=Dreamer(), limit=slow) as rig:
         rig.run_until(lambda: rig.state)
         for order, phase in (([15, 18], Phase.SETUP_ROAD), ([11, 30], Phase.SETUP_SETTLEMENT)):
             rig.site.by_hand(order)

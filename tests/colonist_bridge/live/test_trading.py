@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from catan.agent.players import default_checkpoint
-from catan.analysis.review.deals import Deal
+from catan.analysis.review.appraisal import Trade
 from catan.engine import Board, Holdings, Kind, Move, Phase, Position, Rules, State
 from colonist_bridge import load_record
 from colonist_bridge.live import manners
@@ -200,23 +200,14 @@ def test_a_yes_does_not_cross_a_no_that_the_bridge_has_not_heard_of(browser, qui
         assert 0 not in [response for _, response in answers(rig)]
 
 
-class Eager:
-    """A Trader that would offer a brick for each other resource, and then for two ore."""
-
-    def __init__(self, _):
-        self.restart()
-
-    def restart(self):
-        self.wishes = [(0, 0, 0, 0, 1), (1, 0, 0, 0, 0), (0, 0, 1, 0, 0), (0, 0, 0, 0, 2)]
-
-    def choose(self, game):
-        offers = (Move(Kind.OFFER, None, (0, 1, 0, 0, 0), take, 0) for take in self.wishes[:1])
-        self.wishes = self.wishes[1:]
-        return next(map(game.action, offers), None)
+def eager(thinker, state):
+    """A brick for each other resource, and then for two ore."""
+    wishes = [(0, 0, 0, 0, 1), (1, 0, 0, 0, 0), (0, 0, 1, 0, 0), (0, 0, 0, 0, 2)]
+    return (Move(Kind.OFFER, None, (0, 1, 0, 0, 0), take, 0) for take in wishes)
 
 
 def test_it_offers_waits_for_the_answers_and_takes_the_best_deal(browser, quiet_bots, monkeypatch):
-    monkeypatch.setattr("colonist_bridge.live.trade_advisor.Trader", Eager)
+    monkeypatch.setattr("colonist_bridge.live.trade_advisor.own_offers", eager)
     monkeypatch.setattr(manners, "DEAL_PATIENCE", math.inf)
     game, _ = seating = table(0, mine=(0, 2, 0, 2, 2))
     with rigged(browser, [seating]) as rig:
@@ -244,7 +235,7 @@ def test_it_offers_waits_for_the_answers_and_takes_the_best_deal(browser, quiet_
 
 
 def test_it_counters_once_and_then_declines_the_offer(browser, quiet_bots, monkeypatch):
-    monkeypatch.setattr("colonist_bridge.live.trade_advisor.Trader", Eager)
+    monkeypatch.setattr("colonist_bridge.live.trade_advisor.own_offers", eager)
     with rigged(browser, [table(1)]) as rig:
         rig.run_until(lambda: rig.state)
         key = offer(rig, 1, ([1], [2]))
@@ -258,7 +249,7 @@ def test_it_counters_once_and_then_declines_the_offer(browser, quiet_bots, monke
 def test_an_open_ended_offer_is_countered_with_the_cards_that_it_names(
     browser, quiet_bots, monkeypatch
 ):
-    monkeypatch.setattr(Deal, "is_good", True)
+    monkeypatch.setattr(Trade, "is_good", True)
     with rigged(browser, [table(1)]) as rig:
         rig.run_until(lambda: rig.state)
         key = offer(rig, 1, ([5], [9]))
@@ -270,7 +261,7 @@ def test_an_open_ended_offer_is_countered_with_the_cards_that_it_names(
 
 
 def test_an_offer_that_nobody_answers_is_withdrawn(browser, quiet_bots, monkeypatch):
-    monkeypatch.setattr("colonist_bridge.live.trade_advisor.Trader", Eager)
+    monkeypatch.setattr("colonist_bridge.live.trade_advisor.own_offers", eager)
     monkeypatch.setattr(manners, "ANSWER_PATIENCE", 0.05)
     game, _ = seating = table(0)
     with rigged(browser, [seating]) as rig:

@@ -4,7 +4,7 @@ It may import `catan.analysis.records` and `catan.engine`. It runs no search.
 """
 
 from catan.analysis.review.reasons.explanation import Explanation, explain
-from catan.analysis.review.reasons.lines import best_line, own_run
+from catan.analysis.review.reasons.lines import best_line, outcome_odds, own_run
 from catan.analysis.review.reasons.races import likely_win
 
-__all__ = ["Explanation", "best_line", "explain", "likely_win", "own_run"]
+__all__ = ["Explanation", "best_line", "explain", "likely_win", "outcome_odds", "own_run"]

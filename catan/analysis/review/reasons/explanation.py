@@ -42,7 +42,7 @@ class Explanation:
     def words(self, subject: str) -> str:
         """One or two sentences about `subject`, such as "The best line"."""
         if not self.facts:
-            return f"{subject} comes out ahead in the search, but no simple fact shows why."
+            return f"{subject} comes out ahead, but no simple fact shows why."
         first, others = self.facts[0], []
         for fact in self.facts[1:]:
             again = fact.site and fact.site == first.site
@@ -66,7 +66,10 @@ def explain(
     """
     facts = sorted(all_facts(state, better, other, names), key=lambda fact: -fact.weight)
     least = max(_SLIGHT, _SECOND * facts[0].weight) if facts else 0
-    facts = [fact for fact in facts if fact.weight >= least]
+    hauls = [fact for fact in facts if fact.kind == "monopoly"][:1]  # always worth telling
+    facts = [fact for fact in facts if fact.weight >= least or fact in hauls]
+    if hauls and facts.index(hauls[0]) > 1:
+        facts[1] = hauls[0]
     if not any(fact.kind == "winning draw" for fact in facts):  # which says the same, and how
         facts[:0] = searched
     return Explanation(tuple(facts[:most]))

@@ -3,33 +3,27 @@
 from collections.abc import Iterator
 from operator import ge
 
-from catan.analysis.records.words import card_words
-from catan.analysis.review.reasons.island import can_settle
-from catan.analysis.review.reasons.lines import Fact, Line, counted
+from catan.analysis.records.words import card_words, hex_words, listed
+from catan.analysis.review.reasons.island import blocked, can_settle
+from catan.analysis.review.reasons.lines import Fact, Line, counted, outcome_odds
 from catan.engine import Card, Kind, Move, Phase, Resource, State
-from catan.engine.ages import card_odds
+from catan.engine.moves import CARD_PLAYS, COSTS
 from catan.engine.terms import (
-    CARD_COST,
-    CITY_COST,
     MAX_CITIES,
     NOTHING,
-    SETTLEMENT_COST,
     Counts,
     name_of,
     spell,
 )
 
-# What can be bought: its cost, the move that buys it, and the weight of having the cards for it.
-_GOODS: dict[str, tuple[Counts, Kind, float]] = {
-    "a city": (CITY_COST, Kind.CITY, 5),
-    "a settlement": (SETTLEMENT_COST, Kind.SETTLEMENT, 4),
-    "a development card": (CARD_COST, Kind.BUY_CARD, 2),
-}
-PLAYS = {
-    Kind.KNIGHT: Card.KNIGHT,
-    Kind.MONOPOLY: Card.MONOPOLY,
-    Kind.ROAD_BUILDING: Card.ROAD_BUILDING,
-    Kind.YEAR_OF_PLENTY: Card.YEAR_OF_PLENTY,
+_LIKELY = 0.3  # the odds of a knight from which a card is bought for one
+_HOME_STRETCH = 4  # points short of the win
+
+# What can be bought: the move that buys it, and the weight of having the cards for it.
+_GOODS: dict[str, tuple[Kind, float]] = {
+    "a city": (Kind.CITY, 5),
+    "a settlement": (Kind.SETTLEMENT, 4),
+    "a development card": (Kind.BUY_CARD, 2),
 }
 
 
@@ -50,6 +44,8 @@ def starting_hand(best: Line, other: Line) -> Iterator[Fact]:
 
 
 def discard_risk(best: Line, other: Line) -> Iterator[Fact]:
+    if best.end.phase is Phase.DRAW:  # card_bought() tells of it
+        return
     ours, theirs = sum(best.own.hand), sum(other.own.hand)
     limit, odds = best.start.rules.discard_limit, other.end.dice_odds()[7]
     if odds and ours <= limit < theirs and _roll_is_next(other) and not best.steals:
@@ -64,7 +60,8 @@ def discard_risk(best: Line, other: Line) -> Iterator[Fact]:
 def spending(best: Line, other: Line) -> Iterator[Fact]:
     """The purchase that the better line's hand is nearest to, if the other did not just make it."""
     facts = []
-    for name, (cost, kind, weight) in _GOODS.items():
+    for name, (kind, weight) in _GOODS.items():
+        cost = COSTS[kind]
         if other.count(kind) > best.count(kind) or not _has_room(best.end, best.seat, kind):
             continue
         if kind is Kind.BUY_CARD and best.count(kind):
@@ -100,23 +97,26 @@ def cards_taken(best: Line, other: Line) -> Iterator[Fact]:
         for line in (best, other)
     )
     named = [move.value or 0 for move in best.moves if move.kind is Kind.MONOPOLY]
+    doubt = any(best.start.holdings(rival).unknown_resources for rival in best.rivals)
     if ours > theirs and named:
-        doubt = any(best.start.holdings(rival).unknown_resources for rival in best.rivals)
-        source = "the others" if len(best.rivals) > 1 else best.name(best.rivals[0])
+        robbed = (r for r in best.rivals if best.end.hand_size(r) < best.start.hand_size(r))
+        source = listed([*map(best.name, robbed)])
         clause = f"takes {'about ' * doubt}{ours} {name_of(Resource(named[0]))} from {source}"
         if theirs:
             clause += f" instead of {counted(theirs, 'card')}"
         yield Fact("monopoly", 1.2 * (ours - theirs), clause)
+    spent = [move.value or 0 for move in other.moves if move.kind is Kind.MONOPOLY]
+    if spent and not named:
+        haul = f"{'about ' * doubt}{theirs} {name_of(Resource(spent[0]))}"
+        yield Fact("monopoly", 3, f"keeps your monopoly card for a better haul than {haul}")
     if best.steals and not other.steals:
-        robbed = _victim_of(best)
-        yield Fact(
-            "steal", 1.8, "steals a card" + ("" if robbed is None else f" from {best.name(robbed)}")
-        )
+        whom = "" if best.end.victim is None else f" from {best.name(best.end.victim)}"
+        yield Fact("steal", 1.8, f"steals a card{whom}")
 
 
 def victim(best: Line, other: Line) -> Iterator[Fact]:
     """Why to rob one seat rather than another: its lead, and the cards that it may hold."""
-    ours, theirs = _victim_of(best), _victim_of(other)
+    ours, theirs = best.end.victim, other.end.victim
     if ours is None or theirs is None or ours == theirs:
         return
     name, spared = best.name(ours), best.name(theirs)
@@ -135,7 +135,7 @@ def victim(best: Line, other: Line) -> Iterator[Fact]:
         yield Fact("victim's cards", 0.3 * (more - fewer), clause)
     odds, other_odds = ({m.value: p for m, p in line.end.outcomes()} for line in (best, other))
     made = best.end.production(best.seat)
-    goods = [cost for cost, kind, _ in _GOODS.values() if _has_room(best.end, best.seat, kind)]
+    goods = [COSTS[kind] for kind, _ in _GOODS.values() if _has_room(best.end, best.seat, kind)]
     nearest = min(goods, key=lambda cost: _cards_short(best.end, best.seat, cost), default=NOTHING)
     lacking = [kind for kind in Resource if best.own.hand[kind] < max(nearest[kind], 1)]
     gains = {k: (odds.get(k, 0) - other_odds.get(k, 0)) * (1 + 2 / (1 + made[k])) for k in lacking}
@@ -154,51 +154,72 @@ def newly_affordable(state: State, seat: int, give: Counts, take: Counts) -> lis
     after = [max(held - out, 0) + more for held, out, more in zip(hand, give, take, strict=True)]
     return [
         name
-        for name, (cost, kind, _) in _GOODS.items()
-        if all(map(ge, after, cost))
-        and not all(map(ge, hand, cost))
+        for name, (kind, _) in _GOODS.items()
+        if all(map(ge, after, COSTS[kind]))
+        and not all(map(ge, hand, COSTS[kind]))
         and _has_room(state, seat, kind)
     ]
 
 
-def _victim_of(line: Line) -> int | None:
-    if line.end.phase is not Phase.STEAL:
-        return None
-    return line.rivals[0] if len(line.rivals) == 1 else line.end.position().victim
-
-
 def _held_by_rivals(line: Line, state: State) -> int:
-    return sum(sum(own.hand) + own.unknown_resources for own in map(state.holdings, line.rivals))
+    return sum(map(state.hand_size, line.rivals))
 
 
 def card_bought(best: Line, other: Line) -> Iterator[Fact]:
     if best.end.phase is not Phase.DRAW or other.end.phase is Phase.DRAW:
         return
-    held = [pair for seat in best.rivals for pair in card_odds(best.end, seat).items()]
-    point, knight = (
-        max(0, best.end.unseen_cards[card] - sum(odds * cards[card] for cards, odds in held))
-        / (sum(best.end.unseen_cards) - sum(odds * sum(cards) for cards, odds in held))
-        for card in (Card.POINT, Card.KNIGHT)
-    )
-    yield Fact(
-        "development card",
-        3,
-        f"buys a development card, which is a point {point:.0%} of the time and a knight "
-        f"{knight:.0%}",
-    )
+    odds = outcome_odds(best.end)
+    point, knight = (odds.get(Move(Kind.DRAW, card), 0.0) for card in (Card.POINT, Card.KNIGHT))
+    end, seat, buys = best.end, best.seat, "buys a development card"
+    armies = {s: end.holdings(s).played[Card.KNIGHT] for s in best.rivals}
+    rival = max(armies, key=armies.__getitem__)
+    knights = best.own.played[Card.KNIGHT] + best.own.cards[Card.KNIGHT]
+    needed, held = end.rules.points - end.points(seat), other.end.hand_size(seat)
+    a_knight = f"{buys}, which {knight:.0%} of the time is a knight"
+    facts = []
+    if knight >= _LIKELY and (cards := blocked(end, seat)) and not best.own.cards[Card.KNIGHT]:
+        clause = f"{a_knight} to move the robber off your {hex_words(end.board, end.robber)}"
+        facts.append(Fact("card for the robber", 2 + 0.4 * cards, clause))
+    if knight >= _LIKELY and knights and abs(knights - armies[rival]) <= 2:
+        clause = (
+            f"{a_knight} for the army race, in which you have {knights} "
+            f"and {best.name(rival)} has played {armies[rival]}"
+        )
+        facts.append(Fact("card for the army", 3.5, clause))
+    if point >= _LIKELY / 2 and 1 < needed <= _HOME_STRETCH:
+        clause = (
+            f"{buys}, which {point:.0%} of the time is one of the {needed} points that you lack"
+        )
+        facts.append(Fact("card for a point", 3 + 3 / needed, clause))
+    if held > max(end.rules.discard_limit, end.hand_size(seat)):
+        clause = (
+            f"{buys} with cards that a 7 would put at risk: the other line keeps {held} in hand"
+        )
+        facts.append(Fact("card before a 7", 3, clause))
+    buildings = [k for k in (Kind.CITY, Kind.SETTLEMENT) if _has_room(other.end, seat, k)]
+    short = min((_cards_short(other.end, seat, COSTS[kind]) for kind in buildings), default=None)
+    if (short is None or short > 1) and not other.count(Kind.CITY, Kind.SETTLEMENT):
+        lack = f"is {short} cards short of any building" if short else "has nowhere to build"
+        facts.append(
+            Fact(
+                "idle cards", 2, f"{buys} with cards that lie idle in the other line, which {lack}"
+            )
+        )
+    plain = f"{buys}, which is a point {point:.0%} of the time and a knight {knight:.0%}"
+    yield max(facts, key=lambda fact: fact.weight, default=Fact("development card", 1, plain))
 
 
 def card_kept(best: Line, other: Line) -> Iterator[Fact]:
-    for kind, card in PLAYS.items():
+    for kind, card in CARD_PLAYS.items():
         name = card_words(card)
         if best.count(kind) > other.count(kind) and not other.turn_goes_on:
             gift = {Kind.ROAD_BUILDING: "free roads", Kind.YEAR_OF_PLENTY: "2 free cards"}
             if kind in gift:
                 yield Fact("card played", 1.5, f"plays {name} now, for {gift[kind]}")
-        elif other.count(kind) > best.count(kind):
+        elif other.count(kind) > best.count(kind) and kind is not Kind.MONOPOLY:
             clause = f"keeps your {name} card for later"
-            rivals = [c for c in PLAYS.values() if c is not card and best.own.cards[c]]
-            waits = best.end.phase is Phase.DICE and not best.count(*PLAYS)
+            rivals = [c for c in CARD_PLAYS.values() if c is not card and best.own.cards[c]]
+            waits = best.end.phase is Phase.DICE and not best.count(*CARD_PLAYS)
             if waits and rivals:
                 clause = (
                     f"saves the turn's one card until after the roll, when it can be your "
@@ -222,7 +243,7 @@ def resources_kept(best: Line, other: Line) -> Iterator[Fact]:
     if any(kept) and (ours >= theirs):
         made = best.end.production(best.seat)
         scarce = min((kind for kind in Resource if kept[kind]), key=made.__getitem__)
-        if sum(best.own.hand) > sum(other.own.hand):
+        if sum(best.own.hand) > sum(other.own.hand) + 1:
             extra = " and ".join(spell(kept).rsplit(", ", 1))
             yield Fact("cards kept", 0.3 * sum(kept), f"leaves an extra {extra} in your hand")
         elif made[scarce] < sum(made) / len(made) and _is_scarcer(scarce, best, other):

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 
-from catan.analysis.records.words import corner_words
+from catan.analysis.records.words import corner_words, listed
 from catan.analysis.review.reasons.lines import Fact, Line, counted
 from catan.engine import Phase, Resource, State
 from catan.engine.board import pips
@@ -18,25 +18,28 @@ from catan.engine.geometry import (
 from catan.engine.terms import MAX_ROADS, MAX_SETTLEMENTS, name_of
 
 _REACH = 2  # roads: a site further away than this is nobody's yet
+# A smaller difference explains no error: in cards of 36 rolls, and as a share of all production.
+_TELLING, _TELLING_SHARE = 2, 0.06
 _PORTS = frozenset(corner for pair in PORT_CORNERS for corner in pair)
 
 
 def production(best: Line, other: Line) -> Iterator[Fact]:
     ours, theirs = (line.end.production(best.seat) for line in (best, other))
     gain = sum(ours) - sum(theirs)
-    if gain > 0:
+    is_telling = gain >= max(_TELLING, _TELLING_SHARE * sum(theirs))
+    if is_telling:
         clause = f"produces {sum(ours)} cards in 36 rolls instead of {sum(theirs)}"
         yield Fact("production", 0.9 * gain, clause)
     missing = [kind for kind in Resource if ours[kind] and not theirs[kind]]
     if missing:
-        names = " and ".join(map(name_of, missing))
+        names = listed([*map(name_of, missing)])
         weight = sum(1 + ours[kind] / 2 for kind in missing)
         yield Fact(
             "missing resource", weight, f"gives you {names}, which the other line does not produce"
         )
-    elif gain <= 0:
+    elif not is_telling:
         kind = max(Resource, key=lambda kind: (ours[kind] - theirs[kind]) / (theirs[kind] + 1))
-        if ours[kind] > theirs[kind]:
+        if ours[kind] >= theirs[kind] + _TELLING:
             yield Fact(
                 "resource",
                 3 * (ours[kind] - theirs[kind]) / ours[kind],
@@ -61,15 +64,15 @@ def blocking(best: Line, other: Line) -> Iterator[Fact]:
     seat, hex = best.seat, best.end.robber
     if hex == other.end.robber:
         return
-    ours, theirs = (_blocked(line.end, seat) for line in (best, other))
-    if ours < theirs:
+    ours, theirs = (blocked(line.end, seat) for line in (best, other))
+    if ours + _TELLING <= theirs:
         clause = f"lets the robber block {ours} of your cards in 36 rolls instead of {theirs}"
         if not ours:
             clause = f"keeps the robber from blocking {theirs} of your cards in 36 rolls"
         yield Fact("unblocks", 0.5 * (theirs - ours), clause)
     for rival in best.rivals:
         yield from _rival_blocked(best, other, rival)
-    if any(_blocked(best.end, rival) for rival in best.rivals):
+    if any(blocked(best.end, rival) for rival in best.rivals):
         odds, other_odds = (_next_odds(line) for line in (best, other))
         if best.start.rules.balanced_dice and odds > other_odds + 0.02:
             yield Fact(
@@ -82,9 +85,9 @@ def blocking(best: Line, other: Line) -> Iterator[Fact]:
 
 def _rival_blocked(best: Line, other: Line, rival: int) -> Iterator[Fact]:
     whose, threat = f"{best.name(rival)}'s", best.threat(rival)
-    ours, theirs = (_blocked(line.end, rival) for line in (best, other))
+    ours, theirs = (blocked(line.end, rival) for line in (best, other))
     kind, other_kind = (line.end.board.terrain[line.end.robber] for line in (best, other))
-    if ours > theirs:
+    if ours >= theirs + _TELLING:
         clause = f"blocks {ours} of {whose} cards in 36 rolls instead of {theirs or 'none'}"
         yield Fact("blocks", 0.5 * threat * (ours - theirs), clause)
     if ours and kind is not None:
@@ -156,7 +159,7 @@ def _away(roads: int) -> str:
     return f"{counted(roads, 'road')} away" if roads else "in reach"
 
 
-def _blocked(state: State, seat: int) -> int:
+def blocked(state: State, seat: int) -> int:
     """The seat's cards in 36 rolls that the robber stops."""
     own = state.holdings(seat)
     share = sum((c in own.settlements) + 2 * (c in own.cities) for c in HEX_CORNERS[state.robber])

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from catan.analysis.records.words import seat_words
 from catan.engine import Holdings, Kind, Move, Phase, State
+from catan.engine.ages import card_odds
+from catan.engine.terms import Counts
 
 
 class Fact(NamedTuple):
@@ -64,7 +66,7 @@ class Line:
 
 
 def best_line(moves: Iterable[Move]) -> tuple[Move, ...]:
-    """The part of a search's line that is a plan: what follows a roll or draw is only a sample."""
+    """The start of a search's line: what follows a roll or draw is only a sample."""
     line: list[Move] = []
     placing = True  # so far only settlements and roads, as in the setup, which has no end of turn
     for move in moves:
@@ -77,11 +79,36 @@ def best_line(moves: Iterable[Move]) -> tuple[Move, ...]:
     return tuple(line)
 
 
+def outcome_odds(view: State) -> dict[Move, float]:
+    """What chance may do in a seat's `view`, with the odds that its search goes by.
+
+    A card that a rival has long left unplayed is likely a point, which the deck then lacks.
+    """
+    odds = dict(view.outcomes())
+    if view.phase is not Phase.DRAW:
+        return odds
+    held = [pair for s in range(view.rules.seats) for pair in _unknown_cards(view, s)]
+    left = {
+        move: view.unseen_cards[card] - sum(p * cards[card] for cards, p in held)
+        for move in odds
+        if (card := move.value) is not None
+    }
+    return {move: count / view.deck_size for move, count in left.items() if count > 1e-6}
+
+
+def _unknown_cards(view: State, seat: int) -> Iterable[tuple[Counts, float]]:
+    return card_odds(view, seat).items() if view.holdings(seat).unknown_cards else ()
+
+
 def own_run(state: State, moves: Iterable[Move]) -> tuple[Move, ...]:
-    """Those of `moves` that the seat to move makes before chance or another turn comes."""
-    seat, turn, run = state.to_move, state.turns_done, []
+    """Those of `moves` that the seat to move makes in one run."""
+
+    def mover(state: State) -> tuple[int | None, int, bool]:
+        return state.to_move, state.turns_done, state.phase is Phase.DISCARD
+
+    first, run = mover(state), []
     for move in moves:
-        if state.to_move != seat or state.turns_done != turn:
+        if mover(state) != first:
             break
         run.append(move)
         state = state.after(move)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from catan.analysis.review.reasons.lines import Fact, Line, counted
-from catan.engine import Card, Kind, Phase
+from catan.analysis.review.reasons.lines import Fact, Line, counted, outcome_odds
+from catan.engine import Card, Kind, Move, Phase
 
 _SHELTERED = 2  # the friendly robber spares a seat that shows no more points than this
 _LONGEST_ROAD, _LARGEST_ARMY = 5, 3  # the least that wins each award
@@ -87,4 +87,4 @@ def _winning_draw(line: Line) -> float:
     end = line.end
     if end.phase is not Phase.DRAW or end.points(line.seat) + 1 < end.rules.points:
         return 0.0
-    return sum(p for m, p in end.outcomes() if m.kind is Kind.DRAW and m.value == Card.POINT)
+    return outcome_odds(end).get(Move(Kind.DRAW, Card.POINT), 0.0)

@@ -2,22 +2,40 @@
 
 import threading
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
-from catan.analysis import Record, Resync
-from catan.analysis.review.game_review import review_game
-from catan.analysis.review.grades import Severity
+from catan.analysis import Record, Resync, parse_position
+from catan.analysis.reports.tallies import tally
+from catan.analysis.review import review_game
+from catan.analysis.review.grades import Ledger, Severity
+from catan.analysis.review.reasons import explain
 from catan.analysis.review.verdicts import topic_of, verdict
-from catan.engine import Kind, Move, Resource, Rules, State
+from catan.engine import Kind, Move, Phase, Resource, Rules, State
 from colonist_bridge import load_record
-from tests.catan.analysis.games import SAMPLES, middle, missed_win, random_game
+from tests.catan.analysis.games import (
+    FOUR,
+    SAMPLES,
+    edited,
+    middle,
+    missed_win,
+    random_game,
+    table,
+)
+from tests.catan.analysis.review.reviews import (
+    ORE,
+    WOOL,
+    reviewed,
+    whole,
+)
+from tests.catan.engine.setups import DEAD
 
 END, BUY = Move(Kind.END_TURN), Move(Kind.BUY_CARD)
 
 
 def review(start, *moves, simulations=200):
-    return review_game(Record(start, events=moves), simulations=simulations)
+    return review_game(Record(start, FOUR[: start.rules.seats], moves), simulations=simulations)
 
 
 def first(position, kind):
@@ -28,12 +46,12 @@ def test_a_planted_blunder_is_found_with_the_line_that_wins():
     found = review_game(missed_win(), simulations=200)
     (error,) = found.errors
     assert (error.index, error.move, error.severity) == (0, END, Severity.BLUNDER)
-    assert [move.kind for move in error.plan] == [Kind.TRADE, Kind.CITY]
+    assert [move.kind for move in error.better] == [Kind.TRADE, Kind.CITY]
     assert (error.win_chance, error.topic) == (1, "missed win")
     assert found.players[0].worst == (error,)
     assert "through weaker play" in found.players[0].verdict
     assert found.players[1].loss == 0
-    assert found.win_chances[-1] == 0
+    assert found.win_chances[-1] == (0, 1)
 
 
 def test_the_loss_falls_on_the_move_that_threw_the_win_away():
@@ -82,13 +100,13 @@ def test_every_kind_of_event_can_be_reviewed_and_the_result_repeats():
     for threads in (1, 5):
         assert found == review_game(record, simulations=30, threads=threads)
     assert len(found.win_chances) == len(record.events) + 1
-    assert calls == [(done, len(calls) - 1) for done in range(len(calls))]
+    assert calls == sorted(calls) and [done == total for done, total in calls[-2:]] == [False, True]
     assert "by forfeit" in found.players[0].verdict
     for d in found.decisions:
         assert not isinstance(record.events[d.index], Resync)
-        assert d.move == record.events[d.index] and d.line[0] == d.best
+        assert d.move == record.events[d.index] and d.played[0] == d.move
         assert (d.best != d.move) == (d.loss > 0) == bool(d.topic) == bool(d.why)
-        assert not any(move.is_chance for move in d.line)
+        assert not any(move.is_chance for move in d.better)
         record.states()[d.index].after(d.best)
     assert {d.seat for d in found.decisions if d.move.kind is Kind.DISCARD} == {0, 1}
 
@@ -104,7 +122,7 @@ def test_a_cancelled_review_stops_its_threads_at_once():
 
 def test_a_position_alone_has_nothing_to_grade():
     found = review_game(replace(missed_win(), events=(), ending=None))
-    assert (found.decisions, found.players[0].error_rate) == ((), 0)
+    assert (found.decisions, found.players[0].rate.error_rate) == ((), 0)
 
 
 @pytest.mark.parametrize(
@@ -121,13 +139,83 @@ def test_mistakes_have_kinds(played, plan, topic):
 
 
 @pytest.mark.parametrize(
-    ("won", "luck", "loss", "start"),
+    ("result", "luck", "loss", "start"),
     [
-        (False, -0.6, 0.1, "Ann lost through bad luck, in spite of the play: luck cost 60%"),
-        (False, 0.2, 0.9, "Ann lost through weaker play, in spite of the dice"),
-        (True, 0.4, 0.1, "Ann won mainly through good luck"),
-        (None, 0.0, 0.2, "Ann did not finish"),
+        ("lost", -0.6, 0.1, "Ann lost through bad luck, in spite of the play: luck cost 60%"),
+        ("lost", 0.2, 0.9, "Ann lost through weaker play, in spite of the dice"),
+        ("won", 0.4, 0.1, "Ann won mainly through good luck"),
+        ("unfinished", 0.0, 0.2, "Ann did not finish"),
+        ("drawn", 0.1, 0.2, "Ann drew, since nobody could reach the points: luck gave 10%"),
     ],
 )
-def test_the_verdict_names_the_cause(won, luck, loss, start):
-    assert verdict("Ann", won, False, luck, loss, 0.2).startswith(start)
+def test_the_verdict_names_the_cause(result, luck, loss, start):
+    ledger = Ledger(0.5, luck, 0, 0, 0, loss, 0.2, trades=0, other_trades=-0.3, end=0)
+    assert verdict("Ann", result, False, ledger).startswith(start)
+
+
+def test_threads_change_nothing():
+    game, review = whole(3)
+    assert review_game(game, simulations=8, threads=3) == review
+
+
+def test_the_choice_of_victim_is_graded_with_its_reason():
+    state = table(
+        (0, 0, 0, 2, 2), WOOL, WOOL, WOOL, phase=Phase.ROBBER, rules=Rules(seats=4, points=3)
+    )
+    state = next(s for s in map(state.after, state.legal_moves()) if s.phase is Phase.VICTIM)
+    rich, poor, *_ = state.legal_moves()
+    state = edited(state, rich.value, hand=ORE)
+    (error,) = reviewed(poor, state=state)[1].errors
+    assert (error.topic, error.best) == ("missed win", rich)
+    assert topic_of(state, [poor], [rich], ()) == "choice of victim"
+    words = explain(state, [rich], [poor], most=5, names=FOUR).words("It")
+    assert f"gets ore, which you need, 100% of the time from {FOUR[rich.value]}" in words
+
+
+@pytest.mark.parametrize(
+    ("name", "viewer", "trades"),
+    [("ranked-replay.json", None, 8), ("capture-against-bots.jsonl", 2, 11)],
+)
+def test_the_sites_games_are_reviewed(recordings, name, viewer, trades):
+    record = load_record((recordings / "four-seats" / name).read_bytes())
+    review = review_game(record, simulations=16, threads=1)
+    assert (review.viewer, len(review.trades)) == (viewer, trades)
+    assert review.players[record.winner].ledger.end == 1
+
+
+def test_a_run_gets_one_verdict_and_is_shown_as_it_was_played():
+    start = missed_win().start
+    wrong = Move.trade(Resource.WOOL, 4, Resource.BRICK)
+    (error,) = review(start, wrong, END).errors
+    assert error.played == error.played_out.lines[1] == (wrong, END)
+
+
+def test_no_turn_of_a_real_game_is_told_to_do_what_it_is_blamed_for(recordings):
+    record = load_record((recordings / "replays" / "ranked-1.json").read_bytes())
+    errors = review_game(record, simulations=400).errors
+    for error in errors:
+        assert record.events[error.index :][: len(error.played)] == error.played
+        assert error.loss == error.played_out.gaps[1].mean > error.played_out.gaps[1].margin
+    assert errors and all(a.index + len(a.played) <= b.index for a, b in pairwise(errors))
+    assert not [error for error in errors if error.turn == 26 and error.better == (END,)]
+
+
+def test_a_drawn_game_is_shared_evenly_and_no_move_in_it_is_graded():
+    found = review(parse_position(DEAD.read_text()), Move(Kind.ROLL), Move(Kind.DICE, 8), END)
+    assert set(found.win_chances) == {(0.25,) * 4} and not (found.decisions or found.chances)
+    assert all(" drew, since " in player.verdict for player in found.players)
+
+
+def test_moves_that_were_taken_over_from_another_game_do_not_count():
+    game = random_game(3)
+    whole, cut = replace(game, events=game.events[:90], ending=None), 60
+    found = review_game(replace(whole, info={"played_from": str(cut)}), simulations=20)
+    assert min(each.index for each in (*found.decisions, *found.chances)) == cut == found.first
+    assert (
+        len(found.win_chances) == 91 and found.players[0].ledger.start == found.win_chances[cut][0]
+    )
+    assert found.players[0].ledger.rolls == pytest.approx(
+        sum(c.luck[0] for c in found.chances if c.move.kind is Kind.DICE)
+    )
+    rolled = sum(roll.rolled for roll in tally(replace(whole, info={"played_from": "60"})).rolls)
+    assert rolled == sum(move.kind is Kind.DICE for move in whole.events[cut:])

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from catan.agent import CatanGame
+from catan.agent import CatanGame, Player
 from catan.agent.players import load_native
 from catan.agent.trading import CatanTrader
 from catan.analysis.review import advise, judge_trade, suggest_offers
-from catan.engine import Kind, Move, Phase, Resource, State
+from catan.engine import Kind, Move, Phase, Resource, Rules, State
 from catan.engine.geometry import CORNER_HEXES
 from catan.engine.terms import NOTHING, count_up
 from tests.catan.analysis.games import FOUR, middle, table
@@ -41,13 +41,15 @@ def test_the_verdict_and_the_advice_are_the_bots():
             move = game.move(CatanTrader(net).choose(game))
             options = advise(state, names=FOUR)
             assert options[0].move == move and all(option.why for option in options)
+            chances = [option.win_chance for option in options]
+            assert chances == sorted(chances, reverse=True)
             assert set(state.legal_moves()) <= {option.move for option in options}
             if state.phase is Phase.ANSWER and len(options) > 1:
                 assert judge_trade(state, state.to_move).accept == (move.kind is Kind.ACCEPT)
             state.apply(move)
 
 
-def test_a_good_deal_is_one_that_the_bots_would_make():
+def test_a_good_trade_is_one_that_the_bots_would_make():
     state, verdicts = table((2, 2, 2, 0, 0), (0, 0, 2, 2, 2), NOTHING), set()
     for give, take in product((LUMBER, BRICK), (WOOL, GRAIN, ORE)):
         for given, taken in ((1, 1), (1, 2), (2, 1)):
@@ -65,11 +67,13 @@ def test_it_minds_a_rival_who_has_said_yes():
     assert "If Cy takes it instead, you lose" in advice.words
 
 
-def test_offers_are_legal_ranked_and_go_to_those_who_can_pay():
+def test_offers_are_those_of_nexus_and_go_to_those_who_can_pay():
     state = table((0, 0, 6, 2, 0), (6, 0, 0, 0, 0), (0, 0, 0, 0, 6), NOTHING)
     found = suggest_offers(state, 0, 5, checkpoint=PLAIN, names=FOUR)
-    worths = [s.deal.gain * s.odds for s in found]
-    assert found and worths == sorted(worths, reverse=True) and worths[-1] > 0
+    player = Player("heuristic:10")
+    assert found and [s.deal.offer for s in found] == [player.choose(state) for _ in found]
+    tried = [found[0].deal.offer]
+    assert suggest_offers(state, 0, checkpoint=PLAIN, names=FOUR, tried=tried) == found[1:]
     for suggestion in found:
         deal = suggestion.deal
         state.after(Move(Kind.PLAYER_TRADE, deal.partner, deal.give, deal.take))
@@ -101,6 +105,15 @@ def test_an_unseen_steal_leaves_odds_and_gives_nothing_away():
 def test_an_impossible_trade_is_refused_with_its_cause(trade, fault):
     with pytest.raises(ValueError, match=fault):
         judge_trade(table(*HANDS), *trade, checkpoint=PLAIN, names=FOUR)
+
+
+def test_a_certain_win_gets_no_advice_to_trade():
+    hands = (0, 0, 4, 2, 3), (5, 0, 0, 1, 1), (1, 4, 0, 0, 1), NOTHING
+    assert suggest_offers(table(*hands), 0, checkpoint=PLAIN)
+    state = table(*hands, rules=Rules(seats=4, points=3))
+    assert suggest_offers(state, 0, checkpoint=PLAIN) == []
+    advice = judge_trade(state, 0, 1, WOOL, (3, 0, 0, 0, 0), checkpoint=PLAIN)
+    assert (advice.accept, advice.words) == (False, "Turn it down. You can win without it.")
 
 
 def test_there_is_no_trading_before_the_roll_or_with_two_seats():

@@ -9,7 +9,7 @@ from itertools import product
 import pytest
 
 from catan.agent import CatanGame
-from catan.analysis.records.words import card_words, corner_words
+from catan.analysis.records.words import card_words, corner_words, hex_words
 from catan.engine import Card, Kind, Move, Phase, Resource, State
 from catan.engine.board import pips
 from catan.engine.terms import CARD_COST, CITY_COST, NOTHING, SETTLEMENT_COST, spell
@@ -144,7 +144,8 @@ def _(c):
 
 @says(r"draws the winning point (\d+)% of the time")
 def _(c, odds):
-    assert odds == percent(sum(p for m, p in c.best.outcomes() if c.best.after(m).winner == c.seat))
+    assert odds == drawn(c, Card.POINT)
+    assert c.best.after(Move(Kind.DRAW, Card.POINT)).winner == c.seat
 
 
 @says(r"takes you to (\d+) points? instead of (\d+)")
@@ -184,13 +185,13 @@ def _(c, *knights):
 @says(r"produces (\d+) (\w+) in 36 rolls instead of (\d+)")
 def _(c, ours, kind, theirs):
     made = c.both(lambda end: end.production(c.seat))
-    assert ours > theirs
+    assert ours > theirs + 1
     assert [ours, theirs] == [sum(m) if kind == "cards" else m[kind] for m in made]
 
 
 @says(r"gives you (.+), which the other line does not produce")
 def _(c, names):
-    for kind in [names] if isinstance(names, Resource) else map(_read, names.split(" and ")):
+    for kind in [names] if isinstance(names, Resource) else map(_read, re.split(", | and ", names)):
         assert c.best.production(c.seat)[kind] > 0 == c.other.production(c.seat)[kind]
 
 
@@ -287,13 +288,57 @@ def _(c):
     assert c.best.outcomes()[0][0].kind is Kind.STEAL and c.other.phase is not Phase.STEAL
 
 
-@says(r"buys a development card, which is a point (\d+)% of the time and a knight (\d+)%")
-def _(c, *odds):
+def drawn(c, card):
+    """How often the search's own deals put that card on top of the deck."""
     game, draws = CatanGame(c.best), Counter()
     for seed in range(1000):
         game.redeal(c.best.turn, seed)
         draws.update({card: chance / 10 for card, chance in game.outcomes()})
-    assert [*odds] == pytest.approx([draws[Card.POINT], draws[Card.KNIGHT]], abs=2.5)
+    return pytest.approx(draws[card], abs=2.5)
+
+
+BUYS = "buys a development card"
+
+
+@says(rf"{BUYS}, which is a point (\d+)% of the time and a knight (\d+)%")
+def _(c, *odds):
+    assert [*odds] == [drawn(c, Card.POINT), drawn(c, Card.KNIGHT)]
+
+
+@says(rf"{BUYS}, which (\d+)% of the time is a knight to move the robber off your (.+)")
+def _(c, odds, place):
+    assert odds == drawn(c, Card.KNIGHT) and blocked(c.best, c.seat)
+    assert place == hex_words(c.best.board, c.best.robber)
+
+
+@says(rf"{BUYS}, which (\d+)% .* army race, in which you have (\d+) and .* has played (\d+)")
+def _(c, odds, ours, theirs):
+    own, rival = (c.best.holdings(seat) for seat in (c.seat, c.rival))
+    assert odds == drawn(c, Card.KNIGHT) and theirs == rival.played[Card.KNIGHT]
+    assert ours == own.played[Card.KNIGHT] + own.cards[Card.KNIGHT]
+
+
+@says(rf"{BUYS}, which (\d+)% of the time is one of the (\d) points that you lack")
+def _(c, odds, needed):
+    assert odds == drawn(c, Card.POINT) and needed == c.best.rules.points - c.best.points(c.seat)
+
+
+@says(rf"{BUYS} with cards that a 7 would put at risk: the other line keeps (\d+) in hand")
+def _(c, held):
+    assert held == sum(c.other.hand(c.seat)) > c.start.rules.discard_limit
+
+
+@says(rf"{BUYS} with cards that lie idle in the other line, which (?:is (\d) cards|has nowhere) .*")
+def _(c, lacking):
+    rich = staged(c.other, c.seat, Phase.MAIN, (1, 1, 1, 2, 3))
+    open_to = {move.kind.value for move in rich.legal_moves()} & {"city", "settlement"}
+    assert lacking == min((short(c.other, c.seat, COSTS[good]) for good in open_to), default=0)
+
+
+@says(r"keeps your monopoly card for a better haul than (\d+) (\w+)")
+def _(c, haul, kind):
+    assert haul == c.start.hand(c.rival)[kind] and Move(Kind.MONOPOLY, kind) in c.lines[1]
+    assert c.best.holdings(c.seat).cards[Card.MONOPOLY]
 
 
 @says(r"plays (.+) now, for (?:free roads|2 free cards)")

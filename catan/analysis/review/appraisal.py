@@ -1,39 +1,40 @@
 """What a trade between two seats does to every seat's win chance, as one seat sees it.
 
-The figures are those that the bots go by (catan/agent/trading.pyx): the net's, without search,
-before the trade and after it, given that both sides hold the cards.
+The figures are those before the trade and after it, given that both sides hold the cards. The
+verdict on them is the trader's (catan/agent/trading.pyx).
 """
 
-import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
-from catan.agent.trading import THRESHOLDS
+from catan.agent.trading import appraise
 from catan.engine import IllegalMove, Kind, Move, Phase, State
 from catan.engine.terms import Counts
+from search.results import Chances
 
-Rater = Callable[[State], Sequence[float]]  # each seat's win chance, from one fixed view
+Rater = Callable[[State, int], Chances]  # each seat's win chance, as the given seat sees it
 
-TALKING = (Phase.ANSWER, Phase.PARTNER)
-_MARGIN, _DOUBT, _LEAD = THRESHOLDS  # the first two are in log-odds of winning
+OFFER_PHASES = (Phase.ANSWER, Phase.PARTNER)
 
 
 @dataclass(frozen=True)
-class Deal:
+class Trade:
     """`seat` gives `partner` the cards `give` for the cards `take`.
 
     Args:
         before, after: Each seat's win chance.
         holds: The odds that the partner has the cards.
+        states: The positions that `before` and `after` are of.
     """
 
     seat: int
     partner: int
     give: Counts
     take: Counts
-    before: tuple[float, ...]
-    after: tuple[float, ...]
+    before: Chances
+    after: Chances
     holds: float
+    states: tuple[State, State] = field(compare=False, repr=False)
 
     @property
     def changes(self) -> tuple[float, ...]:
@@ -46,37 +47,32 @@ class Deal:
         return self.changes[self.seat]
 
     @property
-    def agrees(self) -> float:
-        """The odds that a partner who has the cards, and judges as the bots do, says yes."""
-        return (1 + math.tanh((self._log_gain(self.partner) - _MARGIN) / (2 * _DOUBT))) / 2
+    def is_good(self) -> bool:
+        """Whether `seat` gains more than the net's error, without helping a leader more."""
+        return self._verdict[0]
 
     @property
     def feeds_leader(self) -> bool:
         """Whether the partner is the clear favourite, and gains more than `seat` does."""
-        chance = self.before[self.partner]
-        leads = chance == max(self.before) and chance * len(self.before) > _LEAD
-        return leads and self.changes[self.partner] > self.gain
+        return self._verdict[1]
 
     @property
-    def is_good(self) -> bool:
-        """Whether `seat` gains more than the net's error, without helping a leader more."""
-        return self._log_gain(self.seat) > _MARGIN and not self.feeds_leader
+    def agrees(self) -> float:
+        """The odds that a partner who has the cards, and judges as nexus does, says yes."""
+        return self._verdict[2]
 
     @property
     def offer(self) -> Move:
         """The move by which `seat` proposes it."""
         return Move(Kind.OFFER, give=self.give, take=self.take, seat=self.seat)
 
-    def _log_gain(self, seat: int) -> float:
-        before, after = (
-            math.log((chance + 1e-4) / (1.0001 - chance))
-            for chance in (self.before[seat], self.after[seat])
-        )
-        return after - before
+    @property
+    def _verdict(self) -> tuple[bool, bool, float]:
+        return appraise(self.before, self.after, self.seat, self.partner)
 
 
 def without_offer(state: State) -> State:
-    return state.after(Move(Kind.WITHDRAW)) if state.phase in TALKING else state
+    return state.after(Move(Kind.WITHDRAW)) if state.phase in OFFER_PHASES else state
 
 
 def ready_to_answer(state: State, seat: int) -> State:
@@ -101,9 +97,14 @@ def odds_of_holding(view: State, seat: int, cards: Counts) -> float:
 
 
 def weigh(
-    rate: Rater, view: State, seat: int, partner: int, give: Counts, take: Counts
-) -> Deal | None:
-    """The deal in `view`, where no offer is open. None if one side cannot have the cards."""
+    rate: Callable[[State], Chances],
+    view: State,
+    seat: int,
+    partner: int,
+    give: Counts,
+    take: Counts,
+) -> Trade | None:
+    """The trade in `view`, where no offer is open. None if one side cannot have the cards."""
     turn = view.turn
     other, offered, asked = (partner, give, take) if seat == turn else (seat, take, give)
     try:
@@ -111,8 +112,7 @@ def weigh(
         agreed.apply(Move(Kind.ACCEPT, seat=other))
     except IllegalMove:
         return None
-    before, after = (
-        tuple(rate(agreed.after(move)))
-        for move in (Move(Kind.WITHDRAW), Move(Kind.PLAYER_TRADE, other, offered, asked))
-    )
-    return Deal(seat, partner, give, take, before, after, odds_of_holding(view, partner, take))
+    before = agreed.after(Move(Kind.WITHDRAW))
+    after = agreed.after(Move(Kind.PLAYER_TRADE, other, offered, asked))
+    holds = odds_of_holding(view, partner, take)
+    return Trade(seat, partner, give, take, rate(before), rate(after), holds, (before, after))
