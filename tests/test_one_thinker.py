@@ -1,11 +1,12 @@
 """With the same position, limit and seed, every way to ask nexus names the same move."""
 
 import math
+from functools import partial
 
 import pytest
 
-from catan.agent import ROSTER, CatanGame, Player, Thinker
-from catan.agent.levels import LEVELS
+from catan.agent import ROSTER, CatanGame, Limit, Player, Thinker
+from catan.agent.levels import LEVEL_PLAYERS, LEVELS, LevelPlayer
 from catan.analysis.review import advice
 from catan.analysis.review.coach import Coach
 from catan.engine import Phase
@@ -15,7 +16,7 @@ from colonist_bridge.live.advisor import Advisor
 from tests.catan.agent.test_thinker import decisions
 from tests.catan.analysis.games import FOUR
 
-SEED, LIMIT = 3, LEVELS["expert"].limit
+SEED, LIMIT = 3, Limit(600, average=True)
 ADVISER = Coach(simulations=LIMIT.simulations // advice._EFFORT, seed=SEED)
 REVIEWER = Coach(simulations=LIMIT.simulations, seed=SEED)
 
@@ -44,6 +45,8 @@ def bridge(state):
 @pytest.mark.parametrize("seats", [2, 3, 4])
 def test_all_name_the_same_best_move(seats, monkeypatch):
     monkeypatch.setattr(analyst, "LONGER", ())
+    expert = LEVELS["expert"]._replace(limit=LIMIT)
+    monkeypatch.setitem(LEVEL_PLAYERS, "expert", partial(LevelPlayer, expert))
     by_phase = {
         state.phase: state for state in decisions(seats) if state.phase is not Phase.DISCARD
     }
@@ -57,7 +60,7 @@ def test_all_name_the_same_best_move(seats, monkeypatch):
         assert best == REVIEWER.judge().best_run(state, state.to_move).moves[0]
 
         # Those that may open with an offer name the one that the advice lists first.
-        first = next((offer.deal.offer for offer in ADVISER.offers(state)), best)
+        first = next((offer.deal.offer for offer in ADVISER.offers(state) if offer.is_chosen), best)
         assert first == player(state) == Player("expert", SEED).choose(state)
         assert first == analyst.CatanAnalyst(ADVISER, SEED).choose(state, "expert")
         assert first == hint(ADVISER, state, FOUR)[0].chosen

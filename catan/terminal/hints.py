@@ -18,10 +18,10 @@ def hint(
 ) -> tuple[Menu, Text]:
     """The best moves, and why the first is first.
 
-    An offer that is not among those `tried` leads, with the win chance if it is taken.
+    An offer that nexus would make after those `tried` leads, with the win chance if it is taken.
     """
     options = coach.advise(state, names)
-    for offer in coach.offers(state, names, tried)[:1]:
+    if offer := next((o for o in coach.offers(state, names, tried) if o.is_chosen), None):
         move, chance = offer.deal.offer, min(options[0].win_chance + offer.deal.gain, 1.0)
         options = [Option(move, chance, (move,), (move,), offer.words), *options[: SHOWN - 1]]
     words = {option.move: hint_words(state, option, names) for option in options}

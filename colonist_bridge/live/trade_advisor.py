@@ -135,7 +135,7 @@ class TradeAdvisor:
         """The best counter-offer that keeps the cards that an open-ended offer does name."""
         if offer.seat != self._mirror.state.turn:
             return None
-        for suggestion in Market(self._thinker.chances, self._view(), self._seat).counter_offers():
+        for suggestion in Market(self._thinker.chances, self._view(), self._seat).suggestions():
             trade = suggestion.deal
             if all(map(int.__ge__, trade.take + trade.give, offer.give + offer.take)):
                 return trade.offer

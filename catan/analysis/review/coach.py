@@ -1,6 +1,6 @@
 """Reviews, advice and rollouts with one choice of net, budget and seed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,7 +42,7 @@ class Coach:
         )
 
     def offers(
-        self, state: State, names: Sequence[str] = (), tried: Iterable[Move] = ()
+        self, state: State, names: Sequence[str] = (), tried: Collection[Move] = ()
     ) -> list[Suggestion]:
         """Those worth making for the seat on turn, if it may make any now."""
         if not can_trade(state) or state.phase is not Phase.MAIN:

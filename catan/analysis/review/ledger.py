@@ -5,8 +5,8 @@ from its end backwards, since the searches further on have seen more. Before a m
 is that after it plus the move's loss, which the other seats share in proportion to their chances.
 Before a trade between seats, it is that after it less the trade's gains. Before a roll, draw or
 steal, it is the average over the outcomes, and the step from there to the one that came is luck.
-When another seat takes over, the view changes. That step is put down to hidden cards if there are
-any, and else stays unexplained.
+When another seat takes over while cards are hidden, the view changes, and that step is put down to
+them.
 
 A recording from one seat is valued from that seat's view throughout. What another seat's moves
 then bring to light is put down to hidden cards in the same way.
@@ -21,7 +21,7 @@ from typing import NamedTuple
 
 from catan.analysis.records.record import Event, turn_number
 from catan.analysis.review.appraisal import without_offer
-from catan.analysis.review.grades import SETUP, Chance, Ledger
+from catan.analysis.review.grades import Chance, Ledger
 from catan.analysis.review.judge import Judge, is_sharp
 from catan.analysis.review.knowledge import has_secrets
 from catan.analysis.review.reasons import outcome_odds
@@ -128,7 +128,7 @@ class _Books:
         if following and is_gamble(self._states[end], self._events[end - 1]):
             following = None
         elsewhere = self._viewer not in (None, seat)  # its levels are not from the right view
-        joined = elsewhere or self._states[run.start].phase in SETUP
+        joined = elsewhere or not has_secrets(self._states[end])
         if following and (joined or following.actor == seat):
             after = following.chances
         else:

@@ -22,7 +22,7 @@ from catan.engine.validate import fault_in_terms
 from search.results import Chances
 
 _BUNDLES = [count_up(*c) for n in (1, 2) for c in combinations_with_replacement(Resource, n)]
-_LEAST_HOPE = 0.05  # the odds of a yes below which a counter-offer is not suggested
+_LEAST_HOPE = 0.05  # the odds of a yes below which an offer is not suggested
 _VISIBLE = 0.0005  # a smaller change shows as 0.0%
 
 
@@ -34,11 +34,13 @@ class Suggestion:
         deal: The trade, with the partner who is likeliest to make it.
         odds: That some seat with which it is a good trade has the cards and says yes.
         words: The offer and its figures.
+        is_chosen: Whether nexus would make it. It keeps to a few that are likely to be taken.
     """
 
     deal: Trade
     odds: float
     words: str
+    is_chosen: bool = False
 
 
 def can_trade(state: State) -> bool:
@@ -99,8 +101,8 @@ class Market:
         odds = 1 - math.prod(1 - trade.holds * trade.agrees for trade in trades)
         return Suggestion(best, odds, self._proposal(best))
 
-    def counter_offers(self) -> list[Suggestion]:
-        """The good trades with the seat on turn, by their gain times the odds of a yes."""
+    def suggestions(self) -> list[Suggestion]:
+        """The good trades of up to three cards in all, by their gain times the odds of a yes."""
         found = (self.suggestion(give, take) for give, take in self._terms())
         hopeful = (each for each in found if each and each.odds >= _LEAST_HOPE)
         return sorted(hopeful, key=lambda each: -each.deal.gain * each.odds)

@@ -118,7 +118,11 @@ def search_run(
             return found
         better = best.moves
         for i, move in enumerate(line):
-            if (rest := _reordered(better, move, views[i], best.end)) is None:
+            rest = _reordered(better, move, views[i], best.end)
+            if rest is None and found.wins:  # there may be another way to win
+                other = judge.best_run((*views, last)[i + 1], seat)
+                best, rest = (other, other.moves) if other.end.winner == seat else (best, None)
+            if rest is None:
                 gap = judge.outlook(best.end, seat, _EFFORT)[seat] - after[seat]
                 better = joined_discards(better) if sum(move.give) > 1 else better
                 contest = contest_of(judge, views[i], seat, better, line[i:], gap)

@@ -1,7 +1,7 @@
 """Advice on trades between seats: whether to take one, and what to offer to whom."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from catan.agent import CatanGame, Limit, Thinker
@@ -60,7 +60,7 @@ def judge_trade(
         take, give = offer
     trade = market.checked(partner, give, take)
     rival = market.rival_trade(trade)
-    if seat == state.turn and CatanGame(market.quiet).winning_action() is not None:
+    if _can_win(market.quiet, seat):
         return TradeAdvice(trade, False, None, rival, "Turn it down. You can win without it.")
     choice = reply(thinker, market.asked(trade))
     accept = choice.kind in (Kind.ACCEPT, Kind.PLAYER_TRADE)
@@ -79,9 +79,10 @@ def suggest_offers(
     *,
     checkpoint: Path | None = None,
     names: Sequence[str] = (),
-    tried: Iterable[Move] = (),
+    tried: Collection[Move] = (),
 ) -> list[Suggestion]:
-    """The offers that nexus would make, in its order. With a certain win there are none.
+    """The offers that nexus would make, and then the best others, by their gain times the odds of
+    a yes. With a certain win there are none.
 
     Args:
         state: The position, after the roll. Only what `seat` can see is used.
@@ -93,10 +94,16 @@ def suggest_offers(
     """
     thinker = Thinker(checkpoint, seed=0, seats=state.rules.seats)
     market = Market(thinker.chances, state, seat, names)
-    if seat != state.turn:
-        return market.counter_offers()[:count]
-    found = (market.suggestion(m.give, m.take) for m in own_offers(thinker, market.quiet, tried))
-    return [suggestion for suggestion in found if suggestion][:count]
+    if _can_win(market.quiet, seat):
+        return []
+    own = list(own_offers(thinker, market.quiet, tried)) if seat == state.turn else []
+    chosen = (market.suggestion(move.give, move.take) for move in own)
+    others = (each for each in market.suggestions() if each.deal.offer not in (*own, *tried))
+    return [*(replace(each, is_chosen=True) for each in chosen if each), *others][:count]
+
+
+def _can_win(view: State, seat: int) -> bool:
+    return seat == view.turn and CatanGame(view).winning_action() is not None
 
 
 def reply(thinker: Thinker, state: State) -> Move:

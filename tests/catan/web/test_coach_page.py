@@ -28,7 +28,7 @@ def test_advice_says_why_and_can_be_played_out(visit):
         page.get_by_role("button", name="Explore end turn").click()
         expect(page.locator("#candidates ol ol")).to_contain_text(["Roll"])
         button(page, "Play it out").click()
-        expect(page.locator(".played-out p")).to_contain_text("Played out 8 times")
+        expect(page.locator(".played-out p")).to_contain_text("Played out 16 times")
         expect(page.locator(".played-out dt").first).to_contain_text("% ± ")
 
 
@@ -40,7 +40,7 @@ def test_a_review_has_reasons_rollouts_a_ledger_and_counts(visit):
         page.keyboard.press("End")
         page.get_by_text("How it adds up").click()
         fault.click()
-        page.locator("#review").get_by_role("button", name="Play it out").click()
+        page.locator("#review").get_by_role("button", name="Play it out further").click()
         expect(page.locator("#review .played-out")).to_contain_text("confirms it")
         expect(page.locator(".ledger tr").last).to_have_text("Win chance at the end0.0%100.0%")
         expect(page.locator(".ledger")).to_be_visible()

@@ -30,7 +30,7 @@ def test_a_recording_is_judged_on_what_its_seat_saw():
 
 @pytest.mark.parametrize("seats", [2, 3, 4])
 def test_nobody_is_blamed_over_a_card_that_the_file_hides(seats):
-    hands = [(0, 0, 0, 0, 2)] * (seats - 1)
+    hands = [(0, 0, 0, 2, 3)] * (seats - 1)
     state = table((0, 0, 0, 2, 1), *hands, rules=Rules(seats=seats, points=3))
     held = edited(state, 0, cards=count_up(Card.MONOPOLY))
     assert reviewed(END, state=held)[1].players[0].loss > 0

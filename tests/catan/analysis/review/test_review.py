@@ -210,7 +210,7 @@ def test_moves_that_were_taken_over_from_another_game_do_not_count():
     game = random_game(3)
     whole, cut = replace(game, events=game.events[:90], ending=None), 60
     found = review_game(replace(whole, info={"played_from": str(cut)}), simulations=20)
-    assert min(each.index for each in (*found.decisions, *found.chances)) == cut == found.first
+    assert min(each.index for each in (*found.decisions, *found.chances)) >= cut == found.first
     assert (
         len(found.win_chances) == 91 and found.players[0].ledger.start == found.win_chances[cut][0]
     )

@@ -61,7 +61,9 @@ def test_counter_offers_and_the_choice_of_partner_are_graded():
 
 
 def test_a_trade_that_hands_over_the_game_is_a_blunder():
-    state = table((0, 0, 3, 2, 2), ORE, NOTHING, NOTHING, rules=Rules(seats=4, points=3))
+    state = table(
+        (0, 0, 3, 2, 2), (0, 0, 0, 2, 4), NOTHING, NOTHING, rules=Rules(seats=4, points=3)
+    )
     record, review = reviewed(offer((0, 0, 3, 0, 0), ORE), yes(1), state=state)
     (error,) = (d for d in review.errors if d.seat == 1)
     assert (error.severity, error.best) == ("blunder", no(1))

@@ -12,6 +12,7 @@ from catan.analysis.review import advise, judge_trade, suggest_offers
 from catan.engine import Kind, Move, Phase, Resource, Rules, State
 from catan.engine.geometry import CORNER_HEXES
 from catan.engine.terms import NOTHING, count_up
+from tests.catan.agent.test_thinker import decisions
 from tests.catan.analysis.games import FOUR, middle, table
 
 PLAIN = Path("heuristic")
@@ -67,18 +68,25 @@ def test_it_minds_a_rival_who_has_said_yes():
     assert "If Cy takes it instead, you lose" in advice.words
 
 
-def test_offers_are_those_of_nexus_and_go_to_those_who_can_pay():
+def test_offers_are_legal_ranked_and_go_to_those_who_can_pay():
     state = table((0, 0, 6, 2, 0), (6, 0, 0, 0, 0), (0, 0, 0, 0, 6), NOTHING)
     found = suggest_offers(state, 0, 5, checkpoint=PLAIN, names=FOUR)
-    player = Player("heuristic:10")
-    assert found and [s.deal.offer for s in found] == [player.choose(state) for _ in found]
-    tried = [found[0].deal.offer]
-    assert suggest_offers(state, 0, checkpoint=PLAIN, names=FOUR, tried=tried) == found[1:]
+    worths = [s.deal.gain * s.odds for s in found if not s.is_chosen]
+    assert worths and worths == sorted(worths, reverse=True) and worths[-1] > 0
     for suggestion in found:
         deal = suggestion.deal
         state.after(Move(Kind.PLAYER_TRADE, deal.partner, deal.give, deal.take))
         assert deal.holds == 1 and suggestion.words.startswith(f"Offer {FOUR[deal.partner]} ")
     assert {s.deal.partner for s in suggest_offers(state, 1, checkpoint=PLAIN)} == {0}
+
+
+def test_the_offers_of_nexus_come_first_and_are_not_repeated():
+    state = next(s for s in decisions(4) if Player("nexus:1").choose(s).kind is Kind.OFFER)
+    found, player = suggest_offers(state, state.turn, 5), Player("nexus:1")
+    own = [s.deal.offer for s in found if s.is_chosen]
+    assert found[0].is_chosen and own == [player.choose(state) for _ in own]
+    again = suggest_offers(state, state.turn, 4, tried=own[:1])
+    assert [s.deal for s in again] == [s.deal for s in found[1:]]
 
 
 def test_an_unseen_steal_leaves_odds_and_gives_nothing_away():
@@ -108,7 +116,7 @@ def test_an_impossible_trade_is_refused_with_its_cause(trade, fault):
 
 
 def test_a_certain_win_gets_no_advice_to_trade():
-    hands = (0, 0, 4, 2, 3), (5, 0, 0, 1, 1), (1, 4, 0, 0, 1), NOTHING
+    hands = (0, 0, 6, 2, 3), (6, 0, 0, 0, 0), (0, 0, 0, 0, 6), NOTHING
     assert suggest_offers(table(*hands), 0, checkpoint=PLAIN)
     state = table(*hands, rules=Rules(seats=4, points=3))
     assert suggest_offers(state, 0, checkpoint=PLAIN) == []

@@ -10,6 +10,7 @@ import pytest
 
 from catan.agent import CatanGame
 from catan.analysis.records.words import card_words, corner_words, hex_words
+from catan.analysis.review.reasons import outcome_odds
 from catan.engine import Card, Kind, Move, Phase, Resource, State
 from catan.engine.board import pips
 from catan.engine.terms import CARD_COST, CITY_COST, NOTHING, SETTLEMENT_COST, spell
@@ -121,7 +122,7 @@ def can_win(state, seat, turn, known):
         if state.winner is not None or state.turns_done != turn:
             return float(state.winner == seat)
         if state.is_chance:
-            after = ((state.after(move), odds) for move, odds in state.outcomes())
+            after = ((state.after(move), odds) for move, odds in outcome_odds(state).items())
             known[key] = sum(odds * can_win(s, seat, turn, known) for s, odds in after)
             return known[key]
         known[key] = 0.0

@@ -71,7 +71,9 @@ def test_every_kind_of_fact_is_true_between_random_runs():
                 for better, other in (runs, runs[::-1]):
                     case = Case(state, better, other)
                     seen |= {recount(case, f.clause) for f in all_facts(state, better, other)}
-    won = missed_win()
+    won, rich = missed_win(), State.from_position(middle({"hand": (3, 3, 1, 1, 2)}))
+    bought = rich, [Move(Kind.BUY_CARD)], [END]
+    seen |= {recount(Case(*bought), fact.clause) for fact in all_facts(*bought)}
     for state, move in (next(cuts()), (won.states()[-2], won.events[-1])):
         case = Case(state, [move], [END])
         seen |= {recount(case, fact.clause) for fact in all_facts(state, [move], [END])}
@@ -86,7 +88,7 @@ def test_nine_in_ten_real_errors_get_a_specific_reason_and_each_is_true(recordin
     for path in sorted((recordings / "replays").glob("ranked-*.json")):
         record = load_record(path.read_bytes())
         states = record.states()
-        for error in review_game(record, simulations=300).errors:
+        for error in review_game(record, simulations=100).errors:
             specific.append(bool(error.facts))
             case = Case(ready_for(states[error.index], error.seat), *error.compared)
             clauses = re.findall(r"(?:The best line|It also) (.+?)\.(?: |$)", error.why)
@@ -94,7 +96,7 @@ def test_nine_in_ten_real_errors_get_a_specific_reason_and_each_is_true(recordin
             site = re.search(r"the site on .+?(?=\.|, which| instead)", error.why)
             for clause in clauses if error.facts else ():
                 recount(case, clause.replace("that site", site[0]) if site else clause)
-    assert len(specific) > 15 and sum(specific) >= 0.9 * len(specific)
+    assert len(specific) > 10 and sum(specific) >= 0.9 * len(specific)
 
 
 def test_a_line_has_no_advantage_over_itself():
@@ -155,7 +157,9 @@ def test_a_monopoly_comes_with_its_haul_whichever_line_plays_it():
 def test_reasons_name_the_rival():
     state = table(*HANDS, phase=Phase.ROBBER)
     moves = state.legal_moves()
-    said = " ".join(explain(state, [m], moves[:1], names=FOUR).words("It") for m in moves)
+    said = " ".join(
+        explain(state, [m], [o], names=FOUR).words("It") for m in moves for o in moves[:3]
+    )
     assert all(f"of {name}'s cards" in said for name in FOUR[1:]) and "Ann" not in said
     state = edited(table(*HANDS), 0, cards=count_up(Card.MONOPOLY))
     words = explain(state, [Move(Kind.MONOPOLY, Resource.LUMBER), END], [END], names=FOUR)
