@@ -76,9 +76,12 @@ class Digests:
 
 
 def _outing(key: str, digest: Json) -> Outing:
+    def move(fields: Json) -> Move:
+        return Move(**fields | {name: tuple(fields[name]) for name in ("give", "take")})
+
     def slip(*fields: Json) -> Slip:
         found = Slip(*fields)
-        better, played = (tuple(Move(**move) for move in line) for line in fields[-2:])
+        better, played = (tuple(map(move, line)) for line in fields[-2:])
         return found._replace(better=better, played=played)
 
     stages = {stage: Rate(*rate) for stage, rate in digest["stages"].items()}

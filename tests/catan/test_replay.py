@@ -60,7 +60,7 @@ def test_advice_and_rollouts_while_stepping(tmp_path):
     with Terminal("catan.replay", saved(tmp_path, missed_win()), "--sims", 100) as terminal:
         terminal.wait("Win chance")
         terminal.press("a", "It wins this turn.")
-        terminal.press("o", "Played out 20 times", "100.0% ± 0.0%", "end turn")
+        terminal.press("o", "Played out 32 times", "100.0% ± 0.0%", "end turn")
         terminal.press(END + "a", "Nobody has a move")
         assert terminal.finish("q") == 0
 

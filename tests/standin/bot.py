@@ -46,8 +46,15 @@ class QuickThinker:
     def set_position(self, state, seat, only=None):
         self.state, self.only = state, only
 
-    def run(self, simulations=None, seconds=None):
-        return simulations
+    def start(self, limit, lines=1):
+        self.limit = limit
+
+    def step(self, seconds):
+        return self.limit.is_endless
+
+    @property
+    def is_settled(self):
+        return len(self.only or self.state.legal_moves()) == 1
 
     def best_move(self):
         return choose(self.state, self.rng, self.only)

@@ -64,8 +64,9 @@ class SearchedRun:
                 decisions = [replace(d, win_chance=found.win_chance) for d in decisions]
             if found.loss or len(view.legal_moves()) > 1:
                 decisions.append(found)
+        wins = self.wins and (any(losses) or not self.contests)
         levels = [
-            1.0 if self.wins and i <= self.parting else min(after[self.seat] + sum(losses[i:]), 1.0)
+            1.0 if wins and i <= self.parting else min(after[self.seat] + sum(losses[i:]), 1.0)
             for i in range(len(losses))
         ]
         levels.append(after[self.seat])

@@ -2,6 +2,7 @@ import io
 
 import pytest
 
+from catan.agent import Limit
 from catan.analysis import Recorder
 from catan.engine import Kind, Move
 from catan.terminal.playing import Game
@@ -37,7 +38,7 @@ def play(monkeypatch, capsys):
 
     def run(typed, *scripts, turn=0):
         monkeypatch.setattr("sys.stdin", io.StringIO(typed))
-        monkeypatch.setattr("catan.terminal.hints.SIMULATIONS", 50)
+        monkeypatch.setattr("catan.analysis.review.advice.advice_limit", lambda _: Limit(50))
         players = [None, *(Scripted(*moves).choose for moves in (*scripts, [], [], [])[:3])]
         with Recorder(table(*HANDS, turn=turn).position(), FOUR) as recorder:
             Game(Screen(), recorder, players, seed=1, pace=0, title="", checkpoint=None).play()

@@ -51,7 +51,7 @@ def moves(rig):
 class Dreamer(QuickThinker):
     """Never finishes thinking, so that the person at the page can move first."""
 
-    def run(self, simulations=None, seconds=None):
+    def step(self, seconds):
         return 0
 
 
