@@ -15,7 +15,6 @@ from catan.analysis.dealer import Dealer
 from catan.analysis.records.record import Record
 from catan.analysis.review.coach import Coach
 from catan.analysis.review.ledger import quick_chances
-from catan.analysis.review.practice import mark_run
 from catan.analysis.review.skill import SURENESS, Rate, band_limits, nearest_level
 from catan.engine import Board, Kind, Move, Phase, Rules, State
 from catan.engine.board import pips
@@ -136,8 +135,7 @@ class Trials:
             for name, plant in _BLUNDERS.items():
                 for state in record.states():
                     if move := plant(state):
-                        with self._coach.panel() as panel:
-                            found[name].append(not mark_run(panel, state, [move]).solved)
+                        found[name].append(not self._coach.mark(state, [move]).solved)
                         break
         return {name: {"planted": len(hits), "found": sum(hits)} for name, hits in found.items()}
 

@@ -11,10 +11,10 @@ from rich.text import Text
 from catan.analysis.records.record import Record
 from catan.analysis.records.words import line_words, safe_names
 from catan.analysis.review.appraisal import OFFER_PHASES
+from catan.analysis.review.coach import Coach
 from catan.analysis.review.grades import Decision
 from catan.analysis.review.judge import Judge, ready_for, run_goes_on
-from catan.analysis.review.panel import Panel
-from catan.analysis.review.practice import Mark, fresh_opening, mark_retry, mark_run
+from catan.analysis.review.practice import Mark, fresh_opening
 from catan.engine import Move, State
 from catan.terminal.drawing import palette
 from catan.terminal.menu import move_menu
@@ -39,7 +39,7 @@ class Question:
     solution: Callable[[], Solution]
 
 
-def past_mistakes(errors: Sequence[tuple[Record, Decision]], panel: Panel) -> Iterator[Question]:
+def past_mistakes(errors: Sequence[tuple[Record, Decision]], coach: Coach) -> Iterator[Question]:
     for number, (record, error) in enumerate(errors, 1):
         states, seat, names = (
             record.states()[: error.index + 1],
@@ -51,13 +51,14 @@ def past_mistakes(errors: Sequence[tuple[Record, Decision]], panel: Panel) -> It
         yield Question(
             GameView(state, record.names, seat, log=log_lines(record, seat, states), title=title),
             Text.assemble(palette.name_text(names, seat), task),
-            partial(mark_retry, panel, state, error, names=names),
+            partial(coach.mark, state, error=error, names=names),
             partial(_review_solution, state, error, names),
         )
 
 
-def openings(judge: Judge, panel: Panel, seed: int, seats: int = 2) -> Iterator[Question]:
+def openings(coach: Coach, seed: int, seats: int = 2) -> Iterator[Question]:
     """Without end."""
+    judge = coach.judge()
     for number in count(1):
         start, moves = fresh_opening(judge, seed + number, seats)
         record = Record(start.position(), events=tuple(moves))
@@ -67,7 +68,7 @@ def openings(judge: Judge, panel: Panel, seed: int, seats: int = 2) -> Iterator[
         yield Question(
             GameView(state, names, state.turn, log=log, title=f"opening {number}"),
             Text("Place the best settlement and road."),
-            partial(mark_run, panel, state, names=names),
+            partial(coach.mark, state, names=names),
             partial(_opening_solution, judge, state),
         )
 

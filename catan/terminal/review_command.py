@@ -180,9 +180,8 @@ def _quiz(args: Namespace, errors: Sequence[tuple[Record, Decision]]) -> None:
     found = len(errors)
     errors = [(game, e) for game, e in errors if can_retry(game.states()[e.index], e)]
     errors.sort(key=lambda item: -item[1].loss)
-    with _coach(args).panel() as panel:
-        questions = past_mistakes(errors, panel)
-        solved, asked = run_quiz(Screen(stderr=args.json), questions) if errors else (0, 0)
+    questions = past_mistakes(errors, _coach(args))
+    solved, asked = run_quiz(Screen(stderr=args.json), questions) if errors else (0, 0)
     if errors or args.json:
         _print_score(args, len(errors), asked, solved)
     else:
@@ -192,9 +191,8 @@ def _quiz(args: Namespace, errors: Sequence[tuple[Record, Decision]]) -> None:
 
 def drill(args: Namespace) -> int:
     seed = random.getrandbits(32) if args.seed is None else args.seed
-    with (coach := _coach(args)).panel() as panel:
-        questions = openings(coach.judge(), panel, seed, args.seats or 2)
-        solved, asked = run_quiz(Screen(stderr=args.json), questions)
+    questions = openings(_coach(args), seed, args.seats or 2)
+    solved, asked = run_quiz(Screen(stderr=args.json), questions)
     _print_score(args, asked, asked, solved)
     return 0
 

@@ -16,7 +16,7 @@ from catan.analysis.review.coach import Coach
 from catan.analysis.review.grades import Decision, MadeTrade, PlayedOut, stage_of
 from catan.analysis.review.judge import ready_for, run_goes_on
 from catan.analysis.review.knowledge import is_shown
-from catan.analysis.review.practice import can_retry, fresh_opening, mark_retry, mark_run
+from catan.analysis.review.practice import can_retry, fresh_opening
 from catan.analysis.review.reasons import own_run
 from catan.analysis.review.skill import band_limits, has_bands
 from catan.engine import Board, Move, Phase, State
@@ -175,7 +175,9 @@ class Coaching:
         task, place = "Place the best settlement and road.", _place(state, state.turn)
         return {**place, "task": task, "played": "", "names": None, "lesson": None}
 
-    def _mark(self, question: Asked, _: Progress) -> protocol.Mark | protocol.Unfinished | None:
+    def _mark(
+        self, question: Asked, progress: Progress
+    ) -> protocol.Mark | protocol.Unfinished | None:
         """Grade the moves on the board as an answer to the details' position, if they are one."""
         details, names = details_of(question), question.names
         state = position_in(details)
@@ -193,17 +195,13 @@ class Coaching:
             rest = "Finish your turn" if end.phase is Phase.MAIN else "Go on"
             so_far = line_words(state.board, answer, names)
             return {"unfinished": f"So far: {so_far}. {rest} to have your answer marked."}
-        with self._coach.panel() as panel:
-            if error:
-                mark = mark_retry(panel, state, error, answer, names)
-            else:
-                mark = mark_run(panel, state, answer, names)
+        mark = self._coach.mark(state, answer, error, names, progress)
         return {
             "solved": mark.solved,
             "grade": mark.severity,
             "words": f"{mark.words}: {line_words(state.board, answer, names)}.",
             "best": line_words(state.board, mark.best, names) if mark.loss else "",
-            "why": mark.why,
+            "why": mark.why or (error.why if error else ""),
         }
 
     def _lesson(self, state: State, lesson: Json) -> Decision | None:

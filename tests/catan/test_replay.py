@@ -16,7 +16,7 @@ from tests.catan.terminal.terminal import DOWN, END, LEFT, RIGHT, UP, Terminal, 
 GAME = random_game(3)
 HOSTILE = ("<script>alert(1)</script>", "[red]\x1b[2J[/x]")
 QUICK = ("--checkpoint", "heuristic", "--sims", 64, "--threads", 1)
-WOOLS, ORE = (0, 0, 3, 0, 0), (0, 0, 0, 0, 1)
+WOOLS, ORE = (0, 0, 2, 0, 0), (0, 0, 0, 0, 1)
 
 
 def saved(folder, record, name="game.jsonl"):
@@ -233,7 +233,9 @@ def test_a_check_imports_neither_the_net_nor_the_screen():
 
 def gift():
     """Bo sells Ann the ore for her winning city."""
-    state = table((0, 0, 3, 2, 2), ORE, NOTHING, NOTHING, rules=Rules(seats=4, points=3))
+    state = table(
+        (0, 0, 2, 2, 2), (0, 0, 0, 2, 4), NOTHING, NOTHING, rules=Rules(seats=4, points=3)
+    )
     moves = (
         Move(Kind.OFFER, None, WOOLS, ORE, 0),
         Move(Kind.ACCEPT, seat=1),
@@ -257,7 +259,7 @@ def replay(*arguments, typed=""):
 def test_the_report_says_who_gained_from_the_trade(game, tmp_path):
     text = replay(game, "--play-out", "--html", tmp_path / "page.html").stdout
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
-    for words in ("Ann gave Bo 3 wool for 1 ore", "ad trade accepted", "Di lost", "Ann won"):
+    for words in ("Ann gave Bo 2 wool for 1 ore", "ad trade accepted", "Di lost", "Ann won"):
         assert words in text and words in page
 
 
@@ -290,7 +292,7 @@ def test_a_position_gets_advice_on_trades():
 
 def test_stepping_through_shows_every_seat_and_the_mistake(game):
     with Terminal("catan.replay", game, *QUICK, "--player", "Bo") as terminal:
-        terminal.wait("Win chance: Ann", "Di", "Next, Ann: offer 3 wool for 1 ore")
+        terminal.wait("Win chance: Ann", "Di", "Next, Ann: offer 2 wool for 1 ore")
         terminal.press("m", "bad trade accepted", "decline the offer")
         terminal.press("o", "Rollouts make no trades")
         assert terminal.finish("q") == 0

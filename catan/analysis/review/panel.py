@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Self, TypeVar
 
 from catan.analysis.review.judge import Judge
-from search.support.pool import usable_cores
+from search.support import errands
+from search.support.pool import result_of, usable_cores
 
 T = TypeVar("T")
 Progress = Callable[[int, int], object]  # told (done, total); may raise to cancel the work
@@ -50,12 +52,14 @@ class Panel:
         self, tasks: Sequence[Callable[[Judge], T]], progress: Progress | None = None
     ) -> list[T]:
         """The tasks' results, in order. `progress` is called on the caller's thread."""
+        if errands.dispatcher:
+            return errands.dispatcher.map([partial(self._do, task) for task in tasks], progress)
         futures = [self._pool.submit(self._do, task) for task in tasks]
         results: list[T] = []
         for future in futures:
             if progress:
                 progress(len(results), len(futures))
-            results.append(future.result())
+            results.append(result_of(future))
         if progress:
             progress(len(futures), len(futures))
         return results

@@ -11,7 +11,7 @@ from catan.analysis.review.game_review import grade
 from catan.analysis.review.grades import Decision, Severity, severity_of
 from catan.analysis.review.judge import Judge, ready_for
 from catan.analysis.review.knowledge import is_shown
-from catan.analysis.review.panel import Panel
+from catan.analysis.review.panel import Panel, Progress
 from catan.analysis.review.playout import contest_of, decide
 from catan.analysis.review.runs import SearchedRun, explained, search_run
 from catan.analysis.review.trade_grades import TurnTrades, search_trades
@@ -60,7 +60,13 @@ def can_retry(state: State, error: Decision) -> bool:
     return asked or not error.is_trading
 
 
-def mark_run(panel: Panel, state: State, answer: Sequence[Move], names: Sequence[str] = ()) -> Mark:
+def mark_run(
+    panel: Panel,
+    state: State,
+    answer: Sequence[Move],
+    names: Sequence[str] = (),
+    progress: Progress | None = None,
+) -> Mark:
     """Grade a run from `state` as a review would. An offer or an answer ends it."""
     states = list(accumulate(answer, State.after, initial=state))
     end = next((i for i, move in enumerate(answer) if move.kind in TRADING), len(answer))
@@ -71,7 +77,7 @@ def mark_run(panel: Panel, state: State, answer: Sequence[Move], names: Sequence
         return [*run, search_trades(judge, states, said, names)]
 
     (pieces,) = panel.run([search])
-    graded = grade(panel, pieces, names)
+    graded = grade(panel, pieces, names, progress)
     slips = [d for piece in graded for d in piece.decisions if d.loss and d.seat == state.to_move]
     if not slips:
         return Mark(0.0, tuple(answer), "")
@@ -80,7 +86,12 @@ def mark_run(panel: Panel, state: State, answer: Sequence[Move], names: Sequence
 
 
 def mark_retry(
-    panel: Panel, view: State, error: Decision, answer: Sequence[Move], names: Sequence[str] = ()
+    panel: Panel,
+    view: State,
+    error: Decision,
+    answer: Sequence[Move],
+    names: Sequence[str] = (),
+    progress: Progress | None = None,
 ) -> Mark:
     """Grade a second try at an error that was made in `view`.
 
@@ -94,10 +105,10 @@ def mark_retry(
     if end == played:
         return Mark(error.loss, error.better, error.why)
     if any(move.kind in TRADING for move in answer):
-        return mark_run(panel, view, answer, names)
+        return mark_run(panel, view, answer, names, progress)
     lines = error.better, answer
     (contest,) = panel.run([lambda judge: contest_of(judge, view, error.seat, *lines, error.loss)])
-    decide(panel, [contest])
+    decide(panel, [contest], progress)
     found = contest.verdict_on(replace(error, played=answer, loss=0.0))
     if not found.loss:
         return Mark(0.0, error.better, "")

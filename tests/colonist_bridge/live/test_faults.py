@@ -52,7 +52,7 @@ class Dreamer(QuickThinker):
     """Never finishes thinking, so that the person at the page can move first."""
 
     def step(self, seconds):
-        return 0
+        return True
 
 
 @pytest.mark.parametrize("fault", ["drop", "early drop", "reload"])

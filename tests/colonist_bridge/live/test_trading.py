@@ -235,7 +235,7 @@ def test_it_offers_waits_for_the_answers_and_takes_the_best_deal(browser, quiet_
 
 
 def test_it_counters_once_and_then_declines_the_offer(browser, quiet_bots, monkeypatch):
-    monkeypatch.setattr("colonist_bridge.live.trade_advisor.own_offers", eager)
+    monkeypatch.setattr("colonist_bridge.live.trade_advisor.reply", lambda *a: next(eager(*a)))
     with rigged(browser, [table(1)]) as rig:
         rig.run_until(lambda: rig.state)
         key = offer(rig, 1, ([1], [2]))

@@ -2,7 +2,7 @@ import pytest
 
 from catan.analysis.review.coach import Coach
 from catan.analysis.review.judge import ready_for
-from catan.analysis.review.practice import can_retry, mark_retry
+from catan.analysis.review.practice import can_retry
 from catan.analysis.review.verdicts import gain_words, trade_words
 from catan.engine import Kind, Move, Rules
 from catan.engine.terms import NOTHING
@@ -62,14 +62,13 @@ def test_counter_offers_and_the_choice_of_partner_are_graded():
 
 def test_a_trade_that_hands_over_the_game_is_a_blunder():
     state = table(
-        (0, 0, 3, 2, 2), (0, 0, 0, 2, 4), NOTHING, NOTHING, rules=Rules(seats=4, points=3)
+        (0, 0, 2, 2, 2), (0, 0, 0, 2, 4), NOTHING, NOTHING, rules=Rules(seats=4, points=3)
     )
-    record, review = reviewed(offer((0, 0, 3, 0, 0), ORE), yes(1), state=state)
+    record, review = reviewed(offer((0, 0, 2, 0, 0), ORE), yes(1), state=state)
     (error,) = (d for d in review.errors if d.seat == 1)
     assert (error.severity, error.best) == ("blunder", no(1))
     assert "It gives Ann the cards for a city." in error.why
     view = ready_for(record.states()[1], 1).view(1)
     assert can_retry(view, error)
-    with Coach(PLAIN, 64).panel() as panel:
-        assert mark_retry(panel, view, error, [no(1)]).solved
-        assert not mark_retry(panel, view, error, [yes(1)]).solved
+    coach = Coach(PLAIN, 64)
+    assert coach.mark(view, [no(1)], error).solved and not coach.mark(view, [yes(1)], error).solved
