@@ -3,6 +3,7 @@
 # make lint         ruff, cython-lint, mypy, stubtest, the import contracts, Biome and tsc (need npm)
 # make wheel-check  install from a wheel, and use each command
 # make site         the board as a static site, in build/site (needs micromamba, or CONDA=conda)
+# make windows-check  cross-build the Windows wheel, and test it under Wine (needs the same)
 # make sanitize     the fuzzers, on a bounds-checked build under AddressSanitizer (GCC);
 #                   FUZZ=50 makes them run 50 times as long
 
@@ -19,7 +20,7 @@ PACKAGES := search nn catan colonist_bridge
 NATIVE := $(shell find $(PACKAGES) -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 STUBS := $(shell find $(PACKAGES) -name '*.pyi')
 
-.PHONY: play test lint site wheel-check sanitize build clean venv
+.PHONY: play test lint site wheel-check windows-check sanitize build clean venv
 
 play: build
 	$(BIN)/python -m catan.play
@@ -40,6 +41,9 @@ lint: build $(VENV)/.dev
 
 wheel-check: build $(VENV)/.dev
 	$(BIN)/python -m tests.wheel_check
+
+windows-check: build
+	CONDA=$(CONDA) $(BIN)/python -m tests.windows_check $(TESTS)
 
 CONDA ?= micromamba
 TOOLCHAIN := build/toolchain

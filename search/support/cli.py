@@ -92,7 +92,10 @@ def explain(error: BaseException) -> str | None:
         extra = EXTRAS.get((error.name or "").partition(".")[0])
         return extra and f'this needs {error.name}: pip install "catan-nexus[{extra}]"'
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+        # Windows has several wordings for a missing file, by the call that missed it.
+        is_missing = getattr(error, "winerror", None) and error.errno == errno.ENOENT
+        cause = os.strerror(errno.ENOENT) if is_missing else error.strerror
+        return f"{error.filename}: {cause}" if error.filename else cause
     return str(error) if isinstance(error, OSError | ValueError) else None
 
 

@@ -1,6 +1,8 @@
 import json
 import os
 import signal
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -12,7 +14,7 @@ from catan.engine import Kind
 from tests.catan.analysis.full_disk import room_for
 from tests.catan.analysis.games import middle, missed_win, random_game, table
 from tests.catan.engine.setups import DEAD
-from tests.catan.terminal.terminal import CTRL_C, DOWN, ESCAPE, Terminal, piped
+from tests.catan.terminal.terminal import CTRL_C, DOWN, ESCAPE, ROOT, Terminal, environment, piped
 
 QUICK = ("--level", "beginner", "--seed", 3, "--pace", 0)
 
@@ -68,6 +70,20 @@ def test_a_whole_game_through_pipes():
     result = json.loads(done.stdout)
     assert result["winner"] == latest().winner is not None
     assert "Your move" in done.stderr and "\x1b" not in done.stderr
+
+
+def test_windows_default_encoding_draws_the_whole_screen_and_stores_any_name():
+    words = ["-m", "catan.play", *map(str, QUICK), "--seat", "first", "--name", "Zoë 李"]
+    done = subprocess.run(
+        [sys.executable, *words],
+        input=b"1\r\n1\r\n",
+        capture_output=True,
+        cwd=ROOT,
+        env=environment(PYTHONIOENCODING="cp1252"),
+    )
+    shown = done.stdout.decode("cp1252").replace("Zoë ?", "Zoë").replace(" go?", "")
+    assert done.returncode == 0 and "Zoë" in shown and "?" not in shown
+    assert latest().names[0] == "Zoë 李" and len(latest().events) == 6
 
 
 def test_the_opponents_unknown_cards_are_dealt_and_stay_hidden():

@@ -1,6 +1,7 @@
 """A program in Windows' pseudo-console. pexpect has none, and pywinpty's does not run in Wine."""
 
 import _winapi
+import contextlib
 import ctypes
 import msvcrt
 import os
@@ -9,19 +10,16 @@ import subprocess
 import sys
 import threading
 from ctypes import byref, wintypes
+from multiprocessing.connection import Listener
+from pathlib import Path
 
+import psutil
 import pytest
 
 kernel = ctypes.WinDLL("kernel32", use_last_error=True)
 _PSEUDO_CONSOLE, _NOT_IMPLEMENTED = 0x20016, -0x7FFFBFFF
 _EXTENDED_STARTUP, _UNICODE_ENVIRONMENT = 0x80000, 0x400
-# A new program has its parent's streams, so this one hands it the console's, as a shell does.
-_SHELL = """
-import os, signal, subprocess, sys
-signal.signal(signal.SIGINT, signal.SIG_IGN)
-keys, screen = os.open("CONIN$", os.O_RDWR), os.open("CONOUT$", os.O_RDWR)
-sys.exit(subprocess.call(sys.argv[1:], stdin=keys, stdout=screen, stderr=screen))
-"""
+_SHELL = str(Path(__file__).with_name("console_shell.py"))
 
 
 class _Startup(ctypes.Structure):
@@ -43,16 +41,19 @@ def _check(succeeded):
 
 class PseudoConsole:
     def __init__(self, command, size, cwd, env):
-        (its_input, self._keys), (screen, its_output) = os.pipe(), os.pipe()
+        (its_input, self._input), (screen, its_output) = os.pipe(), os.pipe()
         ends = [wintypes.HANDLE(msvcrt.get_osfhandle(end)) for end in (its_input, its_output)]
         self._console = wintypes.HANDLE()
         failure = kernel.CreatePseudoConsole(wintypes._COORD(*size), *ends, 0, byref(self._console))
         _check(not failure)
         os.close(its_input)
         os.close(its_output)
-        self._process = self._start([sys.executable, "-Sc", _SHELL, *command], cwd, env)
         self._output = queue.SimpleQueue()
         threading.Thread(target=self._listen, args=(screen,), daemon=True).start()
+        with Listener() as listener:
+            shell = [sys.executable, "-P", _SHELL, listener.address]
+            self._process = self._start([*shell, *command], cwd, env)
+            self._keys = listener.accept()
 
     def _start(self, command, cwd, env):
         attributes, size = ctypes.create_string_buffer(1024), ctypes.c_size_t(1024)
@@ -68,6 +69,7 @@ class PseudoConsole:
         flags, made = _EXTENDED_STARTUP | _UNICODE_ENVIRONMENT, (ctypes.c_void_p * 3)()
         how = (None, None, False, flags, block, str(cwd), byref(startup))
         _check(kernel.CreateProcessW(None, line, *how, made))
+        self._shell = psutil.Process(made[2] & 0xFFFFFFFF)
         return made[0]
 
     def _listen(self, screen):
@@ -76,7 +78,8 @@ class PseudoConsole:
         os.close(screen)
 
     def send(self, keys):
-        os.write(self._keys, keys.encode())
+        if keys:
+            self._keys.send(keys)
 
     def read(self, seconds):
         try:
@@ -95,6 +98,9 @@ class PseudoConsole:
 
     def close(self):
         if self.status() is None:
-            _winapi.TerminateProcess(self._process, 1)
-        os.close(self._keys)
+            for process in (*self._shell.children(recursive=True), self._shell):
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    process.kill()
+        self._keys.close()
+        os.close(self._input)
         kernel.ClosePseudoConsole(self._console)

@@ -24,6 +24,7 @@ FIREFOX_PREFERENCES = {"network.dns.disabled": True, "ui.prefersReducedMotion": 
 def browser(request, tmp_path_factory):
     expect.set_options(timeout=PATIENCE_MS)
     downloads = tmp_path_factory.mktemp("downloads")
+    chromium = None if FIREFOX else request.getfixturevalue("chromium")
     with sync_playwright() as playwright:
         if FIREFOX:  # this channel drives a stock Firefox, through WebDriver BiDi
             browser = playwright.firefox.launch(
@@ -33,7 +34,6 @@ def browser(request, tmp_path_factory):
                 downloads_path=downloads,
             )
         else:
-            chromium = request.getfixturevalue("chromium")
             browser = playwright.chromium.launch(
                 executable_path=chromium, args=FLAGS, downloads_path=downloads
             )
