@@ -12,6 +12,7 @@ from libc.string cimport memcpy, memset
 
 from catan.agent.game cimport CatanGame, fold
 from catan.agent.secrets cimport all_pieces_key, hide_rivals
+from catan.agent.shopping cimport lots
 from catan.engine cimport core as native
 from catan.engine.belief cimport get_hands, odds_of_holding
 from catan.engine.bits cimport Tally, count, covers, one, total
@@ -108,6 +109,11 @@ def appraise(before, after, int seat, int partner):
 
 cdef inline bint has_agreed(const Talk* talk, int seat, Trade trade) noexcept nogil:
     return talk.gives[seat] == trade.take and talk.takes[seat] == trade.give
+
+
+cdef inline bint bank_matches(const Core* core, Tally give, Tally take) noexcept nogil:
+    """Whether the seat on turn can have as much from the bank or its ports, and help no rival."""
+    return covers(core.bank, take) and lots(give, core.seats[core.turn].rates) >= total(take)
 
 
 cdef inline float sum_over(const float* worth, Tally cards) noexcept nogil:
@@ -291,6 +297,8 @@ cdef class CatanTrader(Trader):
     cdef float own_gain(self, Trade trade, Chances* chances) except? -99 nogil:
         cdef int other = self.seen.core.turn if trade.partner == self.me else trade.partner
         self.weigh(trade, chances)
+        if trade.partner != self.me and bank_matches(&self.seen.core, trade.give, trade.take):
+            return 0
         return gain_unless_feeding(chances, self.me, other, self.seen.num_seats)
 
     # The three decisions
@@ -341,6 +349,8 @@ cdef class CatanTrader(Trader):
             for j in range(BUNDLES if total(give) <= 2 and covers(hand, give) else 0):
                 take = bundle(j)
                 if total(give + take) > 3 or not covers(theirs, take):
+                    continue
+                if bank_matches(core, give, take):
                     continue
                 if not native.may_offer(core, self.me, give, take):
                     continue

@@ -10,6 +10,7 @@ from catan.agent import CatanGame, Heuristic, Player
 from catan.agent.players import load_native
 from catan.agent.trading import CatanTrader
 from catan.engine import Board, Holdings, Kind, Move, Phase, Position, Rules, State
+from catan.engine.position_text import parse_position
 from catan.engine.terms import count_up
 
 LUMBER, WOOL, TWO_WOOL = (1, 0, 0, 0, 0), (0, 0, 1, 0, 0), (0, 0, 2, 0, 0)
@@ -124,3 +125,22 @@ def test_a_leader_is_refused_a_trade_by_which_it_would_gain_more():
                         game = CatanGame(known.after(Move(Kind.OFFER, None, give, take, leader)))
                         answers[game.move(CatanTrader(net).choose(game)).kind] += 1
     assert answers[Kind.DECLINE] > 0 == answers[Kind.ACCEPT]
+
+
+WITH_A_LUMBER_PORT = (
+    "catan2/W5G2W6B3DO8L10L9O12B11G4W8B10L9W4O5G6L3G11/3G333WBOL/seats=4,win=10,limit=7/s=18.33,r"
+    "=22.28.29.67,h=1L1B1W1G1O,d=2U,p=1K1R/s=23,c=45,r=27.55,h=1L3W1G1O,d=2U,p=1K/s=2.51,r=0.1.65"
+    ",h=1B1W1G,d=3U/s=10.38.40.49,r=16.49.50.63.64,h=3L1B1W1G3O/-/done=35,seat=3,robber=2,rolled,"
+    "phase=main"
+)
+
+
+def test_nothing_is_offered_or_given_that_a_port_would_take():
+    state, player = State.from_position(parse_position(WITH_A_LUMBER_PORT)), Player("nexus:50", 0)
+    while (move := player.choose(state)).kind is Kind.OFFER:
+        assert (move.give, sum(move.take)) != ((2, 0, 0, 0, 0), 1)
+    state.apply(Move(Kind.OFFER, give=LUMBER, take=(0, 0, 0, 1, 0), seat=3))
+    state.apply(Move(Kind.OFFER, give=(0, 0, 0, 1, 0), take=(2, 0, 0, 0, 0), seat=0))
+    for seat in (1, 2):
+        state.apply(Move(Kind.DECLINE, seat=seat))
+    assert player.choose(state) == Move(Kind.WITHDRAW)
