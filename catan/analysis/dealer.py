@@ -35,7 +35,7 @@ class Dealer:
     def deal_hands(self, record: Record, state: State) -> Resync | None:
         """A jump to hands that fit `record`, which ends in `state`, if it leaves any unseen.
 
-        A position cannot say who knows what, so every seat sees the hands that are dealt.
+        Each seat sees its own new hand, and keeps the odds of the others.
         """
         position = record.start
         for event in reversed(record.events):

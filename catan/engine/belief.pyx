@@ -419,6 +419,61 @@ cdef class Beliefs:
             stored.append((belief.floors, belief.cut, belief.ceiling if belief.cut else 0, worlds))
         return restore, (self.partial, stored)
 
+    def worlds(self):
+        """For each seat, or for the one observer of a view: the weight of each way in which the
+        hands may lie. There are always four hands."""
+        cdef const Belief* belief
+        cdef int i, r
+        cdef Tally h
+        found = []
+        for observer in range(self.size):
+            belief = &self.by_seat[<int>observer]
+            found.append({})
+            for i in range(belief.size):
+                hands = [hand_in(belief, i, r) for r in range(MOST_SEATS)]
+                key = tuple([tuple([count(h, r) for r in range(RESOURCES)]) for h in hands])
+                found[observer][key] = belief.worlds[i].weight
+        return found
+
+    def recall(self, Beliefs earlier not None, sure, Tally pool):
+        """After start(): take on the worlds of `earlier` that fit the hands.
+
+        `sure` has the cards that each seat surely holds, and `pool` the others.
+        """
+        cdef Belief* belief
+        cdef const Belief* source
+        cdef World known, now, world
+        cdef int observer, i, seat
+        cdef bint fits, is_true
+        if not (earlier.partial or earlier.size == self.size):
+            return
+        known.hands = sure
+        for observer in range(self.size):
+            belief, source = &self.by_seat[observer], earlier.of(observer)
+            now, kept, is_true = world_at(belief, 0), [], source.cut
+            for seat in range(MOST_SEATS):
+                is_true &= covers(now.hands[seat], source.floors[seat])
+            for i in range(source.size):
+                world = world_at(source, i)
+                fits = covers(together(known.hands) + pool, together(world.hands))
+                for seat in range(MOST_SEATS):
+                    fits &= total(world.hands[seat]) == total(now.hands[seat])
+                    if self.partial or seat == observer:
+                        fits &= covers(world.hands[seat], known.hands[seat])
+                if fits:
+                    kept.append(i)
+                    is_true |= not memcmp(world.hands, now.hands, sizeof(now.hands))
+            if not kept or not (self.partial or is_true):
+                continue
+            clear(belief)
+            reserve(belief, len(kept))
+            belief.size, belief.cut, belief.ceiling = 0, source.cut, together(known.hands) + pool
+            for i in kept:
+                belief.worlds[belief.size] = world_at(source, i)
+                belief.size += 1
+            for seat in range(MOST_SEATS):
+                belief.floors[seat] = known.hands[seat] if self.partial else source.floors[seat]
+
     cdef int start(self, Core* core, Tally pool, const int* unknown) except -1 nogil:
         cdef int seat
         self.partial, self.size = False, core.num_seats
@@ -578,6 +633,23 @@ cdef class Beliefs:
         if self.partial:
             set_hands(core, likeliest(self.by_seat))
         return 0
+
+
+def beliefs_in(worlds):
+    """The reverse of Beliefs.worlds(), for a Position."""
+    stored = []
+    for odds in worlds:
+        listed = []
+        for hands, weight in odds.items():
+            if not (0 < weight < 1e30 and len(hands) <= MOST_SEATS and len(odds) <= MOST_WORLDS):
+                raise ValueError("odds are positive weights for a limited list of hands")
+            if any([sum(cards) > 19 or min(cards) < 0 for cards in zip(*hands)]):
+                raise ValueError("the odds name hands with more cards than there are")
+            tallies = [int.from_bytes(bytes(hand[:RESOURCES]), "little") for hand in hands]
+            listed.append({"hands": tallies + [0] * (MOST_SEATS - len(hands)), "weight": weight})
+        listed.sort(key=lambda world: world["hands"])
+        stored.append(([0] * MOST_SEATS, False, 0, listed))
+    return restore(len(stored) == 1, stored)
 
 
 def restore(partial, stored):

@@ -7,16 +7,15 @@ from libc.string cimport memset
 
 from catan.engine cimport core as native
 from catan.engine.ages cimport OLDEST, age_of
-from catan.engine.belief cimport Beliefs, in_play, surely_held
+from catan.engine.belief cimport Beliefs, in_play, likeliest, set_hands, surely_held
 from catan.engine.bits cimport Bits, Tally, bit, count, one, total
 from catan.engine.core cimport MOST_SEATS, NOBODY, UNKNOWN, Core, Seat
 from catan.engine.dice cimport MEMORY, Dice, nibble, start_dice
 from catan.engine.grid cimport CORNERS, EDGES, Layout, grid
 
-from catan.engine.position import DiceState, Holdings, Position
+from catan.engine.position import USUAL_AGE, DiceState, Holdings, Position
 from catan.engine.terms import DECK, MAX_CITIES, MAX_ROADS, MAX_SETTLEMENTS, Phase, Rules
 
-cdef int USUAL_AGE = 2  # of a card whose history is not known
 cdef object make_rules = functools.cache(Rules)
 
 
@@ -118,7 +117,20 @@ cdef object position_of(const Core* core, Beliefs beliefs, object board):
         dice=dice_state(&core.dice),
         victim=core.victim if core.phase == native.STEALING and core.num_seats > 2 else None,
         unseen_resources=counts_of(unseen),
+        beliefs=doubts_of(beliefs),
     )
+
+
+cdef Beliefs doubts_of(Beliefs beliefs):
+    """A copy, unless every hand is known to all."""
+    cdef Beliefs copy
+    cdef int i
+    for i in range(0 if beliefs is None else beliefs.size):
+        if beliefs.by_seat[i].size > 1:
+            copy = Beliefs.__new__(Beliefs)
+            copy.share(beliefs)
+            return copy
+    return None
 
 
 cdef Tally idle_of(object ages, int cards) except? 0:
@@ -226,4 +238,9 @@ cdef Beliefs beliefs_at(Core* core, object position):
     for seat in range(MOST_SEATS):
         unknown[seat] = position.seats[seat].unknown_resources if seat < core.num_seats else 0
     beliefs.start(core, tally_of(position.unseen_resources), unknown)
+    if position.beliefs is not None:
+        sure = [tally_of(own.hand) for own in position.seats] + [0] * (MOST_SEATS - core.num_seats)
+        beliefs.recall(position.beliefs, sure, tally_of(position.unseen_resources))
+        if beliefs.partial:
+            set_hands(core, likeliest(beliefs.of(0)))
     return beliefs

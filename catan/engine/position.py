@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from catan.engine.belief import Beliefs
 from catan.engine.board import Board, pips
 from catan.engine.terms import NOTHING, Counts, Phase, Rules
 
+USUAL_AGE = 2  # of a development card whose history is not known
 FULL_DICE_DECK = tuple(pips(total) for total in range(2, 13))
 
 
@@ -84,6 +86,8 @@ class Position:
         victim: The seat that is robbed, in Phase.STEAL with more than two seats.
         unseen_resources: The unknown resource cards of all seats together, by Resource. Any
             beyond the seats' number lie in the bank, where they were discarded face down.
+        beliefs: The odds of the hands after cards have moved unseen, or None. Like the ages of
+            cards it is history, which is not compared. What no longer fits the hands is ignored.
     """
 
     board: Board
@@ -101,6 +105,7 @@ class Position:
     dice: DiceState = field(default_factory=DiceState)
     victim: int | None = None
     unseen_resources: Counts = NOTHING
+    beliefs: Beliefs | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.seats is Position.seats and isinstance(self.rules, Rules):

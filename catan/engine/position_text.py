@@ -7,12 +7,13 @@ from itertools import zip_longest
 from urllib.parse import unquote
 
 from catan.engine import Board, DiceState, Holdings, Phase, Position, Resource, Rules, State
+from catan.engine.odds_text import PATTERN, RESOURCES, format_odds, parse_odds
+from catan.engine.position import USUAL_AGE
 from catan.engine.terms import Counts
 from search.support.versions import check_version
 
-VERSION = 2  # for more than two seats; a game of two is written as version 1
+VERSION = 3  # with ages or odds. Without them, two seats are written as version 1 and more as 2.
 MAX_LENGTH = 20_000  # with the text around it
-_RESOURCES = "LBWGO"
 _CARDS = "KVMRYU"  # by Card, then unknown
 _PHASES = {phase.name.lower(): phase for phase in Phase}
 # Inside other text, the tag counts only if hexes follow, since a path may hold it too.
@@ -38,10 +39,12 @@ def format_position(position: Position) -> str:
     """`position` as one word, from which parse_position() gives it again."""
     p, board, rules, dice = position, position.board, position.rules, position.dice
     hexes = zip(board.terrain, board.numbers, strict=True)
+    view_odds, seat_odds = format_odds(p)
+    has_history = view_odds or any(seat_odds) or any(map(_ages, p.seats))
     fields = [
-        f"catan{VERSION if rules.seats > 2 else 1}",
-        "".join("D" if kind is None else f"{_RESOURCES[kind]}{number}" for kind, number in hexes),
-        "".join("3" if kind is None else _RESOURCES[kind] for kind in board.ports),
+        f"catan{VERSION if has_history else 2 if rules.seats > 2 else 1}",
+        "".join("D" if kind is None else f"{RESOURCES[kind]}{number}" for kind, number in hexes),
+        "".join("3" if kind is None else RESOURCES[kind] for kind in board.ports),
         _join(
             seats=rules.seats if rules.seats > 2 else None,
             win=rules.points,
@@ -49,7 +52,7 @@ def format_position(position: Position) -> str:
             friendly=rules.friendly_robber,
             balanced=rules.balanced_dice,
         ),
-        *map(_format_seat, p.seats),
+        *map(_format_seat, p.seats, seat_odds),
         "-"
         if dice == DiceState()
         else _join(
@@ -67,7 +70,8 @@ def format_position(position: Position) -> str:
             army=p.largest_army,
             free=p.free_roads or None,
             victim=p.victim,
-            unseen=_lettered(p.unseen_resources, _RESOURCES),
+            unseen=_lettered(p.unseen_resources, RESOURCES),
+            odds=view_odds,
             rolled=p.rolled,
             played=p.card_played,
             phase=p.phase.name.lower(),
@@ -85,9 +89,7 @@ def parse_position(text: str) -> Position:
         raise ValueError(f"a position's text has at most {MAX_LENGTH:,} characters")
     found = _found_in(_as_typed(text))
     if not found:
-        raise ValueError(
-            "a position's text starts with catan1/, or catan2/ for more than two seats"
-        )
+        raise ValueError("a position's text starts with catan1/, catan2/ or catan3/")
     if len(found) > 1:
         raise ValueError(f"this text holds {len(found)} positions: copy only one of them")
     fields = found.pop().split("/")
@@ -100,14 +102,16 @@ def parse_position(text: str) -> Position:
             f"not {len(fields)}: was all of it copied?"
         )
     _, hexes, ports, _, *seats, dice, turn = fields
-    keys = "done seat robber road army free victim unseen phase"
+    keys = "done seat robber road army free victim unseen odds phase"
     items = _Items("turn", turn, keys, "rolled played")
     if items.get("phase") not in _PHASES:
         raise ValueError(f"a position's text ends with phase= and one of {', '.join(_PHASES)}")
+    holdings, seat_odds = zip(*map(_parse_seat, _SEATS, seats), strict=True)
+    hands = tuple(own.hand for own in holdings)
     position = Position(
         board=_parse_board(hexes.upper(), ports.upper()),
         rules=rules,
-        seats=tuple(map(_parse_seat, _SEATS, seats)),
+        seats=holdings,
         dice=_parse_dice(dice),
         phase=_PHASES[items["phase"]],
         turn=items.number("seat") or 0,
@@ -119,7 +123,8 @@ def parse_position(text: str) -> Position:
         longest_road=items.number("road"),
         largest_army=items.number("army"),
         victim=items.number("victim"),
-        unseen_resources=items.counts("unseen", _RESOURCES),
+        unseen_resources=items.counts("unseen", RESOURCES),
+        beliefs=parse_odds(items.matching("odds", PATTERN), seat_odds, hands),
     )
     State.from_position(position)
     return position
@@ -160,18 +165,25 @@ def _lettered(counts: Counts, letters: str) -> str:
     return "".join(f"{n}{letter}" for n, letter in zip(counts, letters, strict=False) if n)
 
 
-def _format_seat(seat: Holdings) -> str:
+def _ages(seat: Holdings) -> str:
+    ages = seat.card_ages or ()
+    return _dotted(ages) if set(ages) - {USUAL_AGE} else ""
+
+
+def _format_seat(seat: Holdings, odds: str) -> str:
     return _join(
         s=_dotted(seat.settlements),
         c=_dotted(seat.cities),
         r=_dotted(seat.roads),
-        h=_lettered((*seat.hand, seat.unknown_resources), _RESOURCES + "U"),
+        h=_lettered((*seat.hand, seat.unknown_resources), RESOURCES + "U"),
         d=_lettered((*seat.cards, seat.unknown_cards), _CARDS),
         n=_lettered((*seat.new_cards, seat.new_unknown_cards), _CARDS),
+        a=_ages(seat),
         p=_lettered(seat.played, _CARDS),
         x=seat.discards_owed or None,
-        give=seat.offer and _lettered(seat.offer[0], _RESOURCES),
-        take=seat.offer and _lettered(seat.offer[1], _RESOURCES),
+        give=seat.offer and _lettered(seat.offer[0], RESOURCES),
+        take=seat.offer and _lettered(seat.offer[1], RESOURCES),
+        odds=odds,
         declined=seat.declined,
     )
 
@@ -207,11 +219,11 @@ class _Items(dict[str, str]):
 
 
 def _parse_board(hexes: str, ports: str) -> Board:
-    if not re.fullmatch(rf"(D|[{_RESOURCES}]\d\d?)+", hexes, re.ASCII):
+    if not re.fullmatch(rf"(D|[{RESOURCES}]\d\d?)+", hexes, re.ASCII):
         raise ValueError("the position's hexes must be D, or one of L B W G O and a number, each")
-    if not re.fullmatch(f"[3{_RESOURCES}]+", ports):
+    if not re.fullmatch(f"[3{RESOURCES}]+", ports):
         raise ValueError("the position's ports must be 3, or one of L B W G O, each")
-    kinds: Mapping[str, Resource] = dict(zip(_RESOURCES, Resource, strict=True))
+    kinds: Mapping[str, Resource] = dict(zip(RESOURCES, Resource, strict=True))
     tiles = re.findall(r"(\D)(\d*)", hexes)
     return Board(
         tuple(kinds.get(letter) for letter, _ in tiles),
@@ -235,13 +247,14 @@ def _parse_rules(text: str, counts_seats: bool) -> Rules:
     )
 
 
-def _parse_seat(field: str, text: str) -> Holdings:
-    items = _Items(field, text, "s c r h d n p x give take", "declined")
-    *hand, unknown_resources = items.counts("h", _RESOURCES + "U")
-    offer = items.counts("give", _RESOURCES), items.counts("take", _RESOURCES)
+def _parse_seat(field: str, text: str) -> tuple[Holdings, str]:
+    """With the text of its odds."""
+    items = _Items(field, text, "s c r h d n a p x give take odds", "declined")
+    *hand, unknown_resources = items.counts("h", RESOURCES + "U")
+    offer = items.counts("give", RESOURCES), items.counts("take", RESOURCES)
     *cards, unknown = items.counts("d", _CARDS)
     *new_cards, new_unknown = items.counts("n", _CARDS)
-    return Holdings(
+    holdings = Holdings(
         settlements=items.numbers("s"),
         cities=items.numbers("c"),
         roads=items.numbers("r"),
@@ -255,7 +268,9 @@ def _parse_seat(field: str, text: str) -> Holdings:
         unknown_resources=unknown_resources,
         offer=offer if any(map(any, offer)) else None,
         declined="declined" in items,
+        card_ages=items.numbers("a") or None,
     )
+    return holdings, items.matching("odds", PATTERN)
 
 
 def _parse_dice(text: str) -> DiceState:

@@ -2,6 +2,7 @@
 
 from itertools import chain
 
+from catan.engine.belief import Beliefs
 from catan.engine.board import Board
 from catan.engine.geometry import CORNER_NEIGHBOURS, NUM_CORNERS, NUM_EDGES, NUM_HEXES
 from catan.engine.position import FULL_DICE_DECK, DiceState, Holdings, Position
@@ -46,6 +47,7 @@ def check_position(position: Position) -> None:
             check_int(name, getattr(position, name), 0, high)
     for name in ("rolled", "card_played"):
         _require(isinstance(getattr(position, name), bool), f"{name} must be true or false")
+    _require(isinstance(position.beliefs, Beliefs | None), "beliefs must be a position's, or None")
     _check_supply(position)
     _check_phase(position)
     _check_talk(position)

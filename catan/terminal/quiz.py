@@ -120,7 +120,8 @@ def _put(screen: Screen, question: Question, results: list[bool]) -> bool:
             results.append(solved)
         first = False
         keys = [("enter", "next"), ("r", "retry"), ("q", "quit")]
-        screen.show(replace(question.view, marks=marks, panel=Text("\n").join(lines), keys=keys))
+        panel = Text("\n").join(lines)
+        screen.show(replace(question.view, marks=marks, panel=panel, keys=keys, wordy=True))
         while (key := screen.key()) not in ("enter", "space", "r", "q"):
             pass
     return key != "q"

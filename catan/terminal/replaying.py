@@ -57,7 +57,7 @@ class _Panel:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         lines = [part for line in self.lines for part in palette.hanging(line, options.max_width)]
-        self.graph.rows = min((options.height or 9) - max(len(lines), 3) - 1, 9)
+        self.graph.rows = min((options.height or 0) - max(len(lines), 3) - 1, 9)
         if self.graph.rows >= len(self.graph.values[0]):
             yield self.graph
         yield from lines
@@ -137,6 +137,7 @@ class Replay:
             title=f"move {index} of {self._last}",
             keys=_KEYS if keys else (),
             since=self._states[max(index - 1, 0)],
+            wordy=bool(error or self._answer),
         )
 
     def _errors(self) -> list[Decision]:

@@ -41,7 +41,8 @@ class GameView:
     title: str = ""
     keys: Sequence[tuple[str, str]] = ()  # each key, and what it does
     since: State | None = None  # pieces that are newer stand out
-    wordy: bool = False  # on a small screen, the points of three or four seats yield to the panel
+    # On a small screen, the log and then the scores yield to what the panel shows without a height.
+    wordy: bool = False
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         width, height = options.max_width, options.height or options.size.height
@@ -82,10 +83,14 @@ class GameView:
             keys = render(self._keys(width), width)
             lines += render(self.panel, width, height - len(lines) - len(keys)) + keys
         else:
-            column = render(self._heading(side), side) + column
             keys = render(self._keys(side), side)
+            needed = len(render(self.panel, side)) if self.wordy else 0
+            if (spare := height - needed - len(keys) - 2) < len(column) and self.wordy:
+                column = column[-seats - 1 :] if spare > seats else []  # the hands, or nothing
+                keys = keys if spare >= 0 else keys[-1:]
+            column = render(self._heading(side), side) + column
             left = max(height - len(column) - len(keys), 0)
-            panel = render(self.panel, side, max(left - (3 if seats == 2 else 1), 1))
+            panel = render(self.panel, side, max(left - (3 if seats == 2 else 1), needed, 1))
             while panel and not "".join(segment.text for segment in panel[-1]).strip():
                 panel.pop()
             column += render(self._log(side, left - len(panel)), side, left - len(panel))

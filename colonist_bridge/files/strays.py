@@ -10,7 +10,7 @@ HOW_TO_EXPORT = (
 )
 WHAT_OPENS = (
     "What opens is a game record, a colonist.io replay, capture or HAR export, an OpenHex log, "
-    "or a position's text, which starts with catan1/ or catan2/"
+    "or a position's text, which starts with catan1/, catan2/ or catan3/"
 )
 LINK = re.compile(r"https?://\S|\bcolonist\.io/", re.IGNORECASE)
 LOG_LINE = re.compile(

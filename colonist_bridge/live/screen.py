@@ -38,6 +38,7 @@ def game_screen(game: LiveGame) -> GameView:
         marks=candidate_marks(panel.report, LINES) if panel.report and panel.ours else {},
         log=log_lines(record, game.seat, game.states),
         panel=panel,
+        wordy=panel.ours or bool(shown_remarks(game)),
         title=f"nexus {job} {safe_names(record.names)[game.seat]}",
     )
 
@@ -62,7 +63,7 @@ class Panel:
         return state.to_move == seat or state.holdings(seat).discards_owed > 0
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        """In a narrow column the advice comes first, since the end may be cropped."""
+        """In a narrow column the advice comes first, and without a height it comes alone."""
         game, report, state = self.game, self.report, self.game.mirror.state
         roomy = options.max_width >= ROOMY
         chance = _labelled(
@@ -85,10 +86,11 @@ class Panel:
             words = move_words(state.board, move, names) if move else "thinking"
             label = "or else " if remarks else "your move "
             yield _labelled(label, words) if self.ours else Text("expected of them:", "dim")
-            yield candidates_table(state.board, report, LINES if odds_first else 2, names)
-            if self.ours and move and (root := game.advisor.root):
-                yield advice_reason(root, report, names)
-        yield from [] if odds_first else odds
+            root, count = game.advisor.root, LINES if odds_first else 2
+            why = [advice_reason(root, report, names)] if self.ours and move and root else []
+            table = [candidates_table(state.board, report, count, names)] * bool(options.height)
+            yield from [*table, *why] if odds_first else [*why, *table]
+        yield from odds if options.height and not odds_first else []
 
 
 def _labelled(label: str, value: str) -> Text:

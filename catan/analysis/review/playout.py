@@ -5,8 +5,8 @@ better one meet in a contest, and get rollouts with the same dice for as long as
 
 Most of the net's error shows within ten rolls, with a third of the noise of thirty, so the near
 rolls measure the gap. Some shows only later, as when a point ends the friendly robber's shelter. So
-the rollouts of a likely error go further, and if the far rolls do not keep half of the gap, theirs
-counts. A placement is measured by the far rolls alone.
+the rollouts of a likely error go further, and if the far rolls clearly keep less than half of the
+gap, theirs counts. A placement is measured by the far rolls alone.
 """
 
 from collections.abc import Iterable, Sequence
@@ -32,7 +32,7 @@ from search.matches.scores import mean_interval
 _BATCH = 16  # rollouts for each line in one task; so many spread their dice evenly
 _NEAR, _FAR = range(2, 10), range(12, 24)  # the rolls whose win chances are averaged
 _ASKED = 5  # simulations of the budget for each rollout of play_out()
-_ROLLS = 120  # for each simulation of the budget, shared by the seats, in all of a game's contests
+_ROLLS = 128  # for each simulation of the budget, shared by the seats, in all of a game's contests
 _FEWEST, _MOST_FAR, _MOST = 48, 160, 512  # rollouts for each line of an error
 _SURE = 1.5  # margins that a gap must clear to end a contest early, as it is looked at many times
 
@@ -60,7 +60,7 @@ class Contest:
     @property
     def horizon(self) -> int:
         """The rolls of its next rollouts."""
-        is_likely = self.near and _gap(self.near).mean >= LEAST_ERROR
+        is_likely = self.near and _is_error(_gap(self.near))
         return _FAR.stop if self.is_setup or is_likely else _NEAR.stop
 
     def add(self, games: Games) -> None:
@@ -70,8 +70,10 @@ class Contest:
     @property
     def scores(self) -> Scores:
         """Those that count."""
-        fades = self.far and _gap(self.far).mean < _gap(self.near).mean / 2
-        return self.far if fades else self.near
+        if not self.far:
+            return self.near
+        near, far = _gap(self.near), _gap(self.far)
+        return self.far if far.mean < min(near.mean / 2, near.mean - far.margin) else self.near
 
     @property
     def gap(self) -> Estimate:
@@ -88,14 +90,15 @@ class Contest:
         if not (is_clear and count >= _FEWEST and self.far):
             return True
         far = _gap(self.far)
-        return len(self.far) < _MOST_FAR and abs(far.mean - near.mean / 2) < far.margin / 2
+        is_known = self.scores is self.far or far.mean - far.margin / 2 > near.mean / 2
+        return len(self.far) < _MOST_FAR and not is_known
 
     @property
     def loss(self) -> float:
         """An error is the rollouts' gap, if it is beyond their margin. Else the smaller estimate
         counts, and nothing if even that would be an error."""
         gap = self.gap
-        if gap.mean >= LEAST_ERROR and gap.mean > gap.margin:
+        if _is_error(gap):
             return min(gap.mean, 1.0)
         least = min(gap.mean, self.estimate)
         return least if NOISE < least < LEAST_ERROR else 0.0
@@ -193,6 +196,10 @@ def _batch(ends: Sequence[State], seat: int, first: int, horizon: int, judge: Ju
 def _scores(games: Games, rolls: range) -> Scores:
     by_line = ([fmean(game[rolls.start : rolls.stop]) for game in line] for line in games)
     return list(zip(*by_line, strict=True))
+
+
+def _is_error(gap: Estimate) -> bool:
+    return gap.mean >= LEAST_ERROR and gap.mean > gap.margin
 
 
 def _gap(scores: Scores, line: int = 1) -> Estimate:

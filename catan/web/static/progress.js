@@ -4,6 +4,7 @@ import { button, capital, fill, find, html, messageOf, notify, percent, svg } fr
 
 const [WIDTH, HEIGHT, LEFT, RIGHT] = [660, 130, 44, 66];
 const LINE = 11; // the height of a label
+const DATE_WIDTH = 80;
 const HABITS = 3;
 
 /** @param {Catan.Shell} shell @param {import("./practice.js").Practice} practice @param {string[]} games */
@@ -88,9 +89,10 @@ function chart({ games, bands }, phase, open) {
     .filter(({ rate }) => rate !== undefined);
   const most = 1.2 * Math.max(0.001, 1.5 * Math.max(...Object.values(bands)), ...points.map(({ rate }) => rate));
   /** @param {number} rate */
-  const y = (rate) => HEIGHT - 8 - (HEIGHT - 12) * Math.sqrt(rate / most);
+  const y = (rate) => HEIGHT - 8 - LINE - (HEIGHT - 12 - LINE) * Math.sqrt(rate / most);
   /** @param {number} i */
   const x = (i) => LEFT + ((WIDTH - LEFT - RIGHT) * (i + 0.5)) / points.length;
+  const every = Math.ceil((DATE_WIDTH * points.length) / (WIDTH - LEFT - RIGHT));
   const limits = Object.entries(bands);
   /** @param {number} i */
   const roomy = (i) => i === 0 || y(limits[i][1]) - y(limits[i - 1][1]) >= LINE;
@@ -108,6 +110,9 @@ function chart({ games, bands }, phase, open) {
         ),
     ]),
     limits.length === 0 && svg("text", { x: 0, y: y(most) + LINE }, percent(most, 2)),
+    points.map(
+      ({ date }, i) => date && i % every === 0 && svg("text", { x: x(i), y: HEIGHT, "text-anchor": "middle" }, date),
+    ),
     svg("polyline", { points: points.map(({ rate }, i) => `${x(i)},${y(rate)}`).join(" ") }),
     points.map(({ key, date, result, rate }, i) =>
       svg(

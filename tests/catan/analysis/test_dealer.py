@@ -15,6 +15,8 @@ def test_hands_that_a_record_hides_are_dealt_to_fit_it():
         dealt = replace(record, events=(*record.events, deal))
         assert isinstance(deal, Resync) and not Dealer(seed).deal_hands(dealt, dealt.states()[-1])
         hands.add(tuple(own.hand for own in deal.position.seats[1:3]))
+        state = dealt.states()[-1]
+        assert [len(state.view(seat).hand_odds(2)) for seat in range(4)] == [2, 1, 1, 2]
     assert hands == {((0, 1, 0, 0, 2), ORE), ((0, 0, 0, 0, 3), BRICK)}
     assert "cards were set anew" in log_lines(dealt)[-1]
     assert Dealer(0).deal_hands(robbery(Resource.ORE), record.states()[-1]) is None

@@ -40,12 +40,14 @@ def test_a_card_ages_in_each_turn_that_its_owner_ends_without_playing_one():
     assert ages == [(8, 2, 0), (8, 3, 1), (8, 3), (8, 4)]
 
 
-def test_ages_survive_a_position_and_a_pickle_but_text_gives_the_usual_one():
+def test_ages_survive_a_position_and_a_pickle_and_the_text():
     state = state_of(unknown_cards=2, card_ages=(5, 0))
     assert State.from_position(state.position()).holdings(1).card_ages == (5, 0)
     assert pickle.loads(pickle.dumps(state)).holdings(1).card_ages == (5, 0)
     written = State.from_position(parse_position(format_position(state.position())))
-    assert written == state and written.holdings(1).card_ages == (2, 2)
+    assert written == state and written.holdings(1).card_ages == (5, 0)
+    older = format_position(state.position()).replace("catan3", "catan1").replace(",a=5.0", "")
+    assert State.from_position(parse_position(older)).holdings(1).card_ages == (2, 2)
 
 
 @pytest.mark.parametrize(("held", "points"), [(1, 15), (3, 15), (3, 3)])

@@ -31,6 +31,11 @@ def draw(item, width=100, height=35, encoding="utf-8", **options):
     return file.buffer.getvalue().decode(encoding)
 
 
+def beside_island(screen):
+    """The words of a small screen's right-hand column, without their line breaks."""
+    return " ".join(" ".join(line[SMALL.width :] for line in screen.splitlines()).split())
+
+
 def moves_in(menu):
     for choice in menu.choices:
         yield from moves_in(choice.result) if isinstance(choice.result, Menu) else [choice.result]

@@ -1,14 +1,19 @@
+import re
 import shlex
+from itertools import product
 from urllib.parse import quote
 
 import pytest
 
+from catan.agent import Thinker
 from catan.analysis import format_position, parse_position, read_record
 from catan.engine import Phase, Rules, State
 from catan.engine.position_text import is_position_text
+from colonist_bridge import load_record
 from tests.catan.analysis.games import SAMPLES, random_game
 from tests.catan.engine import setups
 
+WITHOUT_ODDS = re.compile("odds=[^,/]*")
 FOUR_TEXT = (SAMPLES / "position-v2.txt").read_text(encoding="utf-8").strip()
 TEXT = (SAMPLES / "position-v1.txt").read_text(encoding="utf-8").strip()
 
@@ -42,7 +47,42 @@ def test_every_position_of_a_game_and_of_its_views_comes_back_the_same(rules):
         state = state.view(index % rules.seats) if index % 5 and state.winner is None else state
         text = format_position(state.position())
         assert parse_position(text) == state.position()
-        assert shlex.quote(text) == text and len(text) < 250 * rules.seats
+        assert shlex.quote(text) == text and len(WITHOUT_ODDS.sub("", text)) < 260 * rules.seats
+        opened = State.from_position(parse_position(text))
+        for viewer, seat in product(range(rules.seats), repeat=2):
+            ours, theirs = (each.view(viewer) for each in (opened, state))
+            assert ours.holdings(seat).card_ages == theirs.holdings(seat).card_ages
+            if len(text) < 1500:  # longer odds may be cut
+                assert ours.hand_odds(seat) == pytest.approx(theirs.hand_odds(seat), abs=0.01)
+
+
+def test_the_sample_of_version_3_keeps_ages_and_odds():
+    text = (SAMPLES / "position-v3.txt").read_text(encoding="utf-8").strip()
+    state = State.from_position(parse_position(text))
+    assert format_position(state.position()) == text and state.holdings(1).card_ages == (6,)
+    assert state.view(0).hand_odds(1) == {(0, 0, 1, 0, 2): 0.75, (0, 0, 0, 0, 3): 0.25}
+    assert state.view(2).hand_odds(1) == {(0, 0, 0, 0, 3): 1}
+    seen = parse_position(format_position(state.view(0).position()).upper())
+    assert State.from_position(seen).hand_odds(1) == state.view(0).hand_odds(1)
+
+
+@pytest.mark.parametrize("odds", ["1-W-", "0--W--", "1--X--", "1--" + "W" * 30 + "--", "1-W-W-W"])
+def test_malformed_odds_are_refused(odds):
+    with pytest.raises(ValueError, match="odds"):
+        parse_position(FOUR_TEXT.replace(",rolled", f",odds={odds},rolled"))
+
+
+def test_odds_that_do_not_fit_the_hands_are_ignored():
+    unfit = parse_position(FOUR_TEXT.replace(",rolled", ",odds=5--LL--.1--B--O,rolled"))
+    assert format_position(unfit) == FOUR_TEXT
+
+
+def test_a_pasted_position_has_the_win_chance_that_it_had_in_the_game(recordings):
+    states = load_record((recordings / "replays" / "ranked-1.json").read_bytes()).states()
+    thinker = Thinker()
+    for state in states[::20]:
+        pasted = State.from_position(parse_position(format_position(state.view(1).position())))
+        assert thinker.chances(pasted, 1) == thinker.chances(state.view(1), 1)
 
 
 @pytest.mark.parametrize(
@@ -102,7 +142,7 @@ def test_a_text_that_lost_its_end_is_never_another_position(text):
 @pytest.mark.parametrize(
     ("text", "old", "new", "message"),
     [
-        (TEXT, "catan1", "catan3", "version 3"),
+        (TEXT, "catan1", "catan4", "version 4"),
         (TEXT, "W12", "X12", "hexes"),
         (TEXT, "W12", "W7", "numbers"),
         (TEXT, "h=2O", "h=2Q", "first seat has a bad h"),

@@ -62,7 +62,7 @@ def test_an_error_is_played_out_before_it_is_named_and_its_loss_is_what_that_sho
         ([-0.1], [0.3], 0, 16),
         ([0.06], [-0.01], 0, 48),  # it fades in the long run
         ([0.12], [0.03], 0.03, 48),
-        ([-0.5, 0.6], [0.05], 0, 240),  # as many as the budget pays for
+        ([-0.5, 0.55], [0.025], 0, 512),  # too close to call
     ],
 )
 def test_rollouts_go_on_while_the_verdict_is_in_doubt(monkeypatch, near, far, loss, rollouts):
@@ -74,7 +74,7 @@ def test_rollouts_go_on_while_the_verdict_is_in_doubt(monkeypatch, near, far, lo
         return [[[0.7] * horizon] * 16, [[0.7 - gap for gap in each[:horizon]] for each in gaps]]
 
     monkeypatch.setattr(playout, "_batch", batch)
-    review = review_game(replace(missed_win(), events=(END,), ending=None), simulations=190)
+    review = review_game(replace(missed_win(), events=(END,), ending=None), simulations=175)
     first = review.decisions[0]
     assert (first.loss, len(made)) == (pytest.approx(loss), rollouts)
     assert (first.best == first.move) == (not first.why)
