@@ -117,7 +117,9 @@ def check_commands(text, monkeypatch):
 
 def test_every_command_in_the_manual_is_accepted(monkeypatch):
     text = "\n".join(page.read_text("utf-8") for page in PAGES)
-    text = re.sub(r"\bcatan-nexus (?=play|board|replay|arena|train)", "python -m catan.", text)
+    text = re.sub(
+        r"\bcatan-nexus (?=play|board|replay|analyse|arena|train)", "python -m catan.", text
+    )
     assert check_commands(re.sub(r" \[FILE\]", "", text), monkeypatch) > 50
 
 

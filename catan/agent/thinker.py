@@ -20,6 +20,7 @@ from search.settings import Settings
 from search.support.pool import usable_cores
 
 MOST_THREADS = 8  # by default: every simulation passes the root, which one thread holds at a time
+IN_NOTEBOOK = 8  # candidates, and moves of each line
 PLAY_OFF = Limit(200_000)  # of play_off(), whose caller ends it sooner
 
 
@@ -59,6 +60,18 @@ class Report:
     simulations: int
     candidates: tuple[Candidate, ...]
     chances: Chances = ()
+
+    def _repr_html_(self) -> str:
+        """For a notebook: a table of the best candidates."""
+        rows = "".join(
+            f'<tr><td>{each.move}</td><td><meter value="{each.win_chance:.3f}"></meter> '
+            f"{each.win_chance:.1%}</td><td>{each.visits:,}</td><td>{each.prior:.1%}</td>"
+            f'<td style="text-align: left">{"; ".join(map(str, each.line[:IN_NOTEBOOK]))}</td></tr>'
+            for each in [c for c in self.candidates if c.visits][:IN_NOTEBOOK]
+        )
+        headings = "".join(f"<th>{h}</th>" for h in ("Move", "Wins", "Visits", "Prior", "Then"))
+        caption = f"{self.win_chance:.1%} to win, after {self.simulations:,} simulations"
+        return f"<table><caption>{caption}</caption><tr>{headings}</tr>{rows}</table>"
 
 
 class Thinker:

@@ -12,6 +12,7 @@ COMMANDS = {
     "play": "play nexus in the terminal, or play a live game on colonist.io",
     "board": "play, analyse and review in the browser",
     "replay": "step through a game, check it, or review it",
+    "analyse": "answer JSON queries about positions, for another program",
     "arena": "play matches between agents",
     "train": "train your own net by self-play",
 }

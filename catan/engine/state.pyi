@@ -16,7 +16,6 @@ class State:
         """A copy in which all that `seat` cannot know is unknown."""
     def with_mover(self, seat: int) -> State:
         """A copy in which `seat` is the one to move. It must owe a move, a discard or an answer."""
-    def with_discarder(self, seat: int) -> State: ...
     def with_cards_shown(self, seat: int, cards: Counts) -> State: ...
     def legal_moves(self) -> list[Move]:
         """The decisions open to `to_move`: trades by the lot, discards by the card."""

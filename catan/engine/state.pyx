@@ -114,8 +114,6 @@ cdef class State:
         state.core.mover = index
         return state
 
-    with_discarder = with_mover
-
     def with_cards_shown(self, seat, cards):
         """A copy in which all know that `seat` holds the resources `cards`, and what follows."""
         cdef State state = self.copy()

@@ -47,7 +47,7 @@ class Advisor:
                 return
         self._asked, self.decision, self._discards = (state, only), None, []
         if state.holdings(self._seat).discards_owed:
-            state = state.with_discarder(self._seat)
+            state = state.with_mover(self._seat)
         self._begin(state, only, time_left)
 
     def think(self, time_left: float) -> bool:

@@ -78,10 +78,9 @@ class Net(nn.Module):
 
     def trunk(self, obs: Tensor, active: list[Tensor] | None = None) -> Tensor:
         """The rectified inputs of the blocks' layers are added to `active`."""
-        x: Tensor
         if self.architecture.is_own:
-            x = self.own(obs.reshape(-1, *self.architecture.shape))
-            return x
+            own: Tensor = self.own(obs.reshape(-1, *self.architecture.shape))
+            return own
         if self.architecture.kind == "conv":
             obs = obs.reshape(-1, *self.architecture.shape)
             if not torch.onnx.is_in_onnx_export():
@@ -91,7 +90,7 @@ class Net(nn.Module):
             if net.links:
                 places = obs[:, net.rest :].reshape(-1, len(net.links), net.place_size)
                 obs = torch.cat([obs[:, : net.rest], self.places(places)], 1)
-        x = self.stem(obs)
+        x: Tensor = self.stem(obs)
         for block in self.blocks:
             x = block(x, [] if active is None else active)
         return x

@@ -304,7 +304,8 @@ class Thinker:
         branches, level, gaps = self._standings()
         for place, branch in enumerate(branches[1:lines], 1):
             if branch.action not in gaps and branch.visits < visits:
-                branches[place] = self._search_move(branch.action, round(visits - branch.visits))
+                alone = self._search_move(branch.action, round(visits - branch.visits))
+                branches[place] = alone._replace(prior=branch.prior, policy=branch.policy)
                 yield
         self._ranking = ranked(branches, self.seat, level, gaps, lines)
 

@@ -18,7 +18,7 @@ def nexus(*words):
     return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
 
 
-@pytest.mark.parametrize("name", ["play", "board", "replay", "arena", "train"])
+@pytest.mark.parametrize("name", ["play", "board", "replay", "analyse", "arena", "train"])
 def test_each_command_is_listed_and_calls_itself_by_its_installed_name(name):
     assert f"\n    {name} " in nexus().stdout
     assert nexus(name, "--help").stdout.startswith(f"usage: catan-nexus {name} ")

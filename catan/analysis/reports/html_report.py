@@ -13,7 +13,7 @@ from catan.analysis.records.words import (
     safe_names,
     turn_words,
 )
-from catan.analysis.reports.pictures import anchor, board_svg, dice_svg, graph_svg, progress_svg
+from catan.analysis.reports.pictures import anchor, dice_svg, graph_svg, progress_svg
 from catan.analysis.reports.summary import HABIT_HEADINGS, HISTORY_HEADINGS, Summary
 from catan.analysis.reports.tallies import tally
 from catan.analysis.review.advice import Option
@@ -38,6 +38,7 @@ from catan.analysis.review.verdicts import (
     trade_words,
 )
 from catan.engine import Board, State
+from catan.engine.picture import BOARD_STYLE, board_svg
 from catan.engine.position_text import format_position
 from catan.engine.terms import spell
 
@@ -228,6 +229,6 @@ def _page(title: str, body: str, seats: int = 2) -> str:
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         '<meta http-equiv="Content-Security-Policy" '
         "content=\"default-src 'none'; style-src 'unsafe-inline'\">"
-        f"<title>{title}</title><style>{style}</style></head>\n"
+        f"<title>{title}</title><style>{style}{BOARD_STYLE}</style></head>\n"
         f"<body{many}><h1>{title}</h1>{body}</body></html>\n"
     )

@@ -1,4 +1,4 @@
-"""SVG pictures for a report: a position, the win chance, the rolls, and a player's progress."""
+"""SVG pictures for a report: the win chance, the rolls, and a player's progress."""
 
 import math
 from collections.abc import Sequence
@@ -11,64 +11,11 @@ from catan.analysis.reports.summary import Summary
 from catan.analysis.reports.tallies import Roll
 from catan.analysis.review.grades import Decision
 from catan.analysis.review.skill import band_limits, has_bands
-from catan.engine import Kind, Move, State
-from catan.engine.geometry import (
-    CORNER_POINTS,
-    EDGE_CORNERS,
-    HEX_CORNERS,
-    HEX_POINTS,
-    PORT_CORNERS,
-    Point,
-)
-from catan.engine.terms import name_of
+from catan.engine import State
+from catan.engine.picture import svg_disc, svg_label, svg_points
 
-_RADIUS = 40
-_HOUSE = "m-8 8v-10l8-8 8 8v10z"
-_CITY = "m-12 9v-14l6-8 6 8v3h12v11z"
 _DATE_WIDTH = 90
 _WIDTH, _HEIGHT, _LEFT = 900, 220, 44  # of the graph
-
-
-def board_svg(state: State, played: Move | None, plan: Sequence[Move]) -> str:
-    """The position, with rings on the places of the move played and of the best plan."""
-    board, parts = state.board, []
-    for kind, corners in zip(board.ports, PORT_CORNERS, strict=True):
-        ends = [_xy(CORNER_POINTS[corner]) for corner in corners]
-        x, y = _middle(ends)
-        x, y = (value * (1 + 27 / math.hypot(x, y)) for value in (x, y))
-        parts.append(f'<polyline class="dock" points="{_points([ends[0], (x, y), ends[1]])}"/>')
-        style, rate = ("token", "3:1") if kind is None else (name_of(kind), "2:1")
-        parts.append(_disc(x, y, 13, style) + _label(x, y, rate, "small"))
-    for hex, (kind, number) in enumerate(zip(board.terrain, board.numbers, strict=True)):
-        outline = _points([_xy(CORNER_POINTS[corner]) for corner in HEX_CORNERS[hex]])
-        x, y = _xy(HEX_POINTS[hex])
-        terrain = "desert" if kind is None else name_of(kind)
-        parts.append(f'<polygon class="hex {terrain}" points="{outline}"/>')
-        parts.append(_label(x, y - 20, terrain, "small"))
-        if number:
-            hot = "hot" if number in (6, 8) else ""
-            parts.append(_disc(x, y, 12, "token") + _label(x, y, str(number), hot))
-        if hex == state.robber:
-            parts.append(_disc(x - 22, y - 6, 5, "robber") + _disc(x - 22, y + 5, 8, "robber"))
-    seats = range(state.rules.seats)
-    for seat in seats:
-        for edge in state.holdings(seat).roads:
-            line = _points([_xy(CORNER_POINTS[corner]) for corner in EDGE_CORNERS[edge]])
-            parts.append(f'<polyline class="road seat{seat}" points="{line}"/>')
-    for seat in seats:
-        holdings = state.holdings(seat)
-        for places, shape in ((holdings.settlements, _HOUSE), (holdings.cities, _CITY)):
-            for corner in places:
-                start = _points([_xy(CORNER_POINTS[corner])])
-                parts.append(f'<path class="building seat{seat}" d="M{start}{shape}"/>')
-                if len(seats) > 2:  # so that colour is not all that tells the seats apart
-                    x, y = _xy(CORNER_POINTS[corner])
-                    parts.append(_label(x, y + 2, str(seat + 1), f"small owner seat{seat}"))
-    for move, style in (*((move, "best") for move in plan), (played, "played")):
-        if move and (place := _place(move)):
-            parts.append(_disc(*place, 16, "halo") + _disc(*place, 16, f"ring {style}"))
-    inside = "".join(parts)
-    return f'<svg class="board" role="img" viewBox="-220 -200 440 400">{inside}</svg>'
 
 
 def graph_svg(
@@ -84,27 +31,27 @@ def graph_svg(
     curves = [[at(index, sum(each[:seat])) for index, each in points] for seat in range(1, seats)]
     edges = [[at(0, 0), at(last, 0)], *curves, [at(0, 1), at(last, 1)]]
     parts = [
-        f'<polygon class="area seat{seat}" points="{_points([*upper, *reversed(lower)])}"/>'
+        f'<polygon class="area seat{seat}" points="{svg_points([*upper, *reversed(lower)])}"/>'
         for seat, (lower, upper) in enumerate(pairwise(edges))
     ]
     for chance in (0, 0.5, 1):
         parts.append(
-            f'<polyline class="grid" points="{_points([at(0, chance), at(last, chance)])}"/>'
+            f'<polyline class="grid" points="{svg_points([at(0, chance), at(last, chance)])}"/>'
         )
-        parts.append(_label(_LEFT / 2, at(0, chance)[1], f"{chance:.0%}", "axis"))
+        parts.append(svg_label(_LEFT / 2, at(0, chance)[1], f"{chance:.0%}", "axis"))
     starts = {turn_number(state): index for index, state in reversed(list(enumerate(states)))}
     step = 10 * (1 + len(starts) // 150)
     for turn, index in starts.items():
         if turn and turn % step == 0:
-            parts.append(_label(at(index, 0)[0], _HEIGHT - 14, f"turn {turn}", "axis"))
-    parts += [f'<polyline class="curve" points="{_points(curve)}"/>' for curve in curves]
+            parts.append(svg_label(at(index, 0)[0], _HEIGHT - 14, f"turn {turn}", "axis"))
+    parts += [f'<polyline class="curve" points="{svg_points(curve)}"/>' for curve in curves]
     for seat, chance in enumerate(chances[0]):
         _, y = at(0, sum(chances[0][:seat]) + chance / 2)
-        parts.append(_label(_LEFT + 40, y, str(seat + 1), "total"))
+        parts.append(svg_label(_LEFT + 40, y, str(seat + 1), "total"))
     for error in errors:
         each = chances[error.index]
         level = sum(each[: error.seat]) + each[error.seat] / 2
-        dot = _disc(
+        dot = svg_disc(
             *at(error.index, level), 3.5 + 20 * min(error.loss, 0.2), f"dot seat{error.seat}"
         )
         title = f"<title>{error.topic}: -{error.loss:.1%}</title>"
@@ -126,8 +73,8 @@ def dice_svg(rolls: Sequence[Roll]) -> str:
         parts += [
             f'<path class="bar" d="M{x - 22:.1f} {floor}V{top:.1f}h44V{floor}z"/>',
             f'<path class="curve" d="M{x - 30:.1f} {due:.1f}h60"/>',
-            _label(x, min(top, due) - 11, f"{roll.rolled} / {roll.expected:.1f}", "axis"),
-            _label(x, floor + 16, str(roll.total), "total"),
+            svg_label(x, min(top, due) - 11, f"{roll.rolled} / {roll.expected:.1f}", "axis"),
+            svg_label(x, floor + 16, str(roll.total), "total"),
         ]
     return _chart(parts)
 
@@ -143,49 +90,20 @@ def progress_svg(summary: Summary) -> str:
     parts, top = [], most
     for name, least in limits.items() if has_bands(summary.rules) else ():
         parts.append(f'<path class="grid" d="M{left} {height(least):.1f}H{_WIDTH}"/>')
-        parts.append(_label(left / 2, height(least), f"{least:.2%}", "axis"))
-        parts.append(_label(_WIDTH - 34, (height(least) + height(top)) / 2, name, "axis"))
+        parts.append(svg_label(left / 2, height(least), f"{least:.2%}", "axis"))
+        parts.append(svg_label(_WIDTH - 34, (height(least) + height(top)) / 2, name, "axis"))
         top = least
     step = (_WIDTH - left - 70) / max(len(rates), 1)
     curve = [(left + step * (i + 0.5), height(rate)) for i, rate in enumerate(rates)]
-    parts.append(f'<polyline class="curve" points="{_points(curve)}"/>')
+    parts.append(f'<polyline class="curve" points="{svg_points(curve)}"/>')
     every = math.ceil(_DATE_WIDTH / step)
     for place, (point, outing) in enumerate(zip(curve, summary.trend, strict=True)):
         if outing.date and place % every == 0:
-            parts.append(_label(point[0], _HEIGHT - 14, outing.date, "axis"))
+            parts.append(svg_label(point[0], _HEIGHT - 14, outing.date, "axis"))
         title = f"<title>{escape(safe_text(outing.file, 60))}: {outing.overall}</title>"
-        parts.append(f"<g>{title}{_disc(*point, 5, 'dot seat0')}</g>")
+        parts.append(f"<g>{title}{svg_disc(*point, 5, 'dot seat0')}</g>")
     return _chart(parts)
 
 
 def _chart(parts: Sequence[str]) -> str:
     return f'<svg class="graph" role="img" viewBox="0 0 {_WIDTH} {_HEIGHT}">{"".join(parts)}</svg>'
-
-
-def _place(move: Move) -> tuple[float, float] | None:
-    value = move.value or 0
-    if move.kind is Kind.ROAD:
-        return _middle([_xy(CORNER_POINTS[corner]) for corner in EDGE_CORNERS[value]])
-    if move.kind in (Kind.SETTLEMENT, Kind.CITY):
-        return _xy(CORNER_POINTS[value])
-    return _xy(HEX_POINTS[value]) if move.kind is Kind.ROBBER else None
-
-
-def _xy(point: Point) -> tuple[float, float]:
-    return point[0] * _RADIUS * math.sqrt(3) / 2, point[1] * _RADIUS / 2
-
-
-def _middle(ends: Sequence[tuple[float, float]]) -> tuple[float, float]:
-    return (ends[0][0] + ends[1][0]) / 2, (ends[0][1] + ends[1][1]) / 2
-
-
-def _points(points: Sequence[tuple[float, float]]) -> str:
-    return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
-
-
-def _disc(x: float, y: float, radius: float, style: str) -> str:
-    return f'<circle class="{style}" cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}"/>'
-
-
-def _label(x: float, y: float, text: str, style: str) -> str:
-    return f'<text class="{style}" x="{x:.1f}" y="{y:.1f}">{text}</text>'

@@ -138,7 +138,7 @@ def ready_for(state: State, seat: int) -> State:
         own = state.holdings(seat)
         return state if own.offer or own.declined else ready_to_answer(state, seat)
     waiting = state.phase is Phase.DISCARD and state.holdings(seat).discards_owed
-    return state.with_discarder(seat) if waiting and state.to_move != seat else state
+    return state.with_mover(seat) if waiting and state.to_move != seat else state
 
 
 def run_goes_on(start: State, state: State, seat: int) -> bool:

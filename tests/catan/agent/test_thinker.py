@@ -1,5 +1,6 @@
 import random
 import statistics
+import xml.etree.ElementTree as ET
 from functools import cache
 
 import pytest
@@ -220,3 +221,19 @@ def test_a_net_for_other_seats_is_refused_at_once():
         Thinker(default_checkpoint(2), seats=4)
     with pytest.raises(ValueError, match="feature blocks"):
         Player("casual", checkpoint=default_checkpoint(4), seats=2)
+
+
+def test_a_notebook_gets_a_table_of_the_best_candidates():
+    thinker = Thinker(seed=1)
+    thinker.set_position(State(Board.generate(1)), 0)
+    thinker.think(Limit(60), lines=3)
+    best, rows = thinker.report().candidates[0], ET.fromstring(thinker.report()._repr_html_())
+    cells = ["".join(cell.itertext()).strip() for cell in rows.findall("tr")[1]]
+    assert cells[:2] == [str(best.move), f"{best.win_chance:.1%}"]
+
+
+def test_a_move_that_is_searched_only_for_its_figure_keeps_its_prior():
+    thinker = Thinker(seed=1)
+    thinker.set_position(State(Board.generate(1)), 0)
+    thinker.think(Limit(300, rollouts=False), lines=8)
+    assert sum(each.prior for each in thinker.report().candidates) == pytest.approx(1, abs=1e-3)
