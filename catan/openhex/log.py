@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from catan.analysis.records.found import Found
 from catan.analysis.records.record import (
+    SEAT_NAMES,
     Ending,
     Reason,
     Record,
@@ -73,7 +74,8 @@ class _Reader:
                 raise kind(f"event {number} ({safe_text(event.type, 40)}): {error}") from None
         entrants = {each.color: each for each in self.log.players}
         seated = [entrants.get(colour) for colour in self.log.turn_order]
-        names = ((e and e.name) or c for e, c in zip(seated, self.log.turn_order, strict=True))
+        # Not their colours, since a seat is drawn in one of ours.
+        names = ((e and e.name) or name for e, name in zip(seated, SEAT_NAMES, strict=False))
         ending = ending_at(self.state)
         winners = [
             i for i, e in enumerate(seated) if e and e.bot_id == (self.log.winner_bot_id or 0)

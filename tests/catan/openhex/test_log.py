@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from catan.analysis.records.record import Ending, Reason, RecordWarning, Resync
+from catan.analysis.records.record import SEAT_NAMES, Ending, Reason, RecordWarning, Resync
 from catan.commands import replay
 from catan.engine import IllegalMove, Kind, Phase
 from catan.engine.geometry import CORNER_EDGES
@@ -43,7 +43,7 @@ def test_a_log_gives_the_game_that_was_played(seats):
     record, true = opened(referee.log()), referee.state
     end = record.states()[-1]
     assert not any(isinstance(event, Resync) for event in record.events)
-    assert (record.names, record.ending) == (referee.colours, Ending(Reason.WIN, true.winner))
+    assert (record.names, record.ending) == (SEAT_NAMES[:seats], Ending(Reason.WIN, true.winner))
     for read in ("hand", "points", "production", "trade_rates", "road_length"):
         ours, theirs = (list(map(getattr(state, read), range(seats))) for state in (end, true))
         assert ours == theirs
@@ -72,7 +72,7 @@ def test_replay_checks_a_log_with_the_ladders_names(tmp_path, monkeypatch, capsy
 def test_a_file_may_hold_several_logs():
     logs = [played(2).log(), played(3).log() | {"turnOrder": 3}]
     first, second = load_games(json.dumps(logs, indent=1).encode())
-    assert (first.open().names, "entry 2" in second.title) == (("white", "red"), True)
+    assert (first.open().names, "entry 2" in second.title) == (SEAT_NAMES[:2], True)
 
 
 def test_a_friendly_robber_with_nowhere_to_go_stays():
