@@ -12,14 +12,16 @@ from catan.analysis import Reason, Record, format_position, read_record
 from catan.analysis.records.cache import Cache
 from catan.analysis.records.folders import games_folder, logged_games
 from catan.analysis.records.game_file import GameFile
-from catan.analysis.records.record import Resync, turn_number
+from catan.analysis.records.record import Event, Resync, turn_number
 from catan.analysis.records.sources import open_game
 from catan.analysis.records.words import listed, safe_text, turn_words
+from catan.engine import State
 from catan.web.storing import text_of
 from catan.web.transcripts import Game, read_transcript, record_of
 from search.support.cli import explain
-from search.web.library import Entry
+from search.web.library import Entry, FileSlot, path_of
 
+GameSlot = FileSlot[State, Event]
 _numbers = attrgetter("value", "give", "take", "seat")
 
 
@@ -29,22 +31,6 @@ class Facts(NamedTuple):
     entry: Entry
     own: int | None = None  # the person's seat, if it is known and a move was made
     fingerprint: str = ""
-
-
-class GameSlot:
-    def __init__(self, path: Path | None = None) -> None:
-        self._file = GameFile(path)
-
-    @property
-    def key(self) -> str | None:
-        return self._file.path.name if self._file.path else None
-
-    @property
-    def is_current(self) -> bool:
-        return self._file.is_ours
-
-    def store(self, transcript: Game) -> None:
-        self._file.write(text_of(transcript))
 
 
 class GamesLibrary:
@@ -78,21 +64,18 @@ class GamesLibrary:
         return None
 
     def open(self, key: str) -> tuple[Game, GameSlot]:
-        slot = GameSlot(_path(key))
+        slot = GameSlot(GameFile(_path(key)), text_of)
         return _read(_path(key)), slot
 
     def new_slot(self) -> GameSlot:
-        return GameSlot()
+        return GameSlot(GameFile(), text_of)
 
     def delete(self, key: str) -> None:
         _path(key).unlink(missing_ok=True)
 
 
 def _path(key: str) -> Path:
-    path = games_folder() / key
-    if path.name != key or path.suffix != ".jsonl":
-        raise ValueError(f"there is no game {key!r:.60} in My games")
-    return path
+    return path_of(key, games_folder())
 
 
 def _read(path: Path) -> Game:

@@ -85,6 +85,7 @@ class Scene(TypedDict):
     deck: int
     odds: Sequence[float]  # of the totals from 2 to 12
     roll: LastRoll | None
+    just_rolled: bool  # nothing has happened since
     recent: Sequence[Piece]
     recap: Sequence[RecapTurn]
     refusals: Mapping[str, str]  # by the kind of move
@@ -209,6 +210,7 @@ class TradeAdvice(TypedDict):
 class Hand(TypedDict):
     seat: int
     hand: Counts
+    unknown: int  # cards beside those
 
 
 # By topic, the type of the details and that of the answer.

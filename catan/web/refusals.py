@@ -26,10 +26,11 @@ def why_not(state: State, move: Move, names: Sequence[str] = ()) -> str:
     return ""
 
 
-def refusals(state: State) -> dict[str, str]:
-    """The reason for each kind of purchase, trade and card that has no legal move."""
-    if state.to_move is None:
+def refusals(state: State, names: Sequence[str] = ()) -> dict[str, str]:
+    """The reason for each kind of move that has a button, and is not legal now."""
+    if state.is_over:
         return {}
     legal = {move.kind for move in state.legal_moves()}
-    lacking = (kind for kind in (*COSTS, Kind.TRADE, *CARD_PLAYS) if kind not in legal)
-    return {kind.value: why_not_any(state, kind).words("you") for kind in lacking}
+    who = seat_words(state.turn, names) if names else "you"
+    kinds = (*COSTS, *CARD_PLAYS, Kind.TRADE, Kind.ROLL, Kind.END_TURN)
+    return {kind.value: why_not_any(state, kind).words(who) for kind in kinds if kind not in legal}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from catan.analysis import format_position
 from catan.analysis.counting import Count, count_cards
-from catan.engine import Kind, Move, Rules, State, geometry
+from catan.engine import Kind, Move, Phase, Rules, State, geometry
 from catan.engine.board import HEXES_PER_RESOURCE, SPIRAL
 from catan.engine.moves import COSTS
 from catan.web import protocol
@@ -56,13 +56,14 @@ def scene_of(state: State, viewer: int | None, past: Past, names: Sequence[str])
         "deck": state.deck_size,
         "odds": [odds.get(total, 0.0) for total in range(2, 13)],
         "roll": next(rolls, None),
+        "just_rolled": bool(past) and past[-1][0].phase is Phase.DICE,
         "recent": [
             {"kind": move.kind, "value": move.value or 0}
             for before, move in moves
             if move.kind in _BUILDINGS and before.turns_done >= state.turns_done - (seats - 1)
         ],
         "recap": recap(state, past, viewer, names),
-        "refusals": refusals(state) if viewer in (None, state.to_move) else {},
+        "refusals": refusals(state, () if viewer in (None, state.to_move) else names),
         "from_start": (past[0][0] if past else state).turns_done == 0,
         "text": format_position(position),
     }

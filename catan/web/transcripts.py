@@ -15,7 +15,7 @@ from search.web.workspace import ENGINE, PERSON
 Game = Transcript[State, Event]
 
 SEAT_NAMES = ("Red", "Blue", "White", "Orange")
-_SETUP_NOTES = ("opponent", "mode", "view", "advice", "rolls", "pause", "offers", "at")
+_SETUP_NOTES = ("opponent", "mode", "view", "advice", "rolls", "pause", "offers", "at", "undone")
 
 
 def transcript_of(record: Record, seat: int | None = None) -> Game:
@@ -70,6 +70,8 @@ def _setup_of(record: Record, own: int | None) -> Setup | None:
         return None
     plays = own is not None and "mode" not in info
     at = re.fullmatch(r"(\d{1,9}):(\d{1,9})", info.get("at", ""))
+    # The terminal keeps the notes of a game that it plays on, so this one names the length.
+    undone = re.fullmatch(rf"(\d{{1,9}}) of {len(record.events)}", info.get("undone", ""))
     seats = {str(seat): seat for seat in range(len(record.names))}
     return Setup(
         opponent,
@@ -80,6 +82,7 @@ def _setup_of(record: Record, own: int | None) -> Setup | None:
         paced=info.get("pause") != "off",
         cursor=(int(at[1]), int(at[2])) if at else None,
         muted=info.get("offers") == "off",
+        undone=int(undone[1]) if undone else 0,
     )
 
 
@@ -105,5 +108,6 @@ def _notes(game: Game) -> dict[str, str]:
             "pause": None if setup.paced else "off",
             "offers": "off" if setup.muted else None,
             "at": setup.cursor and "{}:{}".format(*setup.cursor),
+            "undone": f"{setup.undone} of {len(game.moves)}" if setup.undone else None,
         }
     return {key: str(note) for key, note in notes.items() if note is not None}

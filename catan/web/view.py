@@ -3,7 +3,7 @@
 import copy
 import random
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
+from dataclasses import asdict, fields
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -28,7 +28,7 @@ from catan.web.recap import Past
 from catan.web.refusals import reason_words, why_not
 from catan.web.scene import CONSTANTS, SEAT_COUNTS, scene_of
 from catan.web.storing import text_of, without_secrets
-from catan.web.table import unlisted_moves, with_hand
+from catan.web.table import needs_hidden_cards, unlisted_moves, with_hand
 from catan.web.transcripts import SEAT_NAMES, Game, read_transcript, record_of
 from search.web.view import BySeat, Choice, Json, Progress, Question, Review, Transcript, View
 
@@ -104,6 +104,9 @@ class CatanView(View[State, Event]):
             return State(Board(**options["board"]), rules)
         except TypeError:
             raise ValueError("a board is three lists: terrain, numbers and ports") from None
+
+    def options(self, state: State) -> Mapping[str, Json]:
+        return asdict(state.rules)
 
     def load(self, data: bytes) -> Transcript[State, Event]:
         return self.games_in(data)[-1].open()
@@ -190,6 +193,8 @@ class CatanView(View[State, Event]):
 
     def words(self, state: State, move: Event, seat: int | None) -> str:
         if isinstance(move, Resync):
+            if seat is not None and move.position == state.view(seat).position():
+                return "the hidden cards are left open"
             return jump_words(state, move.position)
         seen = as_seen_by(state, move, seat)
         if seen.kind is Kind.REVEAL and not any(seen.take):
@@ -217,6 +222,12 @@ class CatanView(View[State, Event]):
     def take_over(self, game: Transcript[State, Event], rng: random.Random) -> Event | None:
         record = record_of(game)
         return Dealer(rng.getrandbits(64)).deal_hands(record, record.states()[-1])
+
+    def suppose(self, state: State, seat: int, move: Event) -> Event | None:
+        if isinstance(move, Resync) or move.is_chance:
+            return None
+        seen = state.view(seat)
+        return Resync(seen.position()) if needs_hidden_cards(state, seen, move) else None
 
     def is_routine(self, move: Event) -> bool:
         return isinstance(move, Move) and move.kind in _ROUTINE

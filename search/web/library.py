@@ -1,7 +1,10 @@
 """Where a game's board keeps what is played on it. The page lists it as "My games"."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
+
+from search.support.shared_file import SharedFile
 
 if TYPE_CHECKING:
     from search.web.view import Transcript
@@ -34,6 +37,31 @@ class Slot(Protocol[S, M]):
 
     def store(self, transcript: "Transcript[S, M]") -> None:
         """If the slot is not current, this goes under a new key and replaces nothing."""
+
+
+class FileSlot(Generic[S, M]):
+    """The Slot of a game that is stored as `text` of it. Its key is the name of its file."""
+
+    def __init__(self, file: SharedFile, text: "Callable[[Transcript[S, M]], str]") -> None:
+        self._file, self._text = file, text
+
+    @property
+    def key(self) -> str | None:
+        return self._file.path.name if self._file.path else None
+
+    @property
+    def is_current(self) -> bool:
+        return self._file.is_ours
+
+    def store(self, transcript: "Transcript[S, M]") -> None:
+        self._file.write(self._text(transcript))
+
+
+def path_of(key: str, folder: Path) -> Path:
+    path = folder / key
+    if path.name != key or path.suffix != ".jsonl":
+        raise ValueError(f"there is no game {key!r:.60} in My games")
+    return path
 
 
 class Library(Protocol[S, M]):

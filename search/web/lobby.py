@@ -54,7 +54,7 @@ class Lobby(Generic[S, M]):
         `taken` has the keys of games that are open in the pages of other lobbies.
         """
         rng = random.Random(self._rng.getrandbits(64))
-        open_games = {*taken, *(session.table.key for session in self._tokens)}
+        open_games = {*taken, *(session.game.key for session in self._tokens)}
         table, note = self._first_table(place, open_games, rng)
         session = Session(table, self.store, self.seconds, rng, send, read)
         self._tokens[session] = token = token_urlsafe(12)
@@ -73,7 +73,7 @@ class Lobby(Generic[S, M]):
 
     def leave(self, session: Session[S, M]) -> None:
         session.worker.close()
-        self._kept[self._tokens.pop(session)] = session.table
+        self._kept[self._tokens.pop(session)] = session.game
         if len(self._kept) > KEPT_TABLES:
             del self._kept[next(iter(self._kept))]
 
@@ -97,7 +97,7 @@ class Lobby(Generic[S, M]):
     def _stored_table(
         self, key: str, taken: Collection[str | None], rng: random.Random
     ) -> Arrival[S, M] | None:
-        """The page's own game, or the opening, or the latest if it is unfinished and not open."""
+        """The page's own game, or the opening, or the latest if it is not open, or one like it."""
         keys = self.view.library.keys() if self.view.library else ()
         if key in keys:
             return filing.open_stored(self.view, key, rng), ""
@@ -107,5 +107,6 @@ class Lobby(Generic[S, M]):
             return None
         table = filing.open_stored(self.view, keys[0], rng)
         note = " ".join([RESUMED, *table.original.notes])
-        is_wanted = self.view.wanted_seats in (None, len(table.names))
-        return (table, note) if is_wanted and table.original.setup and not table.is_over else None
+        if self.view.wanted_seats not in (None, len(table.names)) or not table.original.setup:
+            return None
+        return (table, note) if table.is_played else (table.successor(), "")

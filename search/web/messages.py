@@ -6,7 +6,7 @@ from search.web import protocol
 from search.web.library import Library
 from search.web.timeline import Node
 from search.web.view import Analyst, Candidate, Json, M, Mistake, Progress, Question, S, View
-from search.web.workspace import Workspace
+from search.web.workspace import Intent, Workspace
 
 MOST_CANDIDATES = 12
 MOST_REPLIES = 6
@@ -48,8 +48,11 @@ def position(table: Workspace[S, M], previous: Workspace[S, M] | None) -> protoc
         "moves": [{"move": view.encode(state, m), "words": table.words(node, m)} for m in moves],
         "history": _history(table),
         "astray": astray,
+        "detour": _detour(table),
+        "is_picked": table.intent is Intent.PICK and table.can_correct,
+        "is_played": table.is_played,
         "correction": _correction(table),
-        "ending": table.original.ending if node is timeline.game[-1] else "",
+        "ending": table.ending if node is timeline.game[-1] else "",
         "verdicts": [
             {"sentence": v.sentence, "figures": v.figures, "details": v.details}
             for v in table.verdicts
@@ -94,15 +97,27 @@ def entries(
 
 
 def question(table: Workspace[S, M], details: Json) -> Question[S, M]:
-    node, moves = table.cursor, table.cursor.moves
-    return Question(_seen(table, node), table.viewer(node), table.names, details, moves)
+    node, game = table.cursor, table.transcript()
+    return Question(_seen(table, node), table.viewer(node), table.names, details, node.moves, game)
+
+
+def _detour(table: Workspace[S, M]) -> protocol.Detour | None:
+    game, ply = table.timeline.game, table.timeline.branch_point()
+    if table.is_scratch or table.cursor is game[-1]:
+        return None
+    return {
+        "kind": "undo" if table.takes_back else "past" if table.cursor in game else "variation",
+        "turn": table.view.turn(table.cursor.state, len(table.cursor.moves))[1],
+        "first_turn": table.view.turn(game[ply].state, ply)[1],
+        "last_turn": table.view.turn(game[-1].state, len(game) - 1)[1],
+    }
 
 
 def _correction(table: Workspace[S, M]) -> protocol.Correction | None:
     if (correction := table.correction) is None:
         return None
     words = ""
-    for node in correction.later[:1]:
+    for node in [correction.next] if correction.later else ():
         assert node.parent and node.move is not None
         words = table.words(node.parent, node.move)
     return {"left": len(correction.later), "problem": correction.problem, "next": words}

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 from search.web.timeline import Node
 from search.web.view import M, S
-from search.web.workspace import Workspace
+from search.web.workspace import Intent, Workspace
 
 
 def step(table: Workspace[S, M], way: str, seat: int | None = None) -> None:
     """Move the cursor. `seat` limits the mistakes to that player's."""
     timeline, here = table.timeline, table.cursor
     if way == "game":
-        timeline.rejoin()
-        table.go(timeline.game[-1] if table.live else timeline.cursor)
+        fork = None if table.is_played else timeline.fork()
+        table.go_in_game(fork or timeline.game[-1])
         return
     if way in ("previous_mistake", "next_mistake"):
         _to_mistake(table, way == "next_mistake", seat)
@@ -29,16 +29,16 @@ def step(table: Workspace[S, M], way: str, seat: int | None = None) -> None:
     }
     if way not in ways:
         raise ValueError(f"there is no way to step {way!r}")
-    table.go(next(iter(ways[way]), here))
+    is_undo = way in ("back", "forward") and (here is timeline.game[-1] or table.undone > 0)
+    table.go(next(iter(ways[way]), here), Intent.UNDO if is_undo else Intent.LOOK)
 
 
 def _to_mistake(table: Workspace[S, M], forward: bool, seat: int | None) -> None:
     """They are in the real game, so the count starts from where a variation left it."""
     timeline = table.timeline
-    here = next(n for n in (table.cursor, *timeline.behind(table.cursor)) if n in timeline.game)
-    ply = timeline.game.index(here)
+    ply = timeline.branch_point()
     plies = [mistake.step for mistake in table.mistakes() if seat in (None, mistake.seat)]
-    earlier = [p for p in plies if p < ply + (here is not table.cursor)]
+    earlier = [p for p in plies if p < ply + (timeline.game[ply] is not table.cursor)]
     if found := [p for p in plies if p > ply] if forward else earlier[::-1]:
         table.go_in_game(timeline.game[found[0]])
 

@@ -90,6 +90,15 @@ class Correction(TypedDict):
     next: str
 
 
+class Detour(TypedDict):
+    """The board is not at the end of the real game. Only after an "undo" does a move replace it."""
+
+    kind: Literal["past", "undo", "variation"]
+    turn: str  # that is on the board
+    first_turn: str  # of the real moves that are not
+    last_turn: str
+
+
 class Position(TypedDict):
     type: Literal["position"]
     game: int  # the first position
@@ -102,6 +111,9 @@ class Position(TypedDict):
     moves: Sequence[LegalMove]
     history: Sequence[Step]
     astray: bool
+    detour: Detour | None
+    is_picked: bool  # the move that led here, to be corrected
+    is_played: bool
     correction: Correction | None
     ending: str
     verdicts: Sequence[Verdict]
@@ -278,6 +290,7 @@ class Go:
     type: Literal["go"]
     node: int
     in_game: bool = False
+    pick: bool = False
 
 
 @dataclass
@@ -291,6 +304,7 @@ class Walk:
 class Correct:
     type: Literal["correct"]
     way: str
+    moves: list[Move] | None = None
 
 
 @dataclass

@@ -14,7 +14,7 @@ from search.web.library import Library
 from search.web.navigation import step
 from search.web.view import Choice, M, S, Transcript, View
 from search.web.worker import Worker
-from search.web.workspace import Workspace
+from search.web.workspace import Intent, Workspace
 
 LONGER = 30.0  # seconds that "think longer" adds
 
@@ -43,10 +43,16 @@ class Session(Generic[S, M]):
         self._backed_up: object = None  # the revision of which the page has a copy
         self.worker = Worker(self.view, rng.getrandbits(32), send, self.show)
 
+    @property
+    def game(self) -> Workspace[S, M]:
+        """The table, or during an exercise the one to return to."""
+        return self.previous if self.table.is_scratch and self.previous else self.table
+
     def begin(self, table: Workspace[S, M]) -> None:
         """Show this table. A game that is not there to be played on is reviewed unasked."""
         if table is not self.table:
-            self.previous, self.table = self.table, table
+            left = self.game
+            self.previous, self.table = None if left is table else left, table
         self.worker.stop_review()
         self.changed()
         studied = table.original.moves and (table.is_over or table.setup() is None)
@@ -132,7 +138,11 @@ class Session(Generic[S, M]):
     def _change_game(self, command: protocol.Command) -> bool:
         match command:
             case protocol.WithOptions("new", options):
-                self._replace(Workspace.new(self.view, options, self.rng))
+                table = Workspace.new(self.view, options, self.rng)
+                table.is_touched = True  # the level and the rules are a choice worth keeping
+                if self.game.is_blank and not table.is_scratch:
+                    table.take_slot(self.game)
+                self._replace(table)
             case protocol.WithOptions("amend", options):
                 table, lost = self.table.amended(options)
                 note = f"{lost} of the moves do not fit any more. My games has the old version."
@@ -148,7 +158,7 @@ class Session(Generic[S, M]):
                 self._library().delete(key)
                 self._store.forget(key)
                 if key == self.table.key:
-                    self.begin(Workspace.new(self.view, {"engine": 1}, self.rng))
+                    self.begin(self.table.successor())
                     self.previous = None
             case protocol.Plain("previous") if self.previous is not None:
                 self._replace(self.previous)
@@ -173,16 +183,21 @@ class Session(Generic[S, M]):
                     return True
                 table.play([self.view.decode(move) for move in moves])
                 table.is_touched = True
-            case protocol.Go(node=node, in_game=in_game):
+            case protocol.Go(node=node, in_game=in_game, pick=pick):
                 if node not in nodes:
                     return True
-                (table.go_in_game if in_game else table.go)(nodes[node])
+                if in_game:
+                    table.go_in_game(nodes[node])
+                else:
+                    table.go(nodes[node], Intent.PICK if pick else Intent.LOOK)
             case protocol.Walk(way=way, seat=seat):
                 step(table, way, seat)
             case protocol.Plain("promote") if table.can_change:
-                table.timeline.promote()
-            case protocol.Correct(way=way):
-                table.correct(way)
+                table.promote()
+                table.is_touched = True
+            case protocol.Correct(way=way, moves=instead):
+                table.correct(way, [self.view.decode(move) for move in instead or ()])
+                table.is_touched = True
             case _:
                 return False
         self.changed()

@@ -77,6 +77,18 @@ class Timeline(Generic[S, M]):
         """Make the current line the real game. What that was becomes a variation."""
         self.game = self.line()
 
+    def commit(self) -> None:
+        """Make the moves up to the cursor the real game, and none that were tried beyond it."""
+        self.cursor.chosen = None
+        self.promote()
+
+    def branch_point(self) -> int:
+        """How many moves of the real game lead towards the cursor."""
+        real = set(self.game)
+        return self.game.index(
+            next(n for n in (self.cursor, *self.behind(self.cursor)) if n in real)
+        )
+
     def variations(self) -> list[Node[S, M]]:
         """The last position of each line other than the real game."""
         return [n for n in self.nodes.values() if not n.children and n is not self.game[-1]]
@@ -126,8 +138,6 @@ class Timeline(Generic[S, M]):
 
     def fork(self) -> Node[S, M] | None:
         """Where the current line leaves the real game."""
-        if len(self.game) == 1:
-            return None
         following = [*self.game[1:], None]
         forks = (n for n, real in zip(self.game, following, strict=True) if n.next is not real)
         return next(forks, None)

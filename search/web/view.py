@@ -31,6 +31,7 @@ class Setup(NamedTuple):
     paced: bool = True
     cursor: tuple[int, int] | None = None  # if in a variation: its index, and the moves made
     muted: bool = False  # the person does not want to be asked about the engine's offers
+    undone: int = 0  # how many of the last moves the person has stepped back over with Undo
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class Question(NamedTuple, Generic[S, M]):
     names: Sequence[str]
     details: Json  # from the script
     moves: Sequence[M] = ()  # that led to the position, secrets included
+    game: Transcript[S, M] | None = None  # the whole real game, likewise
 
 
 class Candidate(NamedTuple, Generic[M]):
@@ -227,6 +229,10 @@ class View(ABC, Generic[S, M]):
         """For files that can hold several games: all of them, the newest last."""
         return [Choice("", lambda: self.load(data))]
 
+    def options(self, state: S) -> Mapping[str, Json]:
+        """What start() needs for another game by the rules of `state`."""
+        return {}
+
     def seats(self, state: S) -> int:
         """How many play the game that `state` belongs to."""
         return len(self.seat_names)
@@ -265,6 +271,10 @@ class View(ABC, Generic[S, M]):
 
     def take_over(self, game: Transcript[S, M], rng: random.Random) -> M | None:
         """As deal(), once, when the engine joins `game`, for what only its moves can tell."""
+        return None
+
+    def suppose(self, state: S, seat: int, move: M) -> M | None:
+        """If `move` needs cards that are hidden from `seat`: a jump to what that seat sees."""
         return None
 
     def is_routine(self, move: M) -> bool:

@@ -4,6 +4,8 @@ import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
+from enum import Enum, auto
+from functools import reduce
 from typing import Generic
 
 from search.web.correction import Correction
@@ -12,11 +14,22 @@ from search.web.timeline import Node, Timeline
 from search.web.view import Json, M, Mistake, Review, S, Setup, Transcript, Verdict, View
 
 ENGINE, PERSON = "nexus", "You"
-TAKE_BACK = 3  # turns; against the engine a move can be taken back from any distance
 LONGEST_NAME = 40
 
 
+class Intent(Enum):
+    """Why the cursor is where it is."""
+
+    LOOK = auto()
+    UNDO = auto()  # it came from the end of the real game, by undo and redo alone
+    PICK = auto()  # the move before it was chosen from the list, so it may be a slip
+
+
 class Workspace(Generic[S, M]):
+    """The real game changes in four ways only: by a move at its end, by a move after an undo of
+    the person's last turn, by a correction, and by promote(). Any other move is a variation.
+    """
+
     def __init__(self, view: View[S, M], transcript: Transcript[S, M], rng: random.Random) -> None:
         self.view = view
         self.rng = rng
@@ -35,8 +48,9 @@ class Workspace(Generic[S, M]):
         self.paced = True
         self.muted = False
         self.live = False
-        self.verdicts: Sequence[Verdict] = ()
+        self._review: tuple[Node[S, M], Sequence[Verdict]] | None = None  # after its last position
         self.moving = False  # a move was just made, so chance and the engine answer it
+        self.intent = Intent.LOOK
         self.origin: Workspace[S, M] | None = None  # the game that "Play from here" left
         self.correction: Correction[S, M] | None = None
         self.is_touched = False  # it holds the person's work, so it is worth storing
@@ -56,22 +70,34 @@ class Workspace(Generic[S, M]):
         table = cls(view, Transcript[S, M](state, names=names, about=_started()), rng)
         table.configure({"pick_chance": False, **options})
         table.own = table.seat
-        table.moving, table.is_touched = True, table.pick_chance
+        table.moving = True
         table.is_scratch = options.get("scratch") is True
         return table
 
+    def successor(self) -> "Workspace[S, M]":
+        """A new game against the engine, at this level and by these rules."""
+        kept = {"level": self.level, "hints": self.hints, "paced": self.paced, "muted": self.muted}
+        engine = None if len(self.names) == 1 else 1
+        rules = self.view.options(self.timeline.root.state)
+        return Workspace.new(self.view, {**rules, **kept, "engine": engine}, self.rng)
+
     def _restore(self, setup: Setup) -> None:
-        """An unfinished game goes on where it was left. A finished one is there to be studied."""
+        """A game comes back where it was left. One that cannot change is there to be studied."""
+        timeline = self.timeline
         self.opponent, self.pick_chance = setup.opponent, setup.pick_chance
         if setup.opponent in self.view.levels:
             self.level = setup.opponent or self.level
-        if self.is_over:
+        timeline.go(timeline.game[-1])
+        if not self.can_change:
             return
         self.engine, self.seat = setup.engine, setup.seat
         self.hints, self.paced, self.muted = setup.hints, setup.paced, setup.muted
         if self.engine is not None:
             self.opponent = self.level
-        self.timeline.go(self.timeline.find(setup.cursor) or self.timeline.game[-1])
+        if 0 < setup.undone < len(timeline.game):
+            self.go(timeline.game[-1 - setup.undone], Intent.UNDO)
+        elif node := timeline.find(setup.cursor):
+            timeline.go(node)
 
     @property
     def cursor(self) -> Node[S, M]:
@@ -87,28 +113,70 @@ class Workspace(Generic[S, M]):
         return self.slot.key if self.slot else None
 
     @property
+    def ending(self) -> str:
+        """The file's words for how the game ended, while it is still that game."""
+        return self.original.ending if self.timeline.game[-1] is self._recorded else ""
+
+    @property
     def is_over(self) -> bool:
         """Whether the real game has ended, wherever the cursor is."""
-        ended = self.view.result(self.timeline.game[-1].state) is not None
-        return ended or bool(self.original.ending)
+        return self.view.result(self.timeline.game[-1].state) is not None or bool(self.ending)
 
     @property
     def can_change(self) -> bool:
-        """Whether the real game may still grow, or take another course."""
-        return not self.is_over and not self.live
+        """Whether the real game may grow, or take another course.
+
+        Where the person moves for all sides, the move that ended it may have been a slip.
+        """
+        is_own = self.opponent is None and (self.original.setup or not self.original.moves)
+        may_be_slip = is_own and self.view.result(self.timeline.game[-1].state) is not None
+        return not self.live and (not self.is_over or bool(may_be_slip))
+
+    @property
+    def is_played(self) -> bool:
+        """Whether the game goes on at its end, and is not only there to be studied."""
+        is_open = not self.is_over or self.undone > 0
+        return self.live or (is_open and self.can_change and self.setup() is not None)
 
     @property
     def can_correct(self) -> bool:
         """Whether the game is entered by hand, and the cursor is after one of its moves."""
-        is_entered = self.pick_chance and self.engine is None and not (self.live or self.is_scratch)
-        is_free = self.correction is None and not self.original.ending
+        is_entered = self.pick_chance and self.engine is None and not self.is_scratch
+        is_free = self.correction is None and self.can_change
         return is_entered and is_free and self.cursor in self.timeline.game[1:]
 
     @property
+    def undone(self) -> int:
+        """How many moves of the real game the person has stepped back over with Undo."""
+        if self.intent is not Intent.UNDO or not self.can_change or self.setup() is None:
+            return 0
+        return len(self.timeline.game) - 1 - self.timeline.branch_point()
+
+    @property
+    def takes_back(self) -> bool:
+        """Whether a move here replaces what was undone, which is at most the person's last turn."""
+        if not self.undone:
+            return False
+        game, start = self.timeline.game, self.timeline.branch_point()
+        move = game[start + 1].move
+        if self.engine is None and move is not None and self.view.is_routine(move):
+            start += 1  # a roll that is entered ends the turn before it too
+        own = (ply for ply in range(start, len(game) - 1) if not self.is_automatic(game[ply]))
+        return len({self.view.turn(game[ply].state, ply) for ply in own}) <= 1
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether it is new, and holds no work of the person: no move, and no entered board."""
+        forks = (node for node in self.timeline.nodes.values() if node.children)
+        is_new = self.original.setup is None and self.original.source is None
+        return is_new and not self.pick_chance and all(map(self.is_automatic, forks))
+
+    @property
     def revision(self) -> object:
-        """Differs after any change that is worth storing."""
+        """Differs after any change that is worth storing. Looking at the past is none."""
         timeline = self.timeline
-        return len(timeline.nodes), timeline.game[-1].id, self.is_over or self.setup()
+        place = self.undone, self.cursor in timeline.game
+        return len(timeline.nodes), timeline.game[-1].id, self.can_change and (self.setup(), place)
 
     def configure(self, options: Mapping[str, Json]) -> None:
         flags, seats = (True, False), range(len(self.names))
@@ -136,7 +204,7 @@ class Workspace(Generic[S, M]):
                 self.names = [PERSON if seat == self.own else bots[seat] for seat in seats]
             self.opponent = self.level
         if "engine" in changes:
-            self.moving = self.engine is not None
+            self.moving, self.intent = self.engine is not None, Intent.LOOK
         elif changes.get("pick_chance") is False and self.cursor.next is None:
             self.moving = True
 
@@ -176,8 +244,12 @@ class Workspace(Generic[S, M]):
         table.is_touched, table.stored = True, None
         table.go(table.timeline.game[-1])
         if not (lost := len(self.timeline.nodes) - len(table.timeline.nodes)):
-            table.slot = self.slot  # otherwise the old game stays, beside the corrected one
+            table.take_slot(self)  # otherwise the old game stays, beside the corrected one
         return table, lost
+
+    def take_slot(self, other: "Workspace[S, M]") -> None:
+        """Be stored in its place. If it is played on after all, it gets a new one."""
+        self.slot, other.slot, other.is_touched = other.slot, None, False
 
     def _legal_part(self, state: S, moves: Sequence[M]) -> Sequence[M]:
         for count, move in enumerate(moves):
@@ -216,46 +288,63 @@ class Workspace(Generic[S, M]):
 
     def play(self, moves: Sequence[M]) -> None:
         """Make all of these moves, or none."""
-        state = self.cursor.state
+        timeline, state, line = self.timeline, self.cursor.state, list[M]()
         for move in moves:
-            state = self.teller.after(state, move)
-        for move in moves:
-            goes_on = self.cursor is self.timeline.game[-1]
-            self.timeline.play(move)
-            if self.can_change and self.correction is None and (goes_on or self._takes_back()):
-                self.timeline.promote()
+            for step in (*self._supposed(state, move), move):
+                state = self.teller.after(state, step)
+                line.append(step)
+        goes_on = self.cursor is timeline.game[-1] and not self.is_over and not self.live
+        is_real = (goes_on or self.takes_back or self.is_scratch) and len(line) == len(moves)
+        for move in line:
+            timeline.play(move)
+        if self.correction is not None:
+            self.cursor.chosen = None
+        elif is_real and self.cursor not in timeline.game:
+            timeline.commit()
+        if not (is_real and self.undone):
+            self.intent = Intent.LOOK
         self.moving = True
 
-    def correct(self, way: str) -> None:
-        """Start to "change", "remove" or "add" a move; then "resume", "skip" or "cancel"."""
+    def _supposed(self, state: S, move: M) -> list[M]:
+        """To try a move with cards that the person cannot see must tell nothing of those cards."""
+        is_at_table = self.pick_chance and self.opponent is None
+        if self.seat is None or self.engine is not None or is_at_table:
+            return []
+        jump = self.view.suppose(state, self.seat, move)
+        return [] if jump is None else [jump]
+
+    def promote(self) -> None:
+        """Make the current line the real game. The page has asked the person first."""
+        self._check_free(None)
+        self.timeline.promote()
+
+    def correct(self, way: str, moves: Sequence[M] = ()) -> None:
+        """Start to "change", "remove" or "add" a move; then "resume", "skip" or "cancel".
+
+        A change that names its `moves` is made at once.
+        """
         timeline, correction = self.timeline, self.correction
         if self.can_correct and way in ("change", "remove", "add"):
-            ply = timeline.game.index(self.cursor) - (way != "add")
-            correction = self.correction = Correction(self.teller, timeline.game[ply + 1 :])
-            self.go_in_game(timeline.game[ply])
-            if way != "add":
-                correction.skip()
+            if moves:
+                reduce(self.teller.after, moves, next(timeline.behind(self.cursor)).state)
+            correction = self.correction = Correction(self.teller, timeline, way)
+            self.play(moves)
         elif correction is None or way not in ("resume", "skip", "cancel"):
             raise ValueError(f"there is nothing to {way:.20} here")
         elif way == "cancel":
             self.correction = None
             self.go_in_game(timeline.game[-1])
-        elif way == "skip":
+        elif way == "skip" and correction.later:
             correction.skip()
-        if way in ("remove", "resume", "skip"):
-            correction.resume(timeline)
+        if moves or way in ("remove", "resume", "skip"):
+            correction.resume()
             if not correction.later:
-                self.cursor.chosen = self.correction = None
-                timeline.promote()
+                self.correction = None
+                timeline.commit()
 
-    def _takes_back(self) -> bool:
-        """Whether the cursor has left the game to correct it, and not to ask "what if"."""
-        game, fork = self.timeline.game, self.timeline.fork()
-        if fork is None or self.cursor in game or self.setup() is None:
-            return False
-        undone = range(game.index(fork), len(game))
-        turns = {self.view.turn(game[ply].state, ply)[1] for ply in undone}
-        return self.engine is not None or len(turns) <= TAKE_BACK
+    def _check_free(self, node: Node[S, M] | None) -> None:
+        if self.correction and (node is None or not self.correction.allows(node)):
+            raise ValueError("first finish the correction with Done, or cancel it")
 
     def settle(self) -> None:
         """Deal what a file left unknown and let chance have its say, so no dice are in the air."""
@@ -264,15 +353,18 @@ class Workspace(Generic[S, M]):
                 break
             self.play([move])
         while self.must_advance() and self.view.is_chance(self.cursor.state):
-            known = self.cursor.chosen  # undo and the same move again meet the same dice
-            self.play([self.view.sample(self.cursor.state, self.rng) if known is None else known])
+            node = self.cursor  # undo and the same move again meet the same dice
+            known = next(reversed(node.children), None) if node.chosen is None else node.chosen
+            self.play([self.view.sample(node.state, self.rng) if known is None else known])
 
-    def go(self, node: Node[S, M]) -> None:
+    def go(self, node: Node[S, M], intent: Intent = Intent.LOOK) -> None:
+        self._check_free(node)
         self.timeline.go(node)
-        self.moving = False
+        self.moving, self.intent = False, intent if node in self.timeline.game else Intent.LOOK
 
     def go_in_game(self, node: Node[S, M]) -> None:
         """As go(), with the real game as the line ahead."""
+        self._check_free(None)
         self.timeline.rejoin()
         self.go(node)
 
@@ -292,9 +384,11 @@ class Workspace(Generic[S, M]):
         is_as_found = original.moves and timeline.game[-1] is self._recorded
         if is_as_found and not (original.setup or self.opponent or self.pick_chance):
             return None
-        cursor = timeline.place(self.cursor) if with_cursor else None
         flags = self.hints, self.pick_chance, self.paced
-        return Setup(self.opponent, self.engine, self.seat, *flags, cursor, self.muted)
+        setup = Setup(self.opponent, self.engine, self.seat, *flags, muted=self.muted)
+        if not with_cursor or self.correction is not None:
+            return setup
+        return setup._replace(cursor=timeline.place(self.cursor), undone=self.undone)
 
     def transcript(self) -> Transcript[S, M]:
         """The real game, with its variations."""
@@ -305,6 +399,7 @@ class Workspace(Generic[S, M]):
             moves=timeline.game[-1].moves,
             names=self.names,
             seat=self.seat,
+            ending=self.ending,
             source=original.source if same else None,
             variations=[end.moves for end in timeline.variations()],
             own=self.own,
@@ -328,7 +423,14 @@ class Workspace(Generic[S, M]):
             line[step + 1].luck = luck
         for mistake in review.mistakes:
             line[mistake.step + 1].mistake = mistake
-        self.verdicts = review.verdicts
+        self._review = line[-1], review.verdicts
+
+    @property
+    def verdicts(self) -> Sequence[Verdict]:
+        """None once the game has ended since its review, or has taken another course."""
+        game = self.timeline.game
+        end, verdicts = self._review or (None, ())
+        return verdicts if end is game[-1] or (end in game and not self.is_over) else ()
 
     def mistake_at(self, node: Node[S, M]) -> Mistake | None:
         """The engine's would give its cards away while the game lasts."""

@@ -9,9 +9,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from catan.analysis.records.game_file import stamp_of
 from search.support import writing
 from search.support.folders import user_folder
+from search.support.shared_file import stamp_of
 
 
 class Cache:

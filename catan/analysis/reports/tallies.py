@@ -63,7 +63,7 @@ def tally(record: Record) -> Tallies:
             for rival in rivals:
                 cards[rival].stolen += _gain(rival, after, before)
         elif move.kind is Kind.DISCARD:
-            cards[move.seat or 0].discarded += sum(move.give)
+            cards[move.seat or 0].discarded += sum(move.give) + (move.value or 0)
         elif move.kind is Kind.MONOPOLY:
             for rival in rivals:
                 cards[rival].monopolised += _gain(rival, after, before)

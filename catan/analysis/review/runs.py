@@ -79,7 +79,8 @@ def runs(events: Sequence[Event], states: Sequence[State]) -> Iterator[tuple[int
     moves: list[Move] = []
     for index, (event, state) in enumerate(zip(events, states, strict=False)):
         mover = None
-        is_choice = isinstance(event, Move) and not (event.is_chance or state.is_over)
+        is_seen_choice = isinstance(event, Move) and not (event.is_chance or event.hides_resources)
+        is_choice = is_seen_choice and not state.is_over
         if is_choice and isinstance(event, Move) and event.kind not in (*TRADING, Kind.REVEAL):
             mover = (actor(state, event), state.turns_done, event.kind is Kind.DISCARD)
         if mover != owner or (moves and is_gamble(state, moves[-1])):

@@ -2,10 +2,10 @@
 
 import { dialog, number } from "/shell/dialogs.js";
 import { button, byId, capital, dot, fill, find, highest, html, notify, sure } from "/shell/dom.js";
+import { EFFECTS } from "./cards.js";
 import { card, CARD_NAMES, CARDS, RESOURCES } from "./island.js";
 import { canOffer, isOpen, offerActions, offerDialog, offerPrompt } from "./offers.js";
-import { called, handSize, isMany, isTable, sum } from "./seats.js";
-import { rollMoves } from "./table.js";
+import { called, handSize, isEntered, isMany, isTable, sum } from "./seats.js";
 
 /** @param {Catan.Shell} shell @param {string} kind */
 const ofKind = (shell, kind) => shell.position.moves.map(({ move }) => move).filter((move) => move.kind === kind);
@@ -13,7 +13,7 @@ const ofKind = (shell, kind) => shell.position.moves.map(({ move }) => move).fil
 const only = (counts) => counts?.findIndex(Boolean);
 
 /** @type {Record<string, string>} */
-const NAMES = { road: "road", settlement: "settlement", city: "city", buy_card: "card", trade: "trade" };
+const NAMES = { buy_card: "card", end_turn: "end of turn" };
 /** @type {Record<string, (shell: Catan.Shell, moves: Catan.Move[]) => void>} */
 const DIALOGS = { trade: tradeDialog, monopoly: monopolyDialog, year_of_plenty: plentyDialog };
 const CARDS_PER_RESOURCE = 19;
@@ -60,7 +60,7 @@ export function prompt(position) {
   return {
     setup_settlement: "Place a settlement",
     setup_road: "Place a road beside it",
-    roll: isTable(position)
+    roll: isEntered(position)
       ? "Click or type the roll"
       : kinds.size > 1
         ? "Roll, or play a card first"
@@ -95,6 +95,14 @@ export function act(shell, kind) {
   else shell.play(moves[0]);
 }
 
+/** @param {Catan.Shell} shell */
+function trade(shell) {
+  const { position } = shell;
+  if (canOffer(position)) offerDialog(shell);
+  else if (position.scene.phase !== "main") notify(refusal(position, "trade") || "The game is over.");
+  else notify("There is no trading between the players here.");
+}
+
 /**
  * At a table, a Monopoly on cards that are not all known must be told what it took.
  * @type {(shell: Catan.Shell) => (moves: Catan.Move[]) => boolean}
@@ -113,7 +121,7 @@ export const keys = (shell) => [
   { key: " ", does: "Roll the dice", act: () => act(shell, "roll") },
   { key: "e", does: "End the turn", act: () => act(shell, "end_turn") },
   { key: "t", does: "Trade with the bank", act: () => act(shell, "trade") },
-  { key: "p", does: "Trade with players, of three or four", act: () => canOffer(shell.position) && offerDialog(shell) },
+  { key: "p", does: "Trade with players", act: () => trade(shell) },
   { key: "y", does: "Accept an offer", act: () => act(shell, "accept") },
   {
     key: "d",
@@ -124,27 +132,10 @@ export const keys = (shell) => [
   { key: "k", does: "Play a knight", act: () => act(shell, "knight") },
 ];
 
-/**
- * Where a roll can be entered, the digits are the roll. A 1 waits for the digit after it.
- * @param {Catan.Shell} shell
- */
-export function rollTyper(shell) {
-  let teenAt = -1;
-  return (/** @type {string} */ key) => {
-    const { node } = shell.position;
-    if (!rollMoves(shell.position, 7) || !/^\d$/.test(key)) return false;
-    const value = Number(key) + (teenAt === node ? 10 : 0);
-    teenAt = value === 1 ? node : -1;
-    if (value >= 2 && value <= 12) shell.play(...sure(rollMoves(shell.position, value)));
-    else if (value !== 1) notify(`Two dice cannot make ${value}.`);
-    return true;
-  };
-}
-
 /** @param {Catan.Shell} shell */
 export function drawActions(shell) {
   const { position } = shell;
-  const { scene, moves, names } = position;
+  const { scene, moves, names, actor } = position;
   /**
    * A disabled button takes no click, so what is around it gives the reason.
    * @type {Catan.Action}
@@ -161,8 +152,8 @@ export function drawActions(shell) {
   const playable = CARDS.filter((kind) => kind !== "point").filter((kind) => ofKind(shell, kind).length);
   const cards = playable.map((kind) => {
     const label = CARD_NAMES[CARDS.indexOf(kind)];
-    return playable.length < (isMany(position) ? 2 : 3)
-      ? action(kind, label)
+    return playable.length < (isMany(position) || isEntered(position) ? 2 : 3)
+      ? action(kind, label, { title: EFFECTS[kind] })
       : card(kind, null, { label, "data-kind": kind, "data-key": kind, onclick: () => act(shell, kind) });
   });
   // All five stay where they are, so that none slides under the pointer.
@@ -178,6 +169,7 @@ export function drawActions(shell) {
         onclick: () => move && shell.play(move),
       });
     });
+  const hasTrades = isMany(position) || isEntered(position);
   // Roll and End turn each have a place of their own.
   const turn = () => [
     cards,
@@ -185,9 +177,13 @@ export function drawActions(shell) {
       ? ofKind(shell, "reveal").length > 0 &&
         action("reveal", "Wins with cards", { title: "This player has shown enough victory point cards" })
       : action("roll", "Roll", { class: "primary", title: "Space", "aria-label": "Roll the dice", "data-key": "roll" }),
-    action("trade", isMany(position) ? "Bank" : "Trade", { title: "With the bank (T)" }),
-    isMany(position) &&
-      button("Trade", () => offerDialog(shell), { title: "With the players (P)", disabled: !canOffer(position) }),
+    action("trade", hasTrades ? "Bank" : "Trade", { title: "With the bank (T)" }),
+    hasTrades &&
+      html(
+        "span",
+        { title: "With the players (P)", onclick: () => trade(shell) },
+        html("button", { type: "button", "data-key": "Trade", disabled: !canOffer(position) }, "Trade"),
+      ),
     action("buy_card", "Buy card", { title: "A development card, for 1 wool, 1 grain and 1 ore (B)" }),
     action("end_turn", "End turn", { class: "primary", title: "E" }),
   ];
@@ -195,7 +191,19 @@ export function drawActions(shell) {
   const phases = {
     roll: turn,
     main: turn,
-    discard: () => pick((move) => only(move.give), true),
+    discard: () => [
+      pick((move) => only(move.give), true),
+      isTable(position) &&
+        actor !== position.seat &&
+        button(
+          "Not seen",
+          () => shell.play({ kind: "discard", seat: actor, value: scene.seats[actor].discards_owed }),
+          {
+            class: "primary",
+            title: "The cards that are still owed went face down",
+          },
+        ),
+    ],
     steal: () => [
       pick((move) => move.value, false),
       isTable(position) &&
@@ -219,7 +227,7 @@ export function drawActions(shell) {
         button(move.value === undefined ? "Not seen" : CARD_NAMES[move.value], () => shell.play(move)),
       ),
     dice: () =>
-      !isTable(position) &&
+      !isEntered(position) &&
       moves.map(({ move }) => button(`${move.value}`, () => shell.play(move), { class: "total" })),
   };
   fill(byId("actions"), moves.length > 0 && phases[scene.phase]?.());

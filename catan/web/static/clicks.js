@@ -6,6 +6,8 @@ import { PILL } from "/shell/marks.js";
 /** @typedef {{move: Catan.Move, x: number, y: number}} Figure */
 
 const REACH = { corner: 26, edge: 26, hex: 86 };
+// A tap takes the nearest place that is offered, within a fingertip's reach but never a whole edge away.
+const [FINGERTIP, FARTHEST] = [24, 90]; // in pixels, and in the island's units
 
 /**
  * Returns a function that is told which figures are on the board, each with its move, x and y.
@@ -22,6 +24,16 @@ export function listenForClicks(shell, island, picture, scale) {
     figures.find(
       (figure) => 2 * Math.abs(figure.x - x) < scale * PILL.width && 2 * Math.abs(figure.y - y) < scale * PILL.height,
     );
+
+  /** @param {DOMPoint} point */
+  function nearestMove({ x, y }) {
+    const reach = Math.min(FINGERTIP / (picture.getScreenCTM()?.a ?? 1), FARTHEST);
+    const near = shell.position.moves.flatMap(({ move }) => {
+      const place = island.place(move);
+      return place ? [{ move, distance: Math.hypot(place[0] - x, place[1] - y) }] : [];
+    });
+    return near.filter(({ distance }) => distance < reach).sort((a, b) => a.distance - b.distance)[0]?.move;
+  }
 
   /**
    * A place where nothing may go says why.
@@ -52,10 +64,11 @@ export function listenForClicks(shell, island, picture, scale) {
     "click",
     (event) => {
       if (!shell.position.moves.length) return;
-      const figure = figureAt(pointOf(event));
-      if (figure) {
-        event.stopPropagation(); // it stands for its own move, whatever lies under it
-        shell.play(figure.move);
+      // A figure stands for its own move, whatever lies under it.
+      const move = event.detail > 0 && (figureAt(pointOf(event))?.move ?? nearestMove(pointOf(event)));
+      if (move) {
+        event.stopPropagation();
+        shell.play(move);
       } else if (!targetOf(event).closest(".target")) explain(pointOf(event));
     },
     { capture: true },

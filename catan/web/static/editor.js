@@ -39,6 +39,8 @@ export function editorDialog(shell, island) {
   ];
   let cursor = 0;
   let isCorrecting = draft.isFilled(places[0]); // then the mark stays, so that both parts can change
+  let wasFilled = isCorrecting;
+  let isTyping = false;
   let lastKey = "";
   let accepted = ""; // the unusual board that the person has been warned of
   const picture = svg("g");
@@ -52,13 +54,15 @@ export function editorDialog(shell, island) {
   /** @param {number} index */
   function select(index) {
     cursor = (index + places.length) % places.length;
-    isCorrecting = draft.isFilled(places[cursor]);
+    isCorrecting = wasFilled = draft.isFilled(places[cursor]);
     draw();
   }
   /** @param {boolean} isWhole */
   function edited(isWhole) {
     const blank = [...places.keys()].map((i) => (cursor + i) % places.length).find((i) => !draft.isFilled(places[i]));
-    if (blank !== undefined && blank !== cursor && (isWhole || !isCorrecting)) select(blank);
+    const isTypedOver = isTyping && wasFilled && isWhole && blank !== cursor;
+    if (isTypedOver) select(Math.min(cursor + 1, places.length - 1));
+    else if (blank !== undefined && blank !== cursor && (isWhole || !isCorrecting)) select(blank);
     else if (blank === undefined && !isCorrecting) select(cursor);
     else draw();
   }
@@ -176,7 +180,7 @@ export function editorDialog(shell, island) {
     const before = lastKey;
     const isDigit = /\d/.test(key);
     const onHex = () => places[cursor].hex !== undefined;
-    lastKey = key;
+    [lastKey, isTyping] = [key, true];
     if (before === "d" && /[07]/.test(key)) return; // the desert's number, which nobody needs
     if (before === "1" && onHex()) {
       lastKey = "";
@@ -196,8 +200,10 @@ export function editorDialog(shell, island) {
     const key = event.key.toLowerCase();
     tabbed = key === "tab" || (tabbed && key === " ");
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (key === "enter" && !targetOf(event).closest("footer")) sure(element.querySelector("form")).requestSubmit();
-    else if (targetOf(event).matches("input[type=number], select")) return;
+    if (key === "enter" && !targetOf(event).closest("footer")) {
+      accepted = ""; // only its own button accepts a warning, so a second Enter cannot
+      sure(element.querySelector("form")).requestSubmit();
+    } else if (targetOf(event).matches("input[type=number], select")) return;
     else if (/^[a-z\d]$/.test(key)) type(key);
     else if (key in ARROWS) {
       lastKey = "";
@@ -235,7 +241,7 @@ export function editorDialog(shell, island) {
     "Enter a board",
     html(
       "div",
-      { class: "editor", onpointerdown: () => (lastKey = "") },
+      { class: "editor", onpointerdown: () => ([lastKey, isTyping] = ["", false]) },
       svg("svg", { viewBox: VIEW_BOX }, island.ground(), picture),
       html(
         "div",

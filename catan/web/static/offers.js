@@ -3,7 +3,7 @@
 import { choice, dialog, toggle } from "/shell/dialogs.js";
 import { button, byId, capital, dot, fieldOf, fill, find, html, messageOf, percent, sure } from "/shell/dom.js";
 import { cardCounter, chips, spell } from "./island.js";
-import { called, isMany, sum } from "./seats.js";
+import { called, isEntered, isMany, sum } from "./seats.js";
 
 const NONE = [0, 0, 0, 0, 0];
 /** @type {Catan.Move} */
@@ -15,7 +15,7 @@ const openOffer = (scene) => sure(scene.seats[scene.turn].offer);
 export const isOpen = ({ scene }) => scene.phase === "answer" || scene.phase === "partner";
 /** @param {Catan.Position} position */
 export const canOffer = (position) =>
-  isMany(position) &&
+  (isMany(position) || isEntered(position)) &&
   position.moves.length > 0 &&
   ((position.scene.phase === "main" && !position.is_scratch) || isOpen(position));
 
@@ -26,7 +26,8 @@ export const canOffer = (position) =>
  */
 export function offerDialog(shell, { give = NONE, take = NONE, partner } = {}) {
   const { position } = shell;
-  const { scene, actor, names, node, engine, hints, muted } = position;
+  const { scene, actor, names, node, engine, muted } = position;
+  const hints = position.hints && isMany(position); // the net for two knows no trading
   const isCounter = actor !== scene.turn;
   const isAgreed = engine === null && !isOpen(position);
   const others = [...names.keys()].filter((seat) => seat !== actor);
@@ -65,6 +66,7 @@ export function offerDialog(shell, { give = NONE, take = NONE, partner } = {}) {
     fill(
       rows,
       isAgreed &&
+        isMany(position) &&
         choice(
           "With",
           "partner",
@@ -91,7 +93,9 @@ export function offerDialog(shell, { give = NONE, take = NONE, partner } = {}) {
   async function submit() {
     const { partner: value, ...cards } = terms;
     /** @type {Catan.Move} */
-    const move = isAgreed ? { kind: "player_trade", value, ...cards } : { kind: "offer", seat: actor, ...cards };
+    const move = isAgreed
+      ? { kind: "player_trade", value: isMany(position) ? value : undefined, ...cards }
+      : { kind: "offer", seat: actor, ...cards };
     const replaces = isOpen(position) && !isCounter;
     const reason =
       !sum(terms.give) || !sum(terms.take)
@@ -194,14 +198,13 @@ export function offerAdvice(shell) {
 }
 
 /**
- * The open offer and each seat's answer. It takes the place of the recap, so nothing moves.
+ * The open offer and each seat's answer.
  * @param {Catan.Shell} shell
  */
 export function drawOffer(shell) {
   const { position } = shell;
   const { scene, names, moves } = position;
   byId("offer").hidden = !isOpen(position);
-  byId("recap").hidden = isOpen(position);
   if (!isOpen(position)) return;
   const [give, take] = openOffer(scene);
   /** @param {number} seat */

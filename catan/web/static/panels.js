@@ -2,6 +2,7 @@
 
 import { button, byId, capital, fieldOf, fill, html, notify, percent } from "/shell/dom.js";
 import { refusal } from "./actions.js";
+import { cardsDialog } from "./cards.js";
 import { icon, pips, RESOURCES, spell } from "./island.js";
 import { drawScores, player } from "./players.js";
 
@@ -40,7 +41,12 @@ function costs(shell) {
       "data-key": `cost ${kind}`,
     });
   });
-  return html("section", { class: "panel", id: "costs", "aria-label": "Costs" }, rows);
+  return html(
+    "section",
+    { class: "panel", id: "costs", "aria-label": "Costs" },
+    rows,
+    button("What the development cards do", cardsDialog, { class: "quiet" }),
+  );
 }
 
 /** @param {Catan.Scene} scene */

@@ -1,7 +1,8 @@
 // The players' panels: what each has, or what can be told of it.
 
 import { button, byId, capital, dot, fill, html, percent, sure } from "/shell/dom.js";
-import { act } from "./actions.js";
+import { act, refusal } from "./actions.js";
+import { cardDialog } from "./cards.js";
 import { card, CARD_NAMES, CARDS, RESOURCES } from "./island.js";
 import { canOffer, offerDialog } from "./offers.js";
 import { handSize, isTable, sum } from "./seats.js";
@@ -25,13 +26,17 @@ export function player(shell, seat) {
   const own = position.seat ?? position.own ?? actor;
   const held = scene.seats[seat];
   const mine = seat === actor ? moves.map(({ move }) => move) : [];
+  /** @param {string} name */
+  const isPlayable = (name) => mine.some((move) => move.kind === name);
+  /** @param {string} name */
+  const reason = (name) => (seat === scene.turn && refusal(position, name)) || "";
   const development = CARDS.map(
     (name, i) =>
       held.cards[i] > 0 &&
       card(name, held.cards[i], {
         label: CARD_NAMES[i] + (held.new_cards[i] && name !== "point" ? " (bought this turn)" : ""),
-        onclick: mine.length > 0 && name !== "point" && (() => act(shell, name)),
-        "aria-disabled": !mine.some((move) => move.kind === name) && "true",
+        onclick: () => cardDialog(name, isPlayable(name) ? () => act(shell, name) : reason(name)),
+        "data-idle": !isPlayable(name),
       }),
   );
   const cards =

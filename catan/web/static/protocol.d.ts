@@ -64,6 +64,7 @@ declare namespace Catan {
     deck: number;
     odds: Array<number>;
     roll: LastRoll | null;
+    just_rolled: boolean;
     recent: Array<Piece>;
     recap: Array<RecapTurn>;
     refusals: Record<string, string>;
@@ -164,6 +165,7 @@ declare namespace Catan {
   type Hand = {
     seat: number;
     hand: Array<number>;
+    unknown: number;
   };
   type Lines = {
     lines: Array<Array<Move>>;

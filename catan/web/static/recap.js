@@ -10,7 +10,8 @@ export function drawRecap({ scene, names, own, engine }) {
   const effect = ([seat, words]) =>
     seat === null ? words : html("b", { class: `seat${seat}` }, `${name(seat)} ${words}`);
   // A phone has no room for a whole round of what everyone got.
-  const isCramped = scene.recap.length > 2 && own !== null && matchMedia("(max-width: 660px)").matches;
+  const isCramped =
+    scene.recap.length > 2 && own !== null && matchMedia("(max-width: 660px), (max-height: 500px)").matches;
   /** @param {Catan.RecapMove} move */
   function told({ words, effects, is_theft }) {
     const shown = effects.filter(([seat, what]) => !isCramped || seat === own || /^(took|discarded)/.test(what));
@@ -25,8 +26,8 @@ export function drawRecap({ scene, names, own, engine }) {
     return news.length > 0 && html("p", {}, dot(seat), names[seat], " ", joined(news.map(told), ", "));
   });
   const recap = byId("recap");
-  fill(recap, lines);
-  recap.scrollTop = recap.scrollHeight;
+  fill(recap, html("div", {}, lines));
+  recap.scrollTop = 0;
 }
 
 /** @param {Board.Content[]} parts @param {string} between */

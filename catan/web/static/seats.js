@@ -16,11 +16,16 @@ export const isMany = ({ scene }) => scene.rules.seats > 2;
 export const handSize = (held) => sum(held.hand) + held.unknown_resources;
 
 /**
- * Whether the person enters what three or four others do at a real table.
+ * Whether the person enters what happens at a real table.
  * @param {Catan.Position} position
  */
-export const isTable = (position) =>
-  isMany(position) && position.pick_chance && position.engine === null && !position.live && !position.is_scratch;
+export const isEntered = ({ pick_chance, engine, live, is_scratch }) =>
+  pick_chance && engine === null && !live && !is_scratch;
+/**
+ * As isEntered(), with three or four players, some of whose cards the person does not see.
+ * @param {Catan.Position} position
+ */
+export const isTable = (position) => isMany(position) && isEntered(position);
 
 /**
  * A player who is called after a colour has it, and the others share the rest in order.

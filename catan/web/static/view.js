@@ -2,7 +2,7 @@
 
 import { button, byId, capital, fill, focus, html, keyOf, pressable, stylesheet, svg } from "/shell/dom.js";
 import { pills, placePills } from "/shell/marks.js";
-import { drawActions, headline, intercept, keys, prompt, rollTyper } from "./actions.js";
+import { drawActions, headline, intercept, keys, prompt } from "./actions.js";
 import { mountCoach } from "./coach.js";
 import { listenForClicks } from "./clicks.js";
 import { editorDialog } from "./editor.js";
@@ -12,7 +12,7 @@ import { drawOffer, offerAdvice } from "./offers.js";
 import { drawPanels } from "./panels.js";
 import { drawRecap } from "./recap.js";
 import { colours } from "./seats.js";
-import { drawTotals } from "./table.js";
+import { drawTotals, rollTyper } from "./table.js";
 
 /** @type {Record<string, number>} */
 const REACH = { robber: 62, city: 32 };

@@ -12,6 +12,7 @@ from search.matches import console, logs
 from search.players import Roster
 from search.support import reading
 from search.web.boards.analyst import LEVELS, GameAnalyst, Position
+from search.web.boards.library import LogLibrary
 from search.web.boards.protocol import TextConstants, TextScene
 from search.web.view import BySeat, Json, Transcript, View
 from search.web.workspace import LONGEST_NAME
@@ -31,6 +32,7 @@ class BoardView(View[Position, int]):
         self._game = game = games.load(spec)
         self.title = game.name.capitalize()
         self.constants = TextConstants(how_to_win=game.how_to_win)
+        self.library = LogLibrary(self, spec)
         self.secrets = game.has_secrets()
         self.seat_names = ("You",) if game.num_seats == 1 else self.seat_names[: game.num_seats]
 

@@ -178,7 +178,7 @@ export function helpDialog(shell) {
     ["↑ ↓", "Previous turn, next turn"],
     ["Home End", "Start, end"],
     shell.about.reviews && ["[ ]", "Previous mistake, next mistake"],
-    ["G", "Back to the game from a variation"],
+    ["G", "Back to the game"],
     ["1 … 9", "Play one of the best moves"],
     ["Tab Enter", "Choose a place on the board, play there"],
     ...(shell.game.keys ?? []).map(({ key, does }) => [key === " " ? "Space" : capital(key), does]),
@@ -193,7 +193,7 @@ export function helpDialog(shell) {
     html(
       "p",
       {},
-      "Click the board to move. A figure on the board is the chance to win after that move, and gold is the best. Go back and play something else to start a variation: the game is kept.",
+      "Click the board to move. A figure on the board is the chance to win after that move, and gold is the best. Undo takes back your last turn. A move at any other earlier position starts a variation, and the game is kept.",
     ),
     html(
       "dl",

@@ -13,7 +13,7 @@ export async function gamesDialog(shell) {
   const extras = html("div");
   const list = html("ol", { class: "games" }, html("li", { class: "empty" }, "Reading your games…"));
   const closed = new AbortController();
-  dialog("My games", [extras, list], { kind: "roomy" }).addEventListener("close", () => closed.abort());
+  dialog("My games", [list, extras], { kind: "roomy" }).addEventListener("close", () => closed.abort());
   /** @type {string[]} */
   let keys = [];
 

@@ -19,11 +19,15 @@ export class Graph {
     this.shell = shell;
     const element = this.#element;
     new ResizeObserver(() => shell.position && this.draw()).observe(element);
+    // A finger that comes down may be about to scroll the page, so it counts only once it lifts.
+    /** @param {PointerEvent} event */
+    const isDrag = (event) => event.pointerType === "mouse" && event.buttons === 1;
     element.onpointerdown = (event) => {
       element.setPointerCapture(event.pointerId);
-      this.#point(event);
+      this.#point(event, isDrag(event));
     };
-    element.onpointermove = (event) => this.#point(event);
+    element.onpointermove = (event) => this.#point(event, isDrag(event));
+    element.onpointerup = (event) => this.#point(event, event.pointerType !== "mouse");
     element.onpointerleave = () => (this.#tip.hidden = true);
   }
 
@@ -96,8 +100,8 @@ export class Graph {
     );
   }
 
-  /** @param {PointerEvent} event */
-  #point(event) {
+  /** @param {PointerEvent} event @param {boolean} goes */
+  #point(event, goes) {
     const x = event.clientX - this.#element.getBoundingClientRect().left;
     const points = this.#points;
     /**
@@ -118,6 +122,6 @@ export class Graph {
     this.#tip.hidden = false;
     const room = this.#element.clientWidth - this.#tip.offsetWidth;
     this.#tip.style.left = `${Math.max(0, Math.min(room, x - this.#tip.offsetWidth / 2))}px`;
-    if (event.buttons === 1 && node !== this.shell.position.node) this.shell.go(node);
+    if (goes && node !== this.shell.position.node) this.shell.go(node);
   }
 }

@@ -1,6 +1,7 @@
 // The moves of the current line, turn by turn, with the variations that branch from it.
 
-import { button, byId, capital, dot, fill, find, highest, html, keyOf, percent } from "./dom.js";
+import { slipButtons } from "./detour.js";
+import { button, byId, capital, dot, fill, find, highest, html, keyOf, notify, percent } from "./dom.js";
 
 const NOTABLE_LUCK = 0.03;
 /** @param {Board.Step} step */
@@ -9,7 +10,7 @@ let drawn = "";
 
 /** @param {Board.Shell} shell */
 export function drawHistory(shell) {
-  const { history, node, names } = shell.position;
+  const { history, node, names, detour, is_picked, can_correct } = shell.position;
   const list = byId("history");
   const content = keyOf([history.map(({ move, ...step }) => step), names]);
   if (content !== drawn) {
@@ -25,8 +26,13 @@ export function drawHistory(shell) {
   list.querySelector("[aria-current]")?.removeAttribute("aria-current");
   const made = history.slice(0, history.findIndex((step) => step.node === node) + 1);
   const latest = made.findLast(isListed);
-  if (latest) find(list, `[data-key="step${latest.node}"]`).setAttribute("aria-current", "step");
+  list.querySelector(".slip")?.remove();
+  if (!latest) return;
+  const current = find(list, `[data-key="step${latest.node}"]`);
+  current.setAttribute("aria-current", "step");
+  if (can_correct && latest.node === node && (is_picked || detour)) current.after(slipButtons(shell));
   showCurrent(list);
+  if (is_picked) list.querySelector(".slip")?.scrollIntoView({ block: "nearest" });
 }
 
 /**
@@ -80,13 +86,19 @@ function drawStep(shell, { node, words, mistake, luck = [], effects, others, act
     ? html("em", { class: `tag ${mistake.grade}` }, `${mistake.grade} −${percent(mistake.loss)}`)
     : luck[lucky] >= NOTABLE_LUCK &&
       html("em", { class: "tag", title: `Luck for ${names[lucky]}` }, dot(lucky), `luck +${percent(luck[lucky])}`);
+  const pick = () => {
+    const { position } = shell;
+    if (node === position.node && !position.can_correct)
+      notify("The board already shows the position after this move.");
+    else shell.send({ type: "go", node, pick: true });
+  };
   return [
     // The arrow keys reach every move; hundreds of tab stops would only be in the way.
-    button(
-      [actor === undefined ? capital(words) : [dot(actor), `${names[actor]}: ${words}`], tag, told],
-      () => shell.go(node),
-      { class: "step", "data-key": `step${node}`, tabindex: -1 },
-    ),
+    button([actor === undefined ? capital(words) : [dot(actor), `${names[actor]}: ${words}`], tag, told], pick, {
+      class: "step",
+      "data-key": `step${node}`,
+      tabindex: -1,
+    }),
     others?.map((other) => button(`or ${other.words}`, () => shell.go(other.node), { class: "step other" })),
   ];
 }

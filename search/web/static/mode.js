@@ -1,5 +1,6 @@
 // Who is playing, what the person is asked to do, and what is offered when a game ends.
 
+import { drawDetour } from "./detour.js";
 import { closeDialogs, dialog, newGameDialog, playOnDialog } from "./dialogs.js";
 import { button, byId, capital, dot, fieldOf, fill, highest, html, sure } from "./dom.js";
 
@@ -76,90 +77,25 @@ function analyse(shell) {
   );
 }
 
-/**
- * In a game that is entered by hand, an earlier move can be put right and the later ones kept.
- * @param {Board.Shell} shell
- */
-function slipControls(shell) {
-  const { correction, can_correct, history, node } = shell.position;
-  /** @param {string} label @param {string} way @param {Board.Attributes} [attributes] */
-  const order = (label, way, attributes) => button(label, () => shell.send({ type: "correct", way }), attributes);
-  if (correction) {
-    const { left, next, problem } = correction;
-    const task = problem
-      ? `“${capital(next)}” does not fit now (${problem}). Enter what is missing, or skip that move.`
-      : `Enter what really happened. ${left} later ${left === 1 ? "move is" : "moves are"} kept.`;
-    return html(
-      "div",
-      { class: "slip" },
-      html("p", { role: "status" }, task),
-      order("Cancel", "cancel"),
-      problem && order("Skip it", "skip"),
-      order("Done", "resume", { class: "primary" }),
-    );
-  }
-  const at = history.findIndex((step) => step.node === node);
-  if (at === history.length - 1)
-    return can_correct && html("small", { class: "slip" }, "To correct a slip, click it under Moves.");
-  return (
-    can_correct &&
-    html(
-      "div",
-      { class: "slip" },
-      html("p", {}, "A slip? ", html("b", {}, capital(history[at].words))),
-      order("Change it", "change"),
-      order("Remove it", "remove"),
-      order("Add a move after it", "add"),
-    )
-  );
-}
-
 /** @param {Board.Shell} shell */
 export function drawMode(shell) {
-  const {
-    engine,
-    level,
-    live,
-    names,
-    seat,
-    own,
-    result,
-    astray,
-    can_change,
-    is_branch,
-    previous,
-    unsaved,
-    muted,
-    correction,
-  } = shell.position;
+  const { engine, level, live, names, seat, own, result, previous, unsaved, muted, correction } = shell.position;
+  const { detour, astray, is_branch, is_played, can_correct } = shell.position;
   const mode = byId("mode");
+  drawDetour(shell);
   byId("watch").hidden = live || !shell.about.live;
-  const ways = astray
-    ? [
-        button(live ? "Back to live" : "Back to the game", () => shell.step("game"), { class: "primary" }),
-        can_change &&
-          button("Make this the game", () => shell.send({ type: "promote" }), {
-            title: "What was the game stays as a variation",
-          }),
-      ]
-    : is_branch &&
-      previous &&
-      button("Back to the game", () => shell.send({ type: "previous" }), {
-        title: `${previous.join(" against ")}. This one stays too.`,
-      });
+  const isBackOffered = detour && (is_played || astray);
+  const ways =
+    is_branch &&
+    previous &&
+    !isBackOffered &&
+    button("Back to the game", () => shell.send({ type: "previous" }), {
+      title: `${previous.join(" against ")}. This one stays too.`,
+    });
   if (correction) {
-    fill(mode, slipControls(shell));
+    fill(mode, html("p", {}, "You are correcting a slip"));
   } else if (live) {
-    fill(
-      mode,
-      html(
-        "p",
-        {},
-        html("b", { class: "live" }, "Live"),
-        astray ? " You are looking elsewhere" : ` Seen by ${names[sure(seat)]}`,
-      ),
-      ways,
-    );
+    fill(mode, html("p", {}, html("b", { class: "live" }, "Live"), ` Seen by ${names[sure(seat)]}`));
   } else if (names.length === 1) {
     fill(mode, html("p", {}, "You play alone"), ways);
   } else if (engine !== null) {
@@ -194,7 +130,8 @@ export function drawMode(shell) {
           html("select", { onchange, "data-key": "seat" }, options),
         )
       : html("p", {}, "You move for all sides");
-    fill(mode, eyes, result === null && button("Play from here", () => playOnDialog(shell)), ways, slipControls(shell));
+    const hint = can_correct && html("small", {}, "To correct a slip, click it under Moves.");
+    fill(mode, eyes, result === null && button("Play from here", () => playOnDialog(shell)), ways, hint);
   }
   fill(byId("unsaved"), unsaved && `This game is not being stored, so use Save. ${unsaved}`);
 }

@@ -31,6 +31,9 @@ declare namespace Board {
     moves: Array<LegalMove<G>>;
     history: Array<Step<G>>;
     astray: boolean;
+    detour: Detour | null;
+    is_picked: boolean;
+    is_played: boolean;
     correction: Correction | null;
     ending: string;
     verdicts: Array<Verdict<G>>;
@@ -88,6 +91,12 @@ declare namespace Board {
     best: string;
     why: string;
     details: G["mistake"];
+  };
+  type Detour = {
+    kind: "past" | "undo" | "variation";
+    turn: string;
+    first_turn: string;
+    last_turn: string;
   };
   type Correction = {
     left: number;
@@ -198,15 +207,17 @@ declare namespace Board {
     type: "go";
     node: number;
     in_game?: boolean;
+    pick?: boolean;
   };
   type Walk = {
     type: "step";
     way: string;
     seat?: number | null;
   };
-  type Correct = {
+  type Correct<G extends Game = Game> = {
     type: "correct";
     way: string;
+    moves?: Array<G["move"]> | null;
   };
   type Explore<G extends Game = Game> = {
     type: "explore";
@@ -232,7 +243,7 @@ declare namespace Board {
     is_over: boolean;
   };
   type Message<G extends Game = Game> = Hello<G> | Idle | Position<G> | Analysis<G> | Graph | Reviewing | Opened | Choices | File | Backup | Note | Refusal | Working | Answer;
-  type Command<G extends Game = Game> = Plain | WithOptions | WithGame | Choose | Play<G> | Go | Walk | Correct | Explore<G> | Ask | Cancel;
+  type Command<G extends Game = Game> = Plain | WithOptions | WithGame | Choose | Play<G> | Go | Walk | Correct<G> | Explore<G> | Ask | Cancel;
   type Services = {
     games: { details: null; answer: Array<string> };
     entries: { details: Array<string>; answer: Array<Entry> };

@@ -43,8 +43,9 @@ class ScriptedBots(CatanView):
         return next((move for kind in quiet for move in moves if move.kind is kind), moves[0])
 
 
-def serve(record=None, seconds=0.05, bots=None):
-    return Server(bots or view(), record and transcript_of(record), seconds=seconds, seed=1)
+def serve(record=None, seconds=0.05, bots=None, port=0):
+    opening = record and transcript_of(record)
+    return Server(bots or view(), opening, seconds=seconds, seed=1, port=port)
 
 
 def random_game(length, names=("Ann", "Bo")):
@@ -95,3 +96,19 @@ def about_to_win():
 def white_robs_blue(card, **notes):
     record = four_seats(NONE, MIXED, NONE, NONE, turn=2, phase=Phase.ROBBER, **notes)
     return robbery(record, 1, card)
+
+
+def rolls(*totals):
+    """Each ends a turn, and is all that happens in the next."""
+    return tuple(
+        m for n in totals for m in (Move(Kind.END_TURN), Move(Kind.ROLL), Move(Kind.DICE, n))
+    )
+
+
+def table_game(*totals, hands=(NONE,) * 4, **notes):
+    return replace(four_seats(*hands, **AT_A_TABLE | notes), events=rolls(*totals))
+
+
+def long_game():
+    """Six rounds of two, after which seat 0 has rolled and can build a road."""
+    return replace(after_setup(hand=(1, 1, 0, 0, 0)), events=rolls(*(2, 12, 3, 11) * 3))

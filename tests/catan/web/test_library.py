@@ -51,8 +51,7 @@ def test_a_game_is_stored_once_there_is_room_although_its_tab_has_gone(disk, rep
             for _ in range(2 * replaced):
                 tab.do("new", options={"hints": False})
         disk.is_full = False
-        eventually(lambda: stored()[0].events)
-    assert len(stored()) == 1
+        eventually(lambda: sorted(len(game.events) for game in stored()) == [0] * replaced + [1])
 
 
 def test_stopping_stores_what_was_waiting_or_says_that_it_is_lost(disk, capsys, monkeypatch):

@@ -71,9 +71,9 @@ def test_a_game_with_a_variation_is_not_lost_under_another(visit, way):
         moved(page, replace_it[way])
         button(page, "My games").click()
         expect(page.locator(".games li")).to_contain_text(["Unfinished, setup"])
-        moved(page, button(page, "Resume").click)
+        moved(page, button(page.locator(".games li", has_text="Ann"), "Resume").click)
         expect(page.locator("#history .step.other")).to_have_count(1)
-    (kept,) = stored()
+    (kept,) = (record for record in stored() if record.events)
     assert kept.events == game.events and len(kept.variations) == 1
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from catan.analysis import read_record
+from catan.analysis import parse_position, read_record
 from catan.engine import Kind, Move
 from tests.catan.web.pages import stored
 from tests.catan.web.positions import (
@@ -12,16 +12,12 @@ from tests.catan.web.positions import (
     ORE,
     ScriptedBots,
     four_seats,
+    rolls,
     serve,
+    table_game,
     white_robs_blue,
 )
 from tests.search.web.client import connect
-
-
-def rolls(*totals):
-    return tuple(
-        m for n in totals for m in (Move(Kind.END_TURN), Move(Kind.ROLL), Move(Kind.DICE, n))
-    )
 
 
 def go_to(tab, words):
@@ -62,7 +58,7 @@ def test_a_correction_stops_at_a_move_that_does_not_fit_any_more():
 def test_a_hand_is_set_although_a_steal_was_not_seen():
     with serve(white_robs_blue(None, **AT_A_TABLE)) as server, connect(server) as tab:
         tab.ready()
-        assert "ore" in tab.ask("with_hand", {"seat": 1, "hand": [0, 0, 0, 0, 19]})["problem"]
+        assert "ore" in tab.ask("with_hand", {"seat": 0, "hand": [0, 0, 0, 0, 19]})["problem"]
         tab.play(
             {
                 "kind": "resync",
@@ -90,3 +86,24 @@ def test_playing_on_after_an_unseen_steal_deals_the_hands():
         tab.ready()
         tab.do("configure", options={"engine": 1, "pick_chance": False, "paced": False})
         assert tab.position["actor"] == 0 and "the cards were set anew" in tab.words
+
+
+def test_a_card_that_was_never_possible_settles_no_other_hand():
+    with serve(white_robs_blue(None, **AT_A_TABLE)) as server, connect(server) as tab:
+        tab.ready()
+        for hand, unknown in (([0, 0, 1, 0, 0], 0), ([0, 0, 1, 0, 0], 1), ([0] * 5, 2)):
+            text = tab.ask("with_hand", {"seat": 2, "hand": hand, "unknown": unknown})["value"]
+            blue, white = parse_position(text).seats[1:3]
+            assert (blue.hand, blue.unknown_resources) == ((0, 0, 0, 0, 2), 1)
+            assert (list(white.hand), white.unknown_resources) == (hand, unknown)
+
+
+def test_a_correction_is_not_left_by_accident():
+    with serve(table_game(5, 6, 8)) as server, connect(server) as tab:
+        start = tab.ready()["game"]
+        go_to(tab, "rolled 6")
+        tab.do("correct", way="change")
+        assert "finish the correction" in tab.refused({"type": "go", "node": start})
+        tab.play({"kind": "dice", "value": 7})
+        stop = tab.do("correct", way="resume")["correction"]
+        assert (stop["next"], stop["problem"]) == ("rolled 8", "the robber must be moved first")

@@ -20,8 +20,10 @@ from tests.catan.web.pages import store, stored
 from tests.catan.web.positions import (
     FOUR,
     SEATS,
+    about_to_win,
     after_setup,
     random_game,
+    rolls,
     serve,
     view,
     white_robs_blue,
@@ -294,3 +296,28 @@ def test_new_and_opened_games_must_fit_the_checkpoint(seats, other):
         wrong.start({"seats": seats}, random.Random(0))
     with pytest.raises(ValueError, match="does not fit this game"):
         wrong.load(file)
+
+
+def test_a_review_from_the_middle_of_a_game_goes_when_the_game_ends():
+    store(replace(about_to_win(), events=rolls(2, 12)))
+    with serve() as server, connect(server) as tab:
+        tab.ready()
+        tab.send({"type": "review"})
+        tab.until("position", lambda position: position["verdicts"])
+        tab.send(
+            {
+                "type": "play",
+                "node": tab.position["node"],
+                "moves": [next(move for move in tab.moves if move["kind"] == "city")],
+            }
+        )
+        assert not tab.until("position", lambda position: position["is_over"])["verdicts"]
+
+
+def test_exercises_lead_back_to_the_game_before_them():
+    store(random_game(1))
+    with serve() as server, connect(server) as tab:
+        game = tab.ready()["game"]
+        for _ in range(2):
+            tab.do("new", options={"scratch": True, "hints": False})
+        assert tab.do("previous")["game"] == game

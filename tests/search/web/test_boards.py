@@ -180,3 +180,21 @@ def test_the_command_names_what_is_wrong(arguments, cause):
     result = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert result.returncode == 2
     assert cause in result.stderr and result.stderr.count("\n") == 1
+
+
+def test_a_game_of_gomoku_outlasts_a_restart_and_is_listed(visit):
+    with serve("gomoku,size=7") as server:
+        page = visit(server)
+        new_game(page, "First")
+        button(page, "d4").click()
+        expect(page.locator(".stones .stone")).to_have_count(2)
+        before = saved(page)
+        page.close()
+    with serve("gomoku,size=9") as server:
+        expect(visit(server).locator("#history")).to_have_text("No moves yet.")
+    with serve("gomoku,size=7") as server:
+        page = visit(server)
+        expect(page.locator("#mode")).to_contain_text("Quick")
+        assert saved(page) == before
+        button(page, "My games").click()
+        expect(page.locator(".games li")).to_contain_text(["Unfinished, move 3"])
