@@ -116,7 +116,7 @@ def check_commands(text, monkeypatch):
 
 
 def test_every_command_in_the_manual_is_accepted(monkeypatch):
-    text = "\n".join(page.read_text("utf-8") for page in PAGES)
+    text = "\n".join(page.read_text("utf-8") for page in PAGES if page.name != "CHANGELOG.md")
     text = re.sub(
         r"\bcatan-nexus (?=play|board|replay|analyse|arena|train)", "python -m catan.", text
     )

@@ -41,9 +41,6 @@ def test_a_name_is_there_with_its_arguments(name):
 
 @pytest.mark.parametrize("module", COMMANDS)
 def test_a_command_is_there_with_its_flags(module, monkeypatch, capsys):
-    if module.startswith("tests."):  # a contributor's tool, which may run as it is imported
-        assert importlib.util.find_spec(module)
-        return
     monkeypatch.setattr(sys, "argv", [module, "--help"])
     with pytest.raises(SystemExit, match="0"):
         importlib.import_module(module).main()

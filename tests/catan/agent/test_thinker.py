@@ -217,9 +217,9 @@ def test_a_report_takes_in_what_play_off_finds(seats):
 
 
 def test_a_net_for_other_seats_is_refused_at_once():
-    with pytest.raises(ValueError, match="feature blocks"):
+    with pytest.raises(ValueError, match="does not fit"):
         Thinker(default_checkpoint(2), seats=4)
-    with pytest.raises(ValueError, match="feature blocks"):
+    with pytest.raises(ValueError, match="does not fit"):
         Player("casual", checkpoint=default_checkpoint(4), seats=2)
 
 

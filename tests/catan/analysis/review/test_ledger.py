@@ -86,7 +86,9 @@ def test_a_missed_win_is_named_and_the_graph_shows_it(third):
 
 @pytest.mark.parametrize("name", ["ranked-1", "ranked-2", "ranked-3", "private-trades-forfeit"])
 def test_a_real_games_ledger_adds_up(recordings, name):
-    record, review = real(recordings / "replays" / f"{name}.json", 600 if name == "ranked-3" else 100)
+    record, review = real(
+        recordings / "replays" / f"{name}.json", 600 if name == "ranked-3" else 100
+    )
     first, second = review.players
     parts = review.win_chances[0][0] + first.luck - first.loss + second.loss + first.ledger.trades
     assert parts + first.unexplained == pytest.approx(review.win_chances[-1][0])
