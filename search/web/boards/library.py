@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
 from pathlib import Path
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -63,14 +64,10 @@ class LogLibrary:
         data = reading.read_bytes(self._path(key))
         try:
             game = self._view.load(data)
-            notes = TypeAdapter(Notes).validate_python(
-                json.loads(reading.decode(data)).get("board")
-            )
-        except ValidationError:
-            raise ValueError(f'{key}: its "board" does not say how it was played') from None
+            notes = _notes(json.loads(reading.decode(data)).get("board"), len(game.names))
         except ValueError as error:
             raise ValueError(f"{key}: {error}") from None
-        return dataclasses.replace(game, **vars(notes)), slot
+        return dataclasses.replace(game, **notes), slot
 
     def new_slot(self) -> FileSlot[Position, int]:
         return FileSlot(SharedFile(self._folder), self._text)
@@ -88,6 +85,18 @@ class LogLibrary:
 
     def _path(self, key: str) -> Path:
         return path_of(key, self._folder())
+
+
+def _notes(board: object, seats: int) -> dict[str, Any]:
+    """A plain log that was put in the folder has none."""
+    if board is None:
+        return {}
+    with suppress(ValidationError):
+        notes = TypeAdapter(Notes).validate_python(board)
+        setup = notes.setup or Setup()
+        if {notes.own, setup.engine, setup.seat} <= {None, *range(seats)}:
+            return vars(notes)
+    raise ValueError('its "board" does not say how the game was played')
 
 
 def _result(game: Game, shares: Sequence[float]) -> str:

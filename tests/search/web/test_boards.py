@@ -198,3 +198,10 @@ def test_a_game_of_gomoku_outlasts_a_restart_and_is_listed(visit):
         assert saved(page) == before
         button(page, "My games").click()
         expect(page.locator(".games li")).to_contain_text(["Unfinished, move 3"])
+
+
+def test_a_stored_game_with_bad_notes_is_listed_with_the_reason():
+    view = view_of("gomoku,size=7", Roster())
+    view.library.new_slot().store(Transcript(view.start({}, random.Random(0)), [3], own=7))
+    (key,) = view.library.keys()
+    assert "does not say how" in view.library.entry(key).result
