@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from catan.analysis import parse_position, read_record
+from catan.analysis.reports.tallies import tally
 from catan.engine import Kind, Move
 from tests.catan.web.pages import stored
 from tests.catan.web.positions import (
@@ -107,3 +108,14 @@ def test_a_correction_is_not_left_by_accident():
         tab.play({"kind": "dice", "value": 7})
         stop = tab.do("correct", way="resume")["correction"]
         assert (stop["next"], stop["problem"]) == ("rolled 8", "the robber must be moved first")
+
+
+def test_playing_on_after_a_discard_face_down_deals_the_hand_and_the_bank():
+    record = table_game(7, hands=(NONE, NONE, (4, 0, 0, 0, 4), NONE))
+    record = replace(record, events=(*record.events, Move(Kind.DISCARD, 4, seat=2)))
+    assert tally(record).cards[2].discarded == 4
+    with serve(record, bots=ScriptedBots()) as server, connect(server) as tab:
+        tab.ready()
+        tab.do("configure", options={"engine": 1, "pick_chance": False, "paced": False})
+    dealt = stored()[0].states()[len(record.events) + 1]
+    assert sum(dealt.hand(2)) == 4 and sum(dealt.bank) == 5 * 19 - 4
