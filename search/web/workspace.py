@@ -219,7 +219,7 @@ class Workspace(Generic[S, M]):
             start = Transcript(self.timeline.root.state, moves, self.names, about=about)
             table = Workspace(self.view, start, self.rng)
             table.hints, table.paced, table.level = self.hints, self.paced, self.level
-            table.pick_chance, table.origin = self.pick_chance, self
+            table.pick_chance, table.origin, table.is_touched = self.pick_chance, self, True
             table.go(table.timeline.game[-1])
         table.configure(options)
         if engine is not None:
