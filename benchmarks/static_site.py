@@ -45,7 +45,7 @@ def search_seconds(seats):
         for position in positions[:: len(positions) // 40]:
             thinker.set_position(position, position.to_move)
             began = time.perf_counter()
-            thinker.run(simulations=400)
+            thinker.run(simulations=1500)
             passes[-1].append(time.perf_counter() - began)
     # The least of several short runs is hardly touched by other programs.
     return sum(map(min, zip(*passes, strict=True)))

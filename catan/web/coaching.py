@@ -10,14 +10,14 @@ from catan.analysis.records.words import line_words, safe_names, turn_words
 from catan.analysis.reports.summary import summarise
 from catan.analysis.reports.tallies import tally
 from catan.analysis.review import verdicts
-from catan.analysis.review.advice import distinct_runs
+from catan.analysis.review.advice import advise, distinct_runs
 from catan.analysis.review.appraisal import OFFER_PHASES
 from catan.analysis.review.coach import Coach
-from catan.analysis.review.grades import Decision, MadeTrade, PlayedOut, stage_of
+from catan.analysis.review.grades import SETUP, Decision, MadeTrade, PlayedOut, stage_of
 from catan.analysis.review.judge import ready_for, run_goes_on
 from catan.analysis.review.knowledge import is_shown
 from catan.analysis.review.practice import can_retry, fresh_opening
-from catan.analysis.review.reasons import own_run
+from catan.analysis.review.reasons import explain, own_run
 from catan.analysis.review.skill import band_limits, has_bands
 from catan.engine import Board, Move, Phase, State
 from catan.engine.moves import TRADING
@@ -186,7 +186,8 @@ class Coaching:
             if error:
                 return {"best": line_words(state.board, error.better, names), "why": error.why}
             best = self._coach.judge().best_run(state, seat).moves
-            return {"best": line_words(state.board, best, names)}
+            why = self._praise(state, best, names)
+            return {"best": line_words(state.board, best, names), "why": why}
         answer = own_run(state, (move for move in question.moves if isinstance(move, Move)))
         if not answer:
             return None
@@ -201,8 +202,20 @@ class Coaching:
             "grade": mark.severity,
             "words": f"{mark.words}: {line_words(state.board, answer, names)}.",
             "best": line_words(state.board, mark.best, names) if mark.loss else "",
-            "why": mark.why or (error.why if error else ""),
+            "why": mark.why or (error.why if error else self._praise(state, answer, names)),
         }
+
+    def _praise(self, state: State, run: Sequence[Move], names: Sequence[str]) -> str:
+        """What speaks for a good opening, against the best one that starts elsewhere."""
+        if state.phase not in SETUP:
+            return ""
+        options = advise(
+            state, self._coach.checkpoint, simulations=self._coach.simulations // 5 + 1
+        )
+        rival = next((option.run for option in options if option.move != run[0]), None)
+        if rival is None or not (reason := explain(state, run, rival, names=names)).facts:
+            return ""
+        return reason.words(f"Compared with “{line_words(state.board, rival, names)}”, it")
 
     def _lesson(self, state: State, lesson: Json) -> Decision | None:
         """The error that _past_mistakes() sent along with its question."""

@@ -213,9 +213,33 @@ class Hand(TypedDict):
     unknown: int  # cards beside those
 
 
+class Link(TypedDict):
+    """The fragment of an address, without the players' names and with them."""
+
+    plain: str
+    named: str
+
+
+class Links(TypedDict):
+    position: Link
+    game: Link
+
+
+class RatedBoard(TypedDict):
+    board: Board
+    text: str  # of the position before the first placement
+    opening: Sequence[tuple[int, Move]]  # each placement, after its seat
+    chances: Sequence[float]
+    rollouts: int
+    is_fair: bool
+
+
 # By topic, the type of the details and that of the answer.
 SERVICES = {
     "why_not": (Move, str),
+    "links": (None, Links),
+    "daily": (str, Exercise),
+    "fair_board": (Mapping[str, int | bool], RatedBoard),
     "with_hand": (Hand, str),
     "play_out": (Lines, PlayedOut),
     "progress": (ProgressAsked, ProgressFound),

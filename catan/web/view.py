@@ -27,6 +27,7 @@ from catan.web.library import GamesLibrary
 from catan.web.recap import Past
 from catan.web.refusals import reason_words, why_not
 from catan.web.scene import CONSTANTS, SEAT_COUNTS, scene_of
+from catan.web.sharing import Sharing
 from catan.web.storing import text_of, without_secrets
 from catan.web.table import needs_hidden_cards, unlisted_moves, with_hand
 from catan.web.transcripts import SEAT_NAMES, Game, read_transcript, record_of
@@ -72,6 +73,7 @@ class CatanView(View[State, Event]):
             "why_not": self._why_not,
             "with_hand": with_hand,
             **self._coaching.services,
+            **Sharing(self, self._coach).services,
             **trading.TradeDesk(checkpoint).services,
         }
 

@@ -64,7 +64,7 @@ class Server(Generic[S, M]):
         self._launcher: access.Launcher | None = None
         self._store = self.lobby.store
         self._sockets: set[web.WebSocketResponse] = set()
-        self._files = {"/": STATIC / "index.html"} | {
+        self._files = dict.fromkeys(("/", "/link"), STATIC / "index.html") | {
             f"/{prefix}/{file.name}": file
             for prefix, folder in (("shell", STATIC), ("game", view.static))
             for file in folder.iterdir()
@@ -159,7 +159,7 @@ class Server(Generic[S, M]):
         unnamed = None if request.path == "/socket" else f"http://{host}"
         if request.headers.get("Origin", unnamed) != f"http://{host}":
             raise web.HTTPForbidden(text="The board answers only its own page.")
-        # The scripts and styles are the same for everyone, so they need no secret.
+        # The scripts, the styles and a link's page are the same for everyone, and need no secret.
         token = request.query.get("token", "").encode(errors="replace")
         if request.path in ("/", "/socket") and not compare_digest(token, self._token.encode()):
             raise web.HTTPForbidden(text="Open the whole address that the board's command printed.")

@@ -37,5 +37,5 @@ class Probe(Host):
             self._page.goto(self.url)
         call = f"json.dumps({function.__name__}(*json.loads({json.dumps(arguments)!r})))"
         return json.loads(
-            self._page.evaluate(_ASK, f"import json\n{inspect.getsource(function)}\n{call}")
+            self._page.evaluate(_ASK, f"import entry, json\n{inspect.getsource(function)}\n{call}")
         )

@@ -5,6 +5,7 @@ import importlib.util
 import io
 import marshal
 import pickle
+import sysconfig
 import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
@@ -56,7 +57,10 @@ def packages(libraries: Path, work: Path) -> bytes:
 
 
 def seldom_needed(libraries: Path) -> bytes:
-    return _packed(found for found in _libraries(libraries) if found[0].startswith(SELDOM_NEEDED))
+    """pydantic reads the metadata of packages, for which Python needs its package `email`."""
+    email = Path(sysconfig.get_path("stdlib"), "email").glob("*.py")
+    seldom = (found for found in _libraries(libraries) if found[0].startswith(SELDOM_NEEDED))
+    return _packed([*seldom, *((f"email/{path.name}", path) for path in email)])
 
 
 def _packed(paths: Iterable[tuple[str, Path]]) -> bytes:

@@ -1,6 +1,7 @@
 """Answers that are slow to work out, kept between runs. Any of them may be lost at any time."""
 
 import json
+import sys
 import threading
 import zlib
 from collections.abc import Callable, Collection
@@ -41,7 +42,9 @@ class Cache:
 
     def about(self, path: Path, work_out: Callable[[Path], object]) -> Any:
         """`work_out(path)`, which is called again only once that file has changed."""
-        stamp = repr(stamp_of(path))
+        found = stamp_of(path)
+        # In a browser, a file has another inode in each visit.
+        stamp = repr(found[1:] if found and sys.platform == "emscripten" else found)
 
         def is_known() -> bool:
             return (kept := self.get(path.name)) is not None and kept[0] == stamp

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from catan.analysis.records.folders import games_folder
 from catan.analysis.records.found import Found
+from catan.analysis.records.links import file_in
 from catan.analysis.records.locks import is_withheld
 from catan.analysis.records.record import Record, RecordWarning
 from catan.analysis.records.words import safe_text
@@ -24,7 +25,9 @@ _LINK = re.compile(r"\s*(https?://|(www\.)?colonist\.io/)", re.IGNORECASE)
 
 
 def games_in(data: reading.Data, load: Loader) -> list[Found]:
-    """All the games in a file's content. A fault of the whole file raises."""
+    """All the games in a file's content, or in a link. A fault of the whole file raises."""
+    if isinstance(data, bytes):
+        data = file_in(data) or data
     with warnings.catch_warnings(record=True, action="always") as caught:
         loaded = load(data)
     notes = tuple(str(w.message) for w in caught or () if w.category is RecordWarning)
@@ -39,8 +42,8 @@ def open_games(source: str | Path, load: Loader) -> list[Found]:
     is_text = isinstance(source, str) and source != "-" and not os.path.exists(source)
     if is_text and is_position_text(str(source)):
         return [Found(Record(parse_position(str(source))))]
-    if is_text and _LINK.match(str(source)):
-        return games_in(str(source).encode(errors="replace"), load)  # which says what to do
+    if is_text and _LINK.match(str(source)):  # for a link that is not ours, `load` says what to do
+        return games_in(str(source).encode(errors="replace"), load)
     path, number = split_number(source)
     name = "standard input" if source == "-" else safe_text(str(path), 200)
     try:

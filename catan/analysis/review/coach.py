@@ -64,7 +64,7 @@ class Coach:
         progress: Progress | None = None,
     ) -> Mark:
         """Grade a run from `state`, which is a second try if `error` was made there."""
-        with self._panel() as panel:
+        with self.panel() as panel:
             if error is None:
                 return mark_run(panel, state, answer, names, progress)
             return mark_retry(panel, state, error, answer, names, progress)
@@ -73,14 +73,14 @@ class Coach:
     def play_out(
         self, state: State, lines: Sequence[Sequence[Move]], progress: Progress | None = None
     ) -> PlayedOut:
-        with self._panel() as panel:
+        with self.panel() as panel:
             return play_out(panel, state, lines, progress)
 
     def play_out_worst(
         self, record: Record, review: GameReview, seats: Iterable[int], progress: Progress
     ) -> GameReview:
-        with self._panel() as panel:
+        with self.panel() as panel:
             return play_out_worst(panel, record, review, seats, progress)
 
-    def _panel(self) -> Panel:
+    def panel(self) -> Panel:
         return Panel(self.checkpoint, self.simulations, self.seed, self.threads)

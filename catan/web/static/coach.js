@@ -215,5 +215,5 @@ export async function mountCoach(shell) {
     practice.draw(position);
   }
 
-  return { draw, extras };
+  return { draw, extras, practice };
 }

@@ -7,7 +7,7 @@ import { ruleFields } from "./forms.js";
 import { at, icon, resourceName, use, VIEW_BOX } from "./island.js";
 import { seatFields } from "./table.js";
 
-const TABLE_RULES = { points: 10, discard_limit: 7, friendly_robber: false, balanced_dice: false };
+export const TABLE_RULES = { points: 10, discard_limit: 7, friendly_robber: false, balanced_dice: false };
 const KINDS = [0, 1, 2, 3, 4, null];
 /** @type {Record<string, Catan.Tile>} */
 const LETTERS = { l: 0, b: 1, w: 2, g: 3, o: 4, d: null };

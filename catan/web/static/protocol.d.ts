@@ -162,6 +162,36 @@ declare namespace Catan {
     words: string;
     gains: Array<[number, number]>;
   };
+  type Links = {
+    position: Link;
+    game: Link;
+  };
+  type Link = {
+    plain: string;
+    named: string;
+  };
+  type Exercise = {
+    position: string;
+    seat: number;
+    task: string;
+    played: string;
+    names: Array<string> | null;
+    lesson: Lesson | null;
+  };
+  type Lesson = {
+    better: Array<Move>;
+    played: Array<Move>;
+    loss: number;
+    why: string;
+  };
+  type RatedBoard = {
+    board: Board;
+    text: string;
+    opening: Array<[number, Move]>;
+    chances: Array<number>;
+    rollouts: number;
+    is_fair: boolean;
+  };
   type Hand = {
     seat: number;
     hand: Array<number>;
@@ -203,20 +233,6 @@ declare namespace Catan {
     rate: number;
     phases: Record<string, number>;
   };
-  type Exercise = {
-    position: string;
-    seat: number;
-    task: string;
-    played: string;
-    names: Array<string> | null;
-    lesson: Lesson | null;
-  };
-  type Lesson = {
-    better: Array<Move>;
-    played: Array<Move>;
-    loss: number;
-    why: string;
-  };
   type Attempt = {
     position: string;
     seat: number;
@@ -252,6 +268,9 @@ declare namespace Catan {
   };
   type Services = {
     why_not: { details: Move; answer: string };
+    links: { details: null; answer: Links };
+    daily: { details: string; answer: Exercise };
+    fair_board: { details: Record<string, number | boolean>; answer: RatedBoard };
     with_hand: { details: Hand; answer: string };
     play_out: { details: Lines; answer: PlayedOut };
     progress: { details: ProgressAsked; answer: ProgressFound };

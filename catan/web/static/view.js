@@ -12,6 +12,7 @@ import { drawOffer, offerAdvice } from "./offers.js";
 import { drawPanels } from "./panels.js";
 import { drawRecap } from "./recap.js";
 import { colours } from "./seats.js";
+import { mountSharing } from "./sharing.js";
 import { drawTotals, rollTyper } from "./table.js";
 
 /** @type {Record<string, number>} */
@@ -51,6 +52,7 @@ export async function mount(shell) {
     button("Position", () => positionDialog(shell), { title: "Copy this position as text, or open one" }),
   );
   const coach = await mountCoach(shell);
+  const links = await mountSharing(shell, island);
   let drawnBoard = "";
 
   /** @param {Catan.Position} position */
@@ -102,6 +104,7 @@ export async function mount(shell) {
     drawPanels(shell);
     drawActions(shell);
     coach.draw(shell.position);
+    links.draw(shell.position);
   }
 
   /** @param {Board.LegalMove<Catan.Game>} legalMove @param {number} seat */
@@ -162,9 +165,7 @@ export async function mount(shell) {
   }
 
   /** @param {string} text */
-  function paste(text) {
-    if (/catan\d+(\/|%2f)/i.test(text.normalize("NFKC"))) shell.open(new TextEncoder().encode(text), "the position");
-  }
+  const paste = (text) => links.open(text, text.includes("#") ? "the link" : "the position");
 
   const copy = { key: "c", does: "Copy the position as text", act: () => copyPosition(shell) };
   const options = () => shell.position?.scene.rules ?? shell.about.constants.rules[2];

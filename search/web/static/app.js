@@ -112,3 +112,4 @@ const handlers = {
 };
 
 const connection = new Connection(handlers);
+shell.transport = connection.transport;

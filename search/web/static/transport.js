@@ -4,11 +4,15 @@ import { button, fill, html } from "./dom.js";
 
 /** @implements {Board.Transport} */
 export class Transport {
+  isLocal = true;
+  linkBase = `${location.origin}/link`; // a link must not hold the secret
   #socket;
 
   /** @param {Record<string, string>} place @param {(message: Board.Message) => void} receive @param {() => void} lost */
   constructor(place, receive, lost) {
-    const token = new URLSearchParams(location.search).get("token") ?? "";
+    // Only a page of this very port can read what is kept here.
+    const token = new URLSearchParams(location.search).get("token") ?? localStorage.getItem("nexus-token") ?? "";
+    localStorage.setItem("nexus-token", token);
     const socket = new WebSocket(`ws://${location.host}/socket?${new URLSearchParams({ ...place, token })}`);
     this.#socket = socket;
     socket.onmessage = ({ data }) => receive(JSON.parse(data));

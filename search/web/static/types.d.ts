@@ -25,6 +25,9 @@ declare namespace Board {
   /** What carries the messages: a socket to the server, or the static site's Web Worker. */
   interface Transport {
     readonly isOpen: boolean;
+    /** The address to which a link's fragment is added, and whether it works only on this computer. */
+    readonly linkBase: string;
+    readonly isLocal: boolean;
     /** A command's JSON, or a file. */
     send(data: string | ArrayBuffer): void;
     /** What the page shows once it has closed. */
@@ -37,6 +40,7 @@ declare namespace Board {
     about: Hello<G>;
     position: Position<G>;
     game: Script<G>;
+    transport: Transport;
     review: import("./review.js").ReviewPanel;
     /** The name of the file that the server is reading. */
     opening: string | null;

@@ -21,7 +21,7 @@ class SeldomNeeded:
         if (packed := bundles.fetch_seldom_needed()) is None:
             raise ValueError("its reader is not kept for use offline: try again with a network")
         bundles.unpack(packed)
-        importlib.invalidate_caches()
+        sys.path_importer_cache.clear()
         return importlib.machinery.PathFinder.find_spec(name)
 
 

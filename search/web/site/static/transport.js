@@ -88,6 +88,7 @@ export class Transport {
     this.#engine = new Worker(new URL("engine.js", import.meta.url), { type: "module" });
     this.#engine.onerror = (event) => fail(event.message || "its files did not load");
     this.#engine.onmessage = ({ data }) => this.#later(() => this.#take(data));
+    import(located("/game/view.js")).catch(fail); // while Python starts
     this.#later(async () => {
       await this.#store.read();
       this.#post({ place, taken: await takenGames() });
