@@ -21,9 +21,9 @@ WINDOWS, TREE, WHEELS, TOOLS = (WORK / name for name in ("python", "tree", "whee
 PREFIX = platformdirs.user_cache_path("catan-nexus") / "wine"
 PYTHON, EXE = "3.13", WINDOWS / "python.exe"
 ZIG = [TOOLS / "ziglang/zig", "cc", "-target", "x86_64-windows-gnu"]
-TESTING = ["gymnasium", "playwright", "psutil", "pyte", "pytest", "pytest-timeout"]
+TESTING = ["pytest", "pytest-timeout", "pyte", "playwright", "psutil", "pettingzoo", "catanatron"]
 TESTING += ["colorama"]  # pytest asks for it only on Windows, and Linux's pip fetches the wheels
-WITH_TORCH = ["tests/nn"]
+WITH_TORCH = ["tests/nn/experience", "tests/nn/model", "tests/nn/training"]
 # Wheels that are written in Rust need this function, which Wine 8 lacks.
 PROCESS_PRNG = """
 int SystemFunction036(void *, unsigned long);
@@ -139,7 +139,7 @@ def main():
     if not (words := sys.argv[1:]):
         wine(EXE, "tests/smoke.py", cwd=TREE)
         words = [f"--ignore={path}" for path in WITH_TORCH]
-    wine(EXE, "-m", "pytest", "--quiet", "--timeout=300", *words, cwd=TREE)
+    wine(EXE, "-um", "pytest", "-p", "tests.without_torch", *words, cwd=TREE)
 
 
 if __name__ == "__main__":

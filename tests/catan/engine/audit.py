@@ -10,8 +10,6 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-import pyximport
-
 from catan.engine import Board, Rules, State
 
 OPTIONS = [
@@ -25,6 +23,8 @@ OPTIONS = [
 @functools.cache
 def _auditor():
     """It is no part of the package, so it is compiled here, against the engine as it is now."""
+    import pyximport
+
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         root = str(Path(__file__).parents[3])
         hooks = pyximport.install(build_dir=folder, setup_args={"include_dirs": [root]})
