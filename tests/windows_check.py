@@ -29,8 +29,11 @@ PROCESS_PRNG = """
 int SystemFunction036(void *, unsigned long);
 __declspec(dllexport) int ProcessPrng(void *to, size_t size) { return SystemFunction036(to, size); }
 """
-# Wine 8 also lacks these options, which websocket-client sets wherever Python has their names.
-NO_KEEPALIVE = "import socket; del socket.TCP_KEEPIDLE, socket.TCP_KEEPINTVL, socket.TCP_KEEPCNT"
+# Wine 8 also lacks these, which websocket-client and shutil use wherever Python has their names.
+WITHOUT = """
+import socket; del socket.TCP_KEEPIDLE, socket.TCP_KEEPINTVL, socket.TCP_KEEPCNT
+import _winapi; del _winapi.CopyFile2
+"""
 
 
 def run(*command, **options):
@@ -77,7 +80,7 @@ def install_tools():
     where = ["--prefix", WINDOWS, "--platform=win-64", "--override-channels", "-c", "conda-forge"]
     run(conda, "create", "--yes", "--quiet", *where, f"python={PYTHON}", "pip")
     (WINDOWS / "DLLs/_wmi.pyd").unlink()  # it crashes under Wine, and Python does without it
-    (WINDOWS / "Lib/site-packages/wine.pth").write_text(NO_KEEPALIVE)
+    (WINDOWS / "Lib/site-packages/wine.pth").write_text(WITHOUT)
     (WORK / "prng.c").write_text(f"#include <stddef.h>{PROCESS_PRNG}")
     run(*ZIG, "-shared", WORK / "prng.c", "-ladvapi32", "-o", prng)
 
