@@ -89,7 +89,6 @@ def review_html(record: Record, review: GameReview, seats: Sequence[int] | None 
         "</div><h2>The biggest swings of luck</h2>"
         f"{_table(('when', 'for', 'what happened', 'luck'), luck)}"
         f"<h2>Errors, the costliest first</h2>{errors or NO_ERRORS}",
-        len(names),
     )
 
 
@@ -114,7 +113,6 @@ def advice_html(
         + _table(("wins", "line", "why"), rows)
         + (_table(("offers worth making",), ([_text(o.words)] for o in offers)) if offers else "")
         + (_played_out(board, played_out, plain) if played_out else ""),
-        len(plain),
     )
 
 
@@ -133,7 +131,7 @@ def summary_html(summary: Summary) -> str:
 
 
 def _names(record: Record) -> list[str]:
-    """Each has the number that its buildings bear."""
+    """Each has the number that it bears in the pictures."""
     return [
         f'<span class="name seat{seat}">{_NUMBERS[seat]}&nbsp;{escape(name)}</span>'
         for seat, name in enumerate(safe_names(record.names))
@@ -220,9 +218,8 @@ def _rows(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return f"<tr>{head}</tr>{body}"
 
 
-def _page(title: str, body: str, seats: int = 2) -> str:
+def _page(title: str, body: str) -> str:
     style = resources.files(__package__).joinpath("report.css").read_text(encoding="utf-8")
-    many = ' class="many"' * (seats > 2)
     title = escape(title.removesuffix("."))
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
@@ -230,5 +227,5 @@ def _page(title: str, body: str, seats: int = 2) -> str:
         '<meta http-equiv="Content-Security-Policy" '
         "content=\"default-src 'none'; style-src 'unsafe-inline'\">"
         f"<title>{title}</title><style>{style}{BOARD_STYLE}</style></head>\n"
-        f"<body{many}><h1>{title}</h1>{body}</body></html>\n"
+        f"<body><h1>{title}</h1>{body}</body></html>\n"
     )

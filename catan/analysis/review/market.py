@@ -51,10 +51,11 @@ def can_trade(state: State) -> bool:
 
 class Market:
     def __init__(self, rate: Rater, state: State, seat: int, names: Sequence[str] = ()) -> None:
-        if not state.rules.has_trading:
-            raise ValueError("trades between seats are judged only with three or four players")
         if not can_trade(state):
-            raise ValueError("seats can trade only after the roll, once the robber is dealt with")
+            raise ValueError(
+                "trades between seats take three or four players, and come after the roll, once "
+                "the robber is dealt with"
+            )
         self._rater, self._seat, self._names, self._view = rate, seat, names, state.view(seat)
         if len(self._view.hand_odds(seat)) > 1:
             raise ValueError(f"the hand of {self._name(seat)} is not known here")

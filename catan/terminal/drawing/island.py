@@ -98,8 +98,13 @@ class Island:
             if number:
                 canvas.write(column, row, f" {number} ", token)
 
+    @property
+    def _is_signed(self) -> bool:
+        """Two seats' pieces differ in shape. More need each seat's sign on every piece."""
+        return self.state.rules.seats > 2
+
     def _roads(self, canvas: Canvas, seat: int, painted: bool) -> None:
-        old, signed = (self.since or self.state).holdings(seat).roads, self.state.rules.seats > 2
+        old, signed = (self.since or self.state).holdings(seat).roads, self._is_signed
         for edge in self.state.holdings(seat).roads:
             if painted:
                 colour = (palette.ROAD_PAINT if edge in old or signed else palette.FRESH)[seat]
@@ -114,7 +119,7 @@ class Island:
 
     def _buildings(self, canvas: Canvas, seat: int, painted: bool) -> None:
         holdings, old = self.state.holdings(seat), (self.since or self.state).holdings(seat)
-        signed, sign = self.state.rules.seats > 2, palette.SIGNS[seat]
+        signed, sign = self._is_signed, palette.SIGNS[seat]
         for corner in (*holdings.settlements, *holdings.cities):
             column, row = self.scale.corner(corner)
             city = corner in holdings.cities

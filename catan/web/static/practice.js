@@ -19,7 +19,10 @@ export class Practice {
   /** @param {Catan.Shell} shell */
   constructor(shell) {
     this.shell = shell;
-    byId("mode").before(this.#panel);
+    const stacked = matchMedia("(max-width: 1060px)"); // the side panels are then below the board
+    const place = () => (stacked.matches ? byId("stage").prepend(this.#panel) : byId("mode").before(this.#panel));
+    stacked.addEventListener("change", place);
+    place();
   }
 
   drill() {

@@ -83,6 +83,22 @@ def test_progress_counts_each_game_once_and_its_mistakes_can_be_retried(visit):
     assert len(logged_games()) == 4
 
 
+def test_a_retry_keeps_the_names_fits_a_phone_and_asks_for_the_whole_turn(visit):
+    store("lost.jsonl", missed_win())
+    with serve() as server:
+        page = visit(server)
+        page.set_viewport_size({"width": 390, "height": 760})
+        button(page, "My games").click()
+        button(page, "Review 1 game to see your progress").click()
+        moved(page, button(page, "Retry my mistakes").click)
+        practice = page.locator("#practice")
+        expect(practice.get_by_text("Find a better way")).to_be_in_viewport(ratio=1)
+        expect(page.locator("#panels")).to_contain_text(re.compile("Ann.*Bob|Bob.*Ann", re.DOTALL))
+        page.locator("#hints").evaluate("box => box.click()")
+        moved(page, page.locator("#candidates .best .move").click)
+        expect(practice).to_contain_text("Finish your turn to have your answer marked.")
+
+
 def test_the_opening_drill_marks_a_placement_and_stores_no_game(visit):
     with serve() as server:
         page = visit(server)
