@@ -63,6 +63,18 @@ class GamesLibrary:
                     return path.name
         return None
 
+    def twin_of(self, game: Game) -> str | None:
+        """It has the same moves and the same seat, and all the variations of `game`."""
+        wanted = (game.own, fingerprint(record_of(game))) if game.moves else None
+        for key in self.keys() if wanted else ():
+            if self.facts(key)[1:] == wanted:
+                with suppress(ValueError, OSError):
+                    if {*map(tuple, game.variations)} <= {
+                        *map(tuple, self.open(key)[0].variations)
+                    }:
+                        return key
+        return None
+
     def open(self, key: str) -> tuple[Game, GameSlot]:
         slot = GameSlot(GameFile(_path(key)), text_of)
         return _read(_path(key)), slot

@@ -26,10 +26,9 @@ def open_stored(view: View[S, M], key: str, rng: random.Random) -> Workspace[S, 
 def open_transcript(
     view: View[S, M], transcript: Transcript[S, M], rng: random.Random
 ) -> Workspace[S, M]:
-    """One of the person's own games goes on in its own file."""
-    if transcript.key is None:
-        return Workspace(view, transcript, rng)
-    return open_stored(view, transcript.key, rng)
+    """A game of the person's goes on in its own file, as does one that was opened before."""
+    key = transcript.key or (view.library.twin_of(transcript) if view.library else None)
+    return Workspace(view, transcript, rng) if key is None else open_stored(view, key, rng)
 
 
 def download(view: View[S, M], text: str) -> Download:

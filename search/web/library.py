@@ -75,6 +75,9 @@ class Library(Protocol[S, M]):
     def find(self, data: bytes) -> str | None:
         """The key of the game whose file has this content."""
 
+    def twin_of(self, game: "Transcript[S, M]") -> str | None:
+        """The key under which `game` was stored when its file was opened before."""
+
     def open(self, key: str) -> "tuple[Transcript[S, M], Slot[S, M]]": ...
 
     def new_slot(self) -> Slot[S, M]: ...

@@ -153,7 +153,8 @@ class Session(Generic[S, M]):
                     table = filing.open_stored(self.view, key, self.rng)
                 self._replace(table)
             case protocol.Choose(number=number) if 0 <= number < len(self._choices):
-                self._replace(Workspace(self.view, self._choices[number].open(), self.rng))
+                game = self._choices[number].open()
+                self._replace(filing.open_transcript(self.view, game, self.rng))
             case protocol.WithGame("delete", key):
                 self._library().delete(key)
                 self._store.forget(key)

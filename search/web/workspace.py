@@ -424,6 +424,8 @@ class Workspace(Generic[S, M]):
         for mistake in review.mistakes:
             line[mistake.step + 1].mistake = mistake
         self._review = line[-1], review.verdicts
+        if self.slot is None:  # a game from a file is kept once it is reviewed
+            self.is_touched, self.stored = True, None
 
     @property
     def verdicts(self) -> Sequence[Verdict]:

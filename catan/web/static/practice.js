@@ -140,7 +140,7 @@ export class Practice {
     const { title, number, solved, asked } = sure(this.#series);
     const stop = () => {
       this.#end();
-      this.shell.configure({ hints: true });
+      if (this.shell.position.is_scratch) this.shell.send({ type: "previous" });
     };
     this.#panel.hidden = false;
     fill(

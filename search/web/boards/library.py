@@ -59,6 +59,10 @@ class LogLibrary:
     def find(self, data: bytes) -> str | None:
         return next((key for key in self.keys() if self._path(key).read_bytes() == data), None)
 
+    def twin_of(self, game: Game) -> str | None:
+        """A file is stored only once it is played on, and is then another game."""
+        return None
+
     def open(self, key: str) -> tuple[Game, FileSlot[Position, int]]:
         slot = FileSlot(SharedFile(self._folder, self._path(key)), self._text)
         data = reading.read_bytes(self._path(key))

@@ -102,6 +102,8 @@ def test_a_retry_keeps_the_names_fits_a_phone_and_asks_for_the_whole_turn(visit)
 def test_the_opening_drill_marks_a_placement_and_stores_no_game(visit):
     with serve() as server:
         page = visit(server)
+        expect(page.locator(".target.settlement").first).to_be_visible()
+        before = page.locator("body").get_attribute("data-node")
         button(page, "My games").click()
         moved(page, button(page, "Opening drill").click)
         practice = page.locator("#practice")
@@ -115,4 +117,6 @@ def test_the_opening_drill_marks_a_placement_and_stores_no_game(visit):
         expect(practice).to_contain_text("Best: Settlement on")
         button(page, "Stop").first.click()
         expect(practice).to_be_hidden()
+        expect(page.locator("body")).to_have_attribute("data-node", before)
+        expect(page.locator("#hints")).to_be_checked()
     assert logged_games() == []

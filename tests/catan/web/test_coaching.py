@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from catan.analysis.records.folders import logged_games
 from catan.engine import Kind, Move, Resource
 from catan.web.transcripts import transcript_of
 from search.support.folders import user_folder
@@ -66,3 +67,19 @@ def test_a_wrong_value_in_the_cache_costs_one_review(seats):
         assert tab.ask("past_mistakes")["value"]
         assert tab.ask("progress", {"review": True})["value"] == whole
     assert whole["waiting"] == 0 and len(whole["trend"]["games"]) == 2
+
+
+@pytest.mark.parametrize("name", ["replays/ranked-2.json", "captures/two-player-seat-b.jsonl"])
+def test_a_file_from_the_site_is_stored_once_it_is_reviewed_and_only_once(recordings, name):
+    data = (recordings / name).read_bytes()
+    with serve() as server, connect(server) as tab:
+        for _ in range(2):
+            tab.send(data)
+            tab.until("opened")
+            tab.send({"type": "review"})
+            tab.until("position", lambda position: position["verdicts"])
+            assert len(logged_games()) == 1
+            tab.do("go", node=tab.position["game"])
+            tab.play(tab.moves[0])
+            tab.do("new", options={"scratch": True})
+    assert len(logged_games()) == 1
