@@ -1,8 +1,8 @@
-// Runs before the site's page. It borrows an engine, and keeps the storage the same as the games folder.
+// Runs before the site's page. It borrows an engine, and keeps the storage the same as the user's folder.
 
 function call(method, body) {
   const request = new XMLHttpRequest();
-  request.open(method, "/games", false);
+  request.open(method, "/user", false);
   request.send(JSON.stringify(body));
   return request.responseText;
 }
@@ -11,6 +11,7 @@ if (location.protocol === "http:") {
   delete Navigator.prototype.serviceWorker; // each test would fill a cache of its own
   navigator.storage.persist = navigator.storage.persisted = async () => true;
 
+  const reported = new Map();
   window.Worker = class {
     #door = new BroadcastChannel(loan.name);
     #visit = crypto.randomUUID();
@@ -19,12 +20,18 @@ if (location.protocol === "http:") {
       this.#door.postMessage({ visit: this.#visit, settings: loan.settings });
     }
     postMessage(letter) {
+      // A test may damage a cache between two looks at My games.
+      if (`${letter.command}`.includes('"topic":"games"')) {
+        const caches = JSON.parse(call("GET")).filter(({ name, text }) => name.startsWith("cache/") && text !== reported.get(name));
+        const files = caches.map(({ name, text, time }) => ({ name, data: new TextEncoder().encode(text), time, revision: "" }));
+        this.postMessage({ files });
+      }
       this.#door.postMessage({ visit: this.#visit, letter });
     }
   };
 
   const { put, delete: remove } = IDBObjectStore.prototype;
-  const report = (name, text) => name.startsWith("games/") && call("POST", { name: name.slice(6), text });
+  const report = (name, text) => reported.set(name, text) && call("POST", { name, text });
   IDBObjectStore.prototype.put = function (file) {
     report(file.name, new TextDecoder().decode(file.data));
     return put.call(this, file);
@@ -34,17 +41,17 @@ if (location.protocol === "http:") {
     return remove.call(this, name);
   };
 
-  const games = JSON.parse(call("GET"));
+  const onDisk = JSON.parse(call("GET"));
   const opening = indexedDB.open("catan-nexus", 1);
   opening.onupgradeneeded = () => opening.result.createObjectStore("files", { keyPath: "name" });
   opening.onsuccess = () => {
     opening.result.onversionchange = () => opening.result.close();
     const files = opening.result.transaction("files", "readwrite").objectStore("files");
-    for (const { name, text, time } of games) {
-      const stored = files.get(`games/${name}`);
+    for (const { name, text, time } of onDisk) {
+      const stored = files.get(name);
       stored.onsuccess = () => {
         if (stored.result && new TextDecoder().decode(stored.result.data) === text) return;
-        put.call(files, { name: `games/${name}`, data: new TextEncoder().encode(text), time, revision: `${time}` });
+        put.call(files, { name, data: new TextEncoder().encode(text), time, revision: `${time}` });
       };
     }
   };

@@ -1,18 +1,18 @@
 """The static site in the place of a test's server, so that the board's tests run on both.
 
-The site gets the server's settings, and its storage is kept the same as the test's games folder.
+The site gets the server's settings, and its storage is kept the same as the test's own folder.
 Starting Python costs more than most tests do, so its workers are lent to one page after another,
 each time with a new board and an empty folder. test_site.py starts the site as a visitor does.
 """
 
 import inspect
 import json
-import os
 import pickle
 from contextlib import contextmanager
 from pathlib import Path
 
-from catan.analysis.records.folders import games_folder
+from search.support.folders import user_folder
+from search.support.writing import write_atomic
 from tests.catan.web.positions import ScriptedBots, view
 from tests.search.web.browser import READY, new_context, watched
 from tests.site.hosting import Host
@@ -93,21 +93,23 @@ class Twin(Host):
         return page
 
     def answer(self, method, path, body):
-        """twin.js reads the games folder, and reports each change, at /games."""
-        if path != "/games":
+        """twin.js reads the user's folder, and reports each change, at /user."""
+        if path != "/user":
             return super().answer(method, path, body)
+        root = user_folder()
         if method == "POST":
             change = json.loads(body)
-            file = games_folder() / change["name"]
-            file.parent.mkdir(exist_ok=True)
             if "text" in change:
-                file.with_suffix(".part").write_bytes(change["text"].encode())
-                os.replace(file.with_suffix(".part"), file)
+                write_atomic(root / change["name"], change["text"])
             else:
-                file.unlink(missing_ok=True)
+                (root / change["name"]).unlink(missing_ok=True)
             return "done.txt", b""
-        games = [
-            {"name": f.name, "text": f.read_text("utf-8"), "time": f.stat().st_mtime_ns // 10**6}
-            for f in games_folder().glob("*.jsonl")
+        files = [
+            {
+                "name": file.relative_to(root).as_posix(),
+                "text": file.read_text("utf-8"),
+                "time": file.stat().st_mtime_ns // 10**6,
+            }
+            for file in root.glob("*/[!.]*")
         ]
-        return "games.json", json.dumps(games).encode()
+        return "files.json", json.dumps(files).encode()

@@ -151,7 +151,7 @@ def test_advice_is_plain_and_in_the_order_of_its_figures_or_says_why(visit):
         wins = [(float(win[:-1]), doubt) for win, doubt in rows if win.endswith("%")]
         for rank, (win, doubt) in enumerate(wins[1:], 1):
             assert bool(doubt) == (win > min(above for above, _ in wins[:rank]))
-        script = """async moves => (await import("/shell/ranking.js"))
+        script = """async moves => (await import("./shell/ranking.js"))
             .ranked(moves.map(([visits, red]) => ({visits, chances: [red, 1 - red], seat: 1})))
             .map(({visits, doubted}) => [visits, doubted])"""
         order = page.evaluate(script, [[900, 0.5], [500, 0.53], [400, 0.49], [2, 0.1]])
