@@ -5,7 +5,7 @@ import { button, byId, capital, fill, html, messageOf, notify, sure } from "/she
 
 /**
  * @typedef {Catan.Exercise & {game?: number, node?: number, answer?: Catan.Mark, counted?: boolean}} Question
- * @typedef {{title: (number: number) => string, question: (number: number) => Promise<Catan.Exercise>, length: number}} Source
+ * @typedef {{title: (number: number) => string, question: (number: number) => Promise<Catan.Exercise>, length: number, extra?: Board.Content}} Source
  */
 
 export class Practice {
@@ -31,6 +31,11 @@ export class Practice {
       question: () => this.shell.ask("opening", null),
       length: Infinity,
     });
+  }
+
+  /** @param {string} title @param {() => Promise<Catan.Exercise>} question @param {Board.Content} extra for the footer */
+  single(title, question, extra) {
+    this.#begin({ title: () => title, question, length: 1, extra });
   }
 
   async retry() {
@@ -152,7 +157,7 @@ export class Practice {
         asked > 0 && html("small", {}, `${solved} of ${asked} at the first try`),
       ),
       html("div", { role: "status" }, content),
-      html("footer", {}, buttons, button("Stop", stop, { class: "quiet" })),
+      html("footer", {}, buttons, this.#series?.extra, button("Stop", stop, { class: "quiet" })),
     );
   }
 

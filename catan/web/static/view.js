@@ -52,7 +52,7 @@ export async function mount(shell) {
     button("Position", () => positionDialog(shell), { title: "Copy this position as text, or open one" }),
   );
   const coach = await mountCoach(shell);
-  const links = await mountSharing(shell, island);
+  const links = await mountSharing(shell, island, coach.practice);
   let drawnBoard = "";
 
   /** @param {Catan.Position} position */

@@ -123,6 +123,29 @@ def test_the_puzzle_of_a_date_never_changes():
     )
 
 
+def test_the_daily_puzzle_is_marked_with_reasons_and_has_a_link(visit):
+    with serve() as server:
+        page = visit(server)
+        puzzle, before = page.locator("#practice"), date.today()
+        moved(page, button(page, "Daily puzzle").click)
+        today = date.fromisoformat(puzzle.locator("h2").text_content()[-10:])
+        assert before <= today <= date.today()
+        assert shown_position(page) == daily_opening(today).position()
+
+        moved(page, lambda: paste(page, f"{HOST}#daily=2027-01-02"))
+        for _ in range(2):
+            moved(page, page.locator(".target").first.click)
+        expect(puzzle).to_contain_text("That loses")
+        expect(puzzle).to_contain_text("cards in 36 rolls")
+
+        moved(page, lambda: page.evaluate("location.hash = '#daily=2026-12-31'"))
+        assert shown_position(page) == daily_opening(date(2026, 12, 31)).position()
+        button(page, "Show the answer").click()
+        expect(puzzle).to_contain_text("Compared with")
+        paste(page, "#daily=someday")
+        expect(page.locator(".notice")).to_contain_text("is not a date")
+
+
 @pytest.mark.parametrize(
     ("chances", "rollouts", "is_fair"),
     [
