@@ -84,13 +84,13 @@ class GameView:
             lines += render(self.panel, width, height - len(lines) - len(keys)) + keys
         else:
             keys = render(self._keys(side), side)
-            needed = len(render(self.panel, side)) if self.wordy else 0
-            if (spare := height - needed - len(keys) - 2) < len(column) and self.wordy:
+            wanted = len(render(self.panel, side)) if self.wordy else 0
+            if (spare := height - wanted - len(keys) - 2) < len(column) and self.wordy:
                 column = column[-seats - 1 :] if spare > seats else []  # the hands, or nothing
                 keys = keys if spare >= 0 else keys[-1:]
             column = render(self._heading(side), side) + column
             left = max(height - len(column) - len(keys), 0)
-            panel = render(self.panel, side, max(left - (3 if seats == 2 else 1), needed, 1))
+            panel = render(self.panel, side, max(left - (3 if seats == 2 else 1), wanted, 1))
             while panel and not "".join(segment.text for segment in panel[-1]).strip():
                 panel.pop()
             column += render(self._log(side, left - len(panel)), side, left - len(panel))

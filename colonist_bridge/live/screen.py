@@ -87,9 +87,11 @@ class Panel:
             label = "or else " if remarks else "your move "
             yield _labelled(label, words) if self.ours else Text("expected of them:", "dim")
             root, count = game.advisor.root, LINES if odds_first else 2
-            why = [advice_reason(root, report, names)] if self.ours and move and root else []
-            table = [candidates_table(state.board, report, count, names)] * bool(options.height)
-            yield from [*table, *why] if odds_first else [*why, *table]
+            why = advice_reason(root, report, names) if self.ours and move and root else None
+            yield from [why] if why and not odds_first else []
+            if options.height:
+                yield candidates_table(state.board, report, count, names)
+            yield from [why] if why and odds_first else []
         yield from odds if options.height and not odds_first else []
 
 

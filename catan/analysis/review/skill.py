@@ -57,9 +57,12 @@ def has_bands(rules: Rules) -> bool:
 
 
 def band_limits(rates: Mapping[str, float] = LEVEL_RATES) -> dict[str, float]:
-    """The least error rate of each band: the geometric mean of its level's and the next one's."""
-    pairs = pairwise([*rates.values(), 0.0])
-    return {name: math.sqrt(a * b) for name, (a, b) in zip(rates, pairs, strict=True)}
+    """The least error rate of each band: the geometric mean of its level's and the next one's.
+
+    It is at least a quarter of its level's, since the best level may lose nothing at all.
+    """
+    limits = [max(math.sqrt(a * b), a / 4) for a, b in pairwise(rates.values())]
+    return dict(zip(rates, [*limits, 0.0], strict=True))
 
 
 def nearest_level(error_rate: float, rates: Mapping[str, float] = LEVEL_RATES) -> str:

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from catan.agent.levels import LEVELS
-from catan.analysis.review.skill import FEWEST_DECISIONS, LEVEL_RATES, Rate, band_of
+from catan.analysis.review.skill import FEWEST_DECISIONS, LEVEL_RATES, Rate, band_of, nearest_level
 from catan.engine import Rules
 
 MANUAL = Path(__file__).resolve().parents[4] / "docs/review.md"
@@ -13,6 +13,10 @@ MANUAL = Path(__file__).resolve().parents[4] / "docs/review.md"
 def test_each_level_lies_in_the_band_of_its_name():
     rates = [Rate.of([rate] * FEWEST_DECISIONS) for rate in LEVEL_RATES.values()]
     assert [band_of(rate, Rules()) for rate in rates] == list(LEVELS)
+
+
+def test_a_level_that_loses_nothing_still_has_a_band():
+    assert nearest_level(0.0001, {"strong": 0.002, "expert": 0.0}) == "expert"
 
 
 def test_no_level_is_named_from_few_decisions_or_under_other_rules():
