@@ -8,7 +8,7 @@ from typing import Any
 from catanatron.models.player import Player
 
 from catan.agent import Limit, Thinker
-from catan.agent.catanatron_mirror import Mirror
+from catan.agent.catanatron_mirror import LoggedGame
 from catan.agent.catanatron_view import Island
 from catan.engine import Kind, Move, Phase, State
 
@@ -41,7 +41,7 @@ class NexusPlayer(Player):  # type: ignore[misc]
             raise ValueError(f"sims must be 0 or more, not {sims}")
         self._checkpoint, self._seed = checkpoint, seed
         self._thinker = Thinker(checkpoint, seed=seed)
-        self._mirror: Mirror | None = None
+        self._mirror: LoggedGame | None = None
 
     def decide(self, game: Any, playable_actions: Iterable[Any]) -> Any:
         actions = list(playable_actions)
@@ -49,7 +49,7 @@ class NexusPlayer(Player):  # type: ignore[misc]
             return actions[0]
         seat, mirror = game.state.color_to_index[self.color], self._mirror
         if not mirror or mirror.island.source is not game.state.board.map or mirror.seat != seat:
-            mirror = self._mirror = Mirror(Island(game.state.board.map), seat)
+            mirror = self._mirror = LoggedGame(Island(game.state.board.map), seat)
         offered = defaultdict[Move, list[Any]](list)  # a move of the robber has one for each victim
         for action in actions:
             if (move := mirror.island.move(action, seat)) is not None:

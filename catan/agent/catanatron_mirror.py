@@ -16,7 +16,7 @@ from catan.engine.terms import CARDS_PER_RESOURCE, NOTHING
 MOST_GUESSES = 64  # at what Monopolies took from whom, which the log does not say
 
 
-class Mirror:
+class LoggedGame:
     """Follows one game for one seat. Where the two sets of rules disagree, the referee is right."""
 
     def __init__(self, island: Island, seat: int) -> None:

@@ -97,7 +97,7 @@ class Island:
     def position(self, game: Any, seat: int, friendly_robber: bool) -> Position:
         """What `seat`, which is to move, may know. The referee's word on the awards stands.
 
-        With more than two seats it has only the sizes of the other hands. A Mirror knows more.
+        With more than two seats it has only the sizes of the other hands. A LoggedGame knows more.
         """
         state = game.state
         facts, turn, everyone = (

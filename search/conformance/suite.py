@@ -13,7 +13,7 @@ import numpy as np
 
 from search.conformance.overwrite import overwrite
 from search.conformance.results import check_results
-from search.conformance.symmetries import Mirror, mirrors
+from search.conformance.symmetries import TurnedGame, mirrors
 from search.conformance.walk import Fault, after, random_step
 from search.encoder import Encoder
 from search.evaluator import Uniform
@@ -59,7 +59,7 @@ class _Suite:
         self.start = self.game = self.earlier = game
         self.rng, self.findings = random.Random(seed), Findings()
         self.encoder: Encoder | None = None
-        self.mirrors: list[Mirror] = []
+        self.mirrors: list[TurnedGame] = []
         self.keyed: dict[tuple[int, int], dict[str, int]] = {}
         self.seed, self.steps = seed, list[int]()
 

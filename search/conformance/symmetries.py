@@ -16,7 +16,7 @@ DEALS = 4  # tried to learn whether a move uncovers a secret
 Order = NDArray[np.intp]
 
 
-class Mirror:
+class TurnedGame:
     """Follows one game through one symmetry, for as long as its image can be found.
 
     The rules cannot be asked for the image of a setup or of a chance outcome, so it is looked for
@@ -94,10 +94,10 @@ def _setups(game: Game) -> Iterator[Game]:
         yield other
 
 
-def mirrors(game: Game, encoder: Encoder) -> list[Mirror]:
-    """A Mirror of a game at its start for each symmetry but the identity."""
+def mirrors(game: Game, encoder: Encoder) -> list[TurnedGame]:
+    """A TurnedGame of a game at its start for each symmetry but the identity."""
     return [
-        Mirror(game, encoder, number, pair)
+        TurnedGame(game, encoder, number, pair)
         for number, pair in enumerate(encoder.symmetries())
         if any((np.diff(order) != 1).any() for order in pair)
     ]

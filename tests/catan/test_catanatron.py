@@ -6,7 +6,7 @@ import pytest
 from catanatron import Color, Game, RandomPlayer
 from catanatron.players.weighted_random import WeightedRandomPlayer
 
-from catan.agent.catanatron_mirror import Mirror
+from catan.agent.catanatron_mirror import LoggedGame
 from catan.agent.catanatron_view import CARDS, RESOURCES, Island
 from catan.catanatron import NexusPlayer
 from catan.engine import Kind, Phase
@@ -54,7 +54,7 @@ def test_the_view_holds_no_hidden_card():
 def test_the_ages_of_cards_are_those_that_our_own_rules_count():
     game, oldest = table(WeightedRandomPlayer(Color.RED), 3, seed=2), 0
     island, seat = Island(game.state.board.map), game.state.color_to_index[Color.RED]
-    mirror = Mirror(island, seat)
+    mirror = LoggedGame(island, seat)
     while game.winning_color() is None and game.state.num_turns < 400:
         if game.state.current_color() == Color.RED and len(game.state.playable_actions) > 1:
             for other in {0, 1, 2} - {seat}:
