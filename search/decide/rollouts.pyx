@@ -107,7 +107,7 @@ cdef class Rollouts:
         self.turn_search.tree.clear()
         while done < horizon and moves < self.game.max_moves and self.game.turn() != TERMINAL:
             if self.game.turn() != CHANCE:
-                self.move()
+                self.move(done == 0)
                 moves += 1
                 continue
             outcome = self.draw(<unsigned int>self.game.chance_stream() % STREAMS, number)
@@ -128,15 +128,22 @@ cdef class Rollouts:
             subtract(value, luck, values + i * MOST_SEATS)
         return 0
 
-    cdef int move(self) except -1 nogil:
+    cdef int move(self, bint is_first_turn) except -1 nogil:
         if self.game.actions(&self.actions[0]) == 1:
             return self.game.play(self.actions[0])
         cdef uint64_t key = self.game.position_key(self.game.turn())
         cdef Known* known = &self.known[key % KEPT]
         if known.key != key or not key:
-            known.action = self.turn_search.choose(self.game, self.simulations, True)
+            known.key, known.action = 0, self.winning_action() if is_first_turn else -1
+            if known.action < 0:
+                known.action = self.turn_search.choose(self.game, self.simulations, True)
             known.key = key
         return self.game.play(known.action)
+
+    cdef int winning_action(self) except -2 with gil:
+        """A small search misses long wins, and in the turn that is judged a miss would count."""
+        action = self.game.winning_action()
+        return -1 if action is None else action
 
     cdef int take(self, int outcome, int viewer, float* value, float* luck) except -1 nogil:
         """Take an outcome. Write the value after it, and add to the luck so far."""

@@ -6,6 +6,8 @@ from catan.agent import CatanGame, Limit, Player, Thinker
 from catan.agent.levels import LEVELS
 from catan.engine import Board, Holdings, Kind, Move, Phase, Position, Rules, State
 from catan.engine.position_text import parse_position
+from search.evaluator import Uniform
+from tests.catan.agent.test_thinker import rollouts_of
 
 BY_A_CUT = (
     "catan2/G8L4W11W12O9G10W8L3L6O2W5G10G3B6L5B4DB9O11/G3W3BO33L/seats=4,win=10,limit=7/c=18.38.4"
@@ -49,6 +51,11 @@ def test_a_report_gives_the_win_as_certain_with_its_line():
     best = (report := thinker.report()).candidates[0]
     assert (best.move, *best.line) == (Move(Kind.ROAD, 69), Move(Kind.SETTLEMENT, 52))
     assert report.chances == best.chances == (1, 0, 0, 0)
+
+
+def test_a_rollout_takes_a_certain_win_in_the_turn_that_it_starts_in():
+    game = CatanGame(State.from_position(parse_position(BY_A_CUT)))
+    assert rollouts_of(Uniform()).run(game, 0, range(4), 1) == [[(1, 0, 0, 0)]] * 4
 
 
 def one_point_short(seats, hand, theirs=(0, 0, 0, 0, 0), phase=Phase.MAIN, **own):
