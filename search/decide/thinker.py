@@ -1,6 +1,7 @@
 """The one procedure that says what to play. Its callers differ only in their Limit and lines."""
 
 import math
+import operator
 import random
 import time
 from collections.abc import Collection, Generator, Iterator, Sequence
@@ -64,7 +65,7 @@ class Thinker:
 
     def restart(self, seed: int) -> None:
         """Forget everything, as for a new game."""
-        rng = self._rng = random.Random(seed)
+        rng = self._rng = random.Random(operator.index(seed))
         self._native = [
             RandomPlayout(rng.getrandbits(64)) if type(each) is RandomPlayout else each
             for each in self.evaluators
