@@ -10,6 +10,8 @@ BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stab
 
 # A shell's background job ignores SIGINT and passes that on, and the Ctrl-C tests would hang.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if hasattr(signal, "SIGHUP"):  # and so does nohup with this one
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 def missing(reason):

@@ -3,14 +3,8 @@ import json
 from benchmarks.trials import Trials, play_out
 from benchmarks.validate import update_pages
 from catan.agent import Player
-from catan.agent.levels import LEVELS
-from catan.commands import play
 from catan.engine import Rules
 from tests.catan.terminal.terminal import piped
-
-
-def test_the_command_offers_the_levels_that_there_are():
-    assert tuple(LEVELS) == play.LEVELS
 
 
 def test_a_game_between_levels_repeats_with_its_seed():

@@ -3,6 +3,7 @@
 import itertools
 import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -112,7 +113,7 @@ def test_a_leader_is_refused_a_trade_by_which_it_would_gain_more():
         for state, _ in game_of(["nexus:lookahead"] * 4, seed):
             if state.phase is not Phase.MAIN:
                 continue
-            known = State.from_position(state.position())  # all hands are shown
+            known = State.from_position(replace(state.position(), beliefs=None))  # open hands
             leader, other = state.turn, (state.turn + 1) % 4
             before = net.chances(CatanGame(known), other)
             if before[leader] < max(0.4, *before):

@@ -7,6 +7,7 @@ import random
 import subprocess
 import sys
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -138,8 +139,11 @@ def test_the_odds_are_those_of_a_count_of_all_histories(rules, seed):
     assert most > 1
 
 
-def test_a_position_keeps_every_possible_hand_and_deals_the_unknown_cards_evenly():
-    rebuilt = State.from_position(robbed(Resource.ORE).view(2).position())
+def test_a_position_keeps_the_odds_of_hands_and_without_them_deals_evenly():
+    position = robbed(Resource.ORE).view(2).position()
+    odds = State.from_position(position).hand_odds(0)
+    assert odds == {(1, 0, 1, 1, 0): 0.75, (0, 0, 1, 1, 1): 0.25}
+    rebuilt = State.from_position(replace(position, beliefs=None))
     assert rebuilt.hand_odds(0) == {(1, 0, 1, 1, 0): 0.5, (0, 0, 1, 1, 1): 0.5}
 
 

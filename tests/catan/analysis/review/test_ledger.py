@@ -6,6 +6,7 @@ import pytest
 from catan.agent import CatanGame
 from catan.analysis import Record
 from catan.analysis.review import review_game
+from catan.analysis.review.grades import SIMULATIONS
 from catan.analysis.review.reasons import outcome_odds
 from catan.engine import Card, Kind, Move, Phase, Rules, State
 from colonist_bridge import load_record
@@ -29,7 +30,7 @@ def real(path, simulations):
 
 @pytest.fixture(scope="module")
 def third(recordings):
-    return real(recordings / "replays" / "ranked-3.json", 600)[1]
+    return real(recordings / "replays" / "ranked-3.json", SIMULATIONS)[1]
 
 
 def test_the_luck_of_a_chance_event_averages_zero_over_the_outcomes_that_its_seat_expects():
@@ -86,9 +87,9 @@ def test_a_missed_win_is_named_and_the_graph_shows_it(third):
 
 @pytest.mark.parametrize("name", ["ranked-1", "ranked-2", "ranked-3", "private-trades-forfeit"])
 def test_a_real_games_ledger_adds_up(recordings, name):
-    record, review = real(
-        recordings / "replays" / f"{name}.json", 600 if name == "ranked-3" else 100
-    )
+    # A small budget cannot pay for the rollouts that size the many large errors of the third.
+    simulations = SIMULATIONS if name == "ranked-3" else 100
+    record, review = real(recordings / "replays" / f"{name}.json", simulations)
     first, second = review.players
     parts = review.win_chances[0][0] + first.luck - first.loss + second.loss + first.ledger.trades
     assert parts + first.unexplained == pytest.approx(review.win_chances[-1][0])
