@@ -102,7 +102,9 @@ class Trials:
             return right / DRAWS
 
         tried = range(100, MOST_DECISIONS, 100)
-        enough = (n for n in tried if all(named_rightly(each, n) >= SURENESS for each in LEVELS))
+        # With a margin for the noise of the draws, or the first lucky count would be taken.
+        least = SURENESS + 3 * (SURENESS * (1 - SURENESS) / DRAWS) ** 0.5
+        enough = (n for n in tried if all(named_rightly(each, n) >= least for each in LEVELS))
         decisions = next(enough, MOST_DECISIONS)
         return {
             level: {
