@@ -162,7 +162,8 @@ def test_a_game_finished_from_here_is_filed_once_and_as_ones_own(visit):
             moved(page, page.locator(".target.city").first.click)
             expect(page.locator("#prompt")).to_contain_text("You win 3 points to 2")
             press(page, "ArrowLeft")
-        (game,) = stored()
+        # The opened game is kept too, once its review is done.
+        (game,) = (each for each in stored() if each.names != ("Ann", "Bo"))
         assert (game.names, game.winner, game.own_seat) == (("You", "nexus"), 0, 0)
         moved(page, button(page, "Back to the game").click)
         expect(page.locator("#panels")).to_contain_text("Bo")
