@@ -64,14 +64,14 @@ class GamesLibrary:
         return None
 
     def twin_of(self, game: Game) -> str | None:
-        """It has the same moves and the same seat, and all the variations of `game`."""
+        """It has the same moves, names and seat, and all the variations of `game`."""
         wanted = (game.own, fingerprint(record_of(game))) if game.moves else None
         for key in self.keys() if wanted else ():
             if self.facts(key)[1:] == wanted:
                 with suppress(ValueError, OSError):
-                    if {*map(tuple, game.variations)} <= {
-                        *map(tuple, self.open(key)[0].variations)
-                    }:
+                    kept, _ = self.open(key)
+                    has_all = {*map(tuple, game.variations)} <= {*map(tuple, kept.variations)}
+                    if has_all and tuple(kept.names) == tuple(game.names):
                         return key
         return None
 

@@ -196,3 +196,5 @@ def test_a_file_with_several_games_asks_which_one_to_open(visit):
             drop(page, "two.jsonl", "".join(texts).encode())
             moved(page, page.locator(".titles button", has_text=title).click)
             expect(page.locator(".player h3")).to_have_text(names)
+            # Once reviewed it is stored, and must not be taken for the next, which has its moves.
+            expect(page.locator("#review")).to_contain_text("Mistakes, worst first")
