@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from catan.engine import Kind, Move, Phase, State
+from catan.engine import Holdings, Kind, Move, Phase, State
 from colonist_bridge.live.connection import Connection
 from colonist_bridge.live.manners import Manners
 from colonist_bridge.site.actions import FREE_ROADS, OPENED, Step, next_step, remark_step
@@ -46,7 +46,7 @@ class Pilot:
         self._connection, self._mirror, self._seat = connection, mirror, seat
         self.manners = Manners(connection, mirror, seat)
         self._flight: Flight | None = None
-        self._question: State | int | None = None  # what the next move answers
+        self._question: tuple[int, Phase, Holdings] | None = None  # which the next move answers
         self._step: int | None = None  # the site's actionState
         self._since = 0.0
         self._opened_by_us = False
@@ -97,8 +97,9 @@ class Pilot:
     def observe(self) -> None:
         """Call when all that has arrived has been read, and the game is in step."""
         state = self._mirror.state
-        # Another seat's discard changes the state, but confirms nothing of ours.
-        question = state.turns_done if state.holdings(self._seat).discards_owed else state
+        # Each of our moves changes one of these. Another seat's discard does not, nor does an offer
+        # or a snapshot that changes what is known of the other hands.
+        question = state.turns_done, state.phase, state.holdings(self._seat)
         step = self._mirror.site.action_state
         if question != self._question:
             self._lost.clear()

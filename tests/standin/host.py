@@ -33,6 +33,7 @@ class Ledger:
     actions: list = field(default_factory=list)  # each that arrived, as (action, payload)
     wrong: list = field(default_factory=list)  # ignored as against the rules
     repeated: list = field(default_factory=list)  # sent before the last was answered, or undoing it
+    lead_ups: list = field(default_factory=list)  # the latest actions at the time of each repeat
     timeouts: int = 0
     unanswered: int = 0  # offers that waited for the seat in vain
     taken_back: int = 0  # yeses that the page's countdown overruled
@@ -41,6 +42,10 @@ class Ledger:
     page_stalls: int = 0  # the page got an answer to a request for a snapshot that it had not made
     faults: Counter = field(default_factory=Counter)
     crashes: list = field(default_factory=list)  # of the stand-in itself
+
+    def repeat(self, action, payload):
+        self.repeated.append((action, payload))
+        self.lead_ups.append(self.actions[-5:])
 
 
 class Host:
@@ -101,7 +106,7 @@ class Host:
         is_move = action not in NOT_MOVES and not opens_a_trade and not counters
         if is_move and line is self.line:
             if self._answered < self._arrived and not self._timer_moved:
-                self.ledger.repeated.append((action, payload))
+                self.ledger.repeat(action, payload)
             self._arrived += 1
         line.inbound.put_nowait((action, payload, is_move))
 
@@ -162,7 +167,7 @@ class Host:
         elif trap not in ("lost move", "lost answer"):
             undoes = trades.undoes(self.game.colours[self.seat], action, payload)
             if undoes and payload["id"] not in self._declined_by_page:
-                self.ledger.repeated.append((action, payload))
+                self.ledger.repeat(action, payload)
             accepted = self.game.act(self.seat, action, payload)
             # A move may cross the timer's, an offer's end or the game's on its way.
             crossed = self._timer_moved or self.game.winner is not None

@@ -7,6 +7,7 @@ import json
 import multiprocessing
 import os
 import random
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -172,6 +173,8 @@ def soak(seeds, rate, sims, checkpoint, seats):
         records = [load_record(Path(result["record"]).read_bytes()) for result in results]
     if ledger.crashes:
         raise RuntimeError(f"the stand-in failed: {ledger.crashes}")
+    for lead_up in ledger.lead_ups:
+        print(f"The last of these actions was a repeat: {lead_up}", file=sys.stderr)
     return {
         "games": len(results),
         "wins": sum(result["winner"] == result["seat"] for result in results),

@@ -310,3 +310,21 @@ def test_recording_answers_no_offer_and_keeps_it(browser, quiet_bots, capsys):
     with open(result.split(" is ")[1].strip(), "rb") as file:
         kinds = [event.kind for event in load_record(file).events]
     assert kinds == [Kind.OFFER, Kind.ACCEPT, Kind.WITHDRAW]
+
+
+def test_news_of_another_hand_does_not_confirm_our_move(browser, quiet_bots, monkeypatch):
+    monkeypatch.setattr(manners, "MOST_OFFERS", 0)
+    game, _ = seating = table(0, mine=(0, 0, 0, 2, 3))
+    game.log[2:] = [game.log[1] for _ in game.log[2:]]  # so that the hands cannot be counted
+    with rigged(browser, [seating]) as rig:
+        rig.run_until(lambda: rig.state)
+        rig.host.trap = "slow move"
+        rig.run_until(lambda: not rig.host.trap)
+        before, key = rig.state, offer(rig, 0, ([4], [1, 1]))
+        answer(rig, 1, key, 0)
+        rig.run_until(lambda: rig.loop.game.mirror.trading.threads)
+        answer(rig, 0, key, 1)
+        rig.run_until(lambda: not rig.loop.game.mirror.trading.threads)
+        assert rig.state != before  # the yes has shown some of that seat's cards
+        rig.catch_up()
+        rig.finish()
