@@ -1,146 +1,151 @@
 """python -m benchmarks.suite: judge a net in seconds, on positions that have been played out.
 
-`choose` picks the positions, `roll` plays each out, and `score` compares nets with that.
-A net's error is in points of win chance, with the noise of the rollouts taken off. Its loss is what
-its choice among a decision's candidates gives away, by one move of lookahead. Noise makes the best
-candidate look better than it is, which adds the same amount to the loss of every net.
+`make` picks positions from a net's games and plays them out, and `score` compares nets with that.
+Figures are in percent of win chance, with the noise of the rollouts taken off. A position gives the
+error of its value. A decision gives the squared error of the gaps between the ends of its best
+lines, and what the net's favourite end gains on the first net's.
 """
 
 import gzip
 import json
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from catan.agent import ROSTER, CatanGame
-from catan.agent.players import corrected
-from catan.agent.profile import ROLLOUTS
+from catan.agent import CatanGame
+from catan.agent.players import corrected, for_any_seats
+from catan.agent.profile import ROLLOUTS, SETTINGS
 from catan.benchmarks.speed import native_net
 from catan.engine import Phase
-from search.decide.lookahead import Lookahead
-from search.decide.rollouts import Rollouts
-from search.game import CHANCE_TURN, GAME_OVER
+from nn.config import Config, Labels, SelfPlay
+from nn.experience.rollout_play import RolloutPlay
+from search.game import GAME_OVER
 from search.support import cli
 
 SUITE = Path(__file__).with_name("suite.json.gz")
-KINDS = {"end of setup": 500, "turn 30": 200, "opening": 300, "close": 600}
-TURNS = {"end of setup": 4, "turn 30": 30}
-ROLLS = 200  # the horizon of a rollout, which few games reach
-CLOSE = 0.02  # in win chance, between the two best moves
+TURNS = {"end of setup": 0, "turn 30": 26}  # after the setup
+KINDS = (*TURNS, "opening", "decision")
+ROLLS, WHOLE_GAME = 16, 200  # of a rollout after a decision, and one that few games outlast
+SHARE = 0.15  # of a game's decisions are picked
 
-Case = dict[str, Any]  # a board's seed, the steps from it, and the moves that are compared
-
-
-def walk(name: str, rng: random.Random) -> Iterator[tuple[CatanGame, Case]]:
-    game, seed = CatanGame(), rng.getrandbits(48)
-    player, steps = ROSTER.player(f"{name}:32", game, seed), list[int]()
-    game.reset(seed)
-    while game.turn() != GAME_OVER:
-        yield game, {"seed": seed, "steps": steps.copy()}
-        is_chance = game.turn() == CHANCE_TURN
-        steps.append(game.sample_outcome(rng.getrandbits(64)) if is_chance else player.choose(game))
-        game.play(steps[-1])
+Case = dict[str, Any]  # a board's seed, the steps from it, and the lines that are compared
 
 
-def one_case(kind: str, name: str, lookahead: Lookahead, rng: random.Random) -> Case:
-    turn = TURNS.get(kind, rng.randrange(4) if kind == "opening" else rng.randrange(4, 50))
-    for game, case in walk(name, rng):
-        if game.state.turns_done < turn:
-            continue
-        if kind in TURNS and game.state.phase is Phase.DICE:
-            return case | {"kind": kind, "viewer": 0, "moves": [None]}
-        if kind in TURNS or game.turn() == CHANCE_TURN or len(game.actions()) < 2:
-            continue
-        values = {move: chances[game.turn()] for move, chances in lookahead.chances(game).items()}
-        moves = sorted(values, key=values.__getitem__, reverse=True)[
-            : 4 if kind == "opening" else 3
-        ]
-        best, second = values[moves[0]], values[moves[1]]
-        if kind == "opening" or (best - second < CLOSE and abs(best) < 0.8):
-            return case | {"kind": kind, "viewer": game.turn(), "moves": moves}
-    return one_case(kind, name, lookahead, rng)
-
-
-def game_of(case: Case) -> CatanGame:
-    game = CatanGame()
+def ends_of(case: Case) -> list[CatanGame]:
+    game = CatanGame(seats=case["seats"])
     game.reset(case["seed"])
     for step in case["steps"]:
         game.play(step)
-    return game
+    ends = [game.copy() for _ in case["lines"]]
+    for end, line in zip(ends, case["lines"], strict=True):
+        for action in line:
+            end.play(action)
+    return ends
 
 
-def after(game: CatanGame, move: int | None) -> CatanGame:
-    game = game.copy()
-    if move is not None:
-        game.play(move)
-    return game
+def picked(kind: str, player: RolloutPlay, rng: random.Random) -> Iterator[Case]:
+    """Endlessly, from games that are played as the trainer plays those that it labels."""
+    game = player.game
+    assert isinstance(game, CatanGame)
+    while True:
+        for search, opening in player.decisions():
+            case = {"kind": kind, "seats": game.num_seats, "seed": player.seed}
+            case |= {"steps": player.steps.copy(), "viewer": game.turn(), "lines": [[]]}
+            if kind in TURNS and game.state.turns_done - 2 * game.num_seats >= TURNS[kind]:
+                while ends_of(case)[0].state.phase is not Phase.DICE:
+                    case["steps"].pop()
+                yield case
+                break
+            if kind == "opening" and not opening:
+                break
+            if kind not in TURNS and opening == (kind == "opening") and rng.random() < SHARE:
+                case["lines"] = [finalist.line for finalist in player.finalists(search)]
+                if len(case["lines"]) > 1 and all(e.turn() != GAME_OVER for e in ends_of(case)):
+                    yield case
 
 
-def roll(cases: list[Case], name: str, rollouts: int) -> None:
-    """Give each case the viewer's win chance after each move, and that mean's variance."""
-    player = Rollouts(native_net(name), ROLLOUTS.settings, ROLLOUTS.simulations)
-    for number, case in enumerate(cases):
-        game, viewer, results = game_of(case), case["viewer"], []
-        for seed in range(number * rollouts, (number + 1) * rollouts):
-            game.redeal(viewer, seed)
-            ends = [after(game, move) for move in case["moves"]]
-            results.append([player.run(end, viewer, [seed], ROLLS)[0][-1][viewer] for end in ends])
-        chances = 100 * np.array(results)
-        case["chances"] = chances.mean(0).round(2).tolist()
-        case["variances"] = (chances.var(0, ddof=1) / rollouts).round(3).tolist()
+def made(kind: str, name: str, seats: int, rollouts: int, seed: int) -> Iterator[Case]:
+    """Cases with the viewer's chance at each end, and the variance of that value or of its gaps."""
+    net = native_net(name, seats)
+    play = SelfPlay(opening_moves=4 * seats, opening_temperature=0.7, give_up=0.1)
+    config = Config(selfplay=play, search=replace(SETTINGS, c_puct=ROLLOUTS.settings.c_puct))
+    player = RolloutPlay(CatanGame(seats=seats), net.encoder, net, config, seed)
+    horizon = {"opening": Labels.opening_horizon, "decision": ROLLS}.get(kind, WHOLE_GAME)
+    for case in picked(kind, player, random.Random(seed)):
+        found = player.played_out(ends_of(case), case["viewer"], rollouts, horizon)
+        chances = 100 * found[:, :, case["viewer"]]
+        compared = chances if kind in TURNS else gaps(chances)
+        case["chances"] = chances.mean(1).round(2).tolist()
+        yield case | {"noise": round(float(compared.var(1, ddof=1).mean()) / rollouts, 3)}
 
 
-def score(cases: list[Case], name: str) -> str:
-    net, kinds = corrected(native_net(name)), {case["kind"] for case in cases}
-    found = {kind: list[float]() for kind in KINDS if kind in kinds}
+def gaps(chances: Sequence[float] | NDArray[np.float64]) -> NDArray[np.float64]:
+    """Of each end to the first, which the search chose."""
+    return np.subtract(chances[1:], chances[0])
+
+
+def judged(cases: list[Case], name: str, seats: int) -> NDArray[np.float64]:
+    """For each case, the net's squared error, and the chance at its favourite end."""
+    net, rows = corrected(native_net(name, seats)), []
     for case in cases:
-        game, viewer, chances = game_of(case), case["viewer"], case["chances"]
-        own = [100 * net.chances(after(game, move), viewer)[viewer] for move in case["moves"]]
-        if case["kind"] in TURNS:
-            found[case["kind"]].append((own[0] - chances[0]) ** 2 - case["variances"][0])
-        else:
-            found[case["kind"]].append(max(chances) - chances[int(np.argmax(own))])
-    figures = []
-    for kind, numbers in found.items():
-        mean, half = np.mean(numbers), 1.96 * np.std(numbers) / len(numbers) ** 0.5
-        if kind in TURNS:
-            low, error, high = np.sqrt(np.maximum(0, [mean - half, mean, mean + half]))
-            figures.append(f"{kind} error {error:.1f} ({low:.1f} to {high:.1f})")
-        else:
-            figures.append(f"{kind} loss {mean:.2f} ± {half:.2f}")
-    return f"{name}: {', '.join(figures)}"
+        viewer, chances = case["viewer"], case["chances"]
+        own = [100 * net.chances(end, viewer)[viewer] for end in ends_of(case)]
+        misses = np.subtract(own, chances)
+        errors = np.square(misses if case["kind"] in TURNS else gaps(misses))
+        rows.append((errors.mean() - case["noise"], chances[int(np.argmax(own))]))
+    return np.array(rows)
+
+
+def with_interval(numbers: NDArray[np.float64], sign: str = "") -> str:
+    return f"{numbers.mean():{sign}.3f} ± {1.96 * numbers.std() / len(numbers) ** 0.5:.3f}"
+
+
+def score(cases: list[Case], names: list[str], seats: int) -> Iterator[str]:
+    for kind in KINDS:
+        own = [case for case in cases if (case["kind"], case["seats"]) == (kind, seats)]
+        results = [judged(own, name, seats).T for name in names if own]
+        for name, (errors, chances) in zip(names, results, strict=False):
+            figures = f"squared error {with_interval(errors)}"
+            if kind in TURNS:
+                figures += f", error {max(errors.mean(), 0) ** 0.5:.1f}"
+            if name != names[0]:
+                figures += f", change {with_interval(errors - results[0][0], '+')}"
+            if name != names[0] and kind not in TURNS:
+                figures += f", gain {with_interval(chances - results[0][1], '+')}"
+            yield f"{kind}, {len(own):,} cases, {name}: {figures}"
 
 
 def main() -> None:
     examples = [
         ("score nexus runs/more", "compare two nets"),
-        ("choose nexus --suite new.json.gz", "pick new positions from a net's games"),
-        ("roll nexus --suite new.json.gz", "and play them out with it"),
+        ("make nexus --kind decision --seats 4", "replace one part of the suite"),
     ]
     parser = cli.Parser("benchmarks.suite", __doc__, examples)
-    parser.add_argument("task", choices=("choose", "roll", "score"))
+    parser.add_argument("task", choices=("make", "score"))
     parser.add_argument("nets", nargs="+", metavar="NET")
     parser.add_argument("--suite", type=Path, default=SUITE)
-    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS, help="to choose")
-    parser.add_argument("--rollouts", type=cli.whole(2), default=64)
+    parser.add_argument("--seats", type=int, choices=(2, 3, 4), help="default: 2, or else 4")
+    parser.add_argument("--kind", choices=KINDS, default="decision", help="to make")
+    parser.add_argument("--cases", type=cli.whole(1), default=5000, help="to make")
+    parser.add_argument("--rollouts", type=cli.whole(2), default=16)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    name, rng = options.nets[0], random.Random(options.seed)
-    if options.task == "choose":
-        lookahead = Lookahead(native_net(name))
-        kinds = [kind for kind in options.kinds for _ in range(KINDS[kind])]
-        cases = [one_case(kind, name, lookahead, rng) for kind in kinds]
-    else:
-        cases = json.loads(gzip.decompress(options.suite.read_bytes()))
+    name, path = options.nets[0], options.suite
+    seats, _ = for_any_seats(lambda seats: native_net(name, seats), options.seats)
+    is_new = options.task == "make" and not path.exists()
+    cases = [] if is_new else json.loads(gzip.decompress(path.read_bytes()))
     if options.task == "score":
-        print(*(score(cases, name) for name in options.nets), sep="\n")
+        print(*score(cases, options.nets, seats), sep="\n")
         return
-    if options.task == "roll":
-        roll(cases, name, options.rollouts)
-    options.suite.write_bytes(gzip.compress(json.dumps(cases).encode(), mtime=0))
+    cases = [case for case in cases if (case["kind"], case["seats"]) != (options.kind, seats)]
+    new = made(options.kind, name, seats, options.rollouts, options.seed)
+    cases += [next(new) for _ in range(options.cases)]
+    path.write_bytes(gzip.compress(json.dumps(cases, separators=(",", ":")).encode(), mtime=0))
 
 
 if __name__ == "__main__":

@@ -71,9 +71,9 @@ def catanatron_rate(seed: int) -> float:
     return actions / (time.process_time() - start)
 
 
-def native_net(name: str) -> NativeEvaluator:
+def native_net(name: str, seats: int = 2) -> NativeEvaluator:
     """The bare net of a player."""
-    net = load_native(name)
+    net = load_native(name, seats)
     while isinstance(net, Finisher | Opening):
         net = net.net
     if not isinstance(net, NativeEvaluator):
