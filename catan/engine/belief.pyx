@@ -585,7 +585,7 @@ cdef class Beliefs:
         return True
 
     cdef int follow(self, const Core* core, const Tally* before) except -1 nogil:
-        cdef Tally paid
+        cdef Tally paid, got
         cdef int i, seat
         for seat in range(core.num_seats):
             paid = excess(before[seat], core.seats[seat].hand)
@@ -593,8 +593,9 @@ cdef class Beliefs:
                 must_hold(&self.by_seat[i], seat, paid)
                 add_to_hand(&self.by_seat[i], seat, -paid)
         for seat in range(core.num_seats):
-            for i in range(self.size):
-                add_to_hand(&self.by_seat[i], seat, excess(core.seats[seat].hand, before[seat]))
+            got = excess(core.seats[seat].hand, before[seat])
+            for i in range(self.size if got else 0):
+                add_to_hand(&self.by_seat[i], seat, got)
         if self.partial and not is_bank_known(self.by_seat):  # it had what it paid out
             keep_within(self.by_seat, no_limit(), native.FULL_BANK)
         return 0

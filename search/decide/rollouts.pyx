@@ -45,6 +45,7 @@ cdef class Rollouts:
     cdef TurnSearch turn_search
     cdef int simulations
     cdef Game game
+    cdef int winless  # a seat that has no certain win until the next outcome of chance, or -1
     cdef uint64_t seed
     cdef uint64_t drawn[STREAMS]  # how many outcomes each stream has given
     cdef Known known[KEPT]
@@ -105,6 +106,7 @@ cdef class Rollouts:
         self.game.redeal(viewer, &rng)
         self.turn_search.descent.rng = rng
         self.turn_search.tree.clear()
+        self.winless = -1
         while done < horizon and moves < self.game.max_moves and self.game.turn() != TERMINAL:
             if self.game.turn() != CHANCE:
                 self.move(done == 0)
@@ -122,7 +124,7 @@ cdef class Rollouts:
                 self.game.play(outcome)
             if is_roll and not is_firm:
                 subtract(value, luck, values + done * MOST_SEATS)
-            done += is_roll
+            done, self.winless = done + is_roll, -1
         for i in range(done, horizon):
             self.game.shares(value)
             subtract(value, luck, values + i * MOST_SEATS)
@@ -134,8 +136,11 @@ cdef class Rollouts:
         cdef uint64_t key = self.game.position_key(self.game.turn())
         cdef Known* known = &self.known[key % KEPT]
         if known.key != key or not key:
-            known.key, known.action = 0, self.winning_action() if is_first_turn else -1
+            known.key, known.action = 0, -1
+            if is_first_turn and self.game.turn() != self.winless:
+                known.action = self.winning_action()
             if known.action < 0:
+                self.winless = self.game.turn()
                 known.action = self.turn_search.choose(self.game, self.simulations, True)
             known.key = key
         return self.game.play(known.action)
