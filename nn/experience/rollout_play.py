@@ -41,6 +41,7 @@ class RolloutPlay:
         self.rollouts = Rollouts(evaluator, settings, config.labels.plan, self.rng.getrandbits(63))
         self.trader = game.trader(evaluator)
         self.views = [Trajectory(game, encoder, seat) for seat in range(game.num_seats)]
+        self.siblings: list[list[int]] = [[] for _ in self.views]  # for each position of a view
         self.numbers, self.simulations = itertools.count(), 0
 
     @property
@@ -56,7 +57,10 @@ class RolloutPlay:
         # Each row is followed by a step with its label, so the label is its return at lambda 0.
         horizons = [0.01] * len(self.config.targets.horizons)
         rows = joined([view.finish(self.game, 0, horizons) for view in self.views])
-        return rows._replace(aux=np.full_like(rows.aux, np.nan))
+        steps = np.array([step for own in self.siblings for step in own], np.int32)
+        self.siblings, sides = [[] for _ in self.views], len(rows.obs) // max(len(steps), 1)
+        siblings = np.repeat(steps * sides, sides)
+        return rows._replace(aux=np.full_like(rows.aux, np.nan), siblings=siblings)
 
     def decisions(self) -> Iterator[tuple[Search, bool]]:
         """Play a new game. At each choice, give its search and whether it is in the opening."""
@@ -121,11 +125,13 @@ class RolloutPlay:
         surprise = batches[0][:, mover] - own
         if surprise.max() - surprise[0] > labels.surprise and labels.more_rollouts:
             batches.append(self.played_out(ends, mover, labels.more_rollouts, horizon).mean(1))
+        going_on = [place for place, end in enumerate(ends) if end.turn() != GAME_OVER]
         for batch in batches:
-            for end, chances in zip(ends, batch, strict=True):
-                if end.turn() != GAME_OVER:
-                    view.record(end)
-                    view.step(chances.tolist())
+            for place in going_on:
+                view.record(ends[place])
+                view.step(batch[place].tolist())
+                # Each end is compared with the next, and the last with the first.
+                self.siblings[mover].append(1 - len(going_on) * (place == going_on[-1]))
 
         # The policy is the search's, moved by as much of the surprise as so few rollouts earn.
         count = labels.rollouts + labels.more_rollouts * (len(batches) - 1)
@@ -138,3 +144,4 @@ class RolloutPlay:
         shares = [branch.policy * boost.get(branch.action, 1) for branch in branches]
         view.record(self.game, [branch.action for branch in branches], shares)
         view.step(batches[0][0].tolist())
+        self.siblings[mover].append(0)

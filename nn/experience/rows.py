@@ -19,6 +19,7 @@ class Rows(NamedTuple):
     short: NDArray[np.float32]  # [N, horizons] short-term value targets
     aux: NDArray[np.float32]  # [N, aux_size]
     turned: NDArray[np.bool_]  # [N] whether that side is not the viewer's
+    siblings: NDArray[np.int32]  # [N] how many rows on is the one that it is compared with
     counts: NDArray[np.int32]  # [N] moves per row; 0 without a policy target
     actions: NDArray[np.int32]  # [M]
     slots: NDArray[np.int32]  # [M]

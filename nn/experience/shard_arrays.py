@@ -67,6 +67,7 @@ def rows_of(arrays: Arrays, net: Architecture, horizons: int) -> Rows:
         short=np.repeat(value[:, None], horizons, 1),
         aux=array("aux", np.float32, size, net.aux_size) if net.aux_size else no_aux,
         turned=turned,
+        siblings=(np.arange(size) < size - 1).astype(np.int32),
         counts=mask.sum(1, dtype=np.int32),
         actions=actions,
         slots=slots,

@@ -176,6 +176,7 @@ cdef class Trajectory:
         else:
             aux = np.stack([self.encoder.outcome(game, s) for s in range(game.num_seats)])[sides]
         actions = drain(&self.actions, np.int32)
+        stride = game.num_seats if game.num_seats > 2 else 1  # the rows of one position
         return Rows(
             obs=drain(&self.obs, np.float32).reshape(len(at), self.encoder.size),
             value=2 * value - 1,
@@ -183,6 +184,7 @@ cdef class Trajectory:
             short=2 * short - 1,
             aux=aux,
             turned=sides != self.viewer,
+            siblings=np.int32(np.arange(len(at)) < len(at) - stride) * np.int32(stride),
             counts=counts.copy(),
             actions=actions,
             slots=drain(&self.slots, np.int32),

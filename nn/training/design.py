@@ -31,8 +31,6 @@ def design(
     with_margin = any(config.selfplay.margin for _, config in plan.stages)
     if with_margin and (not encoder.margin or game.num_seats != 2):
         raise ValueError("selfplay.margin needs two seats, and an encoder that has a margin")
-    if game.num_seats > 2 and any(config.selfplay.plan for _, config in plan.stages):
-        raise ValueError("selfplay.plan needs a game of one or two seats")
     return Architecture.of(
         game,
         encoder,

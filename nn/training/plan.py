@@ -45,8 +45,9 @@ def plan_for(
 ) -> Plan:
     """The plan of a command line. The default preset is named after the game, or its net.
 
-    A run that `start`s from a trained net keeps that net's shape by default. It takes the preset
-    for `going_on`, or else the game's own as it ends, at half the learning rate.
+    A run that `start`s from a trained net keeps that net's shape, unless a preset that it names has
+    another. By default it takes the preset for `going_on`, or else the game's own as it ends, at
+    half the learning rate.
     """
     found = {path.stem: path for folder in [PRESETS, *folders] for path in folder.glob("*.toml")}
     name, sample = options.preset or going_on, games.load(game)
@@ -63,8 +64,9 @@ def plan_for(
         if value is not None
     ]
     base = merged({"search": dict(getattr(sample, "search_settings", {}))}, read_table(found[name]))
-    if start and not options.preset:
-        base = merged(base if going_on else calmed(base), {"net": shape_of(start, sample)})
+    if start and not (options.preset and "net" in base):
+        is_suited = options.preset or going_on
+        base = merged(base if is_suited else calmed(base), {"net": shape_of(start, sample)})
     return read_plan([options.config] if options.config else [], [*overrides, *options.set], base)
 
 

@@ -81,7 +81,7 @@ class Window:
         if not len(rows.obs):
             return
         starts = self.moves.end + np.cumsum(rows.counts, dtype=np.int64) - rows.counts
-        kept = ("value", "outcome", "short", "aux", "turned")
+        kept = ("value", "outcome", "short", "aux", "turned", "siblings")
         columns = {name: getattr(rows, name) for name in kept}
         columns |= {"obs": halved(rows.obs), "counts": rows.counts, "starts": starts}
         oldest = max(0, self.rows.end + len(rows.obs) - self.capacity)
@@ -96,12 +96,14 @@ class Window:
     ) -> Batch:
         """Rows drawn at random from the `newest`, each turned by a random symmetry.
 
-        If `paired`, rows 0 and 1 are neighbours in the window, and so are 2 and 3, and so on.
+        If `paired`, row 1 is the sibling of row 0, row 3 that of row 2, and so on.
         """
         span = min(newest or len(self), len(self))
         ages = self.rng.integers(span, size=size)
         if paired:
-            ages[1::2] = (ages[: size - 1 : 2] + 1) % span
+            firsts = ages[: size - 1 : 2]
+            steps = self.rows.columns["siblings"][(self.rows.end - 1 - firsts) % self.rows.length]
+            ages[1::2] = np.minimum(firsts - steps, span - 1)
         return self.batch(self.rows.end - 1 - ages, device)
 
     def batch(self, indices: NDArray[Any], device: Any = "cpu") -> Batch:

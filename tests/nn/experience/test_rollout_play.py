@@ -29,6 +29,7 @@ def test_with_true_values_the_labels_are_true():
 def test_each_decision_gives_its_ends_and_then_itself_with_a_policy():
     rows = rows_of(PIG, Optimal(20), 10, "labels.more_rollouts=0", "selfplay.opening_moves=0")
     assert rows.counts.tolist() == [0, 0, 2] * (len(rows.counts) // 3) != []
+    assert rows.siblings.tolist() == [1, -1, 0] * (len(rows.counts) // 3)
     assert rows.policy.reshape(-1, 2).sum(1) == pytest.approx(1)
 
 
@@ -49,4 +50,7 @@ def test_catan_rows_are_whole(seats):
     owners = np.repeat(np.arange(len(rows.counts)), rows.counts)
     assert np.bincount(owners, rows.policy)[np.unique(owners)] == pytest.approx(1)
     assert len(rows.obs) > len(set(owners)) > 0
+    siblings = np.arange(len(rows.obs)) + rows.siblings
+    assert sorted(siblings) == list(range(len(rows.obs))) and rows.siblings.any()
+    assert seats == 2 or not (rows.siblings % seats).any()  # each side meets the same side
     assert np.isfinite(rows.value).all() and np.isnan(rows.aux).all()

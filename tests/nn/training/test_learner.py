@@ -42,6 +42,7 @@ def numbered(first, count):
         column,
         column,
         numbers < 0,
+        0 * counts,
         counts,
         slots,
         slots,
@@ -239,11 +240,13 @@ def test_activity_counts_the_units_that_are_on_whatever_their_scale():
     assert 1000 * activity_loss(layers).item() == pytest.approx(3 + 1, abs=1e-4)
 
 
-def test_paired_rows_are_neighbours_in_the_window():
+def test_each_row_is_paired_with_its_sibling():
     columns = dict.fromkeys(Rows._fields, np.zeros(0, np.float32))
     columns |= dict.fromkeys(["value", "outcome", "short", "aux"], np.arange(50, dtype=np.float32))
     columns |= {"obs": np.zeros((50, 1), np.float32), "turned": np.zeros(50, bool)}
+    columns |= {"counts": np.zeros(50, np.int32), "siblings": np.tile([1, 1, -2, 0, 0], 10)}
     window = Window(100, 0)
-    window.add(Rows(**columns | {"counts": np.zeros(50, np.int32)}))
-    values = window.sample(200, paired=True).value
-    assert set(((values[::2] - values[1::2]) % 50).tolist()) == {1}
+    window.add(Rows(**columns))
+    firsts, seconds = window.sample(200, paired=True).value.view(-1, 2).T
+    found = set(zip((firsts % 5).tolist(), (seconds - firsts).tolist(), strict=True))
+    assert found == {(0, 1), (1, 1), (2, -2), (3, 0), (4, 0)}

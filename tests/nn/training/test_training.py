@@ -151,11 +151,9 @@ def test_a_net_takes_on_its_teachers_values_whatever_the_games_say(tmp_path):
     assert np.std(own - taught) < 0.2 * np.std(taught)
 
 
-def test_a_teacher_or_a_plan_that_does_not_fit_is_refused(tmp_path):
+def test_a_teacher_that_does_not_fit_is_refused(tmp_path):
     with pytest.raises(ValueError, match="differs in its game"):
         main(command(tmp_path / "a", sets=[f"targets.teacher={default_checkpoint()}"]))
-    with pytest.raises(ValueError, match="plan needs a game of one or two seats"):
-        main(command(tmp_path / "b", game="pig,seats=3", sets=["selfplay.plan=8"]))
 
 
 def test_a_folder_in_use_or_with_only_a_net_is_left_alone(tmp_path):
