@@ -104,7 +104,7 @@ def play(options: argparse.Namespace, seed: int) -> tuple[list[float], float, in
         seats = [*rivals[:seat], fleecer, *rivals[seat:]]
         played = play_game(CatanGame(rules=RULES), seats, seed, judge=fleecer.net)
         shares.append(played.shares[seat])
-        luck += played.lucks[seat]
+        luck += played.luck[seat]
     return shares, luck, fleecer.trades
 
 

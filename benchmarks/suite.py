@@ -54,7 +54,7 @@ def picked(kind: str, player: RolloutPlay, rng: random.Random) -> Iterator[Case]
     assert isinstance(game, CatanGame)
     while True:
         for search, opening in player.decisions():
-            case = {"kind": kind, "seats": game.num_seats, "seed": player.seed}
+            case: Case = {"kind": kind, "seats": game.num_seats, "seed": player.seed}
             case |= {"steps": player.steps.copy(), "viewer": game.turn(), "lines": [[]]}
             if kind in TURNS and game.state.turns_done - 2 * game.num_seats >= TURNS[kind]:
                 while ends_of(case)[0].state.phase is not Phase.DICE:

@@ -6,31 +6,32 @@ Gains are in log-odds of winning, so that they mean the same to a seat that is f
 from array import array
 
 cimport cython
-from libc.math cimport expf, logf
+from libc.math cimport logf
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from catan.agent.game cimport CatanGame, fold
+from catan.agent.habits cimport Habits, fade, learn, odds_of_clearing, willingness
 from catan.agent.secrets cimport all_pieces_key, hide_rivals
 from catan.agent.shopping cimport lots
 from catan.engine cimport core as native
 from catan.engine.belief cimport get_hands, odds_of_holding
 from catan.engine.bits cimport Tally, count, covers, one, total
 from catan.engine.core cimport BUNDLES, MOST_SEATS, NOBODY, RESOURCES, Core, Talk, bundle
+from search.decide.turn_search cimport TurnSearch
 from search.evaluator cimport Estimate, Evaluator
 from search.game cimport Game
 from search.trader cimport NO_TRADE, Trader
 
+from catan.agent.profile import ROLLOUTS
+
 cdef enum:
     MOST_OFFERS = 3  # in one turn, counter-offers included
-    IDEAS = 6        # offers that get a real look
-
-# The cards given and taken in each of them.
-cdef int[IDEAS] GIVEN = [1, 1, 1, 2, 2, 1]
-cdef int[IDEAS] TAKEN = [1, 1, 1, 1, 1, 2]
+    IDEAS = 64       # the most offers that are kept for one hand
+    PLANNED = 4      # of those, the best get a search of the rest of the turn
+    SIMULATIONS = 24  # of that search
 
 cdef float MARGIN = 0.02       # a smaller gain may well be the net's error
-cdef float DOUBT = 0.03        # how far off our estimate of another seat's gain may be
 cdef float LEAST_HOPE = 0.2    # the odds of a yes below which an offer is not worth making
 cdef float LEAST_HOLDING = 0.3  # the odds that a seat can pay, below which it is not asked
 cdef float NEAR_MISS = -0.08   # an offer that costs more than this is not countered
@@ -48,10 +49,12 @@ cdef struct Chances:  # each seat's, before a trade and after it
     float after[MOST_SEATS]
 
 
-cdef struct Idea:
-    Trade trade     # with the partner that is likeliest to agree
-    float gain
-    float worth   # the gain times the odds of a yes; 0 once it is used or ruled out
+cdef struct Idea:  # an offer
+    Trade trade  # with the partner that is likeliest to agree
+    float gain   # ours, on average over the seats that may agree; 0 once it is used or ruled out
+    bint is_planned
+    float holds[MOST_SEATS]  # the odds that each seat can pay, or 0 if it is not counted on
+    float gains[MOST_SEATS]  # and what it would gain
 
 
 cdef struct Said:  # a seat's offers in one turn
@@ -86,10 +89,6 @@ cdef inline float gain_unless_feeding(
     return min(gain, 0) if feeds_leader(chances, me, other, seats) else gain
 
 
-cdef inline float odds_of_yes(const Chances* chances, int seat) noexcept nogil:
-    return 1 / (1 + expf((MARGIN - gain_of(chances, seat)) / DOUBT))
-
-
 def appraise(before, after, int seat, int partner):
     """From each seat's chance before a trade and after it: whether it is good for `seat`, whether
     it feeds a leader, and the odds that `partner` agrees to it."""
@@ -103,7 +102,7 @@ def appraise(before, after, int seat, int partner):
     return (
         gain_unless_feeding(&chances, seat, partner, seats) > MARGIN,
         feeds_leader(&chances, seat, partner, seats),
-        odds_of_yes(&chances, partner),
+        odds_of_clearing(gain_of(&chances, partner), MARGIN),
     )
 
 
@@ -114,14 +113,6 @@ cdef inline bint has_agreed(const Talk* talk, int seat, Trade trade) noexcept no
 cdef inline bint bank_matches(const Core* core, Tally give, Tally take) noexcept nogil:
     """Whether the seat on turn can have as much from the bank or its ports, and help no rival."""
     return covers(core.bank, take) and lots(give, core.seats[core.turn].rates) >= total(take)
-
-
-cdef inline float sum_over(const float* worth, Tally cards) noexcept nogil:
-    cdef float summed = 0
-    cdef int i
-    for i in range(RESOURCES):
-        summed += worth[i] * count(cards, i)
-    return summed
 
 
 @cython.final
@@ -139,23 +130,29 @@ cdef class CatanTrader(Trader):
     cdef int me
     cdef float now[MOST_SEATS]  # the chances in `seen`; now[0] is below 0 until they are needed
     cdef Said said[MOST_SEATS]
+    cdef Habits habits[MOST_SEATS][MOST_SEATS]  # what each seat has learned of each other
+    cdef TurnSearch turn_search
     cdef Idea ideas[IDEAS]
+    cdef int num_ideas
     cdef Trade countered  # the last counter-offer that was chosen
     cdef uint64_t ideas_for  # a hash of the position in which they were found
 
     def __cinit__(self, Evaluator evaluator):
         self.evaluator = evaluator
         self.embedding = array("f", [0]) * (1 + (evaluator.embedding_size if evaluator else 0))
+        if evaluator is not None:
+            self.turn_search = TurnSearch(evaluator, ROLLOUTS.settings)
 
     cpdef restart(self):
         memset(self.said, 0, sizeof(self.said))
-        self.ideas_for = 0
+        memset(self.habits, 0, sizeof(self.habits))
+        self.ideas_for = self.num_ideas = 0
 
     cpdef prepare(self, Game game):
         if not isinstance(game, CatanGame) or game.num_seats == 2:
             raise TypeError("a Trader plays only Catan for three or four seats")
         if self.evaluator is not None:
-            self.evaluator.prepare(game)
+            self.turn_search.prepare(game)
             self.seen, self.supposed = game.copy(), game.copy()
 
     cdef int trade(self, Game game) except -2 nogil:
@@ -234,16 +231,37 @@ cdef class CatanTrader(Trader):
         return offer >= 0
 
     cdef void turn_to(self, const Core* core) noexcept nogil:
+        cdef int seat
         self.me = core.mover
         if self.said[self.me].turn != core.turns_done:
             self.said[self.me].turn, self.said[self.me].size = core.turns_done, 0
+            for seat in range(MOST_SEATS if self.me == core.turn else 0):
+                fade(&self.habits[self.me][seat])
 
     cdef int remember(self, Game game, int action) except -1 nogil:
-        self.turn_to(&(<CatanGame>game).core)
+        cdef const Core* core = &(<CatanGame>game).core
+        self.turn_to(core)
+        if core.phase == native.PICKING_PARTNER:
+            self.hear(&core.talk)
         if action >= native.DO_OFFER and self.may_speak():
             self.said[self.me].offers[self.said[self.me].size] = action
             self.said[self.me].size += 1
         return 0
+
+    cdef void hear(self, const Talk* talk) noexcept nogil:
+        """Learn from the answers to one of our ideas."""
+        cdef const Idea* idea
+        cdef int i, seat
+        for i in range(self.num_ideas):
+            idea = &self.ideas[i]
+            if idea.trade.give != talk.gives[self.me] or idea.trade.take != talk.takes[self.me]:
+                continue
+            for seat in range(MOST_SEATS):
+                if idea.holds[seat]:
+                    learn(
+                        &self.habits[self.me][seat], idea.gains[seat], idea.trade.take,
+                        idea.holds[seat], has_agreed(talk, seat, idea.trade),
+                    )
 
     # Supposing a trade
 
@@ -278,12 +296,6 @@ cdef class CatanTrader(Trader):
         memcpy(chances, estimate.chances, sizeof(estimate.chances))
         return 0
 
-    cdef float worth_of(self, Trade trade) except? -99 nogil:
-        """What a gift or a loss of cards adds to our log-odds."""
-        cdef Chances chances
-        self.weigh(trade, &chances)
-        return gain_of(&chances, self.me)
-
     cdef int weigh(self, Trade trade, Chances* chances) except -1 nogil:
         if self.suppose(trade):
             self.judge(self.supposed, chances.before)
@@ -301,6 +313,13 @@ cdef class CatanTrader(Trader):
             return 0
         return gain_unless_feeding(chances, self.me, other, self.seen.num_seats)
 
+    cdef float planned_gain(self, Trade trade) except? -99 nogil:
+        """What a trade adds to the log-odds of the seat on turn, by the end of its turn."""
+        self.suppose(trade)
+        cdef float before = self.turn_search.chance(self.supposed, SIMULATIONS)
+        self.exchange(trade)
+        return log_odds(self.turn_search.chance(self.supposed, SIMULATIONS)) - log_odds(before)
+
     # The three decisions
 
     cdef int propose(self) except -2 nogil:
@@ -308,87 +327,95 @@ cdef class CatanTrader(Trader):
         cdef uint64_t key = fold(all_pieces_key(core, core.turns_done), core.seats[self.me].hand)
         cdef Chances chances
         cdef Idea* best
-        cdef int i, offer
+        cdef int offer, planned = 0
         if key != self.ideas_for:
             self.find_ideas()
-            self.find_partners()
             self.ideas_for = key
         while True:
-            best = self.ideas
-            for i in range(IDEAS):
-                best = &self.ideas[i] if self.ideas[i].worth > best.worth else best
-            if best.worth <= 0:
+            best = self.best_idea()
+            if best == NULL:
                 return NO_TRADE
             offer = native.offer_action(best.trade.give, best.trade.take)
-            if self.is_new(offer) and self.own_gain(best.trade, &chances) > MARGIN:
+            if not self.is_new(offer) or self.own_gain(best.trade, &chances) <= MARGIN:
+                best.gain = 0
+            elif best.is_planned or planned == PLANNED:
                 return offer
-            best.worth = 0
+            else:
+                best.gain = (best.gain + self.planned_gain(best.trade)) / 2
+                best.is_planned, planned = True, planned + 1
 
-    cdef int find_ideas(self) except -1 nogil:
-        """The offers of each size that look best by the worth of one card more or less."""
-        cdef const Core* core = &self.seen.core
-        cdef Tally give, take, hand = core.seats[self.me].hand
-        cdef Tally theirs = native.FULL_BANK - core.bank - hand
-        cdef float more[RESOURCES]
-        cdef float less[RESOURCES]
-        cdef Idea idea
-        cdef int i, j, k, lender
-        memset(self.ideas, 0, sizeof(self.ideas))
-        self.judge(self.seen, self.now)
-        if log_odds(self.now[self.me]) > DECIDED:
-            return 0
-        for i in range(RESOURCES):
-            more[i] = less[i] = 0
-            if count(hand, i):
-                less[i] = self.worth_of(Trade(NOBODY, one(i), 0))
-            if count(theirs, i):
-                lender = NOBODY if count(core.bank, i) else self.likeliest_holder(one(i))
-                more[i] = self.worth_of(Trade(lender, 0, one(i)))
-        for i in range(BUNDLES):
-            give = bundle(i)
-            for j in range(BUNDLES if total(give) <= 2 and covers(hand, give) else 0):
-                take = bundle(j)
-                if total(give + take) > 3 or not covers(theirs, take):
-                    continue
-                if bank_matches(core, give, take):
-                    continue
-                if not native.may_offer(core, self.me, give, take):
-                    continue
-                idea = Idea(
-                    Trade(NOBODY, give, take), sum_over(less, give) + sum_over(more, take), 0
+    cdef float hope_of(self, const Idea* idea) noexcept nogil:
+        """The odds that some seat agrees."""
+        cdef float refused = 1
+        cdef int seat
+        for seat in range(MOST_SEATS):
+            if idea.holds[seat]:
+                refused *= 1 - idea.holds[seat] * willingness(
+                    &self.habits[self.me][seat], idea.gains[seat], idea.trade.take
                 )
-                for k in range(IDEAS):  # keep the best of its size in order
-                    if total(give) == GIVEN[k] and total(take) == TAKEN[k]:
-                        if idea.gain > max(MARGIN, self.ideas[k].gain):
-                            idea, self.ideas[k] = self.ideas[k], idea
-        return 0
+        return 1 - refused
 
-    cdef int likeliest_holder(self, Tally cards) noexcept nogil:
-        cdef int seat, best = native.seat_after(&self.seen.core, self.me)
-        for seat in range(self.seen.num_seats):
-            if seat != self.me and self.holding(seat, cards) > self.holding(best, cards):
-                best = seat
+    cdef Idea* best_idea(self) noexcept nogil:
+        cdef Idea* best = NULL
+        cdef float hope, top = 0
+        cdef int i
+        for i in range(self.num_ideas):
+            hope = self.hope_of(&self.ideas[i]) if self.ideas[i].gain > MARGIN else 0
+            if hope >= LEAST_HOPE and hope * self.ideas[i].gain > top:
+                best, top = &self.ideas[i], hope * self.ideas[i].gain
         return best
 
-    cdef int find_partners(self) except -1 nogil:
-        """Give each idea its worth, from the odds that some seat can pay and would gain."""
-        cdef float holds, hope, best, refused
-        cdef Chances chances
-        cdef Idea* idea
-        cdef int i, seat
-        for i in range(IDEAS):
-            idea, best, refused = &self.ideas[i], 0, 1
-            for seat in range(self.seen.num_seats if idea.gain else 0):
-                holds = 0 if seat == self.me else self.holding(seat, idea.trade.take)
-                if holds < LEAST_HOLDING:
+    cdef int find_ideas(self) except -1 nogil:
+        """Weigh each offer of up to four cards in all, of which at most two are asked for."""
+        cdef const Core* core = &self.seen.core
+        cdef Tally give, take
+        cdef Idea idea
+        cdef int i, j, seat
+        self.num_ideas = 0
+        self.judge(self.seen, self.now)
+        for i in range(BUNDLES if log_odds(self.now[self.me]) <= DECIDED else 0):
+            take = bundle(i)
+            if total(take) > 2:
+                continue
+            memset(&idea, 0, sizeof(idea))
+            for seat in range(core.num_seats):
+                idea.holds[seat] = 0 if seat == self.me else self.holding(seat, take)
+                idea.holds[seat] *= idea.holds[seat] >= LEAST_HOLDING
+            for j in range(BUNDLES):
+                give = bundle(j)
+                if total(give + take) > 4 or not native.may_offer(core, self.me, give, take):
                     continue
-                self.weigh(Trade(seat, idea.trade.give, idea.trade.take), &chances)
-                hope = holds * odds_of_yes(&chances, seat)
-                refused *= 1 - hope
-                if hope > best:
-                    best, idea.trade.partner = hope, seat
-            idea.worth = idea.gain * (1 - refused) if 1 - refused >= LEAST_HOPE else 0
+                idea.trade = Trade(NOBODY, give, take)
+                if self.num_ideas < IDEAS and not bank_matches(core, give, take):
+                    self.ideas[self.num_ideas] = idea
+                    self.num_ideas += self.is_promising(&self.ideas[self.num_ideas])
         return 0
+
+    cdef bint is_promising(self, Idea* idea) except -1 nogil:
+        """Fill in the gains of an idea that has its terms and who holds the cards."""
+        cdef float gain, hope, best = 0, hopes = 0
+        cdef Chances chances
+        cdef int seat
+        for seat in range(MOST_SEATS):
+            if not idea.holds[seat]:
+                continue
+            gain = self.own_gain(Trade(seat, idea.trade.give, idea.trade.take), &chances)
+            if gain_of(&chances, self.me) < -MARGIN and not hopes:
+                return False  # and it would be little better with another seat
+            idea.gains[seat] = gain_of(&chances, seat)
+            if gain <= MARGIN:
+                idea.holds[seat] = 0
+                continue
+            hope = idea.holds[seat] * willingness(
+                &self.habits[self.me][seat], idea.gains[seat], idea.trade.take
+            )
+            idea.gain, hopes = idea.gain + hope * gain, hopes + hope
+            if hope > best:
+                best, idea.trade.partner = hope, seat
+        if hopes < LEAST_HOPE:
+            return False
+        idea.gain /= hopes
+        return True
 
     cdef int answer(self, const Talk* talk) except -2 nogil:
         cdef int seat, turn = self.seen.core.turn

@@ -7,7 +7,7 @@ from short rollouts with the same dice, and stand side by side so that their gap
 
 import itertools
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -105,7 +105,7 @@ class RolloutPlay:
         return finalists(search, view, search.branches(), self.config.labels.moves)
 
     def played_out(
-        self, ends: list[Game], viewer: int, count: int, horizon: int
+        self, ends: Sequence[Game], viewer: int, count: int, horizon: int
     ) -> NDArray[np.float64]:
         """[end, rollout, seat]: the chances that `count` new sets of dice give each end."""
         numbers = list(itertools.islice(self.numbers, count))

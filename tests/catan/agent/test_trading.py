@@ -145,3 +145,42 @@ def test_nothing_is_offered_or_given_that_a_port_would_take():
     for seat in (1, 2):
         state.apply(Move(Kind.DECLINE, seat=seat))
     assert player.choose(state) == Move(Kind.WITHDRAW)
+
+
+def offers_over_turns(answer, turns=12):
+    """Seat 0 has the same turn again and again. `answer(offer)` is whether seat 1 says yes."""
+    start = table((0, 0, 6, 0, 0), (3, 3, 0, 3, 3), WOOL, WOOL).position()
+    trader, found = CatanTrader(Heuristic()), []
+    for turn in range(turns):
+        state, offers = State.from_position(replace(start, turns_done=12 + 4 * turn)), []
+        while (action := trader.choose(game := CatanGame(state))) is not None:
+            offers.append(offer := game.move(action))
+            first = Move(Kind.ACCEPT if answer(offer) else Kind.DECLINE, seat=1)
+            asked = state.after(offer).after(first)
+            for seat in (2, 3):
+                asked.apply(Move(Kind.DECLINE, seat=seat))
+            trader.choose(CatanGame(asked))
+        found.append(offers)
+    return found
+
+
+def test_a_seat_that_always_refuses_is_seldom_asked():
+    refused, granted = (offers_over_turns(lambda _, yes=yes: yes) for yes in (False, True))
+    assert refused[0][0] == granted[0][0] and len(granted[-1]) == 3
+    assert 0 < sum(map(len, refused[4:])) <= 4
+
+
+def test_a_seat_is_seldom_asked_for_what_it_never_gives():
+    def asks_for(resource, turns):
+        return sum(bool(offer.take[resource]) for offers in turns[4:] for offer in offers)
+
+    granted = offers_over_turns(lambda _: True)
+    wanted = max(range(5), key=lambda resource: asks_for(resource, granted))
+    withheld = offers_over_turns(lambda offer: not offer.take[wanted])
+    assert asks_for(wanted, withheld) < asks_for(wanted, granted) / 2
+    assert all(withheld)
+
+
+def test_a_seat_that_takes_anything_is_asked_for_more():
+    first, *_, last = offers_over_turns(lambda _: True)
+    assert [max(offers[0].take) for offers in (first, last)] == [1, 2]  # a pair hurts it more
