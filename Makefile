@@ -47,8 +47,9 @@ windows-check: build
 
 CONDA ?= micromamba
 TOOLCHAIN := build/toolchain
+# Without the columns that tracebacks underline, the site's bytecode is 1 MB smaller.
 site: build $(TOOLCHAIN)/bin/emcc
-	$(TOOLCHAIN)/bin/python -m tools.site $(BIN)/python
+	$(TOOLCHAIN)/bin/python -X no_debug_ranges -m tools.site $(BIN)/python
 
 # Python has Pyodide's version, since the site is made of its headers and its bytecode.
 $(TOOLCHAIN)/bin/emcc:

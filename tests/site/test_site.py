@@ -70,6 +70,12 @@ def test_one_visit_is_enough_to_play_and_review_offline(context, host):
         expect(page.locator(".verdict").nth(seat)).to_contain_text(verdict.sentence)
 
 
+def test_the_first_load_is_at_most_12_megabytes(built_site, context):
+    with Host(compress=True) as host:
+        open_page(context, host.url)
+        assert host.sent <= 12e6
+
+
 def test_a_newer_site_is_offered_and_keeps_the_games(context, host):
     page = open_page(context, host.url)
     quiet_game(page)

@@ -24,14 +24,23 @@ OURS_LEFT_OUT = (
 LIBRARIES_LEFT_OUT = (
     *("bin/", "numpy/f2py", "numpy/fft", "numpy/ma/", "numpy/polynomial", "numpy/random"),
     *("numpy/testing", "numpy/core", "numpy/_pyinstaller", "numpy/linalg/lapack_lite"),
+    *(f"platformdirs/{system}" for system in ("android", "ios", "macos", "windows")),
 )
 # Only OpenHex's logs need these. They are fetched when one is opened: see bundled/entry.py.
 SELDOM_NEEDED = ("pydantic", "typing_extensions", "typing_inspection")
+_STARTING_PROCESSES = (
+    *("dummy", "forkserver", "heap", "managers", "pool", "popen", "queues", "resource", "shared"),
+    *("spawn", "synchronize"),
+)
 STANDARD_LEFT_OUT = (
     *("_pydatetime", "_pyio", "_pyrepl", "bdb", "cProfile", "dbm", "difflib", "doctest", "email"),
     *("ftplib", "http", "imaplib", "mailbox", "optparse", "pdb", "pickletools", "plistlib"),
     *("poplib", "profile", "pstats", "pydoc", "smtplib", "sqlite3", "tarfile", "trace.", "wave"),
     *("unittest", "urllib/request", "wsgiref", "xml"),
+    *("compileall", "configparser", "modulefinder", "socketserver", "tomllib", "html/parser"),
+    *("asyncio/proactor", "asyncio/windows", "ctypes/macholib", "logging/config"),
+    *("logging/handlers", "concurrent/futures/process", "concurrent/interpreters"),
+    *(f"multiprocessing/{part}" for part in _STARTING_PROCESSES),
 )
 # static/python.js takes this build of the kernels where the browser can run it.
 RELAXED = Module(Path("nn/inference/native.pyx"), ("-mrelaxed-simd",))
@@ -73,7 +82,7 @@ def _packed(paths: Iterable[tuple[str, Path]]) -> bytes:
         files[name] = data, _time_of(name, data)
     level = zstd.CompressionParameter.compression_level
     window = zstd.CompressionParameter.window_log  # wide, for what compiled modules share
-    return zstd.compress(pickle.dumps(files), options={level: 17, window: 25})
+    return zstd.compress(pickle.dumps(files), options={level: 19, window: 25})
 
 
 def _time_of(name: str, data: bytes) -> int:
