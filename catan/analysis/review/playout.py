@@ -56,40 +56,49 @@ class Contest:
     sequels: tuple[Line, Line] = ((), ())  # between each line and its end: the rest of the setup
     near: Scores = field(default_factory=list)
     far: Scores = field(default_factory=list)  # of those rollouts that went so far
+    # The gaps of those two, kept since they are slow to compute and are asked for in every round.
+    _near_gap: Estimate = field(init=False)
+    _far_gap: Estimate = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._near_gap = self._far_gap = Estimate(self.estimate, 1.0)
 
     @property
     def horizon(self) -> int:
         """The rolls of its next rollouts."""
-        is_likely = self.near and _is_error(_gap(self.near))
+        is_likely = self.near and _is_error(self._near_gap)
         return _FAR.stop if self.is_setup or is_likely else _NEAR.stop
 
     def add(self, games: Games) -> None:
         self.near += _scores(games, _FAR if self.is_setup else _NEAR)
-        self.far += _scores(games, _FAR) if len(games[0][0]) == _FAR.stop else []
+        self._near_gap = _gap(self.near)
+        if len(games[0][0]) == _FAR.stop:
+            self.far += _scores(games, _FAR)
+            self._far_gap = _gap(self.far)
 
     @property
     def scores(self) -> Scores:
         """Those that count."""
         if not self.far:
             return self.near
-        near, far = _gap(self.near), _gap(self.far)
+        near, far = self._near_gap, self._far_gap
         return self.far if far.mean < min(near.mean / 2, near.mean - far.margin) else self.near
 
     @property
     def gap(self) -> Estimate:
-        return _gap(self.scores) if self.near else Estimate(self.estimate, 1.0)
+        return self._far_gap if self.scores is self.far else self._near_gap
 
     @property
     def is_in_doubt(self) -> bool:
         if not self.near:
             return True
-        near, count = _gap(self.near), len(self.near)
+        near, count = self._near_gap, len(self.near)
         if count >= _MOST or near.mean + near.margin < LEAST_ERROR:
             return False
         is_clear = near.mean > _SURE * near.margin and near.mean - near.margin / 2 >= LEAST_ERROR
         if not (is_clear and count >= _FEWEST and self.far):
             return True
-        far = _gap(self.far)
+        far = self._far_gap
         is_known = self.scores is self.far or far.mean - far.margin / 2 > near.mean / 2
         return len(self.far) < _MOST_FAR and not is_known
 

@@ -40,26 +40,35 @@ def _dispatching(dispatcher: Dispatcher) -> Iterator[None]:
 
 @dataclass
 class _Share:
-    """Does every `step`th task from `first` on, of the first list that is not among `known`."""
+    """Does every `step`th task from `first` on, of the first list that is not among `known`.
+
+    Every helper does a lone task itself and goes on, which is cheaper than to start again.
+    """
 
     first: int = 0
     step: int = 1
-    known: list[list[Any]] = field(default_factory=list)
+    # By list and by helper, the results by index. They stay pickled until a helper needs them.
+    known: list[Sequence[bytes]] = field(default_factory=list)
+    new: list[bytes] = field(default_factory=list)  # this helper's, for the lists after those
 
     def call(self, errand: Errand, progress: Progress | None) -> Any:
         return errand.run(progress)
 
     def map(self, tasks: Sequence[Callable[[], T]], progress: Progress | None) -> list[T]:
-        is_shared = self.step > 1 and len(tasks) > 0
-        if is_shared and self.known:
-            return self.known.pop(0)
-        found = {}
+        found: dict[int, T] = {}
+        if self.known:
+            for share in self.known.pop(0):
+                found |= pickle.loads(share)
+            return [found[index] for index in range(len(tasks))]
+        is_shared = self.step > 1 and len(tasks) > 1
         for index in range(self.first, len(tasks), self.step) if is_shared else range(len(tasks)):
             if progress:
                 progress(index, len(tasks))
             found[index] = tasks[index]()
+        if self.step > 1:
+            self.new.append(pickle.dumps(found))
         if is_shared:
-            raise _Needed(found)
+            raise _Needed
         return list(found.values())
 
 
@@ -69,8 +78,8 @@ def answer(request: bytes, progress: Progress) -> bytes:
     try:
         with _dispatching(share):
             return pickle.dumps(("result", errand.run(progress)))
-    except _Needed as needed:
-        return pickle.dumps(("share", needed.args[0]))
+    except _Needed:
+        return pickle.dumps(("share", share.new))
     except Exception as error:
         return pickle.dumps(("error", error))
 
@@ -124,7 +133,7 @@ class Helpers:
             return result
 
     async def _share_out(self, errand: Errand, progress: Progress | None) -> Any:
-        known: list[list[Any]] = []
+        known: list[Sequence[bytes]] = []
         shares = [0.0] * self._count
 
         async def ask(number: int, helper: Helper) -> tuple[str, Any]:
@@ -143,8 +152,7 @@ class Helpers:
             replies = await asyncio.gather(*(ask(*each) for each in enumerate(self._running)))
             if replies[0][0] == "result":
                 return replies[0][1]
-            found = {index: result for _, share in replies for index, result in share.items()}
-            known.append([found[index] for index in sorted(found)])
+            known += zip(*(new for _, new in replies), strict=True)
 
     def _close(self) -> None:
         while self._running:

@@ -3,6 +3,7 @@
 import asyncio
 import io
 import zipfile
+from functools import partial
 
 import pytest
 
@@ -10,7 +11,7 @@ from search.support import errands
 from search.web.site.folder import MOST_IMPORTED, Folder
 from search.web.site.helpers import Helpers, answer
 
-SQUARED = []
+SQUARED, STARTS = [], []
 
 
 class LocalHelper:
@@ -51,6 +52,21 @@ def test_helpers_do_each_task_once_and_keep_the_order(count):
     assert sorted(SQUARED) == [2, 3, 4, 5, 7, 9, 11, 25, 49, 121]
     assert shares and all(0 <= share <= 1 for share in shares)
     assert errands.dispatcher is None
+
+
+@errands.errand
+def squares_in_rounds(rounds, progress=None):
+    STARTS.append(rounds)
+    return [errands.dispatcher.map([partial(square, n) for n in r], progress) for r in rounds]
+
+
+def test_helpers_start_again_only_after_tasks_that_they_share():
+    rounds = [[2], [], [3, 4], [5], [6]]
+    STARTS.clear()
+    SQUARED.clear()
+    found = asyncio.run(Helpers(LocalHelper, 2).run(lambda: squares_in_rounds(rounds)))
+    assert found == [[4], [], [9, 16], [25], [36]]
+    assert (len(STARTS), sorted(SQUARED)) == (4, [2, 2, 3, 4, 5, 5, 6, 6])
 
 
 def test_an_error_comes_back_and_cancelling_ends_the_helpers():
