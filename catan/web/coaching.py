@@ -1,6 +1,5 @@
 """The coach on the board: the review, rollouts, progress and practice."""
 
-import random
 from collections.abc import Callable, Sequence
 from functools import reduce
 
@@ -169,8 +168,8 @@ class Coaching:
 
     def _opening(self, question: Asked, _: Progress) -> protocol.Exercise:
         """For as many seats as the game on the board has."""
-        seed, seats = random.getrandbits(32), question.state.rules.seats
-        start, moves = fresh_opening(self._coach.judge(), seed, seats)
+        seats = question.state.rules.seats
+        start, moves = fresh_opening(self._coach.judge(), question.seed, seats)
         state = reduce(State.after, moves, start)
         task, place = "Place the best settlement and road.", _place(state, state.turn)
         return {**place, "task": task, "played": "", "names": None, "lesson": None}

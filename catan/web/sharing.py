@@ -28,7 +28,7 @@ class Sharing:
 
     def _fair_board(self, question: Asked, progress: Progress) -> protocol.RatedBoard:
         """One more board for the rules in the details, whether it turns out fair or not."""
-        start = self._view.start(details_of(question), random.Random())
+        start = self._view.start(details_of(question), random.Random(question.seed))
         rating = fair.rate(self._coach, start, progress)
         state, pieces = start, list[tuple[int, protocol.Move]]()
         for move in rating.opening:

@@ -1,5 +1,6 @@
 """What the server tells the page."""
 
+import random
 from collections.abc import Collection, Sequence
 
 from search.web import protocol
@@ -97,8 +98,9 @@ def entries(
 
 
 def question(table: Workspace[S, M], details: Json) -> Question[S, M]:
-    node, game = table.cursor, table.transcript()
-    return Question(_seen(table, node), table.viewer(node), table.names, details, node.moves, game)
+    node, game, seed = table.cursor, table.transcript(), random.getrandbits(32)
+    state, seat = _seen(table, node), table.viewer(node)
+    return Question(state, seat, table.names, details, node.moves, game, seed)
 
 
 def _detour(table: Workspace[S, M]) -> protocol.Detour | None:

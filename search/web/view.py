@@ -68,6 +68,7 @@ class Question(NamedTuple, Generic[S, M]):
     details: Json  # from the script
     moves: Sequence[M] = ()  # that led to the position, secrets included
     game: Transcript[S, M] | None = None  # the whole real game, likewise
+    seed: int = 0  # for any chance in the answer, since the static site repeats a service's call
 
 
 class Candidate(NamedTuple, Generic[M]):

@@ -70,6 +70,26 @@ def test_one_visit_is_enough_to_play_and_review_offline(context, host):
         expect(page.locator(".verdict").nth(seat)).to_contain_text(verdict.sentence)
 
 
+def test_the_loading_page_fits_a_phone(context, host):
+    context.add_init_script("Worker = class { postMessage() {} }")  # so it never gets further
+    page = open_page(context, host.url, ready="#idle:has(svg .token):has(progress)")
+    page.set_viewport_size({"width": 390, "height": 760})
+    expect(page.locator("main")).to_be_hidden()
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_helpers_mark_a_puzzle_and_rate_boards(context, host):
+    """The board's own tests run on the site without helpers, so no call is repeated in them."""
+    page = open_page(context, host.url)
+    moved(page, lambda: page.evaluate("location.hash = '#daily=2027-01-02'"))
+    place(page)
+    place(page)
+    expect(page.locator("#practice")).to_contain_text("That loses")
+    button(page, "Fair board").click()
+    button(page, "Find a board").click()
+    expect(page.locator(".fair .tried")).to_contain_text("Board 1")
+
+
 def test_the_first_load_is_at_most_12_megabytes(built_site, context):
     with Host(compress=True) as host:
         open_page(context, host.url)
