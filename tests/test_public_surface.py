@@ -49,6 +49,7 @@ def test_a_command_is_there_with_its_flags(module, monkeypatch, capsys):
 
 
 def test_the_cimports_compile(tmp_path):
+    importlib.import_module("Cython")  # see tests/without_torch.py
     (source := tmp_path / "outside.pyx").write_text("\n".join(CIMPORTS) + "\n", "utf-8")
     command = [sys.executable, "-m", "cython", "-3", "-I", ROOT, source]
     done = subprocess.run(command, capture_output=True, text=True)

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-ABSENT = {"torch", "tensorboard", "matplotlib", "ray", "onnx", "onnxruntime", "pyximport"}
+ABSENT = {"torch", "tensorboard", "matplotlib", "ray", "onnx", "onnxruntime", "Cython", "pyximport"}
 
 
 class Skipper:

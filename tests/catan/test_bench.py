@@ -1,5 +1,6 @@
 import json
 import sys
+import time
 
 from catan.benchmarks import speed as benchmark
 from catan.commands import bench
@@ -9,6 +10,8 @@ def test_the_benchmark_reports_every_figure(monkeypatch, capsys):
     sizes = {"POSITIONS": 2, "SIMULATIONS": 50, "STEPS": 1000, "DEEP": 1000, "PEER_ACTIONS": 100}
     for name, size in sizes.items():
         monkeypatch.setattr(benchmark, name, size)
+    # Windows counts CPU time in steps of 16 ms, and work of these sizes takes less.
+    monkeypatch.setattr(time, "process_time", time.perf_counter)
     monkeypatch.setattr(sys, "argv", ["bench", "--rounds", "1", "--one-core", "--json"])
     bench.main()
     figures = json.loads(capsys.readouterr().out)

@@ -1,5 +1,6 @@
 """Follows docs/new-game.md in an empty folder, as its reader would."""
 
+import importlib
 import os
 import re
 import subprocess
@@ -17,6 +18,7 @@ def test_the_python_game_is_under_60_lines():
 
 
 def test_every_command_works(tmp_path):
+    importlib.import_module("torch")  # the commands need it: see tests/without_torch.py
     for name, text in FILES.items():
         (tmp_path / name).write_text(text, encoding="utf-8")
     printed = []
