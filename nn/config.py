@@ -89,6 +89,7 @@ class Targets:
     policy: Literal["improved", "visits"] = "improved"
     policy_temperature: Annotated[float, Ge(1e-6)] = 0.02
     teacher: str = ""
+    corrector: bool = False
 
 
 @dataclass(frozen=True)

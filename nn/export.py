@@ -46,6 +46,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from error
     write_atomic(out, model.SerializeToString())
+    written = {"model": str(out)}
+    if checkpoint.corrector:
+        written["corrector"] = str(out.with_suffix(".corrector.onnx"))
+        write_atomic(written["corrector"], to_onnx(checkpoint.corrector).SerializeToString())
     inputs, outputs = (
         {
             value.name: [
@@ -56,12 +60,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
         for values in (model.graph.input, model.graph.output)
     )
     if options.json:
-        print(json.dumps({"model": str(out), "inputs": inputs, "outputs": outputs}))
+        print(json.dumps({**written, "inputs": inputs, "outputs": outputs}))
         return
     print(out)
     for role, shapes in [("input", inputs), ("output", outputs)]:
         for name, shape in shapes.items():
             print(f"  {role:6} {name} [{', '.join(map(str, shape))}]")
+    if "corrector" in written:
+        print(f"{written['corrector']}, which corrects the value where the opening ends")
 
 
 if __name__ == "__main__":

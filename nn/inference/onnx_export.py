@@ -7,6 +7,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
+from nn.model.architecture import MOST_SUMMARY, SUM_SCALE
 from nn.model.checkpoint import Checkpoint, describe
 from nn.model.shapes import EMBEDDING
 
@@ -50,10 +51,31 @@ class Graph:
     def rectified(self, x: str, scale: str) -> str:
         return self.op("Mul", self.op("Relu", x), self.checkpoint.tensor(scale, 1))
 
+    def with_summary(self, obs: str) -> str:
+        """The features, with the places replaced by what nn.model.places makes of them."""
+        net, tensors = self.net, self.checkpoint.tensors
+
+        def layer(x: str, weight: Any) -> str:
+            return self.op("Relu", self.op("MatMul", x, weight))
+
+        places = self.op("Slice", obs, [net.rest], [net.size], [1])
+        places = self.op("Reshape", places, [-1, len(net.links), net.place_size])
+        links = np.float32([np.isin(range(len(net.links)), near) for near in net.links])
+        x = layer(places, tensors["places.first"])
+        for own, near in tensors["places.rounds"]:
+            both = self.op("Concat", x, self.op("MatMul", links, x), axis=2)
+            x = self.op("Add", x, layer(both, np.vstack([own, near])))
+        x = layer(x, tensors["places.last"])
+        total = self.op("Mul", self.op("ReduceSum", x, [1], keepdims=0), SUM_SCALE)
+        summary = self.op("Concat", total, self.op("ReduceMax", x, axes=[1], keepdims=0), axis=1)
+        rest = self.op("Slice", obs, [0], [net.rest], [1])
+        return self.op("Concat", rest, self.op("Min", summary, float(MOST_SUMMARY)), axis=1)
+
     def trunk(self) -> str:
         net = self.net
         if net.kind == "mlp":
-            x = self.layer(self.op("Flatten", "obs"), "stem", net.width, net.size)
+            x = self.op("Flatten", "obs")
+            x = self.layer(self.with_summary(x) if net.links else x, "stem", net.width, net.inputs)
         else:
             x = self.layer("obs", "stem", net.width, net.shape[0])
         for block in (f"blocks.{i}" for i in range(net.depth)):

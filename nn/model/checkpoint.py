@@ -37,8 +37,7 @@ class Checkpoint:
         architecture: The net's game, feature blocks, sizes and heads.
         tensors: Its weights, by name.
         training: Facts about the run that made it, such as `games` and `cpu_seconds`.
-        corrector: A second net, which has learned the error of exactly these weights in some
-            positions. The game's players know which. Training and exports leave it out.
+        corrector: A second net, which has learned this one's error where the opening ends.
     """
 
     architecture: Architecture

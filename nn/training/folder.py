@@ -61,8 +61,8 @@ class RunFolder:
     def save_state(self, latest: Checkpoint, tensors: Tensors) -> None:
         dataclasses.replace(latest, tensors=tensors).save(self.state)
 
-    def save_milestone(self, latest: Checkpoint) -> None:
-        path = self.checkpoints / f"games-{latest.training['games']:09}.safetensors"
+    def save_milestone(self, latest: Checkpoint, games: int) -> None:
+        path = self.checkpoints / f"games-{games:09}.safetensors"
         if not path.exists():
             latest.save(path)
 

@@ -79,7 +79,14 @@ class Training:
     def open(self, device: torch.device, start: Path | None, blocks: Collection[str]) -> None:
         fixed_variance = self.plan.first.net.fixed_variance
         state, self.totals = self.folder.saved() or (None, Totals())
-        old = state or (narrowed(Checkpoint.load(start), blocks) if start else None)
+        corrects = self.plan.first.targets.corrector
+        if state is not None:
+            has_start = corrects or state.training.get("from") is not None
+            start = self.folder.start if has_start and self.folder.start.exists() else None
+        self.start = narrowed(Checkpoint.load(start), blocks) if start else None
+        if corrects and (blocks or not self.start or self.game.num_seats != 2):
+            raise ValueError("a corrector needs self-play with two seats, and a net after --from")
+        old = state or (self.start.corrector if self.start and corrects else self.start)
         before = old.architecture if old else None
         self.architecture = design(self.game, self.plan, before, resuming=state is not None)
         if state is not None and state.architecture != self.architecture:
@@ -108,14 +115,11 @@ class Training:
         else:
             net = Net(self.architecture, fixed_variance)
         self.learner = Learner(net, device)
-        self.start = old
         if state is not None:
             self.learner.restore(state, self.totals.steps)
             self.origin = state.training.get("from")
-            kept = self.origin is not None and self.folder.start.exists()
-            self.start = Checkpoint.load(self.folder.start) if kept else None
-        elif old is not None:
-            old.save(self.folder.start)
+        elif self.start is not None:
+            self.start.save(self.folder.start)
         # What a corrector adds lies in the places, which this net cannot learn, so it still holds.
         source = teacher or self.start
         self.corrector = source.corrector if source and self.game.num_seats == 2 else None
@@ -139,6 +143,12 @@ class Training:
         latest = self.learner.average.checkpoint(**facts, **{"from": self.origin})
         check_finite(latest.tensors)
         return latest
+
+    def whole(self, trained: Checkpoint) -> Checkpoint:
+        """The net and its corrector, one of which is `trained`."""
+        if self.start and self.plan.first.targets.corrector:
+            return dataclasses.replace(self.start, corrector=trained)
+        return dataclasses.replace(trained, corrector=self.corrector)
 
     def tick(self) -> None:
         wall, cpu = time.monotonic(), time.process_time()
@@ -184,10 +194,11 @@ class Training:
             config = self.config
             ramp = min(1, self.progress / max(config.targets.blend_ramp, 1e-9))
             seconds = 60 * self.budget.minutes
+            weights = self.champion if config.gate.games else self.latest()
             self.submit(
                 SelfPlayTask(
                     config,
-                    self.champion if config.gate.games else self.latest(),
+                    self.whole(weights) if config.targets.corrector else weights,
                     self.rng.getrandbits(63),
                     run=self.name,
                     blend=config.targets.blend * ramp,
@@ -252,7 +263,7 @@ class Training:
             self.report()
         if self.milestones_passed() > self.milestone:
             self.milestone = self.milestones_passed()
-            self.folder.save_milestone(self.save())
+            self.folder.save_milestone(self.whole(self.save()), self.totals.games)
             self.challenge()
             if self.may_measure():
                 self.measure()
@@ -263,7 +274,7 @@ class Training:
         self.report()
         latest = self.save()
         if self.plan.first.progress.checkpoints:
-            self.folder.save_milestone(latest)
+            self.folder.save_milestone(self.whole(latest), self.totals.games)
         self.pending = {f: task for f, task in self.pending.items() if isinstance(task, MatchTask)}
         self.challenge()
         self.measure()
@@ -280,7 +291,7 @@ class Training:
         return latest
 
     def save_best(self) -> None:
-        dataclasses.replace(self.champion, corrector=self.corrector).save(self.folder.best)
+        self.whole(self.champion).save(self.folder.best)
 
     def report(self) -> None:
         now, then = self.totals, self.reported

@@ -22,7 +22,7 @@ from search.support.reading import read_text
 
 PRESETS = Path(__file__).parent.with_name("presets")
 STAGED = ("selfplay", "labels", "search", "targets", "loss", "replay", "optimizer", "gate")
-FIXED = ("targets.horizons", "replay.capacity")  # they shape the net or the window
+FIXED = ("targets.horizons", "targets.corrector", "replay.capacity")  # for the net or the window
 CONFIG = pydantic.TypeAdapter(Config)
 DEMANDS = {  # where pydantic's words are those of JSON or of mathematics
     "int_type": "a whole number",
@@ -135,6 +135,14 @@ def check(plan: Plan) -> None:
             raise ValueError("lookahead self-play needs selfplay.record above 0")
         if config.labels.work and (config.selfplay.method != "lookahead" or config.targets.teacher):
             raise ValueError("labels.work needs lookahead self-play, and no teacher")
+        others = config.targets.teacher, config.labels.work, config.selfplay.margin
+        if config.targets.corrector and any(
+            (*others, config.gate.games, config.progress.opponents)
+        ):
+            raise ValueError(
+                "a corrector plays no games, so targets.corrector does not go with "
+                "targets.teacher, labels.work, selfplay.margin, gate.games or progress.opponents"
+            )
         if config.selfplay.margin:
             if config.selfplay.method != "lookahead" or config.selfplay.expand_chance:
                 raise ValueError("selfplay.margin needs lookahead self-play without expand_chance")

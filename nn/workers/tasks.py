@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from nn.config import Config
 from nn.experience.lookahead_play import LookaheadPlay
+from nn.experience.opening_play import OpeningPlay
 from nn.experience.rollout_play import RolloutPlay
 from nn.experience.rows import Rows, joined
 from nn.experience.search_play import SearchPlay
@@ -125,7 +126,12 @@ def self_play(task: SelfPlayTask) -> Result:
         in_time = time.monotonic() < deadline
         return in_time and evaluations < config.selfplay.chunk and len(finished) < task.max_games
 
-    if random.Random(task.seed).random() < config.labels.work:
+    if config.targets.corrector and (pupil := task.weights.corrector):
+        encoder = pupil.architecture.encoder(game)
+        opener = OpeningPlay(game, encoder, as_evaluator(evaluator), config, task.seed)
+        while wanted(opener.evaluations + len(finished)):
+            finished.append(opener.play())
+    elif random.Random(task.seed).random() < config.labels.work:
         assert isinstance(evaluator, NativeEvaluator)
         labeller = RolloutPlay(game, evaluator.encoder, evaluator, config, task.seed)
         while wanted(labeller.evaluations + len(finished)):

@@ -258,6 +258,8 @@ def test_a_run_from_nexus_learns_from_labels_and_keeps_the_corrector(tmp_path):
     assert trained.training["steps"] > 0 and np.isfinite(trained.tensors["stem.weight"]).all()
     assert not np.array_equal(trained.tensors["stem.weight"], start.tensors["stem.weight"])
     np.testing.assert_equal(trained.corrector.tensors, start.corrector.tensors)
+    for milestone in (tmp_path / "checkpoints").iterdir():
+        assert Checkpoint.load(milestone).corrector
 
 
 @pytest.mark.parametrize(("seats", "opponent"), [(2, "optimal:0"), (4, "rollout:200")])

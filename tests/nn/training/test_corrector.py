@@ -1,0 +1,88 @@
+"""Training, continuing and exporting the second net of a checkpoint."""
+
+import dataclasses
+import json
+
+import numpy as np
+import pytest
+
+import catan.train
+from catan.agent import CatanGame, default_checkpoint
+from catan.agent.players import load_native
+from nn import Checkpoint, export, load_evaluator
+from nn.config import Config
+from nn.experience.opening_play import OpeningPlay
+from nn.experience.rows import joined
+from nn.inference.evaluators import evaluator_of
+from search import games
+from tests.catan.agent.test_opening import saved, setup
+
+NEXUS = Checkpoint.load(default_checkpoint())
+
+
+def train(run, *words, count=8):
+    words = ["--run", run, "--preset", "corrector", "--games", count, "--workers=0", *words]
+    catan.train.main([*map(str, words), "--set", "optimizer.batch=16"])
+    return Checkpoint.load(run)
+
+
+def test_the_targets_are_in_the_terms_of_the_shipped_corrector():
+    game, config = CatanGame(), Config()
+    config = dataclasses.replace(
+        config, labels=dataclasses.replace(config.labels, opening_horizon=4)
+    )
+    corrector = evaluator_of(NEXUS.corrector, game)
+    player = OpeningPlay(game, corrector.encoder, evaluator_of(NEXUS, game), config, seed=1)
+    rows, said = [], []
+    for _ in range(300):
+        rows.append(player.play())
+        said.append(corrector.value(player.game, 0) * (-1) ** int(rows[-1].turned[0]))
+    found = joined(rows).value
+    assert np.corrcoef(said, found)[0, 1] > 0.3
+    assert abs(found.mean()) < 0.03
+
+
+def test_a_net_gets_a_corrector_and_stays_as_it_was(tmp_path):
+    trained = train(tmp_path / "run", "--from", saved(tmp_path / "bare", corrector=None))
+    np.testing.assert_equal(trained.tensors, NEXUS.tensors)
+    assert trained.corrector.training["steps"] > 0
+    assert load_native(tmp_path / "run").firm(setup(1)[-1])
+    resumed = train(tmp_path / "run", count=16)
+    np.testing.assert_equal(resumed.tensors, NEXUS.tensors)
+    assert resumed.corrector.training["games"] == 16
+
+
+def test_a_corrector_goes_on_from_the_one_that_is_there(tmp_path):
+    corrector = train(tmp_path, "--from", "nexus").corrector
+    assert corrector.training["from"] == NEXUS.corrector.training
+    change = corrector.tensors["places.last"] - NEXUS.corrector.tensors["places.last"]
+    assert 0 < np.abs(change).max() < 0.01
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ([], "a net after --from"),
+        (["--from", "nexus", "--seats", "4"], "two seats"),
+        (["--from", "nexus", "--set", "gate.games=10"], "a corrector plays no games"),
+    ],
+)
+def test_a_corrector_that_cannot_be_trained_is_refused(words, cause, tmp_path):
+    with pytest.raises(ValueError, match=cause):
+        train(tmp_path, *words)
+
+
+def test_an_export_has_the_corrector_beside_it(tmp_path, capsys):
+    export.main(["nexus", "--game", "catan", "--out", str(tmp_path / "n.onnx"), "--json"])
+    assert json.loads(capsys.readouterr().out)["corrector"] == str(tmp_path / "n.corrector.onnx")
+    import onnxruntime
+
+    session = onnxruntime.InferenceSession(tmp_path / "n.corrector.onnx")
+    net, whole = load_evaluator(default_checkpoint(), games.load("catan")), load_native()
+    for end in (setup(seed)[-1] for seed in range(5)):
+        obs, side = NEXUS.corrector.architecture.encoder(end).observation(end, 0)
+        moves = {"move_slots": np.zeros((1, 1), int), "move_features": np.zeros((1, 1, 24), "f")}
+        shift = session.run(["value"], {"obs": obs[None], **moves})[0].item() * (-1) ** side
+        value = net.value(end, 0)
+        # The players' value also has a little of the margin in it.
+        assert value + shift * (1 - value**2) == pytest.approx(whole.value(end, 0), abs=0.006)
