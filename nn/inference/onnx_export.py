@@ -60,7 +60,7 @@ class Graph:
 
         places = self.op("Slice", obs, [net.rest], [net.size], [1])
         places = self.op("Reshape", places, [-1, len(net.links), net.place_size])
-        links = np.float32([np.isin(range(len(net.links)), near) for near in net.links])
+        links = np.array([np.isin(range(len(net.links)), near) for near in net.links], np.float32)
         x = layer(places, tensors["places.first"])
         for own, near in tensors["places.rounds"]:
             both = self.op("Concat", x, self.op("MatMul", links, x), axis=2)
