@@ -22,7 +22,7 @@ def race_terms(game: Game) -> RaceTerms:
     assert isinstance(game, CatanGame)
     state, seats = game.state.view(game.turn()), game.num_seats
     # At a larger table a seat has fewer decisions from which to pay a debt back.
-    credit, loan = (25, 3) if seats == 2 else (6, 1.5)
+    credit, loan = (25, 3) if seats == 2 else (4, 1)
     terms = partial(RaceTerms, moves=5, credit=credit)
     if state.phase is Phase.SETUP_SETTLEMENT:
         return terms(horizon=24, trust=6, spread=0.105, breadth=12, loan=4 * loan)

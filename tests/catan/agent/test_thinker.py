@@ -137,8 +137,8 @@ def averaging(simulations, seats=2):
 
 @pytest.mark.parametrize("seats", [2, 4])
 def test_an_average_of_work_is_kept_and_repeats(seats):
-    def played():
-        game, rng, player = CatanGame(seats=seats), random.Random(0), averaging(400, seats)
+    def played(seed):
+        game, rng, player = CatanGame(seats=seats), random.Random(seed), averaging(400, seats)
         other, works, moves = ROSTER.player("nexus:0", game), [], []
         while game.turn() != GAME_OVER:
             before = player.thinker.bank.work
@@ -151,10 +151,11 @@ def test_an_average_of_work_is_kept_and_repeats(seats):
                 works.append(work)
         return works, moves
 
-    works, moves = played()
+    games = [played(seed) for seed in range(8)]  # a short game can end in debt for its setup
+    works = [work for spent, _ in games for work in spent]
     assert 200 < sum(works) / len(works) < 500
     assert min(works) <= 100 and max(works) > 1200
-    assert played() == (works, moves)
+    assert played(0) == games[0]
 
 
 def test_sixteen_times_the_budget_buys_about_sixteen_times_the_work():
