@@ -1,6 +1,5 @@
 """An endless search: its resident memory against the cap, and how soon Ctrl-C ends it."""
 
-import resource
 import signal
 import threading
 import time
@@ -14,6 +13,8 @@ from search.support import cli
 
 
 def peak_mb() -> float:
+    import resource  # Windows has none
+
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024  # Linux counts kilobytes
 
 
