@@ -70,6 +70,32 @@ def test_one_visit_is_enough_to_play_and_review_offline(context, host):
         expect(page.locator(".verdict").nth(seat)).to_contain_text(verdict.sentence)
 
 
+def test_a_review_can_be_stopped_just_as_a_helper_reports(context, host):
+    page = open_page(context, host.url)
+    engine = next(worker for worker in page.workers if worker.url.endswith("engine.js"))
+    engine.evaluate("""() => {
+        self.Worker = class {
+            postMessage() {
+                const { port1, port2 } = (this.channel = new MessageChannel());
+                port1.onmessage = () => {
+                    port2.postMessage(0);
+                    if (this.isStopping) this.onmessage?.({ data: { done: 1, total: 2 } });
+                };
+                addEventListener("message", () => (this.isStopping = true));
+                port2.postMessage(0);
+            }
+            terminate() {
+                this.channel.port1.close();
+            }
+        };
+    }""")
+    moved(page, lambda: drop(page, "long.jsonl", format_record(random_game(400)).encode()))
+    button(page, "Stop the review").click()
+    button(page, "Review this game").wait_for()
+    moved(page, lambda: drop(page, "short.jsonl", format_record(random_game(4)).encode()))
+    expect(page.get_by_text("Nexus has stopped")).to_be_hidden()
+
+
 def test_the_loading_page_fits_a_phone(context, host):
     context.add_init_script("Worker = class { postMessage() {} }")  # so it never gets further
     page = open_page(context, host.url, ready="#idle:has(svg .token):has(progress)")

@@ -55,12 +55,13 @@ def click_at(page, locator):
 
 
 def middle_of(locator):
-    locator.wait_for(state="attached")
     script = (
         "e => { const b = e.getBoundingClientRect();"
-        " return [b.x + b.width / 2, b.y + b.height / 2]; }"
+        " return e.isConnected && [b.x + b.width / 2, b.y + b.height / 2]; }"
     )
-    return locator.evaluate(script)
+    while not (middle := locator.evaluate(script)):
+        pass  # the page drew it again between finding and measuring it
+    return middle
 
 
 def slow_double_click(page, locator, between):

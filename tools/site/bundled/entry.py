@@ -70,6 +70,9 @@ class Helper:
         report = create_proxy(progress)
         try:
             return (await self._worker.ask(to_js(request), report)).to_bytes()
+        except BaseException:
+            self.close()  # or its next report would call what is destroyed below
+            raise
         finally:
             report.destroy()
 
