@@ -126,6 +126,7 @@ class Optimizer:
     weight_decay: NonNegative = 0.01
     clip: NonNegative = 5.0
     ema: Annotated[float, Ge(0), Le(0.999999)] = 0.99
+    bfloat16: bool = False
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ class Block(nn.Module):
 
     def forward(self, x: Tensor, active: list[Tensor]) -> Tensor:
         """The inputs of its two layers are added to `active`."""
-        active.append(x.relu() * self.scale)
+        active.append(x.relu() * self.scale.to(x.dtype))
         active.append(self.first(active[-1]).relu())
         change: Tensor = self.second(active[-1])
         return x + change
@@ -101,10 +101,14 @@ class Net(nn.Module):
         outputs: Outputs = self.heads(trunk, moves, (self.architecture.policy,))
         return outputs
 
-    def every_head(self, obs: Tensor, moves: Moves) -> list[Outputs]:
-        """The outputs of the plain heads, then of the normed ones if there are any."""
+    def every_head(self, obs: Tensor, moves: Moves, bfloat16: bool = False) -> list[Outputs]:
+        """The outputs of the plain heads, then of the normed ones if there are any.
+
+        With `bfloat16`, the trunk computes in that.
+        """
         active: list[Tensor] = []
-        trunk, policies = self.trunk(obs, active), self.architecture.policies
+        with torch.autocast(obs.device.type, torch.bfloat16, enabled=bfloat16):
+            trunk, policies = self.trunk(obs, active).float(), self.architecture.policies
         active.append(trunk.relu() * self.scale)
         outputs = [self.heads(active[-1], moves, policies)]
         if self.architecture.batch_norm:
@@ -152,6 +156,13 @@ def own_trunk(net: Architecture) -> tuple[nn.Module, bool]:
             f"{' or planes' * has_planes} for each position, not {found}"
         )
     return module.train(), len(found) == 3
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """Whether it multiplies such numbers in hardware. Elsewhere they are slower than floats."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def find_device(name: str) -> torch.device:

@@ -13,13 +13,14 @@ from torch.optim.swa_utils import AveragedModel
 
 from nn.config import Config, Optimizer
 from nn.model.checkpoint import OPTIMIZER, Checkpoint, Tensors
-from nn.model.net import Net
+from nn.model.net import Net, has_bfloat16
 from nn.training.losses import total_loss
 from nn.training.soap import Soap
 from nn.training.window import Batch
 
 BETAS = (0.9, 0.99)
 MOMENTS = {"mean": "exp_avg", "square": "exp_avg_sq"}  # their names in a saved state, and in torch
+CPU_ROWS = 1024  # at a time: with more, a pass outgrows the caches and asks the system for memory
 SAMPLE_EVERY = 8  # steps between those whose figures are logged
 
 
@@ -89,23 +90,33 @@ class Learner:
         self.samples: dict[str, list[float]] = defaultdict(list)
 
     def step(self, batch: Batch, config: Config, progress: float) -> None:
-        """One step on the losses of self-play's rows."""
-        head_sets = self.net.every_head(batch.obs, batch.moves)
-        loss, parts = total_loss(head_sets, batch, config.loss, self.net.architecture.policies)
-        figures = self.minimise(loss, config.optimizer, progress)
-        if not self.samples or self.steps % SAMPLE_EVERY == 0:
-            figures |= {f"{name}_loss": part.item() for name, part in parts.items()}
-            for name, figure in (figures | fit(head_sets[0].value.detach(), batch)).items():
-                self.samples[name].append(figure)
-
-    def minimise(self, loss: Tensor, settings: Optimizer, progress: float) -> dict[str, float]:
-        """One step down any loss of `net`, and its figures.
+        """One step on the losses of self-play's rows.
 
         Raises Diverged, with the weights untouched, if the loss is not finite.
         """
-        gradients = torch.autograd.grad(loss, self.parameters, materialize_grads=True)
-        gradient = torch.cat([part.reshape(-1) for part in gradients])
-        total, norm = loss.item(), gradient.dot(gradient).item() ** 0.5
+        size, settings, policies = len(batch.obs), config.optimizer, self.net.architecture.policies
+        bfloat16 = settings.bfloat16 and has_bfloat16(self.device)
+        pieces = math.ceil(size / CPU_ROWS) if self.device.type == "cpu" else 1
+        most = 2 * math.ceil(size / pieces / 2)  # so that no pair is split
+        total, gradient = 0.0, self.vectors[0].new_zeros(sum(self.sizes))
+        for start in range(0, size, most):
+            piece = batch.part(start, start + most)
+            head_sets = self.net.every_head(piece.obs, piece.moves, bfloat16)
+            loss, parts = total_loss(head_sets, piece, config.loss, policies)
+            found = torch.autograd.grad(loss, self.parameters, materialize_grads=True)
+            share = len(piece.obs) / size
+            gradient.add_(torch.cat([each.reshape(-1) for each in found]), alpha=share)
+            total += share * loss.item()
+        figures = self.minimise(total, gradient, settings, progress)
+        if not self.samples or self.steps % SAMPLE_EVERY == 0:
+            figures |= {f"{name}_loss": part.item() for name, part in parts.items()}
+            for name, figure in (figures | fit(head_sets[0].value.detach(), piece)).items():
+                self.samples[name].append(figure)
+
+    def minimise(
+        self, total: float, gradient: Tensor, settings: Optimizer, progress: float
+    ) -> dict[str, float]:
+        norm = gradient.dot(gradient).item() ** 0.5
         if not math.isfinite(total + norm):
             raise Diverged(
                 f"the loss is not finite at step {self.steps + 1}, so nothing more was saved; "

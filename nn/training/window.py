@@ -25,6 +25,17 @@ class Batch(NamedTuple):
     policy: Tensor  # [M]
     turned: Tensor  # [B]
 
+    def part(self, start: int, stop: int) -> "Batch":
+        """Those rows, with their moves."""
+        if start == 0 and stop >= len(self.obs):
+            return self
+        rows, slots, features = self.moves
+        own = slice(*torch.searchsorted(rows, rows.new_tensor([start, stop])).tolist())
+        obs, value, outcome, short, aux = (column[start:stop] for column in self[:5])
+        moves = Moves(rows[own] - start, slots[own], features[own])
+        policy, turned = self.policy[own], self.turned[start:stop]
+        return Batch(obs, value, outcome, short, aux, moves, policy, turned)
+
 
 class Ring:
     """Columns of equal length, addressed by an ever-growing index. Grows to hold what is kept."""

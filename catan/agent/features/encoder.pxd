@@ -8,7 +8,7 @@ from catan.engine.core cimport Core
 
 cdef enum:
     BLOCKS = 14          # that a net reads by default
-    MOST_BLOCKS = 17     # with the others, but without "corners"
+    MOST_BLOCKS = 18     # with the others, but without "corners"
     CACHED = 256         # arrangements of the pieces
     MOST_SETTLED = 160   # floats per seat in the settled blocks
     MOST_FEATURES = 1024

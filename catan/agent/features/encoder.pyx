@@ -6,6 +6,7 @@ from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
 from catan.agent.features cimport odds_blocks, options, piece_blocks, turn_blocks
+from catan.agent.features.budget cimport budget
 from catan.agent.features.corners cimport (
     CORNER_SIZE, CORNER_UNIT, Survey, fill_survey, write_corner
 )
@@ -41,6 +42,7 @@ cdef Block[MOST_BLOCKS] ALL_BLOCKS = [
     Block(b"numbers", odds_blocks.numbers, True, True),
     Block(b"coming", odds_blocks.coming, True, False),
     Block(b"ages", odds_blocks.ages, True, False),
+    Block(b"budget", budget, True, False),
 ]
 EVERY_BLOCK = (*[ALL_BLOCKS[i].name.decode() for i in range(MOST_BLOCKS)], "corners")
 BLOCK_NAMES = EVERY_BLOCK[:BLOCKS]  # the default

@@ -1,0 +1,6 @@
+# The feature block "budget": what a seat's hand will pay for when its next turn comes. See scene.pxd.
+
+from catan.agent.features.scene cimport Scene
+
+
+cdef float* budget(const Scene* scene, int seat, float* out) noexcept nogil

@@ -1,0 +1,1 @@
+"""The feature block on coming purchases. Its interface is native: see budget.pxd."""
