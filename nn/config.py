@@ -47,8 +47,6 @@ class SelfPlay:
     decided: Share = 0.85
     give_up: Share = 0.0
     cut: Share = 0.0
-    margin: Annotated[float, Ge(0), Le(0.05)] = 0.0
-    haste: Share = 0.0
     dealing: Share = 1.0
     # Search.
     simulations: Annotated[int, Ge(2), Le(10**7)] = 200

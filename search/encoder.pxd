@@ -21,9 +21,6 @@ cdef class Encoder:
     cdef readonly int move_size   # floats per move; 0 means that slots say it all
     cdef readonly int aux_size    # floats in encode_outcome; 0 means no auxiliary targets
     cdef readonly tuple links     # for each place, its neighbours; empty if there are no places
-    # The weights that make a margin of victory of the aux targets. With them, the second half of
-    # those targets must say of the other seat what the first says of this one.
-    cdef readonly tuple margin
 
     # Write all `size` floats, at a decision or a chance node. Returns the seat from whose side
     # they are written, which is the seat whose value the net gives: usually the mover.

@@ -21,12 +21,11 @@ cdef class Encoder:
         move_size: How many features each move has.
         aux_size: How many facts about a finished game the net learns to predict.
         links: If the last block describes places, the neighbours of each.
-        margin: A weight for each of those facts, which makes a margin of victory within [-1, 1].
     """
 
     def __init__(
         self, Game game not None, shape, blocks=None, scorers=None, int move_size=0, int aux_size=0,
-        *, links=(), margin=(),
+        *, links=(),
     ):
         self.game_type = type(game)
         self.shape = tuple(shape)
@@ -35,7 +34,7 @@ cdef class Encoder:
         self.scorers = tuple(scorers or [0] * game.num_actions)
         self.move_size = move_size
         self.aux_size = aux_size
-        self.links, self.margin = tuple([tuple(near) for near in links]), tuple(margin)
+        self.links = tuple([tuple(near) for near in links])
         if self.size <= 0 or sum([width for _, width in self.blocks]) != self.size:
             raise ValueError(f"feature blocks {self.blocks} do not fill the shape {self.shape}")
 

@@ -21,10 +21,6 @@ cdef struct Estimate:
 cdef class Evaluator:
     cdef readonly int embedding_size
     cdef readonly int batch_size  # above 1 if evaluate_many() is quicker than evaluate()
-    # The last so many floats of an embedding are what self-play learns in place of the chances:
-    # MOST_SEATS plain chances, and then the auxiliary targets from seat 0's side.
-    cdef readonly int forecast_size
-    cdef readonly float margin  # the weight of the margin of victory in the chances
 
     # Called at decisions and chance nodes, never after the end. `game` must be left as it is.
     cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil
@@ -32,8 +28,6 @@ cdef class Evaluator:
     cdef int evaluate_many(
         self, PyObject** games, int count, int viewer, Estimate* out, float** embeddings
     ) except -1 nogil
-    # Write the forecasts that came true in a game that is over. Returns 0.
-    cdef int settle(self, Game game, float* forecasts) except -1 nogil
     # Write one policy logit per action. `embedding` is what evaluate() wrote for this position.
     cdef int score_moves(
         self, Game game, int viewer, const float* embedding, const int* actions, int count,

@@ -20,9 +20,6 @@ cdef class Evaluator:
         out.error = 0
         return 0
 
-    cdef int settle(self, Game game, float* forecasts) except -1 nogil:
-        return 0
-
     cdef int evaluate_many(
         self, PyObject** games, int count, int viewer, Estimate* out, float** embeddings
     ) except -1 nogil:

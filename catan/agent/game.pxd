@@ -1,8 +1,9 @@
 from libc.stdint cimport uint64_t
 
-from catan.engine.belief cimport Beliefs, likeliest, most_held, set_hands
+from catan.engine.belief cimport Beliefs
 from catan.engine.core cimport Core
 from catan.engine.state cimport State
+from catan.engine.worlds cimport likeliest, most_held, set_hands
 from search.game cimport Game
 
 

@@ -6,13 +6,13 @@ import random
 cimport cython
 from libc.stdint cimport uint64_t
 
-from catan.agent.pruning cimport BUILD_FIRST, IDLE_CARDS, IDLE_ROBBER, IDLE_TRADES, list_pruned
+from catan.agent.pruning cimport IDLE_CARDS, IDLE_ROBBER, IDLE_TRADES, list_pruned
 from catan.agent.secrets cimport depends_on_deal, hide_rivals, knowledge_key, list_possible
 from catan.agent.wins cimport find_win
 from catan.engine cimport core as native
 from catan.engine cimport playout
 from catan.engine.ages cimport deal_cards
-from catan.engine.belief cimport Belief, Beliefs, typical_haul
+from catan.engine.belief cimport Beliefs
 from catan.engine.bits cimport count, total
 from catan.engine.core cimport ACTIONS, ALL_ACTIONS, NOBODY, OUTCOMES, UNKNOWN, Core, Seat
 from catan.engine.draws cimport is_drawn
@@ -20,16 +20,15 @@ from catan.engine.grid cimport GENERIC, HEXES, Layout
 from catan.engine.numbering cimport action_of, move_of
 from catan.engine.state cimport State
 from catan.engine.witness cimport sees_outcome
+from catan.engine.worlds cimport Belief, typical_haul
 from search.game cimport CANNOT_TELL, CHANCE, TERMINAL, Game, award
 from search.rng cimport Rng, mix, uniform
 
 from catan.engine import Board, IllegalMove, Rules
 
-DEFAULT_PRUNING = ("trades", "robber", "cards", "detours")
+DEFAULT_PRUNING = ("trades", "robber", "cards")
 cdef list RULES = [field.name for field in dataclasses.fields(Rules)]
-cdef dict PRUNING = {
-    "trades": IDLE_TRADES, "robber": IDLE_ROBBER, "cards": IDLE_CARDS, "detours": BUILD_FIRST
-}
+cdef dict PRUNING = {"trades": IDLE_TRADES, "robber": IDLE_ROBBER, "cards": IDLE_CARDS}
 
 cdef double SHUFFLED = 0.75  # boards with shuffled numbers, for each game with other rules
 
@@ -111,7 +110,6 @@ cdef class CatanGame(Game):
         self.max_moves = playout.MAX_MOVES
         if self.num_seats > 2:
             self.num_actions, self.max_moves = ALL_ACTIONS, MAX_MOVES_WITH_OFFERS
-            self.pruning &= ~BUILD_FIRST  # it is for lopsided games of two
             self.beliefs, self.dealt_for = Beliefs.__new__(Beliefs), NOBODY
             self.beliefs.copy_from(state.beliefs)
         cdef const Layout* layout = self.core.layout

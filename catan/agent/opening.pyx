@@ -28,7 +28,7 @@ cdef class Opening(Evaluator):
     cdef float[::1] unused
 
     def __cinit__(self, Evaluator net not None, Evaluator corrector not None):
-        self.net, self.corrector, self.margin = net, corrector, net.margin
+        self.net, self.corrector = net, corrector
         self.batch_size, self.embedding_size = net.batch_size, net.embedding_size
         self.unused = array("f", [0]) * (corrector.embedding_size + 1)
 

@@ -14,7 +14,7 @@ from catan.agent.game import CatanGame
 from catan.agent.heuristic import Heuristic
 from catan.agent.levels import LEVEL_PLAYERS
 from catan.agent.opening import Opening
-from catan.agent.profile import MARGIN_WEIGHT, PROFILE
+from catan.agent.profile import PROFILE
 from catan.engine import IllegalMove, Move, Phase, State
 from catan.engine.position_text import format_position
 from nn.inference.evaluators import load_evaluator
@@ -45,8 +45,6 @@ def load(name: str, game: Game) -> AnyEvaluator:
             f"({', '.join(LEVEL_PLAYERS)}), a checkpoint, a run's folder or module:Class"
         )
     net = load_evaluator(path, game)
-    if isinstance(net, NativeEvaluator) and net.weights.architecture.margin:
-        return corrected(NativeEvaluator(net.weights, net.encoder, margin=MARGIN_WEIGHT))
     if isinstance(net, NativeEvaluator) and game.num_seats == 2:
         return Finisher(corrected(net))
     return net

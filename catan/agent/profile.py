@@ -6,16 +6,13 @@ search/decide/profile.py says what each is and in what unit, and docs/methods.md
 from dataclasses import replace
 from functools import partial
 
-from catan.agent.finisher import Finisher
 from catan.agent.game import CatanGame
 from catan.engine import Phase
 from search.decide.profile import LostGames, Profile, RaceTerms, RolloutProfile, Shrinkage, Spending
-from search.evaluator import Evaluator
 from search.game import Game
 from search.settings import Settings
 
 SETTINGS = Settings(c_puct=2.0, c_visit=500, explore=0.3, focus=25, sharpen=0.9)
-MARGIN_WEIGHT = 0.04  # of the predicted margin of points in a decided game's value, on a scale of 2
 
 
 def race_terms(game: Game) -> RaceTerms:
@@ -36,11 +33,6 @@ def race_terms(game: Game) -> RaceTerms:
 def tree_work(budget: float) -> float:
     """The tree sees only about two rolls ahead, so its share falls beyond 120 simulations."""
     return min(0.75 * budget, float(120 * (budget / 120) ** 0.45))
-
-
-def when_lost(net: Evaluator) -> Evaluator | None:
-    """A net's margin is less exact than one point, so it could leave a settlement unbuilt."""
-    return Finisher(net) if net.margin else None
 
 
 ROLLOUTS = RolloutProfile(
@@ -66,11 +58,5 @@ PROFILE = Profile(
     SETTINGS,
     ROLLOUTS,
     # Values differ so little in a lost game that with the usual c_puct the policy would decide.
-    LostGames(
-        evaluator=when_lost,
-        below=0.02,
-        slack=0.005,
-        settings=replace(SETTINGS, c_puct=0.1),
-        simulations=200,
-    ),
+    LostGames(below=0.02, slack=0.005, settings=replace(SETTINGS, c_puct=0.1), simulations=200),
 )

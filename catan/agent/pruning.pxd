@@ -11,8 +11,7 @@ cdef enum:
     IDLE_TRADES = 1
     IDLE_ROBBER = 2
     IDLE_CARDS = 4
-    BUILD_FIRST = 16
-    CROWDED_WITHIN = 2  # a hand this close to the discard limit may trade just to shrink
+    CROWDED_WITHIN = 2  # a hand this close to the discard limit may build, then trade to shrink
 
 
 cdef inline bint can_get(const Core* core, int purchase) noexcept nogil:
@@ -21,13 +20,13 @@ cdef inline bint can_get(const Core* core, int purchase) noexcept nogil:
     return short <= 0 and has_room(core, core.turn, purchase)
 
 
-cdef inline int useful_trades(const Core* core, int rules) noexcept nogil:
+cdef inline int useful_trades(const Core* core) noexcept nogil:
     """A bit per trade action, set if it is a step to a purchase that trades can complete."""
     cdef const Seat* me = &core.seats[core.turn]
     cdef Tally missing, spare
     cdef int purchase, give, take, useful = 0
     if total(me.hand) > core.discard_limit - CROWDED_WITHIN:
-        if not (rules & BUILD_FIRST and (can_get(core, CITY) or can_get(core, SETTLEMENT))):
+        if not (can_get(core, CITY) or can_get(core, SETTLEMENT)):
             return -1
     for purchase in range(PURCHASES):
         missing = excess(price(purchase), me.hand)
@@ -49,7 +48,7 @@ cdef inline int prune_turn(const Core* core, int rules, int* actions, int listed
     cdef int i, action, kept = 0, trades = -1
     cdef bint keep
     if rules & IDLE_TRADES and native.DO_TRADE <= actions[listed - 1] < native.DO_ROBBER:
-        trades = useful_trades(core, rules)  # trades are listed last
+        trades = useful_trades(core)  # trades are listed last
     for i in range(listed):
         action = actions[i]
         keep = True

@@ -4,10 +4,10 @@ from libc.stdint cimport uint64_t
 
 from catan.agent.pruning cimport list_pruned
 from catan.engine cimport core as native
-from catan.engine.belief cimport Belief, belief_key, is_known, list_for_any_hand
 from catan.engine.bits cimport total
 from catan.engine.core cimport Core, Seat
 from catan.engine.witness cimport sees_outcome
+from catan.engine.worlds cimport Belief, belief_key, is_known, list_for_any_hand
 from search.rng cimport mix
 
 

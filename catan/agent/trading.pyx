@@ -15,9 +15,9 @@ from catan.agent.habits cimport Habits, fade, learn, odds_of_clearing, willingne
 from catan.agent.secrets cimport all_pieces_key, hide_rivals
 from catan.agent.shopping cimport lots
 from catan.engine cimport core as native
-from catan.engine.belief cimport get_hands, odds_of_holding
 from catan.engine.bits cimport Tally, count, covers, one, total
 from catan.engine.core cimport BUNDLES, MOST_SEATS, NOBODY, RESOURCES, Core, Talk, bundle
+from catan.engine.worlds cimport get_hands, odds_of_holding
 from search.decide.turn_search cimport TurnSearch
 from search.evaluator cimport Estimate, Evaluator
 from search.game cimport Game

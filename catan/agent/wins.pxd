@@ -1,5 +1,5 @@
-from catan.engine.belief cimport Belief
 from catan.engine.core cimport Core
+from catan.engine.worlds cimport Belief
 
 
 # The first action of the shortest line that wins in this turn whatever chance and the other seats

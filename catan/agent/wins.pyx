@@ -10,9 +10,9 @@ from libc.stdlib cimport calloc, free
 from catan.agent.secrets cimport all_pieces_key, hide_rivals
 from catan.agent.shopping cimport CARD, PURCHASES, price, shortfall
 from catan.engine cimport core as native
-from catan.engine.belief cimport likeliest, most_held, set_hands, surely_held
 from catan.engine.bits cimport Tally, count, excess, one, popcount, total
 from catan.engine.core cimport ACTIONS, KNIGHT, MOST_SEATS, OUTCOMES, POINT, RESOURCES, Core, Seat
+from catan.engine.worlds cimport likeliest, most_held, set_hands, surely_held
 from search.rng cimport mix
 
 cdef enum:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from nn.model.architecture import Architecture
 from nn.train import DESCRIPTION, add_options, train
 from search.support import cli
 
@@ -15,6 +16,11 @@ EXAMPLES = [
     ("--run runs/four --seats 4 --minutes 60 --from nexus", "go on with three and four seats"),
     ("--show-config", "list every key with its value"),
 ]
+
+
+def going_on(net: Architecture) -> str:
+    """The preset for a trained net of two seats. Only a long run gives one the block `ages`."""
+    return "refine" if "ages" in dict(net.blocks) else "long"
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -34,4 +40,4 @@ def main(arguments: Sequence[str] | None = None) -> None:
         options.preset = options.preset or (None if options.start else "seats")
         train(options, f"{GAME},seats={options.seats}", ROSTER, [PRESETS], lambda _: "seats")
     else:
-        train(options, GAME, ROSTER, [PRESETS], lambda net: "deep" if net.margin else "long")
+        train(options, GAME, ROSTER, [PRESETS], going_on)

@@ -3,11 +3,11 @@
 import warnings
 
 from catan.engine cimport core as native
-from catan.engine.belief cimport World, get_hands, typical_haul
 from catan.engine.bits cimport Tally, count, covers, one, total
 from catan.engine.convert cimport tally_of
 from catan.engine.core cimport ACTIONS, MOST_SEATS, NOBODY, OUTCOMES, UNKNOWN, Seat
 from catan.engine.numbering cimport action_of, move_of
+from catan.engine.worlds cimport World, get_hands, typical_haul
 
 from catan.engine.moves import Kind, Move
 from catan.engine.numbering import CHANCE_KIND, FIRST_ACTION

@@ -7,11 +7,12 @@ from libc.string cimport memset
 
 from catan.engine cimport core as native
 from catan.engine.ages cimport OLDEST, age_of
-from catan.engine.belief cimport Beliefs, in_play, likeliest, set_hands, surely_held
+from catan.engine.belief cimport Beliefs
 from catan.engine.bits cimport Bits, Tally, bit, count, one, total
 from catan.engine.core cimport MOST_SEATS, NOBODY, UNKNOWN, Core, Seat
 from catan.engine.dice cimport MEMORY, Dice, nibble, start_dice
 from catan.engine.grid cimport CORNERS, EDGES, Layout, grid
+from catan.engine.worlds cimport in_play, likeliest, set_hands, surely_held
 
 from catan.engine.position import USUAL_AGE, DiceState, Holdings, Position
 from catan.engine.terms import DECK, MAX_CITIES, MAX_ROADS, MAX_SETTLEMENTS, Phase, Rules

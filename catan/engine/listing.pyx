@@ -1,10 +1,10 @@
 """What may happen next, as Moves. See listing.pxd."""
 
 from catan.engine cimport core as native
-from catan.engine.belief cimport expected_hand, list_for_any_hand
 from catan.engine.bits cimport total
 from catan.engine.core cimport ACTIONS, OUTCOMES, RESOURCES
 from catan.engine.numbering cimport move_of
+from catan.engine.worlds cimport expected_hand, list_for_any_hand
 
 
 cdef int list_all(const Core* core, int unused, int* out) noexcept nogil:

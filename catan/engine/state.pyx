@@ -3,7 +3,7 @@
 
 from catan.engine cimport core as native
 from catan.engine.applying cimport try_listed, try_move
-from catan.engine.belief cimport Belief, Beliefs, hand_in, in_play, surely_held
+from catan.engine.belief cimport Beliefs
 from catan.engine.bits cimport total
 from catan.engine.convert cimport (
     beliefs_at, counts_of, dice_state, holdings_of, position_of, rules_of, set_position,
@@ -15,6 +15,7 @@ from catan.engine.draws cimport is_drawn
 from catan.engine.grid cimport fill_layout
 from catan.engine.listing cimport legal_moves, outcomes, sample_outcome
 from catan.engine.witness cimport sees_outcome
+from catan.engine.worlds cimport Belief, hand_in, in_play, surely_held
 
 from catan.engine.board import Board
 from catan.engine.moves import Move

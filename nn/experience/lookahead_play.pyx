@@ -26,11 +26,7 @@ cdef void softmax(const float* values, int count, int best, float scale, float* 
 
 
 cdef class LookaheadPlay:
-    """Plays games like `game`, and follows one seat's view of each. The GIL is released.
-
-    Moves are chosen by the evaluator's chances. If it gives forecasts, the margin of victory counts
-    in those chances, and the targets come from the forecasts instead.
-    """
+    """Plays games like `game`, and follows one seat's view of each. The GIL is released."""
 
     cdef Game game
     cdef Lookahead lookahead
@@ -42,8 +38,6 @@ cdef class LookaheadPlay:
     cdef int[::1] actions
     cdef float[:, ::1] values       # by move, as the lookahead writes them
     cdef float[::1] latest, shift   # of the last step, likewise
-    cdef float[::1] haste           # what an outcome of chance takes off each, if seat 0 wins
-    cdef int first_target           # where in such a value the targets start
     cdef float[::1] worths, shares  # a move's worth is the mover's chance, or the turn search's
     cdef object targets
     cdef float record, temperature, epsilon, opening_epsilon, policy_temperature
@@ -57,19 +51,14 @@ cdef class LookaheadPlay:
     def __cinit__(
         self, Game game not None, Encoder encoder, Evaluator evaluator not None, config, seed
     ):
-        play, self.targets, forecasts = config.selfplay, config.targets, evaluator.forecast_size
-        if play.margin and not forecasts:
-            raise ValueError("self-play with a margin needs an evaluator that gives forecasts")
+        play, self.targets = config.selfplay, config.targets
         self.game, self.rng = game.copy(), seeded(seed)
-        self.trajectories = [Trajectory(game, encoder, s, forecasts) for s in range(game.num_seats)]
+        self.trajectories = [Trajectory(game, encoder, seat) for seat in range(game.num_seats)]
         self.lookahead = Lookahead(evaluator, next_bits(&self.rng), play.expand_chance)
         self.actions = np.zeros(game.num_actions, np.int32)
-        self.values = np.zeros((game.num_actions, self.lookahead.width), np.float32)
+        self.values = np.zeros((game.num_actions, MOST_SEATS), np.float32)
         self.worths, self.shares = np.zeros((2, game.num_actions), np.float32)
-        self.latest, self.shift, self.haste = np.zeros((3, self.lookahead.width), np.float32)
-        if forecasts:
-            margin = np.float32([0] * 2 * MOST_SEATS + [*encoder.margin])
-            self.haste, self.first_target = play.haste * margin / (margin @ margin), MOST_SEATS
+        self.latest, self.shift = np.zeros((2, MOST_SEATS), np.float32)
         self.record, self.temperature = play.record, max(play.temperature, 1e-9)
         self.epsilon, self.opening_epsilon = play.epsilon, play.opening_epsilon
         self.opening_moves = play.opening_moves
@@ -105,7 +94,7 @@ cdef class LookaheadPlay:
         cdef bint stopped
         with nogil:
             stopped = self.play_out()
-        estimate = self.latest[self.first_target:][:self.game.num_seats] if stopped else None
+        estimate = self.latest[:self.game.num_seats] if stopped else None
         return self.trajectory.finish(
             self.game, self.targets.td_lambda, self.targets.horizons, blend, estimate
         )
@@ -125,7 +114,7 @@ cdef class LookaheadPlay:
             self.roll()
             favourite = 0
             for seat in range(self.game.num_seats):
-                favourite = max(favourite, self.latest[self.first_target + seat])
+                favourite = max(favourite, self.latest[seat])
             # By chance, since to stop at the first high value would favour the net's errors.
             if self.give_up and fabsf(2 * favourite - 1) > self.decided:
                 if uniform(&self.rng) < self.give_up:
@@ -146,11 +135,9 @@ cdef class LookaheadPlay:
         self.game.play(outcome)
         if not self.luck_weight:
             self.lookahead.judge(self.game, viewer, &self.latest[0])
-            memset(luck, 0, self.lookahead.width * sizeof(float))
-        # The cube hurries only a clear leader.
-        cdef float lead = (2 * self.latest[self.first_target] - 1) ** 3
-        for k in range(self.lookahead.width):
-            self.shift[k] = -self.luck_weight * luck[k] - self.haste[k] * lead
+            memset(luck, 0, MOST_SEATS * sizeof(float))
+        for k in range(MOST_SEATS):
+            self.shift[k] = -self.luck_weight * luck[k]
         return self.add_step()
 
     cdef int decide(self, int mover, bint opening) except -1 nogil:
@@ -230,17 +217,16 @@ cdef class LookaheadPlay:
         cdef int k
         self.game.play(self.actions[chosen])
         if mover == self.trajectory.viewer and self.game.turn() != TERMINAL:
-            memcpy(&self.latest[0], &self.values[chosen, 0], self.lookahead.width * sizeof(float))
+            memcpy(&self.latest[0], &self.values[chosen, 0], MOST_SEATS * sizeof(float))
         else:
             self.lookahead.judge(self.game, self.trajectory.viewer, &self.latest[0])
-        for k in range(self.lookahead.width):
+        for k in range(MOST_SEATS):
             self.shift[k] = self.values[best, k] - self.values[chosen, k]
             self.shift[k] *= self.exploration_weight
         return self.add_step()
 
     cdef inline int add_step(self) except -1 nogil:
-        cdef int first = self.first_target
-        return self.trajectory.add_step(&self.latest[first], &self.shift[first])
+        return self.trajectory.add_step(&self.latest[0], &self.shift[0])
 
     cdef int shortlist(self, int count, int top) except -1 nogil:
         """Bring the policy's `top` moves and a few others to the front; return how many."""

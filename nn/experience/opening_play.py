@@ -2,11 +2,10 @@
 
 import random
 
-import numpy as np
-
 from nn.config import Config
 from nn.experience.rows import Rows
 from nn.experience.trajectory import Trajectory
+from search.decide.race import openness
 from search.decide.rollouts import Rollouts
 from search.encoder import Encoder
 from search.evaluator import Evaluator
@@ -55,7 +54,7 @@ class OpeningPlay:
         for chances in rolls:
             self.view.step(chances)
         rows = self.view.finish(game, targets.td_lambda, targets.horizons, estimate=rolls[-1])
-        own = np.float32(self.net.value(game, 0) * (-1 if rows.turned[0] else 1))
-        openness = max(1 - own * own, np.float32(0.1))
-        errors = {name: (getattr(rows, name) - own) / openness for name in ("value", "short")}
+        own = self.net.value(game, 0) * (-1 if rows.turned[0] else 1)
+        unit = max(openness((1 + own) / 2), 0.1)
+        errors = {name: (getattr(rows, name) - own) / unit for name in ("value", "short")}
         return rows._replace(**errors, outcome=errors["value"])

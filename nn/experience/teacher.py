@@ -45,8 +45,6 @@ def teacher_for(path: str, student: Architecture) -> Teacher:
             raise ValueError(f"the teacher {path} differs in its {name} from the net that learns")
     if lacking := [block[0] for block in student.blocks if block not in teacher.blocks]:
         raise ValueError(f"the teacher {path} lacks the feature blocks {', '.join(lacking)}")
-    if student.margin and not teacher.margin:
-        raise ValueError(f"the teacher {path} has learned no margin: set selfplay.margin to 0")
     same = student.blocks == teacher.blocks
     return Teacher(
         dataclasses.replace(whole, corrector=None),

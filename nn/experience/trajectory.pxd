@@ -1,6 +1,4 @@
 # One game as one seat saw it: the positions recorded, and the steps that make their returns.
-#
-# A step has `width` targets: MOST_SEATS chances, and then perhaps seat 0's auxiliary targets.
 
 from search.encoder cimport Encoder
 from search.game cimport Game
@@ -14,7 +12,6 @@ cdef struct Tape:  # a growing array
 
 cdef class Trajectory:
     cdef readonly int viewer
-    cdef int width
     cdef Encoder encoder
     cdef int num_actions
     cdef Tape steps, rows, obs, actions, slots, features, policy
@@ -27,8 +24,8 @@ cdef class Trajectory:
         self, Game game, const int* actions, const float* shares, int count
     ) except -1 nogil
     # One step of G = value + lambda * (G' - value) + shift. `value` estimates the position after
-    # the step; `shift` undoes the step's luck or its deliberate mistake. Without a value, lambda
-    # is 1. Returns 0.
+    # the step; `shift` undoes the step's luck or its deliberate mistake. Both hold MOST_SEATS
+    # floats. Without a value, lambda is 1. Returns 0.
     cdef int add_step(self, const float* value, const float* shift) except -1 nogil
 
     cdef int add_policy(

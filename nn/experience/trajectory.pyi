@@ -5,9 +5,7 @@ from search.encoder import Encoder
 from search.game import Game
 
 class Trajectory:
-    def __init__(
-        self, game: Game, encoder: Encoder, viewer: int, forecasts: bool = False
-    ) -> None: ...
+    def __init__(self, game: Game, encoder: Encoder, viewer: int) -> None: ...
     @property
     def viewer(self) -> int: ...
     def record(

@@ -54,17 +54,11 @@ cdef returns(const float[:, :, ::1] steps, const float[::1] result, float decay)
 
 
 cdef class Trajectory:
-    """See trajectory.pxd. finish() leaves it empty, ready for the next game.
+    """See trajectory.pxd. finish() leaves it empty, ready for the next game."""
 
-    With `forecasts`, the auxiliary targets get returns as the chances do, and a game need not end.
-    """
-
-    def __cinit__(
-        self, Game game not None, Encoder encoder not None, int viewer, bint forecasts=False
-    ):
+    def __cinit__(self, Game game not None, Encoder encoder not None, int viewer):
         encoder.check(game)
         self.encoder, self.viewer = encoder, checked_seat(game, viewer)
-        self.width = MOST_SEATS + forecasts * encoder.aux_size
         self.num_actions = game.num_actions
         self.listed = np.zeros(game.num_actions, np.int32)
         self.share_of = np.zeros(game.num_actions, np.float32)
@@ -84,7 +78,7 @@ cdef class Trajectory:
         cdef int i, size = self.encoder.size, sides = game.num_seats if game.num_seats > 2 else 1
         cdef float* obs = <float*>extend(&self.obs, sides * size * sizeof(float))
         cdef Row row
-        row.step = self.steps.size // (2 * self.width * sizeof(float))
+        row.step = self.steps.size // (2 * MOST_SEATS * sizeof(float))
         if sides == 1:
             row.side = self.encoder.encode(game, self.viewer, obs)
         else:
@@ -125,11 +119,11 @@ cdef class Trajectory:
         return kept
 
     cdef int add_step(self, const float* value, const float* shift) except -1 nogil:
-        cdef float* step = <float*>extend(&self.steps, 2 * self.width * sizeof(float))
+        cdef float* step = <float*>extend(&self.steps, 2 * MOST_SEATS * sizeof(float))
         cdef int k
-        for k in range(self.width):
+        for k in range(MOST_SEATS):
             step[k] = NAN if value == NULL else value[k]
-        memcpy(step + self.width, shift, self.width * sizeof(float))
+        memcpy(step + MOST_SEATS, shift, MOST_SEATS * sizeof(float))
         return 0
 
     def record(self, Game game not None, actions=(), shares=()):
@@ -147,7 +141,7 @@ cdef class Trajectory:
 
     def step(self, chances, shift=()):
         """add_step(), with a number for each seat in both. `chances` may be None."""
-        numbers = np.zeros((2, self.width), np.float32)
+        numbers = np.zeros((2, MOST_SEATS), np.float32)
         numbers[0, :len(chances or ())], numbers[1, :len(shift)] = chances or (), shift
         cdef float[:, ::1] step = numbers
         self.add_step(NULL if chances is None else &step[0, 0], &step[1, 0])
@@ -159,22 +153,17 @@ cdef class Trajectory:
 
         `blend` is the weight of the lambda = 0 return.
         """
-        steps = drain(&self.steps, np.float32).reshape(-1, 2, self.width)
-        result = steps[len(steps) - 1, 0].copy() if len(steps) else np.zeros(self.width, np.float32)
+        steps = drain(&self.steps, np.float32).reshape(-1, 2, MOST_SEATS)
+        result = np.zeros(MOST_SEATS, np.float32)
         result[:game.num_seats] = (<object>game).shares() if estimate is None else estimate
         at, sides, counts = drain(&self.rows, np.int32).reshape(-1, 3).T
-        targets = returns(steps, result, td_lambda)[at]
-        value = targets[np.arange(len(at)), sides]
+        value = returns(steps, result, td_lambda)[at, sides]
         if blend:
             value += blend * (returns(steps, result, 0)[at, sides] - value)
         short = np.empty((len(at), len(horizons)), np.float32)
         for i, horizon in enumerate(horizons):
             short[:, i] = returns(steps, result, math.exp(-1 / horizon))[at, sides]
-        if self.width > MOST_SEATS:
-            aux = targets[:, MOST_SEATS:]
-            aux = np.where(sides[:, None], np.roll(aux, self.encoder.aux_size // 2, 1), aux)
-        else:
-            aux = np.stack([self.encoder.outcome(game, s) for s in range(game.num_seats)])[sides]
+        aux = np.stack([self.encoder.outcome(game, s) for s in range(game.num_seats)])[sides]
         actions = drain(&self.actions, np.int32)
         stride = game.num_seats if game.num_seats > 2 else 1  # the rows of one position
         return Rows(

@@ -6,7 +6,7 @@ import numpy as np
 
 cimport cython
 from cpython.object cimport PyObject
-from libc.math cimport expf, fabsf, log1pf
+from libc.math cimport expf, log1pf
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
@@ -16,7 +16,7 @@ from nn.inference.kernels.api cimport (
 )
 from search.encoder cimport Encoder
 from search.evaluator cimport MOST_BATCHED, Estimate, Evaluator, normalise, set_lead
-from search.game cimport MOST_SEATS, Game
+from search.game cimport Game
 from search.rng cimport mix
 
 from nn.inference.quantise import quantise
@@ -36,14 +36,6 @@ def available_kernels():
 
 cdef Py_ssize_t padded(Py_ssize_t length, Py_ssize_t unit=KERNEL_LANES) noexcept:
     return (length + unit - 1) // unit * unit
-
-
-cdef inline float blended(float value, float margin, float weight) noexcept nogil:
-    """Beyond a 95% win the margin counts for more and more, until it alone tells moves apart."""
-    cdef float most = 1 - weight, onset = 0.9
-    value = max(min(value, most), -most)
-    weight *= <float>0.25 + <float>0.75 * max(fabsf(value) - onset, <float>0) / (most - onset)
-    return value + weight * max(min(margin, <float>0.99), <float>-0.99)
 
 
 @cython.final
@@ -78,7 +70,7 @@ cdef class Weights:
     cdef readonly Weights corrector  # the checkpoint's, or None
     cdef readonly int64_t dense_multiply_adds  # of one value, if no input were skipped
     cdef Storage storage
-    cdef Trunk trunk  # the head's outputs are the embedding, value, error, margin and aux targets
+    cdef Trunk trunk  # the head's outputs are the embedding, the value and the error
     cdef Places places
     cdef int embedding_size, slots, move_size
     cdef bint has_error
@@ -111,11 +103,6 @@ cdef class Weights:
             self.load_layer(&blocks[2 * i + 1], weight, bias)
         weight, bias = linear("heads.memo", self.embedding_size, net.width)
         value_weight, value_bias = linear("heads.values.main", 2, net.width)
-        if net.margin:
-            aux_weight, aux_bias = linear("heads.values.aux", net.aux_size, net.width)
-            margin = np.float32(net.margin)
-            value_weight = np.vstack([value_weight, margin @ aux_weight, aux_weight])
-            value_bias = np.hstack([value_bias, margin @ aux_bias, aux_bias])
         self.load_layer(
             &self.trunk.head,
             np.vstack([weight, value_weight]) * tensor("scale", 1),
@@ -178,10 +165,6 @@ cdef class NativeEvaluator(Evaluator):
         encoder: Writes the features that the net was trained on.
         kernel: One of available_kernels(). The default is NEXUS_KERNEL, or else the fastest.
         batch: The most positions that a search or a lookahead hands over at once.
-        margin: The weight in the value of a decided game's expected margin of victory. A quarter
-            of it counts in an open game. The net must have learned a margin.
-        forecasts: For self-play with a margin. Each embedding then ends with the plain chances
-            and seat 0's expected auxiliary targets.
     """
 
     cdef readonly Weights weights
@@ -206,22 +189,16 @@ cdef class NativeEvaluator(Evaluator):
 
     def __cinit__(
         self, Weights weights not None, Encoder encoder not None, kernel=None,
-        int batch=MOST_BATCHED, float margin=0, bint forecasts=False,
+        int batch=MOST_BATCHED,
     ):
-        if not 0 <= margin <= (0.05 if weights.architecture.margin else 0):
-            raise ValueError("a margin weighs 0 to 0.05, and only in a net that has learned one")
-        if forecasts and not weights.architecture.margin:
-            raise ValueError("only a net that has learned a margin gives forecasts")
         if not 1 <= batch <= MOST_BATCHED:
             raise ValueError(f"a batch holds 1 to {MOST_BATCHED} positions, not {batch}")
         weights.architecture.check(encoder)
         self.weights, self.encoder, self.embedding_size = weights, encoder, weights.embedding_size
-        self.forecast_size = forecasts * (MOST_SEATS + weights.architecture.aux_size)
-        self.embedding_size += self.forecast_size
         self.kernel = kernel or os.environ.get("NEXUS_KERNEL") or available_kernels()[0]
         if not find_kernels(self.kernel.encode(), &self.kernels):
             raise ValueError(f"kernel {self.kernel!r} is not one of {available_kernels()}")
-        self.actions, self.batch_size, self.margin = weights.architecture.actions, batch, margin
+        self.actions, self.batch_size = weights.architecture.actions, batch
         self.storage = Storage()
         self.features = <float*>self.storage.zeros(MOST_BATCHED * weights.trunk.stem.inputs)
         self.outputs = <float*>self.storage.zeros(MOST_BATCHED * weights.trunk.head.width)
@@ -266,9 +243,7 @@ cdef class NativeEvaluator(Evaluator):
     def clone(self, Game game):
         """An evaluator of `game` for another thread: the same weights, and its own encoder."""
         encoder = self.weights.architecture.encoder(game)
-        return NativeEvaluator(
-            self.weights, encoder, self.kernel, self.batch_size, self.margin, self.forecast_size
-        )
+        return NativeEvaluator(self.weights, encoder, self.kernel, self.batch_size)
 
     cpdef prepare(self, Game game):
         self.encoder.check(game)
@@ -316,24 +291,8 @@ cdef class NativeEvaluator(Evaluator):
             memcpy(embeddings[i], found, size * sizeof(float))
             found += size
             lead = 2 / (1 + expf(found[0] if sides[i] else -found[0])) - 1  # tanh(x / 2)
-            if self.forecast_size:
-                self.forecast(lead, found + 3, sides[i], embeddings[i] + size)
-            if self.margin:
-                lead = blended(lead, (1 - 2 * sides[i]) * found[2], self.margin)
             set_lead(out[i].chances, lead)
             out[i].error = 0.5 * log1pf(expf(min(found[1], 20))) if self.weights.has_error else 0
-        return 0
-
-    cdef void forecast(self, float lead, const float* aux, int side, float* out) noexcept nogil:
-        cdef int half = self.encoder.aux_size // 2
-        set_lead(out, lead)
-        memcpy(out + MOST_SEATS + side * half, aux, half * sizeof(float))
-        memcpy(out + MOST_SEATS + (1 - side) * half, aux + half, half * sizeof(float))
-
-    cdef int settle(self, Game game, float* forecasts) except -1 nogil:
-        if self.forecast_size:
-            game.shares(forecasts)
-            self.encoder.encode_outcome(game, 0, forecasts + MOST_SEATS)
         return 0
 
     cdef int rate_sides(

@@ -29,7 +29,6 @@ class Architecture:
     move_size: int
     aux_size: int
     links: tuple[tuple[int, ...], ...] = ()  # of the places, if the last block describes any
-    margin: tuple[float, ...] = ()  # the encoder's, if the net has learned the margin of victory
     # From the config.
     kind: str = "mlp"
     width: int = 128
@@ -67,8 +66,6 @@ class Architecture:
             raise ValueError(f"a net needs slots, with scorers numbered below {MAX_SIZE}")
         if self.policy not in self.policies or not set(self.policies) <= set(POLICIES):
             raise ValueError(f"policy head {self.policy!r} is not among {list(self.policies)}")
-        if len(self.margin) not in (0, self.aux_size) or not math.isfinite(sum(self.margin)):
-            raise ValueError("a net's margin needs one weight for each auxiliary target")
         if self.links:
             self._check_places()
 
@@ -106,7 +103,6 @@ class Architecture:
             "scorers": tuple(int(scorer) for scorer in fields["scorers"]),
             "policies": tuple(fields["policies"]),
             "links": tuple(tuple(int(place) for place in near) for near in fields.get("links", ())),
-            "margin": tuple(float(weight) for weight in fields.get("margin", ())),
         }
         return cls(**fields | tuples)
 

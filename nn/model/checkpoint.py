@@ -18,7 +18,7 @@ from search.support.versions import check_version
 from search.support.writing import write_atomic
 
 FORMAT = 3
-SINCE_FORMAT_2 = ("links", "margin", "place_width", "rounds")  # a net without them is written as 1
+SINCE_FORMAT_2 = ("links", "place_width", "rounds")  # a net without them is written as 1
 METADATA_KEY = "nexus"
 SHIPPED = Path(__file__).parents[1] / "checkpoints"  # the nets of the small games
 BEST = "best.safetensors"  # in a run's folder
@@ -134,7 +134,7 @@ def describe(
     """The metadata of a checkpoint or of an exported net."""
     fields = asdict(architecture)
     fields[EMBEDDING] = fields.pop("embedding")
-    version = 3 if has_corrector else 2 if architecture.links or architecture.margin else 1
+    version = 3 if has_corrector else 2 if architecture.links else 1
     for name in SINCE_FORMAT_2 if version == 1 else ():
         del fields[name]
     description = {"format": version, "architecture": fields, "training": training}
@@ -150,6 +150,7 @@ def read_description(metadata: Mapping[str, str]) -> tuple[Architecture, dict[st
         check_version("checkpoint", description["format"], FORMAT)
         fields = {**description["architecture"]}
         fields["embedding"] = fields.pop(EMBEDDING)
+        fields.pop("margin", None)  # formats 2 and 3 may say how to read one from the aux head
         return Architecture.from_json(fields), dict(description["training"])
     except RecursionError:
         raise ValueError("its description is damaged (it is nested too deeply)") from None

@@ -162,7 +162,8 @@ def has_bfloat16(device: torch.device) -> bool:
     """Whether it multiplies such numbers in hardware. Elsewhere they are slower than floats."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # which an older torch lacks
+    return device.type == "cpu" and bool(capabilities.get("avx512_bf16"))
 
 
 def find_device(name: str) -> torch.device:

@@ -28,16 +28,12 @@ def design(
             encoder = game.encoder(names + dropped)
     elif kind == "auto":
         kind = "conv" if len(encoder.shape) == 3 and not encoder.move_size else "mlp"
-    with_margin = any(config.selfplay.margin for _, config in plan.stages)
-    if with_margin and (not encoder.margin or game.num_seats != 2):
-        raise ValueError("selfplay.margin needs two seats, and an encoder that has a margin")
     return Architecture.of(
         game,
         encoder,
         kind=kind,
         **sizes,
         **kept,
-        margin=encoder.margin if with_margin or (old and old.margin) else (),
         horizons=len(plan.first.targets.horizons) if plan.trains("short_value") else 0,
         error=plan.trains("error"),
         policies=("main", *(name for name in POLICIES[1:] if plan.trains(f"{name}_policy"))),

@@ -100,10 +100,8 @@ class Training:
                 f"to grow it, start a new folder with --from {self.folder.best}"
             )
         is_native = self.architecture.kind == "mlp"
-        if not is_native and any(c.selfplay.margin or c.labels.work for _, c in self.plan.stages):
-            raise ValueError(
-                "only net.kind = mlp has selfplay.margin and labels.work: set them to 0"
-            )
+        if not is_native and any(config.labels.work for _, config in self.plan.stages):
+            raise ValueError("only net.kind = mlp has labels.work: set it to 0")
         path = self.config.targets.teacher
         teacher = teacher_for(path, self.architecture) if path else None
         self.origin = old.training if old else None

@@ -22,6 +22,7 @@ from search.support.reading import read_text
 
 PRESETS = Path(__file__).parent.with_name("presets")
 STAGED = ("selfplay", "labels", "search", "targets", "loss", "replay", "optimizer", "gate")
+RETIRED = ("margin", "haste")  # of selfplay
 FIXED = ("targets.horizons", "targets.corrector", "replay.capacity")  # for the net or the window
 CONFIG = pydantic.TypeAdapter(Config)
 DEMANDS = {  # where pydantic's words are those of JSON or of mathematics
@@ -135,19 +136,12 @@ def check(plan: Plan) -> None:
             raise ValueError("lookahead self-play needs selfplay.record above 0")
         if config.labels.work and (config.selfplay.method != "lookahead" or config.targets.teacher):
             raise ValueError("labels.work needs lookahead self-play, and no teacher")
-        others = config.targets.teacher, config.labels.work, config.selfplay.margin
-        if config.targets.corrector and any(
-            (*others, config.gate.games, config.progress.opponents)
-        ):
+        others = config.targets.teacher, config.labels.work, config.gate.games
+        if config.targets.corrector and any((*others, config.progress.opponents)):
             raise ValueError(
                 "a corrector plays no games, so targets.corrector does not go with "
-                "targets.teacher, labels.work, selfplay.margin, gate.games or progress.opponents"
+                "targets.teacher, labels.work, gate.games or progress.opponents"
             )
-        if config.selfplay.margin:
-            if config.selfplay.method != "lookahead" or config.selfplay.expand_chance:
-                raise ValueError("selfplay.margin needs lookahead self-play without expand_chance")
-            if not config.loss.aux:
-                raise ValueError("selfplay.margin needs loss.aux above 0")
         if (config.loss.short_value or config.loss.error) and not config.targets.horizons:
             raise ValueError("loss.short_value and loss.error need targets.horizons")
         if config.search.uncertainty and not plan.trains("error"):
@@ -200,7 +194,11 @@ def validated(table: Keys) -> Config:
 
 
 def upgraded(table: Keys) -> Keys:
-    """The same keys, with the `net.memo` of a stored config under its present name."""
+    """A stored config with `net.memo` under its present name, and without the retired keys."""
+    stages = table.get("stages")
+    for part in [table, *(stages if isinstance(stages, list) else [])]:
+        if isinstance(part, dict) and isinstance(play := part.get("selfplay"), dict):
+            part["selfplay"] = {key: value for key, value in play.items() if key not in RETIRED}
     if isinstance(net := table.get("net"), dict) and "memo" in net:
         if "embedding" in net:
             raise ValueError("net.memo is an older name for net.embedding: give only one of them")

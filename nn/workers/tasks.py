@@ -144,10 +144,6 @@ def self_play(task: SelfPlayTask) -> Result:
         while wanted(player.evaluations):
             finished += player.advance(task.blend)
     else:
-        if margin := config.selfplay.margin:
-            assert isinstance(evaluator, NativeEvaluator)
-            weights, encoder = evaluator.weights, evaluator.encoder
-            evaluator = NativeEvaluator(weights, encoder, margin=margin, forecasts=True)
         judge = as_evaluator(evaluator)
         lookahead = LookaheadPlay(game, evaluator.encoder, judge, config, task.seed)
         while wanted(lookahead.evaluations + len(finished)):

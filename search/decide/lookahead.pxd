@@ -1,6 +1,6 @@
 # Values moves and outcomes by the evaluator's opinion of the positions right after them.
 #
-# A value here is `width` floats: MOST_SEATS chances, and then the evaluator's forecasts, if any.
+# A value here is MOST_SEATS floats, which are the seats' chances.
 
 from cpython.object cimport PyObject
 
@@ -13,7 +13,6 @@ cdef class Lookahead:
     cdef readonly Evaluator evaluator
     cdef public bint expand_chance  # average over the chance that a move leads to
     cdef readonly long long evaluations
-    cdef int width
     cdef Game dealt, moved
     cdef list owned  # keeps the games of the batch alive
     cdef PyObject* batch[MOST_BATCHED]

@@ -13,7 +13,6 @@ cdef class Lookahead:
         self.evaluator = evaluator
         self.expand_chance = expand_chance
         self.rng = seeded(seed)
-        self.width = MOST_SEATS + evaluator.forecast_size
         self.embeddings = array("f", [0]) * (MOST_BATCHED * evaluator.embedding_size + 1)
 
     cpdef prepare(self, Game game):
@@ -24,7 +23,7 @@ cdef class Lookahead:
         self.owned = [<Game?>game.copy() for _ in range(self.batch_size)]
         for i, owned in enumerate(self.owned):
             self.batch[i] = <PyObject*>owned
-        self.afterwards = array("f", [0]) * ((game.num_outcomes + 1) * self.width)
+        self.afterwards = array("f", [0]) * ((game.num_outcomes + 1) * MOST_SEATS)
         self.outcomes = array("i", [0]) * (game.num_outcomes + 1)
         self.odds = array("f", [0]) * (game.num_outcomes + 1)
 
@@ -34,10 +33,10 @@ cdef class Lookahead:
         (<Game>after).copy_from(game)
         if step >= 0:
             (<Game>after).play(step)
-        memset(value, 0, self.width * sizeof(float))
+        memset(value, 0, MOST_SEATS * sizeof(float))
         if (<Game>after).turn() == TERMINAL:
             (<Game>after).shares(value)
-            return self.evaluator.settle(<Game>after, value + MOST_SEATS)
+            return 0
         self.targets[self.batched] = value
         self.batched += 1
         return self.answer(viewer) if self.batched == self.batch_size else 0
@@ -45,8 +44,7 @@ cdef class Lookahead:
     cdef int answer(self, int viewer) except -1 nogil:
         cdef Estimate estimates[MOST_BATCHED]
         cdef float* embeddings[MOST_BATCHED]
-        cdef int size = self.evaluator.embedding_size, forecasts = self.width - MOST_SEATS
-        cdef int i, count = self.batched
+        cdef int i, count = self.batched, size = self.evaluator.embedding_size
         self.batched = 0
         for i in range(count):
             embeddings[i] = &self.embeddings[i * size]
@@ -54,10 +52,6 @@ cdef class Lookahead:
             self.evaluator.evaluate_many(self.batch, count, viewer, estimates, embeddings)
         for i in range(count):
             memcpy(self.targets[i], estimates[i].chances, self.dealt.num_seats * sizeof(float))
-            memcpy(
-                self.targets[i] + MOST_SEATS, embeddings[i] + size - forecasts,
-                forecasts * sizeof(float),
-            )
         self.evaluations += count
         return 0
 
@@ -69,12 +63,12 @@ cdef class Lookahead:
         """Returns how many outcomes there are, and leaves their values in `afterwards`."""
         cdef int i, k, count = game.outcomes(&self.outcomes[0], &self.odds[0])
         for i in range(count):
-            self.ask(game, self.outcomes[i], viewer, &self.afterwards[i * self.width])
+            self.ask(game, self.outcomes[i], viewer, &self.afterwards[i * MOST_SEATS])
         self.answer(viewer)
-        for k in range(self.width):
+        for k in range(MOST_SEATS):
             mean[k] = 0
             for i in range(count):
-                mean[k] += self.odds[i] * self.afterwards[i * self.width + k]
+                mean[k] += self.odds[i] * self.afterwards[i * MOST_SEATS + k]
         return count
 
     cdef int weigh_outcome(
@@ -84,10 +78,10 @@ cdef class Lookahead:
         while taken < count and self.outcomes[taken] != outcome:
             taken += 1
         if taken == count:
-            self.ask(game, outcome, viewer, &self.afterwards[taken * self.width])
+            self.ask(game, outcome, viewer, &self.afterwards[taken * MOST_SEATS])
             self.answer(viewer)
-        for k in range(self.width):
-            value[k] = self.afterwards[taken * self.width + k]
+        for k in range(MOST_SEATS):
+            value[k] = self.afterwards[taken * MOST_SEATS + k]
             luck[k] = value[k] - luck[k] if count else 0
         return 0
 
@@ -118,9 +112,9 @@ cdef class Lookahead:
                 self.moved.copy_from(self.dealt)
                 self.moved.play(actions[i])
                 if self.moved.turn() == CHANCE and not self.evaluator.is_firm(self.moved):
-                    if self.expectation(self.moved, mover, values + i * self.width):
+                    if self.expectation(self.moved, mover, values + i * MOST_SEATS):
                         continue
-            self.ask(self.dealt, actions[i], mover, values + i * self.width)
+            self.ask(self.dealt, actions[i], mover, values + i * MOST_SEATS)
         return self.answer(mover)
 
     def chances(self, Game game not None):
@@ -129,12 +123,12 @@ cdef class Lookahead:
         if not legal:
             return {}
         cdef int[::1] actions = array("i", legal)
-        values = array("f", [0]) * (len(legal) * self.width)
+        values = array("f", [0]) * (len(legal) * MOST_SEATS)
         cdef float[::1] out = values
         self.prepare(game)
         self.move_values(game, &actions[0], len(legal), &out[0])
         return {
-            action: tuple(values[i * self.width:i * self.width + game.num_seats])
+            action: tuple(values[i * MOST_SEATS:i * MOST_SEATS + game.num_seats])
             for i, action in enumerate(legal)
         }
 
@@ -142,9 +136,9 @@ cdef class Lookahead:
         """What an outcome of this chance node adds to each seat's chance, as `viewer` judges."""
         if game.turn() != CHANCE:
             raise ValueError("this is not a chance node")
-        found = array("f", [0]) * (2 * self.width)
+        found = array("f", [0]) * (2 * MOST_SEATS)
         cdef float[::1] out = found
         self.prepare(game)
         self.moved.play_checked(outcome)
-        self.weigh_outcome(game, checked_seat(game, viewer), outcome, &out[self.width], &out[0])
+        self.weigh_outcome(game, checked_seat(game, viewer), outcome, &out[MOST_SEATS], &out[0])
         return tuple(found[:game.num_seats])

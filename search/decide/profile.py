@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from search.evaluator import Evaluator
 from search.game import Game
 from search.settings import Settings
 
@@ -114,18 +113,17 @@ class RolloutProfile:
 
 @dataclass(frozen=True, kw_only=True)
 class LostGames:
-    """How to go on playing sensibly without hope.
+    """When a net for two seats stops looking past its own turn.
 
-    The end of a game has no margin, so a tree that reaches it prefers whatever pushes the loss out
-    of its sight, such as idle trades. A turn search stops at the next chance, and does not see it.
+    An evaluator may rank hopeless positions by how well each seat stands, but the end of a game is
+    only a loss. A tree that reaches it prefers whatever pushes the loss out of its sight, such as
+    idle trades. A turn search stops at the next chance, and does not see it.
 
     Args:
-        evaluator: `evaluator(own)` gives the one for that turn search, or None to do without.
         below: The win chance under which a game counts as lost.
         slack: The most win chance, by the tree, that the turn search's move may cost.
     """
 
-    evaluator: Callable[[Evaluator], Evaluator | None]
     below: float
     slack: float
     settings: Settings

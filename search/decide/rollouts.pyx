@@ -53,8 +53,8 @@ cdef class Rollouts:
     cdef float[::1] odds
 
     def __cinit__(self, Evaluator evaluator not None, settings, int simulations, seed=0):
-        if evaluator.forecast_size or simulations < 1:
-            raise ValueError("rollouts need an evaluator without forecasts, and a simulation")
+        if simulations < 1:
+            raise ValueError("rollouts need at least one simulation for each move")
         self.lookahead, self.turn_search = Lookahead(evaluator), TurnSearch(evaluator, settings)
         self.simulations, self.seed = simulations, seeded(seed).state
 

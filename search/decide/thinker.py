@@ -114,6 +114,10 @@ class Thinker:
         return self.game.turn() == self.seat
 
     @property
+    def _has_net(self) -> bool:
+        return bool(self._native and self._native[0].embedding_size)
+
+    @property
     def search(self) -> Search:
         """The tree, whose root is the position."""
         if not self._is_rooted:
@@ -175,9 +179,8 @@ class Thinker:
         if replies := self._replies():
             self._ranking, self._is_replying = replies, True
             return
-        is_net = self._native and self._native[0].embedding_size
         is_open = self._is_choosing and self._settled() is None and not limit.is_endless
-        if profile and is_net and is_open and limit.rollouts:
+        if profile and self._has_net and is_open and limit.rollouts:
             searched = yield from self._deliberate(account, profile)
         else:
             yield from self._grow(account, limit.simulations)
@@ -332,15 +335,11 @@ class Thinker:
         return in_order(branches, order), level, gaps
 
     def _when_lost(self, branches: Sequence[Branch]) -> int | None:
-        lost, chances = (
-            self.profile.lost,
-            {b.action: b.chances[self.seat] for b in branches if b.visits},
-        )
-        if not (lost and self._native and len(chances) > 1 and max(chances.values()) < lost.below):
+        lost = self.profile.lost if self._has_net and self.game.num_seats == 2 else None
+        chances = {branch.action: branch.chances[self.seat] for branch in branches if branch.visits}
+        if not (lost and len(chances) > 1 and max(chances.values()) < lost.below):
             return None
-        if (evaluator := lost.evaluator(self._native[0])) is None:
-            return None
-        action = TurnSearch(evaluator, lost.settings).best_action(self.game, lost.simulations)
+        action = TurnSearch(self._native[0], lost.settings).best_action(self.game, lost.simulations)
         is_as_good = action in chances and chances[action] >= max(chances.values()) - lost.slack
         return action if is_as_good else None
 

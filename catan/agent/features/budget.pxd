@@ -1,4 +1,4 @@
-# The feature block "budget": what a seat's hand will pay for when its next turn comes. See scene.pxd.
+# The feature block "budget": what a seat's hand will pay for on its next turn. See scene.pxd.
 
 from catan.agent.features.scene cimport Scene
 

@@ -55,6 +55,8 @@ cdef struct Odds:  # in 1 / WHOLE
 
 
 cdef uint64_t ONES = 0x0101010101010101
+cdef float AGAIN[16]  # by a total's pairs in balanced dice, what one roll of it leaves of its odds
+AGAIN = [0.66 * (1 - 1.0 / max(pairs, 1)) for pairs in range(16)]
 cdef Bytes TABLES[5][RESOURCES][MOST_HELD + 2 * MOST_PAID + 1]  # by rate
 
 
@@ -141,6 +143,10 @@ cdef inline void add_hand(const Purse* purse, Tally hand, int weight, Odds* odds
         )
 
 
+cdef inline Lanes four_baskets(const Odds* odds, int group) noexcept nogil:
+    return from_bytes(<unsigned int>(odds.baskets.words[group >> 1] >> 32 * (group & 1)))
+
+
 cdef inline void clear(Odds* odds) noexcept nogil:
     odds.baskets.words[0] = odds.baskets.words[1] = odds.baskets.words[2] = 0
     odds.points[0] = odds.points[1] = 0
@@ -162,14 +168,12 @@ cdef int list_payouts(
     payouts[0], odds[0] = 0, 0
     for number in range(2, 13):
         paid = by_total[number] - blocked * (number == core.layout.number[core.robber])
-        if not paid:
-            odds[0] += by_roll[number]
-        elif by_roll[number] > 0:
-            payouts[listed] = paid - excess(paid, MOST_PAID * ONE_OF_EACH)
-            odds[listed] = repeats[listed] = by_roll[number]
-            if core.balanced_dice:
-                repeats[listed] *= <float>0.66 * (1 - <float>1 / nibble(core.dice.deck, number))
-            listed += 1
+        odds[0] += by_roll[number] * (paid == 0)
+        payouts[listed] = paid - excess(paid, MOST_PAID * ONE_OF_EACH)
+        odds[listed] = repeats[listed] = by_roll[number]
+        if core.balanced_dice:
+            repeats[listed] *= AGAIN[nibble(core.dice.deck, number)]
+        listed += (paid != 0) & (by_roll[number] > 0)
     repeats[0] = odds[0]
     return listed
 
@@ -179,10 +183,10 @@ cdef float foresee_hands(
 ) noexcept nogil:
     """Write the odds of each basket, then those of one point and of two. Returns the odds that the
     hand is over the limit after one roll."""
-    cdef Tally payouts[12]
-    cdef float odds[12]
-    cdef float repeats[12]
-    cdef int weights[12]
+    cdef Tally payouts[13]
+    cdef float odds[13]
+    cdef float repeats[13]
+    cdef int weights[13]
     cdef Lanes sums[2 * WORDS]
     cdef Odds after
     cdef int i, k, listed = list_payouts(scene, seat, payouts, odds, repeats)
@@ -204,9 +208,7 @@ cdef float foresee_hands(
             add_hand(purse, hand + payouts[i] + payouts[k], weights[k], &after)
             whole += weight * weights[k]
         for k in range(2 * WORDS):
-            sums[k] = add(sums[k], mul(
-                each(weight), from_bytes(<unsigned int>(after.baskets.words[k >> 1] >> 32 * (k & 1)))
-            ))
+            sums[k] = add(sums[k], mul(each(weight), four_baskets(&after, k)))
         for k in range(2):
             found[BASKETS + k] += weight * after.points[k]
     for k in range(2 * WORDS):
@@ -254,7 +256,7 @@ cdef float* budget(const Scene* scene, int seat, float* out) noexcept nogil:
     clear(&now)
     add_hand(&purse, hand, 1, &now)
     for k in range(4):
-        store(odds + 4 * k, from_bytes(<unsigned int>(now.baskets.words[k >> 1] >> 32 * (k & 1))))
+        store(odds + 4 * k, four_baskets(&now, k))
     odds[BASKETS], odds[BASKETS + 1] = now.points[0], now.points[1]
     out = put_baskets(scene, seat, odds, out)
 

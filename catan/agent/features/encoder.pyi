@@ -6,7 +6,6 @@ from search.encoder import Encoder
 
 BLOCK_NAMES: Final[tuple[str, ...]]
 EVERY_BLOCK: Final[tuple[str, ...]]
-MARGIN: Final[tuple[float, ...]]
 
 @final
 class CatanEncoder(Encoder):

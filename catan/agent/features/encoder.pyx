@@ -46,7 +46,6 @@ cdef Block[MOST_BLOCKS] ALL_BLOCKS = [
 ]
 EVERY_BLOCK = (*[ALL_BLOCKS[i].name.decode() for i in range(MOST_BLOCKS)], "corners")
 BLOCK_NAMES = EVERY_BLOCK[:BLOCKS]  # the default
-MARGIN = (1 / 3.0, 0, 0, 0, 0, 0, -1 / 3.0, 0, 0, 0, 0, 0)  # 1 is 15 points: see put_ending
 
 
 cdef Block block_at(int index) noexcept:
@@ -139,7 +138,7 @@ cdef class CatanEncoder(Encoder):
         widths += [CORNERS * CORNER_SIZE] * ("corners" in names)
         Encoder.__init__(
             self, game, [sum(widths)], list(zip(names, widths)), slot_scorers(), MOVE_SIZE,
-            AUX_SIZE, links=CORNER_NEIGHBOURS * ("corners" in names), margin=MARGIN,
+            AUX_SIZE, links=CORNER_NEIGHBOURS * ("corners" in names),
         )
 
     cpdef check(self, Game game):

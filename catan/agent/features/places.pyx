@@ -3,12 +3,12 @@
 from libc.string cimport memset
 
 from catan.agent.game cimport CatanGame
-from catan.engine.belief cimport expected_hand
 from catan.engine.bits cimport Bits, Tally, count, lowest, total
 from catan.engine.core cimport (
     OVER, PICKING_PARTNER, RESOURCES, Core, Seat, all_points, deck_size, is_talking, open_sites,
 )
 from catan.engine.grid cimport CORNERS, EDGES, GENERIC, HEXES, Edges, ends, grid, step
+from catan.engine.worlds cimport expected_hand
 from search.encoder cimport Encoder
 from search.game cimport Game
 

@@ -5,8 +5,8 @@
 # belief, and development cards only through Table.held.
 
 from catan.agent.features.scene cimport Rolls, Scene
-from catan.engine.belief cimport Belief
 from catan.engine.core cimport MOST_SEATS, Core
+from catan.engine.worlds cimport Belief
 
 
 cdef enum:

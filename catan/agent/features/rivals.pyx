@@ -6,13 +6,13 @@ from libc.string cimport memcpy, memset
 from catan.agent.features.scene cimport set_rolls
 from catan.agent.features.writing cimport flag, put, put_ramp
 from catan.engine cimport core as native
-from catan.engine.belief cimport expected_hand, odds_of_holding
 from catan.engine.bits cimport Tally, count, one, total
 from catan.engine.core cimport (
     KNIGHT, NOBODY, ONE_OF_EACH, POINT, RESOURCES, UNKNOWN, Seat, seat_after
 )
 from catan.engine.dice cimport streak_of
 from catan.engine.grid cimport HEXES, joined
+from catan.engine.worlds cimport expected_hand, odds_of_holding
 
 
 cdef float BY_POINTS[256]  # the two factors of a seat's weight as a rival

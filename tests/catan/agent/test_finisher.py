@@ -1,20 +1,10 @@
 import statistics
-from dataclasses import replace
 
 import pytest
 
-from catan.agent import ROSTER, CatanGame, default_checkpoint
-from nn import Checkpoint
+from catan.agent import ROSTER, CatanGame
 from search import games
 from search.matches import play_game
-
-
-@pytest.fixture
-def plain(tmp_path):
-    """A net with no margin, as all were at the first release."""
-    net, path = Checkpoint.load(default_checkpoint()), tmp_path / "plain.safetensors"
-    replace(net, architecture=replace(net.architecture, margin=())).save(path)
-    return str(path)
 
 
 def rout(spec, seed):
@@ -27,14 +17,12 @@ def rout(spec, seed):
 
 
 @pytest.mark.parametrize(("simulations", "most"), [(24, 110), (0, 130)])
-def test_a_won_game_is_soon_finished_with_a_margin_or_without(plain, simulations, most):
-    assert ROSTER.evaluator("nexus", CatanGame()).margin > 0
-    for net in ("nexus", plain):
-        assert statistics.median(rout(f"{net}:{simulations}", seed)[1] for seed in range(11)) < most
+def test_a_won_game_is_soon_finished(simulations, most):
+    assert statistics.median(rout(f"nexus:{simulations}", seed)[1] for seed in range(11)) < most
 
 
-def test_only_decided_games_are_valued_differently_and_only_slightly(plain):
-    finisher, changed, kept = ROSTER.evaluator(plain, CatanGame()), 0, 0
+def test_only_decided_games_are_valued_differently_and_only_slightly():
+    finisher, changed, kept = ROSTER.evaluator("nexus", CatanGame()), 0, 0
     for game in rout("nexus:24", 0)[0]:
         bare, value = finisher.net.value(game, 0), finisher.value(game, 0)
         logits = [judge.logits(game, 0, game.actions()) for judge in (finisher.net, finisher)]
@@ -47,8 +35,8 @@ def test_only_decided_games_are_valued_differently_and_only_slightly(plain):
     assert kept and changed
 
 
-def test_the_other_seats_cards_make_no_difference(plain):
-    finisher, checked = ROSTER.evaluator(plain, CatanGame()), 0
+def test_the_other_seats_cards_make_no_difference():
+    finisher, checked = ROSTER.evaluator("nexus", CatanGame()), 0
     for game in rout("nexus:24", 1)[0]:
         view, actions = CatanGame(game.state.view(1)), game.possible_actions(1)
         assert finisher.value(game, 1) == finisher.value(view, 1)
@@ -57,6 +45,6 @@ def test_the_other_seats_cards_make_no_difference(plain):
     assert checked
 
 
-def test_another_game_is_refused(plain):
+def test_another_game_is_refused():
     with pytest.raises(TypeError, match="only Catan"):
-        ROSTER.evaluator(plain, CatanGame()).value(games.load("pig"), 0)
+        ROSTER.evaluator("nexus", CatanGame()).value(games.load("pig"), 0)

@@ -32,7 +32,7 @@ def saved(path, **changes):
 
 
 def test_only_the_end_of_the_setup_gets_another_value():
-    nexus, games = load_native(), positions(CATAN, 600)
+    nexus, games = load_native().net, positions(CATAN, 600)
     changed = [game for game in games if nexus.value(game, 0) != nexus.net.value(game, 0)]
     assert changed == [game for game in games if nexus.firm(game)]
     assert changed[0] is next(game for game in games if game.turn() == CHANCE_TURN)
@@ -40,7 +40,7 @@ def test_only_the_end_of_the_setup_gets_another_value():
 
 
 def test_the_correction_foretells_what_rollouts_find():
-    nexus, ends = load_native(), [setup(seed)[-1] for seed in range(200)]
+    nexus, ends = load_native().net, [setup(seed)[-1] for seed in range(200)]
     rollouts = rollouts_of(nexus.net)
     corrections = [nexus.value(end, 0) - nexus.net.value(end, 0) for end in ends]
     found = [rollouts.run(end, 0, [0], 4)[0][-1][0] - nexus.net.chances(end, 0)[0] for end in ends]
@@ -72,8 +72,3 @@ def test_a_net_without_a_corrector_is_searched_past_the_setup(tmp_path):
     search.run(500)
     assert not net.firm(end)
     assert search.evaluations > 400
-
-
-def test_a_net_without_a_margin_keeps_its_corrector(tmp_path):
-    plain = dataclasses.replace(Checkpoint.load(default_checkpoint()).architecture, margin=())
-    assert load_native(saved(tmp_path / "net", architecture=plain)).firm(setup(1)[-1])

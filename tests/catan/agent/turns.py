@@ -68,7 +68,7 @@ def check_turn(state, limit=LIMIT):
     """Merging loses no position; pruning trades loses nothing that can be built or drawn."""
     everything = by_the_rules(state, limit)
     assert by_the_search(state, ()) == everything
-    pruned = by_the_search(state, ["trades", "detours"])
+    pruned = by_the_search(state, ["trades"])
     assert without_hands(pruned) == without_hands(everything)
     return len(everything)
 

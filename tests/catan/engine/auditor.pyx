@@ -5,13 +5,14 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcmp
 
 from catan.engine cimport core as native
-from catan.engine.belief cimport Belief, Beliefs, get_hands, hand_in, is_known
+from catan.engine.belief cimport Beliefs
 from catan.engine.bits cimport Bits, Tally, count, covers, lowest, popcount, total
 from catan.engine.core cimport ACTIONS, KNIGHT, UNKNOWN, Core, Seat
 from catan.engine.draws cimport may_reach
 from catan.engine.grid cimport Edges, ends, grid, joined, step
 from catan.engine.playout cimport MAX_MOVES, sample_outcome
 from catan.engine.state cimport State
+from catan.engine.worlds cimport Belief, get_hands, hand_in, is_known
 from search.rng cimport Rng, below, mix
 
 

@@ -8,7 +8,7 @@ import safetensors
 import torch
 
 from catan.agent import CatanGame
-from catan.agent.features.encoder import BLOCK_NAMES, EVERY_BLOCK, MARGIN
+from catan.agent.features.encoder import BLOCK_NAMES, EVERY_BLOCK
 from nn.inference.native import NativeEvaluator, Weights, available_kernels
 from nn.model.architecture import Architecture
 from nn.model.checkpoint import Checkpoint
@@ -37,7 +37,7 @@ def games():
 
 @torch.no_grad()
 def outputs(net, games):
-    """Seat 0's values, and its auxiliary targets' weighted sum."""
+    """Seat 0's values."""
     encoder = net.architecture.encoder(games[0])
     features, sides = zip(*(encoder.observation(game, 0) for game in games), strict=True)
     trunk, signs = (
@@ -45,7 +45,7 @@ def outputs(net, games):
         1 - 2 * np.array(sides),
     )
     values = net.heads.values["main"](trunk)[:, 0].div(2).tanh()
-    return values.numpy() * signs, net.heads.values["aux"](trunk).numpy() @ MARGIN * signs
+    return values.numpy() * signs
 
 
 def native_values(net, games, **options):
@@ -62,7 +62,7 @@ def test_every_kernel_reads_places_as_torch_does_and_only_when_they_change(
     net = net_of(place_width=place_width, rounds=rounds)
     with torch.no_grad():
         net.stem.weight[:, net.architecture.rest :] *= 4
-    expected, first = outputs(net, games)[0], native_values(net, games)[0]
+    expected, first = outputs(net, games), native_values(net, games)[0]
     for kernel in available_kernels():
         values, native = native_values(net, games, kernel=kernel)
         assert (values == first).all()
@@ -70,21 +70,12 @@ def test_every_kernel_reads_places_as_torch_does_and_only_when_they_change(
     assert first == pytest.approx(expected, abs=0.003)
 
 
-def test_the_margin_counts_a_little_in_an_open_game(games):
-    net = net_of(margin=MARGIN)
-    margins = outputs(net, games)[1]
-    gained = native_values(net, games, margin=0.04)[0] - native_values(net, games)[0]
-    assert gained == pytest.approx(0.01 * margins, abs=5e-5)
-    with pytest.raises(ValueError, match="learned"):
-        native_values(net_of(), games, margin=0.04)
-
-
 def test_a_net_grows_to_read_places_and_computes_what_it_did(games):
     old = net_of(BLOCK_NAMES)
     new = grown(old.checkpoint(), net_of().architecture)
-    assert outputs(new, games)[0] == pytest.approx(outputs(old, games)[0], abs=1e-5)
+    assert outputs(new, games) == pytest.approx(outputs(old, games), abs=1e-5)
     wider = grown(net_of().checkpoint(), dataclasses.replace(new.architecture, width=64))
-    assert outputs(wider, games)[0] == pytest.approx(outputs(net_of(), games)[0], abs=1e-5)
+    assert outputs(wider, games) == pytest.approx(outputs(net_of(), games), abs=1e-5)
 
 
 @pytest.mark.parametrize(("blocks", "version"), [(BLOCK_NAMES, 1), (EVERY_BLOCK, 2)])
@@ -104,7 +95,6 @@ def test_only_a_net_that_needs_it_is_written_in_format_2(tmp_path, blocks, versi
         ({"links": ((54,),) * 54}, "links"),
         ({"place_width": 20}, "place_width"),
         ({"rounds": 0}, "rounds"),
-        ({"margin": (1.0,)}, "margin"),
     ],
 )
 def test_an_impossible_architecture_is_refused(change, cause):

@@ -84,5 +84,4 @@ def test_an_export_has_the_corrector_beside_it(tmp_path, capsys):
         moves = {"move_slots": np.zeros((1, 1), int), "move_features": np.zeros((1, 1, 24), "f")}
         shift = session.run(["value"], {"obs": obs[None], **moves})[0].item() * (-1) ** side
         value = net.value(end, 0)
-        # The players' value also has a little of the margin in it.
-        assert value + shift * (1 - value**2) == pytest.approx(whole.value(end, 0), abs=0.006)
+        assert value + shift * (1 - value**2) == pytest.approx(whole.value(end, 0), abs=0.003)

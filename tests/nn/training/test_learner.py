@@ -170,6 +170,25 @@ def test_steps_equal_those_of_torch_adamw(catan_batch):
         np.testing.assert_allclose(net.tensors()[name], tensor, atol=1e-6, rtol=0, err_msg=name)
 
 
+def gradient_of(batch, *terms):
+    learner = Learner(lively_net(CATAN), CPU)
+    learner.step(batch, plan_of(CATAN, "optimizer.clip=0", "loss.gaps=2", *terms).first, 0)
+    return torch.cat([vector.grad for vector in learner.vectors])
+
+
+@pytest.mark.parametrize("rows", [7, 16, 63])
+def test_a_batch_gives_the_same_gradient_in_pieces(catan_batch, monkeypatch, rows):
+    whole = gradient_of(catan_batch)
+    monkeypatch.setattr("nn.training.learner.CPU_ROWS", rows)
+    assert (gradient_of(catan_batch) - whole).norm() < 1e-5 * whole.norm()
+
+
+def test_bfloat16_only_rounds_the_gradient(catan_batch, monkeypatch):
+    monkeypatch.setattr("nn.training.learner.has_bfloat16", lambda _: True)
+    exact, rounded = gradient_of(catan_batch), gradient_of(catan_batch, "optimizer.bfloat16=true")
+    assert 0 < (rounded - exact).norm() < 0.1 * exact.norm()
+
+
 def test_soap_learns_the_small_differences_between_features_that_repeat_each_other():
     torch.manual_seed(0)
     inputs = torch.randn(512, 1) + 0.01 * torch.randn(512, 8)

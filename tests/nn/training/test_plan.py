@@ -51,7 +51,7 @@ def from_text(tmp_path, text, *overrides):
         ("net.width", "written key=value"),
         ("net.policy=optimistic", "needs loss.optimistic_policy"),
         ("search.uncertainty=0.1", "needs loss.error"),
-        ("selfplay.margin=0.03", "needs lookahead self-play"),
+        ("selfplay.margin=0.03", "unknown config key selfplay.margin"),
         ("replay.capacity=10", "replay.minimum must not exceed"),
         ("stages=[{start=0.5, net={width=9}}]", "net cannot change between stages"),
         ("stages=[{start=0.5, loss={polcy=1}}]", "unknown config key loss.polcy"),
@@ -104,6 +104,11 @@ def test_the_manual_explains_every_key():
     assert [key for key in flattened(Config()) if f"`{key}`" not in manual] == []
 
 
+def test_a_stored_config_may_still_have_the_keys_of_a_learned_margin(tmp_path):
+    text = "selfplay = {margin = 0.04, cut = 0.5}\n[[stages]]\nstart = 0.5\nselfplay.haste = 0.01"
+    assert [config.selfplay.cut for _, config in from_text(tmp_path, text).stages] == [0.5, 0.5]
+
+
 def test_a_stored_config_may_give_the_embedding_its_older_name(tmp_path):
     assert from_text(tmp_path, "net.memo = 7").first.net.embedding == 7
     assert from_text(tmp_path, "net.memo = 7", "net.embedding=9").first.net.embedding == 9
@@ -118,9 +123,9 @@ def shown(capsys, main, *words):
 
 def test_going_on_from_nexus_takes_its_preset_and_keeps_its_shape(capsys):
     config = shown(capsys, catan.train.main, "--from", "nexus")
-    deep = shown(capsys, catan.train.main, "--preset", "deep")
+    refine = shown(capsys, catan.train.main, "--preset", "refine")
     net = Checkpoint.load(default_checkpoint()).architecture
-    assert config | {"net": None} == deep | {"net": None}
+    assert config | {"net": None} == refine | {"net": None}
     assert config["net"]["blocks"] == [name for name, _ in net.blocks]
     assert (config["net"]["width"], config["net"]["depth"]) == (net.width, net.depth)
 

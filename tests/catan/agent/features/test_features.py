@@ -30,6 +30,7 @@ SIGNATURES = {
     "numbers": 21.3911,
     "coming": 0.0317,
     "ages": 3.0224,
+    "budget": 14.1576,
     "corners": 15619.8186,
 }
 CITY_SOON, WINS_WITH_CARD = 2, 11  # places in the blocks tempo and race

@@ -27,6 +27,7 @@ SIGNATURES = {
     "numbers": 29.0739,
     "coming": 0.0126,
     "ages": 4.7319,
+    "budget": 27.3401,
     "seat": 13.0381,
     "rivals": 14.7996,
 }

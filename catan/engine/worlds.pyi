@@ -1,0 +1,1 @@
+"""One observer's odds of the hands. Its interface is native: see worlds.pxd."""
