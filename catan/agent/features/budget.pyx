@@ -6,9 +6,10 @@ A 7 counts as a roll that pays nothing.
 """
 
 from libc.stdint cimport uint64_t
+from libc.string cimport memcpy
 
 from catan.agent.features.outlook cimport HORIZON, Prospects
-from catan.agent.features.scene cimport next_roller
+from catan.agent.features.scene cimport Memo, next_roller
 from catan.agent.features.writing cimport clamped, put
 from catan.engine.bits cimport Tally, count, excess, one, total
 from catan.engine.core cimport (
@@ -17,6 +18,7 @@ from catan.engine.core cimport (
 )
 from catan.engine.dice cimport nibble
 from search.core.lanes cimport Lanes, add, each, from_bytes, mul, store
+from search.rng cimport mix
 
 cdef enum:  # the baskets
     ROADS = 0        # + one less than their number
@@ -244,7 +246,7 @@ cdef inline float* put_baskets(
     )
 
 
-cdef float* budget(const Scene* scene, int seat, float* out) noexcept nogil:
+cdef float* put_budget(const Scene* scene, int seat, float* out) noexcept nogil:
     cdef const Seat* owner = &scene.core.seats[seat]
     cdef const Prospects* mine = &scene.outlook.seats[seat]
     cdef Tally hand = owner.hand - excess(owner.hand, MOST_HELD * ONE_OF_EACH)
@@ -281,3 +283,22 @@ cdef float* budget(const Scene* scene, int seat, float* out) noexcept nogil:
     out = put(out, odds[NEARLY_FAR_SETTLEMENT] * (site < 3), 1)
     out = put(out, odds[CROWDED], 1)
     return put(out, crowded, 1)
+
+
+cdef float* budget(const Scene* scene, int seat, float* out) noexcept nogil:
+    """Ending a turn changes none of this, and the other seat's moves seldom do."""
+    cdef const Core* core = scene.core
+    cdef Memo* memo = scene.memos[seat]
+    cdef uint64_t fractions, rest = (
+        <uint64_t>core.dice.recent << 16 | core.seats[seat].points << 8 | min(core.deck, 2) << 3
+        | (next_roller(core) == seat) << 2 | (scene.ready[seat][YEAR_OF_PLENTY] >= 1) << 1
+        | (scene.ready[seat][ROAD_BUILDING] >= 1)
+    )
+    cdef float[2] floats = [scene.rolls.seven, scene.held[seat][POINT]]
+    memcpy(&fractions, floats, sizeof(fractions))
+    cdef uint64_t key = mix(mix(mix(fractions) + core.dice.deck) + rest) | 1
+    if memo.budget_key != key:
+        put_budget(scene, seat, memo.budget)
+        memo.budget_key = key
+    memcpy(out, memo.budget, sizeof(memo.budget))
+    return out + sizeof(memo.budget) // sizeof(float)

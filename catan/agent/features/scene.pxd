@@ -36,6 +36,8 @@ cdef struct Memo:
     float tempo[8]
     Lanes paid[3]        # by total, the cards that the seat gets
     Lanes affords[2][3]  # masks by total: it then could build a city; a settlement
+    uint64_t budget_key  # a hash of the dice and cards for which `budget` holds, or 0
+    float budget[34]
 
 
 cdef struct Scene:
@@ -71,6 +73,7 @@ cdef inline Memo* memo_for(const Core* core, int seat, uint64_t pieces, Memo* me
     if memo.key != key:
         memo.key = key
         memo.has_purchases = memo.has_luck = memo.has_tempo = False
+        memo.budget_key = 0
     return memo
 
 

@@ -70,3 +70,14 @@ def test_a_win_counts_the_points_that_are_needed_and_a_year_of_plenty():
     now, later = odds((0, 0, 0, 1, 2))
     assert now == 0 and later < 1
     assert odds((0, 0, 0, 1, 2), cards=[Card.YEAR_OF_PLENTY]) == pytest.approx([1, 1])
+
+
+@pytest.mark.parametrize("seats", [2, 4])
+def test_what_an_encoder_has_kept_never_shows(seats):
+    blocks = ["budget", "rivals"][: seats // 2]
+    states = random_game(5, Rules(seats=seats, balanced_dice=True), limit=700)
+    games = [CatanGame(state) for state in states if state.winner is None]
+    used = games[0].encoder(blocks)
+    for game, viewer in itertools.product(games, range(2)):
+        fresh = game.encoder(blocks)
+        assert (used.observation(game, viewer)[0] == fresh.observation(game, viewer)[0]).all()
