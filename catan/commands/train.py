@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from nn.model.architecture import Architecture
 from nn.train import DESCRIPTION, add_options, train
 from search.support import cli
+
+if TYPE_CHECKING:
+    from nn.model.architecture import Architecture
 
 GAME = "catan.agent:CatanGame,variety=0.2"  # a fifth of the games are by other rules
 PRESETS = Path(__file__).parents[1] / "presets"
@@ -18,7 +21,7 @@ EXAMPLES = [
 ]
 
 
-def going_on(net: Architecture) -> str:
+def going_on(net: "Architecture") -> str:
     """The preset for a trained net of two seats. Only a long run gives one the block `ages`."""
     return "refine" if "ages" in dict(net.blocks) else "long"
 

@@ -161,9 +161,9 @@ def own_trunk(net: Architecture) -> tuple[nn.Module, bool]:
 def has_bfloat16(device: torch.device) -> bool:
     """Whether it multiplies such numbers in hardware. Elsewhere they are slower than floats."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # which an older torch lacks
-    return device.type == "cpu" and bool(capabilities.get("avx512_bf16"))
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    can_tell = device.type == "cpu" and hasattr(torch.cpu, "get_capabilities")  # in newer versions
+    return can_tell and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def find_device(name: str) -> torch.device:

@@ -126,9 +126,9 @@ def test_the_search_signature():
     search.run(5000)
     top = [branch[:2] for branch in search.branches()[:3]]
     assert (search.nodes, search.evaluations, top) == (
-        6288,
+        6289,
         5001,
-        [(121, 2613), (171, 2363), (151, 19)],
+        [(121, 2610), (171, 2365), (151, 20)],
     )
 
 

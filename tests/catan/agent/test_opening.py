@@ -40,7 +40,7 @@ def test_only_the_end_of_the_setup_gets_another_value():
 
 
 def test_the_correction_foretells_what_rollouts_find():
-    nexus, ends = load_native().net, [setup(seed)[-1] for seed in range(200)]
+    nexus, ends = load_native().net, [setup(seed)[-1] for seed in range(600)]
     rollouts = rollouts_of(nexus.net)
     corrections = [nexus.value(end, 0) - nexus.net.value(end, 0) for end in ends]
     found = [rollouts.run(end, 0, [0], 4)[0][-1][0] - nexus.net.chances(end, 0)[0] for end in ends]

@@ -102,10 +102,10 @@ def test_shards_of_the_first_release_train_nexus_even_among_its_own(tmp_path):
     old = export(CATAN, shards := tmp_path / "shards", 1, simulations=2)
     export(CATAN, shards, 1, "--net", "nexus", simulations=2)
     new = arrays_in(shards / "shard-00001.npz")
-    assert (old["obs"].shape[1], new["obs"].shape[1]) == (522, 608)
+    assert (old["obs"].shape[1], new["obs"].shape[1]) == (522, 676)
     shipped = Checkpoint.load(ROSTER.checkpoint("nexus", games.load(CATAN)))
     words = command(tmp_path / "run", "--shards", shards, "--from", "nexus", game=CATAN)
-    with pytest.raises(ValueError, match="numbers, coming, ages, which the shards lack") as refusal:
+    with pytest.raises(ValueError, match="coming, ages, budget, which the shards lack") as refusal:
         nn.train.main(words)
     nn.train.main([*words, "--set", str(refusal.value).split("'")[-2]])
     net = Checkpoint.load(tmp_path / "run" / "best.safetensors")

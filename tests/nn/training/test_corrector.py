@@ -34,7 +34,7 @@ def test_the_targets_are_in_the_terms_of_the_shipped_corrector():
     corrector = evaluator_of(NEXUS.corrector, game)
     player = OpeningPlay(game, corrector.encoder, evaluator_of(NEXUS, game), config, seed=1)
     rows, said = [], []
-    for _ in range(300):
+    for _ in range(1000):
         rows.append(player.play())
         said.append(corrector.value(player.game, 0) * (-1) ** int(rows[-1].turned[0]))
     found = joined(rows).value

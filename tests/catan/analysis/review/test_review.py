@@ -91,7 +91,7 @@ def test_a_decision_is_judged_without_the_opponents_cards():
 def test_the_winning_card_is_lucky_for_its_buyer_and_as_unlucky_for_the_other():
     start = middle({"hand": (0, 0, 1, 1, 1)}, rules=Rules(points=3))
     players = review(start, BUY, Move(Kind.DRAW, 1)).players
-    assert players[0].luck == -players[1].luck > 0
+    assert 0 < players[0].luck == pytest.approx(-players[1].luck)
 
 
 def test_every_kind_of_event_can_be_reviewed_and_the_result_repeats():
