@@ -9,8 +9,8 @@ from catan.engine import Rules
 
 # `python -m benchmarks.skill_bands` writes these two: the loss a decision of each level, weakest
 # first, and the decisions from which each is named rightly as often as SURENESS.
-LEVEL_RATES = {"beginner": 0.00931, "casual": 0.00569, "strong": 0.00236, "expert": 0.00012}
-FEWEST_DECISIONS = 1000
+LEVEL_RATES = {"beginner": 0.00874, "casual": 0.00539, "strong": 0.00212, "expert": 5e-05}
+FEWEST_DECISIONS = 1200
 SURENESS = 0.85
 BAND_NOTE = "A level is one of our bots, and no rating."
 
