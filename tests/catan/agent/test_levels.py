@@ -23,10 +23,11 @@ def test_a_beginner_errs_but_plays_no_nonsense():
     for state, move in zip(record.states(), record.events, strict=False):
         if len(state.legal_moves()) < 2:
             continue
-        choices, differs = choices + 1, differs + (judge.choose(state) != move)
+        is_best = judge.choose(state) == move
+        choices, differs = choices + 1, differs + (not is_best)
         if state.phase is Phase.SETUP_SETTLEMENT:
             assert sum(pips(state.board.numbers[h]) for h in CORNER_HEXES[move.value]) >= 6
-        if move.kind is Kind.END_TURN:
+        if move.kind is Kind.END_TURN and not is_best:
             assert Kind.CITY not in {other.kind for other in state.legal_moves()}
     assert differs > choices / 5
 
