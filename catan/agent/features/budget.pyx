@@ -8,6 +8,7 @@ A 7 counts as a roll that pays nothing.
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
+from catan.agent cimport shopping
 from catan.agent.features.outlook cimport HORIZON, Prospects
 from catan.agent.features.scene cimport Memo, next_roller
 from catan.agent.features.writing cimport clamped, put
@@ -47,6 +48,7 @@ cdef struct Bytes:
 cdef struct Purse:  # how a seat's hands are judged
     const Bytes* tables[RESOURCES]  # by its number of cards, at the seat's rate
     Bytes start
+    int site, cities                # the roads to its nearest site; the cities that it has room for
     uint64_t picks                  # in each byte, the cards that a Year of Plenty would add
     uint64_t scoring[2][2]          # the top bits of the baskets that give one point; two
 
@@ -119,7 +121,7 @@ cdef void fill_purse(const Scene* scene, int seat, Purse* purse) noexcept nogil:
         one(NEARLY_CITY & 7) + one(NEARLY_FAR_SETTLEMENT & 7)
         + (RESOURCES * BIAS - 1 - min(core.discard_limit, 99)) * one(CROWDED & 7)
     )
-    purse.picks = picks * ONES
+    purse.site, purse.cities, purse.picks = site, cities, picks * ONES
     purse.scoring[0][0] = longest | top(SETTLEMENT + paid, site < HORIZON)
     purse.scoring[0][1] = top(CITY, cities > 0)
     purse.scoring[1][0] = longest
@@ -221,13 +223,11 @@ cdef float foresee_hands(
 
 
 cdef inline float* put_baskets(
-    const Scene* scene, int seat, const float* odds, float* out
+    const Scene* scene, int seat, const Purse* purse, const float* odds, float* out
 ) noexcept nogil:
     """Those of several purchases, as far as the seat has room for them, and the points."""
     cdef const Seat* owner = &scene.core.seats[seat]
-    cdef const Prospects* mine = &scene.outlook.seats[seat]
-    cdef int site = nearest_site(owner, mine), deck = scene.core.deck
-    cdef int cities = min(<int>owner.cities_left, 5 - owner.settlements_left)
+    cdef int site = purse.site, cities = purse.cities, deck = scene.core.deck
     cdef float needed = scene.core.target - owner.points - scene.held[seat][POINT]
     out = put(out, odds[ROADS + 1] * (owner.roads_left > 1), 1)
     out = put(out, odds[TWO_CARDS] * (deck > 1), 1)
@@ -260,15 +260,15 @@ cdef float* put_budget(const Scene* scene, int seat, float* out) noexcept nogil:
     for k in range(4):
         store(odds + 4 * k, four_baskets(&now, k))
     odds[BASKETS], odds[BASKETS + 1] = now.points[0], now.points[1]
-    out = put_baskets(scene, seat, odds, out)
+    out = put_baskets(scene, seat, &purse, odds, out)
 
     cdef float crowded = foresee_hands(scene, seat, &purse, hand, odds)
-    cdef int site = nearest_site(owner, mine), award = max(mine.roads_to_lead, 1)
-    cdef bint road = owner.roads_left > 0, card = scene.core.deck > 0
-    cdef bint city = owner.cities_left > 0 and owner.settlements != 0
+    cdef int site = purse.site, award = max(mine.roads_to_lead, 1)
+    cdef bint road = owner.roads_left > 0, card = shopping.has_room(scene.core, seat, shopping.CARD)
+    cdef bint city = shopping.has_room(scene.core, seat, shopping.CITY)
     cdef bint planned = site < HORIZON and mine.plan[0].cell >= 0
     cdef float best_site = odds[SETTLEMENT + mine.plan[0].distance] if planned else 0
-    out = put_baskets(scene, seat, odds, out)
+    out = put_baskets(scene, seat, &purse, odds, out)
     out = put(out, odds[ROADS] * road, 1)
     out = put(out, odds[CARD] * card, 1)
     out = put(out, odds[CITY] * city, 1)

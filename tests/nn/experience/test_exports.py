@@ -105,7 +105,8 @@ def test_shards_of_the_first_release_train_nexus_even_among_its_own(tmp_path):
     assert (old["obs"].shape[1], new["obs"].shape[1]) == (522, 676)
     shipped = Checkpoint.load(ROSTER.checkpoint("nexus", games.load(CATAN)))
     words = command(tmp_path / "run", "--shards", shards, "--from", "nexus", game=CATAN)
-    with pytest.raises(ValueError, match="coming, ages, budget, which the shards lack") as refusal:
+    lacking = "numbers, coming, ages, budget, which the shards lack"
+    with pytest.raises(ValueError, match=lacking) as refusal:
         nn.train.main(words)
     nn.train.main([*words, "--set", str(refusal.value).split("'")[-2]])
     net = Checkpoint.load(tmp_path / "run" / "best.safetensors")
