@@ -11,6 +11,7 @@ from typing import Any
 
 from catan.agent.catanatron_view import CARDS, RESOURCES, Island, counts_of, log_of, ready
 from catan.engine import IllegalMove, Kind, Move, Phase, Position, Rules, State
+from catan.engine.moves import CARD_PLAYS
 from catan.engine.terms import CARDS_PER_RESOURCE, NOTHING
 
 MOST_GUESSES = 64  # at what Monopolies took from whom, which the log does not say
@@ -88,9 +89,22 @@ def _follow(states: list[State], moves: Iterator[Move]) -> list[State]:
                 continue
             for reading in _hauls(state, move) if move.kind is Kind.MONOPOLY else [move]:
                 with contextlib.suppress(IllegalMove):
-                    following.append(state.after(reading))
+                    following.append(_after(state, reading))
         states = following[:MOST_GUESSES]
     return states
+
+
+def _after(state: State, move: Move) -> State:
+    """Some versions of Catanatron let a seat play a card in the turn that it was bought."""
+    try:
+        return state.after(move)
+    except IllegalMove:
+        position = state.position()
+        holds_new = any(any(held.new_cards) or held.new_unknown_cards for held in position.seats)
+        if move.kind not in CARD_PLAYS or not holds_new:
+            raise
+        seats = (replace(held, new_cards=NOTHING, new_unknown_cards=0) for held in position.seats)
+        return State.from_position(replace(position, seats=tuple(seats))).after(move)
 
 
 def _hauls(state: State, monopoly: Move) -> Iterator[Move]:

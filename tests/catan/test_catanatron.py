@@ -52,16 +52,21 @@ def test_the_view_holds_no_hidden_card():
 
 
 def test_the_ages_of_cards_are_those_that_our_own_rules_count():
-    game, oldest = table(WeightedRandomPlayer(Color.RED), 3, seed=2), 0
-    island, seat = Island(game.state.board.map), game.state.color_to_index[Color.RED]
-    mirror = LoggedGame(island, seat)
-    while game.winning_color() is None and game.state.num_turns < 400:
-        if game.state.current_color() == Color.RED and len(game.state.playable_actions) > 1:
-            for other in {0, 1, 2} - {seat}:
-                ages = island.view(game, seat, False).holdings(other).card_ages
-                assert ages == mirror.view(game, False).holdings(other).card_ages
-                oldest = max(oldest, *ages, 0)
-        game.play_tick()
+    oldest = 0
+    # Catanatron's games follow the order of its sets, so a seed does not fix which cards grow old.
+    for seed in range(20):
+        game = table(WeightedRandomPlayer(Color.RED), 3, seed)
+        island, seat = Island(game.state.board.map), game.state.color_to_index[Color.RED]
+        mirror = LoggedGame(island, seat)
+        while game.winning_color() is None and game.state.num_turns < 400:
+            if game.state.current_color() == Color.RED and len(game.state.playable_actions) > 1:
+                for other in {0, 1, 2} - {seat}:
+                    ages = island.view(game, seat, False).holdings(other).card_ages
+                    assert ages == mirror.view(game, False).holdings(other).card_ages
+                    oldest = max(oldest, *ages, 0)
+            game.play_tick()
+        if oldest > 2:
+            break
     assert oldest > 2
 
 
@@ -95,6 +100,23 @@ def test_nexus_plays_and_counts_cards_at_a_table_of_more(seats):
     player = Counting(Color.RED, 30, "heuristic", seed=1)
     assert [table(player, seats, seed).play() for seed in range(1, 7)].count(Color.RED) > 3
     assert player.doubts and player.sure > player.held / 2
+
+
+def test_every_hand_is_known_until_one_rival_robs_another():
+    """Also after a card that was played in the turn that it was bought."""
+    checked = 0
+    for seed in range(150):
+        game = table(WeightedRandomPlayer(Color.RED), 3, seed)
+        state = game.state
+        mirror = LoggedGame(Island(state.board.map), state.color_to_index[Color.RED])
+        while game.winning_color() is None:
+            if state.current_color() == Color.RED and len(state.playable_actions) > 1:
+                view, checked = mirror.view(game, False), checked + 1
+                assert [len(view.hand_odds(seat)) for seat in range(3)] == [1, 1, 1]
+            color, kind, value = game.play_tick()
+            if kind.name == "MOVE_ROBBER" and color != Color.RED != (value[1] or Color.RED):
+                break
+    assert checked > 1000
 
 
 def shuffled(game, seat, rng):
