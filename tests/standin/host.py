@@ -222,7 +222,7 @@ class Host:
             self.drop()
         if not (line and line.joined):
             return
-        timed = {"timeLeftInState": self.time_left}
+        timed = {"timeLeftInState": round(self.time_left, 2)}
         messages = [(kind, load | timed if kind in (4, 91) else load) for kind, load in messages]
         self.lost_requests += fault == "lost request"  # which the wrong count will bring about
         if fault in ("wrong count", "lost request") and messages[-1][0] == 91:
