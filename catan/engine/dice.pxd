@@ -13,6 +13,11 @@ cdef enum:
     MEMORY = 5
 
 
+cdef inline double damping_of_a_roll() noexcept nogil:
+    """The share of its total's weight that each remembered roll takes away."""
+    return 0.34
+
+
 cdef struct Dice:
     uint64_t deck        # four bits per total: the pairs left
     uint32_t recent      # four bits per roll, newest lowest; 0 is no roll
@@ -70,7 +75,7 @@ cdef inline float dice_weights(const Dice* dice, int seat, float* weights) noexc
     for i in range(MEMORY):
         repeats += <uint64_t>1 << (4 * nibble(dice.recent, i))
     for number in range(1, 13, 4):
-        damping = sub(each(1), mul(each(0.34), nibbles(repeats, number)))
+        damping = sub(each(1), mul(each(damping_of_a_roll()), nibbles(repeats, number)))
         weight = mul(nibbles(dice.deck, number), greater(damping, each(0)))
         store(weights + number, where(
             equal(load(PLACES), each(7 - number)), mul(weight, each(seven)), weight

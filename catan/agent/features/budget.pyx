@@ -17,7 +17,7 @@ from catan.engine.core cimport (
     CARD_COST, CITY_COST, ONE_OF_EACH, POINT, RESOURCES, ROAD_BUILDING, ROAD_COST, SETTLEMENT_COST,
     YEAR_OF_PLENTY, Core, Seat,
 )
-from catan.engine.dice cimport nibble
+from catan.engine.dice cimport damping_of_a_roll, nibble
 from search.core.lanes cimport Lanes, add, each, from_bytes, mul, store
 from search.rng cimport mix
 
@@ -60,7 +60,7 @@ cdef struct Odds:  # in 1 / WHOLE
 
 cdef uint64_t ONES = 0x0101010101010101
 cdef float AGAIN[16]  # by a total's pairs in balanced dice, what one roll of it leaves of its odds
-AGAIN = [0.66 * (1 - 1.0 / max(pairs, 1)) for pairs in range(16)]
+AGAIN = [(1 - damping_of_a_roll()) * (1 - 1.0 / max(pairs, 1)) for pairs in range(16)]
 cdef Bytes TABLES[5][RESOURCES][MOST_HELD + 2 * MOST_PAID + 1]  # by rate
 
 
