@@ -12,6 +12,7 @@ cdef enum:
 
 cdef class Trader:
     cdef readonly long long evaluations
+    cdef public int effort  # the most rollouts that it may give to one trade; 0 at first
 
     # Called with the GIL at the start of each game.
     cpdef restart(self)

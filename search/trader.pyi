@@ -2,6 +2,7 @@ from search.game import Game
 from search.results import Chances
 
 class Trader:
+    effort: int
     @property
     def evaluations(self) -> int: ...
     def restart(self) -> None: ...

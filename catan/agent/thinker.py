@@ -7,6 +7,7 @@ import random
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+from catan.agent.appraiser import Appraiser
 from catan.agent.game import CatanGame
 from catan.agent.players import for_any_seats, load_native
 from catan.agent.profile import PROFILE
@@ -14,6 +15,7 @@ from catan.engine import Move, Phase, State
 from catan.engine.events import as_seen_by
 from search import decide
 from search.decide import Limit
+from search.decide.limit import MOST_EFFORT
 from search.evaluator import Evaluator
 from search.results import Chances
 from search.settings import Settings
@@ -247,6 +249,13 @@ class Thinker:
         """Each seat's chance in `state`, as the net sees it for `viewer` without any search."""
         game = CatanGame(_checked(state))
         return tuple(self._for(game.num_seats)[0].chances(game, viewer))
+
+    def trading_chances(self, state: State, viewer: int) -> Chances:
+        """The same after rollouts of the turn, as it rates a position before or after a trade."""
+        game = CatanGame(_checked(state))
+        appraiser = Appraiser(self._for(game.num_seats)[0])
+        appraiser.effort = MOST_EFFORT
+        return appraiser.chances(game, viewer)
 
     def win_chance(self, state: State, seat: int) -> float:
         """The chance that `seat` wins from `state`, as the net sees it without any search."""

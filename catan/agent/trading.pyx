@@ -1,58 +1,39 @@
-"""Offers, answers and the choice of a partner, each judged by the win chances after the trade.
-
-Gains are in log-odds of winning, so that they mean the same to a seat that is far behind.
-"""
-
-from array import array
+"""Offers, answers and the choice of a partner, by what appraiser.pyx finds them to be worth."""
 
 cimport cython
-from libc.math cimport logf
+from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
+from catan.agent.appraiser cimport (
+    MARGIN, Appraiser, Chances, Trade, bank_matches, feeds_leader, gain_of, log_odds
+)
 from catan.agent.game cimport CatanGame, fold
-from catan.agent.habits cimport Habits, fade, learn, odds_of_clearing, willingness
-from catan.agent.secrets cimport all_pieces_key, hide_rivals
-from catan.agent.shopping cimport lots
+from catan.agent.habits cimport Habits, fade, learn, willingness
+from catan.agent.secrets cimport all_pieces_key
 from catan.engine cimport core as native
 from catan.engine.bits cimport Tally, count, covers, one, total
 from catan.engine.core cimport BUNDLES, MOST_SEATS, NOBODY, RESOURCES, Core, Talk, bundle
-from catan.engine.worlds cimport get_hands, odds_of_holding
-from search.decide.turn_search cimport TurnSearch
-from search.evaluator cimport Estimate, Evaluator
 from search.game cimport Game
-from search.trader cimport NO_TRADE, Trader
-
-from catan.agent.profile import ROLLOUTS
+from search.trader cimport NO_TRADE
 
 cdef enum:
     MOST_OFFERS = 3  # in one turn, counter-offers included
-    IDEAS = 64       # the most offers that are kept for one hand
-    PLANNED = 4      # of those, the best get a search of the rest of the turn
-    SIMULATIONS = 24  # of that search
+    IDEAS = 128      # the most offers that are kept for one hand
 
-cdef float MARGIN = 0.02       # a smaller gain may well be the net's error
 cdef float LEAST_HOPE = 0.2    # the odds of a yes below which an offer is not worth making
 cdef float LEAST_HOLDING = 0.3  # the odds that a seat can pay, below which it is not asked
 cdef float NEAR_MISS = -0.08   # an offer that costs more than this is not countered
 cdef float DECIDED = 3.5       # log-odds of 97%, beyond which a seat plays on without offers
-cdef float LEAD = 1.5          # the favourite leads once its chance is so many times an even one
-
-
-cdef struct Trade:  # as the seat on turn sees it
-    int partner  # NOBODY is the bank
-    Tally give, take
-
-
-cdef struct Chances:  # each seat's, before a trade and after it
-    float before[MOST_SEATS]
-    float after[MOST_SEATS]
+cdef float PROMISE = 0.2       # what rollouts may well add to a trade's gain
+cdef float DOUBT = 0.3         # an offer that seems to miss the margin by more is not played out
+cdef float SPENT = -INFINITY   # the gain of an idea that has been used or ruled out
 
 
 cdef struct Idea:  # an offer
     Trade trade  # with the partner that is likeliest to agree
-    float gain   # ours, on average over the seats that may agree; 0 once it is used or ruled out
-    bint is_planned
+    float gain   # ours, on average over the seats that may agree
+    bint is_played_out
     float holds[MOST_SEATS]  # the odds that each seat can pay, or 0 if it is not counted on
     float gains[MOST_SEATS]  # and what it would gain
 
@@ -63,97 +44,30 @@ cdef struct Said:  # a seat's offers in one turn
     int offers[MOST_OFFERS]
 
 
-cdef inline float log_odds(float chance) noexcept nogil:
-    return logf((chance + <float>1e-4) / (<float>1.0001 - chance))
-
-
-cdef inline float gain_of(const Chances* chances, int seat) noexcept nogil:
-    return log_odds(chances.after[seat]) - log_odds(chances.before[seat])
-
-
-cdef bint feeds_leader(const Chances* chances, int me, int other, int seats) noexcept nogil:
-    cdef int seat
-    for seat in range(seats):
-        if chances.before[seat] > chances.before[other]:
-            return False
-    return chances.before[other] * seats > LEAD and (
-        chances.after[other] - chances.before[other] > chances.after[me] - chances.before[me]
-    )
-
-
-cdef inline float gain_unless_feeding(
-    const Chances* chances, int me, int other, int seats
-) noexcept nogil:
-    """What a trade is worth to `me`: nothing, if a leader would gain more by it."""
-    cdef float gain = gain_of(chances, me)
-    return min(gain, 0) if feeds_leader(chances, me, other, seats) else gain
-
-
-def appraise(before, after, int seat, int partner):
-    """From each seat's chance before a trade and after it: whether it is good for `seat`, whether
-    it feeds a leader, and the odds that `partner` agrees to it."""
-    cdef Chances chances
-    cdef int i, seats = len(before)
-    if not (seats <= MOST_SEATS and 0 <= seat < seats and 0 <= partner < seats):
-        raise ValueError("a trade is between two of the seats")
-    memset(&chances, 0, sizeof(chances))
-    for i in range(seats):
-        chances.before[i], chances.after[i] = before[i], after[i]
-    return (
-        gain_unless_feeding(&chances, seat, partner, seats) > MARGIN,
-        feeds_leader(&chances, seat, partner, seats),
-        odds_of_clearing(gain_of(&chances, partner), MARGIN),
-    )
-
-
 cdef inline bint has_agreed(const Talk* talk, int seat, Trade trade) noexcept nogil:
     return talk.gives[seat] == trade.take and talk.takes[seat] == trade.give
 
 
-cdef inline bint bank_matches(const Core* core, Tally give, Tally take) noexcept nogil:
-    """Whether the seat on turn can have as much from the bank or its ports, and help no rival."""
-    return covers(core.bank, take) and lots(give, core.seats[core.turn].rates) >= total(take)
-
-
 @cython.final
 @cython.auto_pickle(False)
-cdef class CatanTrader(Trader):
+cdef class CatanTrader(Appraiser):
     """Trades for whichever seat is to move, from that seat's view.
 
     Args:
         evaluator: Judges the trades. With None it makes no offer and declines every one.
     """
 
-    cdef Evaluator evaluator
-    cdef float[::1] embedding
-    cdef CatanGame seen, supposed  # the mover's view with no offer open, and a copy to change
-    cdef int me
-    cdef float now[MOST_SEATS]  # the chances in `seen`; now[0] is below 0 until they are needed
     cdef Said said[MOST_SEATS]
     cdef Habits habits[MOST_SEATS][MOST_SEATS]  # what each seat has learned of each other
-    cdef TurnSearch turn_search
     cdef Idea ideas[IDEAS]
     cdef int num_ideas
     cdef Trade countered  # the last counter-offer that was chosen
     cdef uint64_t ideas_for  # a hash of the position in which they were found
 
-    def __cinit__(self, Evaluator evaluator):
-        self.evaluator = evaluator
-        self.embedding = array("f", [0]) * (1 + (evaluator.embedding_size if evaluator else 0))
-        if evaluator is not None:
-            self.turn_search = TurnSearch(evaluator, ROLLOUTS.settings)
-
     cpdef restart(self):
         memset(self.said, 0, sizeof(self.said))
         memset(self.habits, 0, sizeof(self.habits))
         self.ideas_for = self.num_ideas = 0
-
-    cpdef prepare(self, Game game):
-        if not isinstance(game, CatanGame) or game.num_seats == 2:
-            raise TypeError("a Trader plays only Catan for three or four seats")
-        if self.evaluator is not None:
-            self.turn_search.prepare(game)
-            self.seen, self.supposed = game.copy(), game.copy()
 
     cdef int trade(self, Game game) except -2 nogil:
         cdef const Core* core = &(<CatanGame>game).core
@@ -181,42 +95,23 @@ cdef class CatanTrader(Trader):
         cdef const Talk* talk = &(<CatanGame>game).core.talk
         cdef Tally hand = self.seen.core.seats[self.me].hand
         cdef Trade trade = Trade(self.me, talk.gives[turn], talk.takes[turn])
-        self.judge(self.seen, self.now)
-        now = tuple([self.now[seat] for seat in range(game.num_seats)])
+        now = self.chances(game, self.me)
         found = {native.DO_WITHDRAW if self.me == turn else native.DO_DECLINE: now}
         for seat in range(game.num_seats):
             if seat == turn or not talk.gives[seat]:
                 continue
             if self.me == turn and covers(hand, talk.takes[seat]):
-                after = self.chances_after(Trade(seat, talk.takes[seat], talk.gives[seat]))
+                after = self.chances_after(now, Trade(seat, talk.takes[seat], talk.gives[seat]))
                 found[native.DO_PARTNER + seat] = after
             elif self.me != turn and has_agreed(talk, seat, trade):
-                after = self.chances_after(Trade(seat, trade.give, trade.take))
+                after = self.chances_after(now, Trade(seat, trade.give, trade.take))
                 if after[self.me] < found[native.DO_DECLINE][self.me]:
                     found[native.DO_DECLINE] = after
         if self.me != turn and covers(hand, trade.take):
-            found[native.DO_ACCEPT] = self.chances_after(trade)
+            found[native.DO_ACCEPT] = self.chances_after(now, trade)
         if choice >= native.DO_OFFER:
-            found[choice] = self.chances_after(self.countered)
+            found[choice] = self.chances_after(now, self.countered)
         return found
-
-    cdef tuple chances_after(self, Trade trade):
-        """The change alone counts, and not the news that both sides hold the cards."""
-        cdef Chances chances
-        self.weigh(trade, &chances)
-        after = [
-            max(self.now[seat] + chances.after[seat] - chances.before[seat], 0)
-            for seat in range(self.seen.num_seats)
-        ]
-        return tuple([chance / sum(after) for chance in after])
-
-    cdef int look(self, Game game) except -1 nogil:
-        self.seen.copy_from(game)
-        self.seen.beliefs.narrow(&self.seen.core, self.me)
-        hide_rivals(&self.seen.core, self.me)
-        native.apply_action(&self.seen.core, native.DO_WITHDRAW)
-        self.now[0] = -1
-        return 0
 
     # What has been said
 
@@ -263,63 +158,6 @@ cdef class CatanTrader(Trader):
                         idea.holds[seat], has_agreed(talk, seat, idea.trade),
                     )
 
-    # Supposing a trade
-
-    cdef inline double holding(self, int seat, Tally cards) noexcept nogil:
-        return odds_of_holding(self.seen.beliefs.of(self.me), seat, cards)
-
-    cdef bint suppose(self, Trade trade) except -1 nogil:
-        """Take it that both sides can pay. Returns whether that is news."""
-        cdef int turn = self.seen.core.turn
-        self.supposed.copy_from(self.seen)
-        self.supposed.beliefs.show(&self.supposed.core, turn, trade.give)
-        if trade.partner != NOBODY:
-            self.supposed.beliefs.show(&self.supposed.core, trade.partner, trade.take)
-        return self.supposed.beliefs.of(self.me).size != self.seen.beliefs.of(self.me).size
-
-    cdef int exchange(self, Trade trade) except -1 nogil:
-        cdef Core* core = &self.supposed.core
-        cdef int partner = trade.partner
-        cdef Tally* theirs = &core.bank if partner == NOBODY else &core.seats[partner].hand
-        cdef Tally before[MOST_SEATS]
-        if covers(core.seats[core.turn].hand, trade.give) and covers(theirs[0], trade.take):
-            get_hands(core, before)
-            core.seats[core.turn].hand += trade.take - trade.give
-            theirs[0] += trade.give - trade.take
-            self.supposed.beliefs.follow(core, before)
-        return 0
-
-    cdef int judge(self, CatanGame game, float* chances) except -1 nogil:
-        cdef Estimate estimate
-        self.evaluator.evaluate(game, self.me, &estimate, &self.embedding[0])
-        self.evaluations += 1
-        memcpy(chances, estimate.chances, sizeof(estimate.chances))
-        return 0
-
-    cdef int weigh(self, Trade trade, Chances* chances) except -1 nogil:
-        if self.suppose(trade):
-            self.judge(self.supposed, chances.before)
-        else:
-            if self.now[0] < 0:
-                self.judge(self.seen, self.now)
-            chances.before = self.now
-        self.exchange(trade)
-        return self.judge(self.supposed, chances.after)
-
-    cdef float own_gain(self, Trade trade, Chances* chances) except? -99 nogil:
-        cdef int other = self.seen.core.turn if trade.partner == self.me else trade.partner
-        self.weigh(trade, chances)
-        if trade.partner != self.me and bank_matches(&self.seen.core, trade.give, trade.take):
-            return 0
-        return gain_unless_feeding(chances, self.me, other, self.seen.num_seats)
-
-    cdef float planned_gain(self, Trade trade) except? -99 nogil:
-        """What a trade adds to the log-odds of the seat on turn, by the end of its turn."""
-        self.suppose(trade)
-        cdef float before = self.turn_search.chance(self.supposed, SIMULATIONS)
-        self.exchange(trade)
-        return log_odds(self.turn_search.chance(self.supposed, SIMULATIONS)) - log_odds(before)
-
     # The three decisions
 
     cdef int propose(self) except -2 nogil:
@@ -327,7 +165,8 @@ cdef class CatanTrader(Trader):
         cdef uint64_t key = fold(all_pieces_key(core, core.turns_done), core.seats[self.me].hand)
         cdef Chances chances
         cdef Idea* best
-        cdef int offer, planned = 0
+        cdef float gain
+        cdef int offer
         if key != self.ideas_for:
             self.find_ideas()
             self.ideas_for = key
@@ -336,13 +175,10 @@ cdef class CatanTrader(Trader):
             if best == NULL:
                 return NO_TRADE
             offer = native.offer_action(best.trade.give, best.trade.take)
-            if not self.is_new(offer) or self.own_gain(best.trade, &chances) <= MARGIN:
-                best.gain = 0
-            elif best.is_planned or planned == PLANNED:
+            gain = self.own_gain(best.trade, &chances, True) if self.is_new(offer) else 0
+            if gain > MARGIN and (best.is_played_out or self.count <= 0):
                 return offer
-            else:
-                best.gain = (best.gain + self.planned_gain(best.trade)) / 2
-                best.is_planned, planned = True, planned + 1
+            best.gain, best.is_played_out = gain if gain > MARGIN else SPENT, True
 
     cdef float hope_of(self, const Idea* idea) noexcept nogil:
         """The odds that some seat agrees."""
@@ -357,12 +193,13 @@ cdef class CatanTrader(Trader):
 
     cdef Idea* best_idea(self) noexcept nogil:
         cdef Idea* best = NULL
-        cdef float hope, top = 0
+        cdef float gain, hope, top = 0, promise = PROMISE if self.count > 0 else 0
         cdef int i
         for i in range(self.num_ideas):
-            hope = self.hope_of(&self.ideas[i]) if self.ideas[i].gain > MARGIN else 0
-            if hope >= LEAST_HOPE and hope * self.ideas[i].gain > top:
-                best, top = &self.ideas[i], hope * self.ideas[i].gain
+            gain = self.ideas[i].gain + (0 if self.ideas[i].is_played_out else promise)
+            hope = self.hope_of(&self.ideas[i]) if gain > max(MARGIN, top) else 0
+            if hope >= LEAST_HOPE and hope * gain > top:
+                best, top = &self.ideas[i], hope * gain
         return best
 
     cdef int find_ideas(self) except -1 nogil:
@@ -372,7 +209,7 @@ cdef class CatanTrader(Trader):
         cdef Idea idea
         cdef int i, j, seat
         self.num_ideas = 0
-        self.judge(self.seen, self.now)
+        self.judge(self.seen, self.now, False)
         for i in range(BUNDLES if log_odds(self.now[self.me]) <= DECIDED else 0):
             take = bundle(i)
             if total(take) > 2:
@@ -393,17 +230,17 @@ cdef class CatanTrader(Trader):
 
     cdef bint is_promising(self, Idea* idea) except -1 nogil:
         """Fill in the gains of an idea that has its terms and who holds the cards."""
-        cdef float gain, hope, best = 0, hopes = 0
+        cdef float gain, hope, best = 0, hopes = 0, doubt = DOUBT if self.count > 0 else 0
         cdef Chances chances
         cdef int seat
         for seat in range(MOST_SEATS):
             if not idea.holds[seat]:
                 continue
-            gain = self.own_gain(Trade(seat, idea.trade.give, idea.trade.take), &chances)
-            if gain_of(&chances, self.me) < -MARGIN and not hopes:
+            gain = self.own_gain(Trade(seat, idea.trade.give, idea.trade.take), &chances, False)
+            if gain_of(&chances, self.me) < -MARGIN - doubt and not hopes:
                 return False  # and it would be little better with another seat
             idea.gains[seat] = gain_of(&chances, seat)
-            if gain <= MARGIN:
+            if gain <= MARGIN - doubt or feeds_leader(&chances, self.me, seat, self.seen.num_seats):
                 idea.holds[seat] = 0
                 continue
             hope = idea.holds[seat] * willingness(
@@ -424,10 +261,10 @@ cdef class CatanTrader(Trader):
         cdef float otherwise = 0  # if a rival that has said yes gets the trade
         if not covers(self.seen.core.seats[self.me].hand, trade.take):
             return native.DO_DECLINE
-        cdef float gain = self.own_gain(trade, &ours)
+        cdef float gain = self.screened_gain(trade, &ours, MARGIN - PROMISE)
         for seat in range(self.seen.num_seats):
             if has_agreed(talk, seat, trade):
-                self.weigh(Trade(seat, trade.give, trade.take), &theirs)
+                self.weigh(Trade(seat, trade.give, trade.take), &theirs, True)
                 otherwise = min(otherwise, gain_of(&theirs, self.me))
         if gain > otherwise + MARGIN and not feeds_leader(
             &ours, self.me, turn, self.seen.num_seats
@@ -447,7 +284,7 @@ cdef class CatanTrader(Trader):
             if count(trade.take, resource) or not self.is_new(offer):
                 continue
             if self.holding(turn, more) >= 0.5:
-                gain = self.own_gain(Trade(self.me, more, trade.take), &chances)
+                gain = self.screened_gain(Trade(self.me, more, trade.take), &chances, top)
                 if gain > top and gain_of(&chances, turn) > MARGIN:
                     best, top, self.countered = offer, gain, Trade(self.me, more, trade.take)
         return best
@@ -456,11 +293,13 @@ cdef class CatanTrader(Trader):
         cdef int seat, best = native.DO_WITHDRAW
         cdef float gain, top = MARGIN
         cdef Chances chances
+        cdef Trade trade
         for seat in range(self.seen.num_seats):
             if seat == self.me or not talk.gives[seat]:
                 continue
             if covers(self.seen.core.seats[self.me].hand, talk.takes[seat]):
-                gain = self.own_gain(Trade(seat, talk.takes[seat], talk.gives[seat]), &chances)
+                trade = Trade(seat, talk.takes[seat], talk.gives[seat])
+                gain = self.own_gain(trade, &chances, True)
                 if gain > top:
                     best, top = native.DO_PARTNER + seat, gain
         return best

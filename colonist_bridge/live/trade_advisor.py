@@ -42,7 +42,7 @@ class TradeAdvisor:
             return ""
         if offer and move.kind in (Kind.ACCEPT, Kind.DECLINE):
             return self._reason_for_answer(offer, names)
-        market = Market(self._thinker.chances, self._view(), self._seat, names)
+        market = Market(self._thinker.trading_chances, self._view(), self._seat, names)
         partners = [turn if move.value is None else move.value] if offer else range(len(names))
         trades = [
             d for p in partners if p != self._seat and (d := market.trade(p, move.give, move.take))
@@ -53,7 +53,7 @@ class TradeAdvisor:
         if offer.is_open_ended:
             return "No counter-offer is worth making."
         turn = self._mirror.state.turn
-        market = Market(self._thinker.chances, self._asked(offer), self._seat, names)
+        market = Market(self._thinker.trading_chances, self._asked(offer), self._seat, names)
         if (trade := market.trade(turn, *offer.for_partner(turn))) is None:
             return "The cards for it are not there."
         if (rival := market.rival_trade(trade)) is None:
@@ -90,7 +90,7 @@ class TradeAdvisor:
 
     def _best_trade(self, offers: list[Offer]) -> Iterator[Remark]:
         market, good = (
-            Market(self._thinker.chances, self._view(), self._seat),
+            Market(self._thinker.trading_chances, self._view(), self._seat),
             list[tuple[Trade, Offer]](),
         )
         for offer in (offer for offer in offers if not offer.is_open_ended):
@@ -135,7 +135,9 @@ class TradeAdvisor:
         """The best counter-offer that keeps the cards that an open-ended offer does name."""
         if offer.seat != self._mirror.state.turn:
             return None
-        for suggestion in Market(self._thinker.chances, self._view(), self._seat).suggestions():
+        for suggestion in Market(
+            self._thinker.trading_chances, self._view(), self._seat
+        ).suggestions():
             trade = suggestion.deal
             if all(map(int.__ge__, trade.take + trade.give, offer.give + offer.take)):
                 return trade.offer

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 from search.decide.profile import Spending
 
+MOST_EFFORT = 4  # rollouts for one trade
+EFFORT_SIMULATIONS, EFFORT_SECONDS = 400, 0.0015  # of a limit pay for each of them
+
 
 @dataclass(frozen=True)
 class Limit:
@@ -32,6 +35,13 @@ class Limit:
     @property
     def is_endless(self) -> bool:
         return self.simulations is None and self.seconds is None
+
+
+def trading_effort(limit: Limit) -> int:
+    """A Trader's, such that trading takes about a third of a game's work at most."""
+    by_work = math.inf if limit.simulations is None else limit.simulations / EFFORT_SIMULATIONS
+    by_time = math.inf if limit.seconds is None else limit.seconds / EFFORT_SECONDS
+    return round(min(by_work, by_time, MOST_EFFORT))
 
 
 @dataclass
@@ -84,8 +94,13 @@ class Account:
         owed = (self.spent() - self.bank.saved - self.bank.lent) / credit
         return price * math.exp(max(-20, min(owed, 20)))
 
-    def close(self) -> None:
+    def charge(self) -> None:
+        """Take what was spent from the savings, for work that has no budget of its own."""
         if self.limit.average:
-            self.bank.saved += 1 - self.spent()
+            self.bank.saved -= self.spent()
+
+    def close(self) -> None:
+        self.charge()
+        self.bank.saved += 1 if self.limit.average else 0
         self.bank.seconds += self.seconds
         self.bank.work += self.work

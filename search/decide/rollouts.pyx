@@ -13,15 +13,7 @@ from search.game cimport CHANCE, MOST_SEATS, TERMINAL, Game, checked_seat, seede
 from search.rng cimport Rng, mix, pick, uniform
 
 cdef enum:
-    STREAMS = 32
     STRATA = 16
-    KEPT = 1024  # positions
-
-
-cdef struct Known:  # of a position that an earlier rollout has passed
-    uint64_t key
-    int action              # at a decision, the one chosen
-    float mean[MOST_SEATS]  # at a chance node, the chances averaged over the outcomes
 
 
 @cython.final
@@ -40,17 +32,6 @@ cdef class Rollouts:
         simulations: The most that the turn search makes for one move.
         seed: Is combined with the number of each rollout.
     """
-
-    cdef Lookahead lookahead
-    cdef TurnSearch turn_search
-    cdef int simulations
-    cdef Game game
-    cdef int winless  # a seat that has no certain win until the next outcome of chance, or -1
-    cdef uint64_t seed
-    cdef uint64_t drawn[STREAMS]  # how many outcomes each stream has given
-    cdef Known known[KEPT]
-    cdef int[::1] actions, outcomes
-    cdef float[::1] odds
 
     def __cinit__(self, Evaluator evaluator not None, settings, int simulations, seed=0):
         if simulations < 1:
@@ -76,16 +57,10 @@ cdef class Rollouts:
         cdef Py_ssize_t i, count = len(listed) - 1
         found = array("f", [0]) * (count * size + 1)
         cdef float[::1] values = found
-        self.turn_search.prepare(game)
-        self.lookahead.prepare(game)
-        self.game = <Game?>game.copy()
-        self.actions = array("i", [0]) * game.num_actions
-        self.outcomes = array("i", [0]) * (game.num_outcomes + 1)
-        self.odds = array("f", [0]) * (game.num_outcomes + 1)
+        self.prepare(game)
         with nogil:
             for i in range(count):
-                self.game.copy_from(game)
-                self.play(seat, listed[i], &values[i * size], horizon)
+                self.play(game, seat, listed[i], &values[i * size], horizon, True)
         return [
             [
                 tuple(found[at:at + game.num_seats])
@@ -94,7 +69,30 @@ cdef class Rollouts:
             for i in range(count)
         ]
 
-    cdef int play(self, int viewer, uint64_t number, float* values, int horizon) except -1 nogil:
+    cdef prepare(self, Game game):
+        self.turn_search.prepare(game)
+        self.lookahead.prepare(game)
+        self.game = <Game?>game.copy()
+        self.actions = array("i", [0]) * game.num_actions
+        self.outcomes = array("i", [0]) * (game.num_outcomes + 1)
+        self.odds = array("f", [0]) * (game.num_outcomes + 1)
+
+    cdef void forget(self) noexcept nogil:
+        memset(self.known, 0, sizeof(self.known))
+
+    cdef int next_roll(self, Game game, int viewer, int count, float* chances) except -1 nogil:
+        cdef float found[MOST_SEATS]
+        cdef int number, seat
+        memset(chances, 0, sizeof(found))
+        for number in range(count):
+            self.play(game, viewer, number, found, 1, False)
+            for seat in range(MOST_SEATS):
+                chances[seat] += found[seat] / count
+        return 0
+
+    cdef int play(
+        self, Game game, int viewer, uint64_t number, float* values, int horizon, bint seeks_wins
+    ) except -1 nogil:
         cdef Rng rng = Rng(mix(self.seed + number))
         cdef int i, outcome, done = 0, moves = 0
         cdef float value[MOST_SEATS]
@@ -103,13 +101,14 @@ cdef class Rollouts:
         memset(self.drawn, 0, sizeof(self.drawn))
         memset(luck, 0, sizeof(luck))
         memset(value, 0, sizeof(value))
+        self.game.copy_from(game)
         self.game.redeal(viewer, &rng)
         self.turn_search.descent.rng = rng
         self.turn_search.tree.clear()
         self.winless = -1
         while done < horizon and moves < self.game.max_moves and self.game.turn() != TERMINAL:
             if self.game.turn() != CHANCE:
-                self.move(done == 0)
+                self.move(seeks_wins and done == 0)
                 moves += 1
                 continue
             outcome = self.draw(<unsigned int>self.game.chance_stream() % STREAMS, number)
@@ -130,14 +129,14 @@ cdef class Rollouts:
             subtract(value, luck, values + i * MOST_SEATS)
         return 0
 
-    cdef int move(self, bint is_first_turn) except -1 nogil:
+    cdef int move(self, bint seeks_win) except -1 nogil:
         if self.game.actions(&self.actions[0]) == 1:
             return self.game.play(self.actions[0])
         cdef uint64_t key = self.game.position_key(self.game.turn())
         cdef Known* known = &self.known[key % KEPT]
         if known.key != key or not key:
             known.key, known.action = 0, -1
-            if is_first_turn and self.game.turn() != self.winless:
+            if seeks_win and self.game.turn() != self.winless:
                 known.action = self.winning_action()
             if known.action < 0:
                 self.winless = self.game.turn()

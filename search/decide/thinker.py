@@ -8,7 +8,7 @@ from collections.abc import Collection, Generator, Iterator, Sequence
 
 from search.batch import BatchEvaluator, run_batched
 from search.decide.crew import Crew
-from search.decide.limit import Account, Limit, TimeBank
+from search.decide.limit import Account, Limit, TimeBank, trading_effort
 from search.decide.profile import Profile, RaceTerms, RolloutProfile
 from search.decide.race import Race, Results, openness
 from search.decide.ranking import in_order, ranked
@@ -141,7 +141,7 @@ class Thinker:
 
     def start(self, limit: Limit, lines: int = 1, offers: bool = False) -> None:
         """As think(), but step() does the work. An earlier decision stands until this one ends."""
-        self._trade = self._traded(offers)
+        self._trade = self._traded(limit, offers)
         self._steps = self._decide(Account(limit, self.bank), lines)
 
     def step(self, seconds: float) -> bool:
@@ -189,12 +189,15 @@ class Thinker:
         if self._is_choosing:
             yield from self._rank(lines, max(LEAST_VISITS, round(searched / (2 * lines))))
 
-    def _traded(self, offers: bool) -> int | None:
+    def _traded(self, limit: Limit, offers: bool) -> int | None:
         if not (self.trader and self._is_choosing and self.win is None):
             return None
         if not (offers or self.trader.is_asked(self.game)):
             return None
+        account = Account(limit, self.bank)
+        self.trader.effort = trading_effort(limit)
         action = self.trader.suggest(self.game)
+        account.charge()
         if action not in self.game.actions():
             return action if offers else None
         return action if self._only is None or action in self._only else None

@@ -16,8 +16,6 @@ cdef class TurnSearch:
     cpdef prepare(self, Game game)
     # The mover's best action. A `hurried` search stops sooner once one move leads.
     cdef int choose(self, Game game, int simulations, bint hurried) except -1 nogil
-    # The mover's chance by a fresh search, which is the same each time.
-    cdef float chance(self, Game game, int simulations) except -1 nogil
     # Overwrite the mover's chance after each of these actions that the last choice looked at.
     cdef void refine(self, const int* actions, int count, float* chances) noexcept nogil
 

@@ -7,7 +7,6 @@ from search.core.readout cimport proof_rank
 from search.core.tree cimport NO_NODE, UNIT, Edge, Node
 from search.evaluator cimport Evaluator
 from search.game cimport CHANCE, seeded
-from search.rng cimport Rng
 
 cdef float SURE = 0.97  # a prior at which a hurried choice is not searched
 cdef int HURRIED_LEAD = 6, LEAD = 3  # a lead of this fraction of the simulations ends the search
@@ -60,14 +59,6 @@ cdef class TurnSearch:
                 self.descent.simulate(game, 1)
                 best = self.leader(&lead)
         return self.tree.edges[best].action
-
-    cdef float chance(self, Game game, int simulations) except -1 nogil:
-        self.tree.clear()
-        self.descent.rng = Rng(0)
-        cdef int action = self.choose(game, simulations, False)
-        cdef float found = 0
-        self.refine(&action, 1, &found)
-        return found
 
     cdef int leader(self, int* lead) noexcept nogil:
         """The root's best edge: by proof, then by visits, value and prior. Writes by how many

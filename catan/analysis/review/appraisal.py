@@ -1,13 +1,13 @@
 """What a trade between two seats does to every seat's win chance, as one seat sees it.
 
 The figures are those before the trade and after it, given that both sides hold the cards. The
-verdict on them is the trader's (catan/agent/trading.pyx).
+verdict on them is the trader's (catan/agent/appraiser.pyx).
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from catan.agent.trading import appraise
+from catan.agent.appraiser import appraise
 from catan.engine import IllegalMove, Kind, Move, Phase, State
 from catan.engine.terms import Counts
 from search.results import Chances

@@ -101,6 +101,10 @@ class Judge:
             )
         return self._thinker.chances(state, viewer)
 
+    def trading_chances(self, state: State, viewer: int) -> Chances:
+        """The same as nexus rates a position before or after a trade."""
+        return self._thinker.trading_chances(state, viewer)
+
     def winning_odds(self, state: State, seat: int) -> float:
         """How often the best runs of `seat` win in this turn, over its rolls, draws and steals."""
         turn, limit = state.turns_done, Limit(max(self.simulations // _BRIEF, 1), rollouts=False)

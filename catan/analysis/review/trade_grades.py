@@ -153,7 +153,8 @@ def _is_changed(states: Sequence[State], moves: Mapping[int, Move], index: int) 
 
 
 def _rater(judge: Judge, view: State) -> Rater:
-    return partial(judge.outlook, effort=_EFFORT) if is_sharp(view, view.turn) else judge.estimate
+    is_near_win = is_sharp(view, view.turn)
+    return partial(judge.outlook, effort=_EFFORT) if is_near_win else judge.trading_chances
 
 
 def _made(judge: Judge, state: State, index: int, move: Move, viewer: int | None) -> MadeTrade:

@@ -51,7 +51,7 @@ def judge_trade(
         names: What to call the seats.
     """
     thinker = Thinker(checkpoint, seed=0, seats=state.rules.seats)
-    market = Market(thinker.chances, state, seat, names)
+    market = Market(thinker.trading_chances, state, seat, names)
     partner = state.turn if partner is None else partner
     if give is None or take is None:
         offer = state.holdings(partner).offer
@@ -93,7 +93,7 @@ def suggest_offers(
         tried: The offers that the seat has made in this turn.
     """
     thinker = Thinker(checkpoint, seed=0, seats=state.rules.seats)
-    market = Market(thinker.chances, state, seat, names)
+    market = Market(thinker.trading_chances, state, seat, names)
     if _can_win(market.quiet, seat):
         return []
     own = list(own_offers(thinker, market.quiet, tried)) if seat == state.turn else []
@@ -110,7 +110,7 @@ def reply(thinker: Thinker, state: State) -> Move:
     """What the seat to move does about the open offer."""
     thinker.restart()
     thinker.set_position(state, state.to_move or 0)
-    thinker.start(Limit(0))
+    thinker.start(Limit())
     return thinker.best_move()
 
 
@@ -121,7 +121,7 @@ def own_offers(thinker: Thinker, state: State, tried: Iterable[Move] = ()) -> It
         thinker.note(state, move)
     thinker.set_position(state, state.turn)
     while True:
-        thinker.start(Limit(0), offers=True)
+        thinker.start(Limit(), offers=True)
         if not thinker.is_settled or (move := thinker.best_move()).kind is not Kind.OFFER:
             return
         yield move

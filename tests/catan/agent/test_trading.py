@@ -7,12 +7,15 @@ from dataclasses import replace
 
 import pytest
 
-from catan.agent import CatanGame, Heuristic, Player
+from catan.agent import ROSTER, CatanGame, Heuristic, Player
 from catan.agent.players import load_native
+from catan.agent.profile import ROLLOUTS
 from catan.agent.trading import CatanTrader
 from catan.engine import Board, Holdings, Kind, Move, Phase, Position, Rules, State
 from catan.engine.position_text import parse_position
 from catan.engine.terms import count_up
+from search.decide.limit import MOST_EFFORT, Limit, trading_effort
+from search.decide.rollouts import Rollouts
 
 LUMBER, WOOL, TWO_WOOL = (1, 0, 0, 0, 0), (0, 0, 1, 0, 0), (0, 0, 2, 0, 0)
 
@@ -126,6 +129,65 @@ def test_a_leader_is_refused_a_trade_by_which_it_would_gain_more():
                         game = CatanGame(known.after(Move(Kind.OFFER, None, give, take, leader)))
                         answers[game.move(CatanTrader(net).choose(game)).kind] += 1
     assert answers[Kind.DECLINE] > 0 == answers[Kind.ACCEPT]
+
+
+def trader_with(effort):
+    trader = CatanTrader(load_native(None, 4))
+    trader.effort = effort
+    return trader
+
+
+def test_offers_that_were_played_out_gain_more():
+    """Each offer is made with a seat that holds the cards, and judged by longer rollouts."""
+    judge, gains = Rollouts(load_native(None, 4), ROLLOUTS.settings, 24, 1), Counter()
+    traders = {effort: trader_with(effort) for effort in (0, MOST_EFFORT)}
+    moves = (pair for seed in range(5) for pair in game_of(["nexus:lookahead"] * 4, seed))
+    turns = {(s.board, s.turns_done): s for s, _ in reversed([*moves]) if s.phase is Phase.MAIN}
+
+    def worth(state):
+        found = judge.run(CatanGame(state), state.turn, range(8), 2)
+        return sum(rolls[-1][state.turn] for rolls in found)
+
+    for state in turns.values():
+        game = CatanGame(state)
+        for effort, trader in traders.items():
+            if (action := trader.suggest(game)) is None:
+                continue
+            offer = game.move(action)
+            trades = [m for seat in range(4) if (m := paid_by(state, offer, seat))]
+            gains[effort] += worth(state.after(trades[0])) - worth(state) if trades else 0
+    assert gains[MOST_EFFORT] > 1.2 * gains[0] > 0
+
+
+def paid_by(state, offer, seat):
+    if seat != state.turn and all(map(int.__ge__, state.hand(seat), offer.take)):
+        return Move(Kind.PLAYER_TRADE, seat, offer.give, offer.take)
+    return None
+
+
+def test_rollouts_of_a_trade_read_no_hidden_card_and_nothing_from_earlier_ones():
+    trader, differing = trader_with(MOST_EFFORT), 0
+    for state, _ in itertools.islice(game_of(["nexus:lookahead"] * 4, 2), 0, None, 4):
+        if state.phase in (Phase.MAIN, Phase.ANSWER, Phase.PARTNER):
+            game, twin, seat = CatanGame(state), CatanGame(state), state.to_move
+            twin.redeal(seat, 5)
+            differing += twin.state.position().seats != state.position().seats
+            assert trader.chances(game, seat) == trader_with(MOST_EFFORT).chances(twin, seat)
+            assert trader.suggest(game) == trader_with(MOST_EFFORT).suggest(twin)
+    assert differing > 20
+
+
+def test_a_larger_limit_pays_for_more_rollouts_of_a_trade():
+    limits = Limit(32), Limit(400), Limit(seconds=0.003), Limit(400, 9.0), Limit(9999), Limit()
+    assert [trading_effort(limit) for limit in limits] == [0, 1, 2, 1, 4, 4]
+
+
+def test_a_timed_player_pays_for_its_trading_from_its_savings():
+    game = CatanGame(offered(table((0, 0, 3, 0, 0), (3, 0, 0, 0, 0), WOOL, WOOL), TWO_WOOL, LUMBER))
+    player = ROSTER.player("nexus:10ms", game)
+    player.start(1)
+    player.choose(game)
+    assert player.thinker.bank.saved < 0
 
 
 WITH_A_LUMBER_PORT = (

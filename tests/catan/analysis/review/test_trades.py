@@ -5,9 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from catan.agent import CatanGame, Player
-from catan.agent.players import load_native
-from catan.agent.trading import CatanTrader
+from catan.agent import Player
 from catan.analysis.review import advise, judge_trade, suggest_offers
 from catan.engine import Kind, Move, Phase, Resource, Rules, State
 from catan.engine.geometry import CORNER_HEXES
@@ -34,12 +32,10 @@ def test_a_generous_offer_is_taken_and_a_greedy_one_is_not():
 
 
 def test_the_verdict_and_the_advice_are_the_bots():
-    net = load_native(None, 4)
     for give, take in product((WOOL, (0, 0, 2, 0, 0), (0, 0, 1, 1, 0)), (LUMBER, BRICK, ORE)):
         state = offered(give, take)
         while state.phase is not Phase.MAIN:
-            game = CatanGame(state)
-            move = game.move(CatanTrader(net).choose(game))
+            move = Player("nexus:2000").choose(state)
             options = advise(state, names=FOUR)
             assert options[0].move == move and all(option.why for option in options)
             chances = [option.win_chance for option in options]
