@@ -167,6 +167,7 @@ cdef class CatanTrader(Appraiser):
         cdef Idea* best
         cdef float gain
         cdef int offer
+        key = fold(key, self.count)
         if key != self.ideas_for:
             self.find_ideas()
             self.ideas_for = key

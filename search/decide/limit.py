@@ -38,7 +38,7 @@ class Limit:
 
 
 def trading_effort(limit: Limit) -> int:
-    """A Trader's, such that trading takes about a third of a game's work at most."""
+    """A Trader's, so that what it spends grows with the limit."""
     by_work = math.inf if limit.simulations is None else limit.simulations / EFFORT_SIMULATIONS
     by_time = math.inf if limit.seconds is None else limit.seconds / EFFORT_SECONDS
     return round(min(by_work, by_time, MOST_EFFORT))

@@ -77,8 +77,8 @@ def test_offers_are_legal_ranked_and_go_to_those_who_can_pay():
 
 
 def test_the_offers_of_nexus_come_first_and_are_not_repeated():
-    state = next(s for s in decisions(4) if Player("nexus:1").choose(s).kind is Kind.OFFER)
-    found, player = suggest_offers(state, state.turn, 5), Player("nexus:1")
+    state = next(s for s in decisions(4) if Player("nexus:2000").choose(s).kind is Kind.OFFER)
+    found, player = suggest_offers(state, state.turn, 5), Player("nexus:2000")
     own = [s.deal.offer for s in found if s.is_chosen]
     assert found[0].is_chosen and own == [player.choose(state) for _ in own]
     again = suggest_offers(state, state.turn, 4, tried=own[:1])
