@@ -1,6 +1,7 @@
 """python -m catan.train: train nexus by self-play."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,9 +22,12 @@ EXAMPLES = [
 ]
 
 
-def going_on(net: "Architecture") -> str:
-    """The preset for a trained net of two seats. Only a long run gives one the block `ages`."""
-    return "refine" if "ages" in dict(net.blocks) else "long"
+def going_on(seats: int, net: "Architecture") -> str:
+    """The preset for a trained net. Only a long run gives one the block `ages`."""
+    blocks = dict(net.blocks)
+    if seats == 2:
+        return "refine" if "ages" in blocks else "long"
+    return "refine-seats" if "ages" in blocks and "rivals" in blocks else "seats"
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -39,8 +43,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_args(arguments)
     from catan.agent import ROSTER
 
+    game = GAME
     if options.seats > 2:
+        game += f",seats={options.seats}"
         options.preset = options.preset or (None if options.start else "seats")
-        train(options, f"{GAME},seats={options.seats}", ROSTER, [PRESETS], lambda _: "seats")
-    else:
-        train(options, GAME, ROSTER, [PRESETS], going_on)
+    train(options, game, ROSTER, [PRESETS], partial(going_on, options.seats))

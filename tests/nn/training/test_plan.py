@@ -130,6 +130,11 @@ def test_going_on_from_nexus_takes_its_preset_and_keeps_its_shape(capsys):
     assert (config["net"]["width"], config["net"]["depth"]) == (net.width, net.depth)
 
 
+def test_going_on_from_nexus_with_four_seats_refines_it(capsys):
+    config = shown(capsys, catan.train.main, "--seats", "4", "--from", "nexus")
+    assert config == shown(capsys, catan.train.main, "--seats", "4", "--preset", "refine-seats")
+
+
 def test_going_on_from_a_young_net_does_not_grow_it_unasked(capsys, tmp_path):
     lively_net(CATAN).checkpoint().save(young := tmp_path / "young.safetensors")
     config = shown(capsys, catan.train.main, "--from", young, "--set", "net.depth=2")
