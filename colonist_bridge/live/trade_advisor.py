@@ -42,7 +42,7 @@ class TradeAdvisor:
             return ""
         if offer and move.kind in (Kind.ACCEPT, Kind.DECLINE):
             return self._reason_for_answer(offer, names)
-        market = Market(self._thinker.trading_chances, self._view(), self._seat, names)
+        market = self._market(self._view(), names)
         partners = [turn if move.value is None else move.value] if offer else range(len(names))
         trades = [
             d for p in partners if p != self._seat and (d := market.trade(p, move.give, move.take))
@@ -53,7 +53,7 @@ class TradeAdvisor:
         if offer.is_open_ended:
             return "No counter-offer is worth making."
         turn = self._mirror.state.turn
-        market = Market(self._thinker.trading_chances, self._asked(offer), self._seat, names)
+        market = self._market(self._asked(offer), names)
         if (trade := market.trade(turn, *offer.for_partner(turn))) is None:
             return "The cards for it are not there."
         if (rival := market.rival_trade(trade)) is None:
@@ -70,6 +70,9 @@ class TradeAdvisor:
 
     def _view(self) -> State:
         return self._mirror.trading.known(self._mirror.state).view(self._seat)
+
+    def _market(self, view: State, names: Sequence[str] = ()) -> Market:
+        return Market(self._thinker.trading_chances, view, self._seat, names)
 
     def _find(self, offers: list[Offer]) -> Iterator[Remark]:
         mirror, seat = self._mirror, self._seat
@@ -89,10 +92,7 @@ class TradeAdvisor:
         yield from map(Remark, islice(fresh, 1))
 
     def _best_trade(self, offers: list[Offer]) -> Iterator[Remark]:
-        market, good = (
-            Market(self._thinker.trading_chances, self._view(), self._seat),
-            list[tuple[Trade, Offer]](),
-        )
+        market, good = self._market(self._view()), list[tuple[Trade, Offer]]()
         for offer in (offer for offer in offers if not offer.is_open_ended):
             take, give = offer.for_partner(self._seat)
             willing = (seat for seat, stance in offer.stances.items() if stance == Stance.YES)
@@ -135,9 +135,7 @@ class TradeAdvisor:
         """The best counter-offer that keeps the cards that an open-ended offer does name."""
         if offer.seat != self._mirror.state.turn:
             return None
-        for suggestion in Market(
-            self._thinker.trading_chances, self._view(), self._seat
-        ).suggestions():
+        for suggestion in self._market(self._view()).suggestions():
             trade = suggestion.deal
             if all(map(int.__ge__, trade.take + trade.give, offer.give + offer.take)):
                 return trade.offer

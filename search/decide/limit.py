@@ -100,7 +100,7 @@ class Account:
             self.bank.saved -= self.spent()
 
     def close(self) -> None:
-        self.charge()
-        self.bank.saved += 1 if self.limit.average else 0
+        if self.limit.average:
+            self.bank.saved += 1 - self.spent()
         self.bank.seconds += self.seconds
         self.bank.work += self.work

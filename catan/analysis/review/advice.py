@@ -71,10 +71,8 @@ def explained(
     """As options_of(), and for the replies to an open offer too, whose trades `thinker` rates."""
     if state.phase not in OFFER_PHASES or not candidates or candidates[0].win_chance == 1:
         return options_of(state, candidates, count, names)
-    market, choice = (
-        Market(thinker.trading_chances, state, state.to_move or 0, names),
-        candidates[0].move,
-    )
+    market = Market(thinker.trading_chances, state, state.to_move or 0, names)
+    choice = candidates[0].move
     return [
         Option(c.move, c.win_chance, (c.move,), (c.move,), market.why(c.move, choice))
         for c in candidates[:count]
