@@ -73,6 +73,9 @@ cdef class Game(PythonFace):
     # At TERMINAL: whether the same moves would have given this result in every deal. The search
     # builds proofs on such results. By default they are those of games with no hidden information.
     cdef bint is_certain(self, int viewer) except -1 nogil
+    # Optional: turn this deal face up, or down again. While it is up, this game and its copies hide
+    # nothing, from encoders either. Only deals that were made up are ever shown. Returns 0.
+    cdef int show_deal(self, bint shown) except -1 nogil
 
     # play() for Python, which raises ValueError unless the step can be taken. A game with legal
     # moves that actions() does not list overrides it.

@@ -176,6 +176,9 @@ cdef class Game(PythonFace):
         cdef Rng rng = Rng(0)
         return self.redeal(viewer, &rng) == NO_SECRETS
 
+    cdef int show_deal(self, bint shown) except -1 nogil:
+        return 0
+
     cdef play_checked(self, int action):
         cdef int turn = self.turn()
         if turn == TERMINAL:

@@ -15,6 +15,7 @@ cdef class CatanGame(Game):
     cdef uint64_t setting  # a hash of the board and the rules
     cdef int pruning
     cdef bint drawn        # a turn has ended with no seat able to win; a root never is
+    cdef bint face_up      # see show_deal(); only ever with two seats
     cdef object rules
     cdef double variety
 

@@ -315,7 +315,7 @@ cdef class CatanGame(Game):
         if other is self:
             return 0
         native.copy_core(&self.core, &(<CatanGame>other).core)
-        self.drawn = (<CatanGame>other).drawn
+        self.drawn, self.face_up = (<CatanGame>other).drawn, (<CatanGame>other).face_up
         if self.num_seats > 2:
             self.dealt_for = (<CatanGame>other).dealt_for
             self.beliefs.copy_from((<CatanGame>other).beliefs)
@@ -358,6 +358,8 @@ cdef class CatanGame(Game):
             | core.free_roads << 4 | self.pruning << 9
         )
         first = fold(first, me.played | other.played << 4 | flags << 40)
+        if self.face_up:
+            first = fold(first, other.cards | other.new_cards << 4)
         second = fold(
             fold(second, core.dice.deck),
             core.dice.recent | <uint64_t>(core.dice.streak & 0xFFF) << 20
@@ -383,6 +385,8 @@ cdef class CatanGame(Game):
     cdef bint private(self, int viewer) except -1 nogil:
         if self.num_seats > 2:
             return depends_on_deal(&self.core, self.beliefs.of(viewer), viewer)
+        if self.face_up:
+            return False
         cdef const Seat* other = &self.core.seats[1 - viewer]
         if self.core.phase == native.DRAWING:
             return self.core.turn != viewer or other.cards != 0
@@ -412,13 +416,17 @@ cdef class CatanGame(Game):
         return count(mover.cards - mover.new_cards, card_played_by(action)) != 0
 
     cdef int observed(self, int outcome, int viewer) except -1 nogil:
-        return outcome if sees_outcome(&self.core, viewer) else UNKNOWN
+        return outcome if self.face_up or sees_outcome(&self.core, viewer) else UNKNOWN
 
     cdef bint is_certain(self, int viewer) except -1 nogil:
         cdef const Core* core = &self.core
         if self.drawn:  # it may rest on the points that were dealt
             return False
         return core.turn == viewer or core.seats[core.turn].points >= core.target
+
+    cdef int show_deal(self, bint shown) except -1 nogil:
+        self.face_up = shown and self.num_seats == 2
+        return 0
 
 
 def restore(state, pruning, variety, rules):

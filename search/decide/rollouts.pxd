@@ -42,7 +42,7 @@ cdef class Rollouts:
     cdef int play(
         self, Game game, int viewer, uint64_t number, float* values, int horizon, bint seeks_wins
     ) except -1 nogil
-    cdef int move(self, bint seeks_win) except -1 nogil
+    cdef int move(self, bint is_early, bint seeks_win) except -1 nogil
     cdef int winning_action(self) except -2 with gil
     cdef int take(self, int outcome, int viewer, float* value, float* luck) except -1 nogil
     cdef int draw(self, int stream, uint64_t number) except -1 nogil

@@ -14,6 +14,7 @@ from search.rng cimport Rng, mix, pick, uniform
 
 cdef enum:
     STRATA = 16
+    EARLY = 2  # turns, which many rollouts share, so that a mistake in them would not average out
 
 
 @cython.final
@@ -26,10 +27,14 @@ cdef class Rollouts:
     outcomes. The outcomes of each 16 in a row are spread evenly over the odds, as a Latin hypercube
     (McKay et al. 1979).
 
+    Each seat chooses its moves from what it can see, but luck and values are judged with the deal
+    face up. A roll that fills a hand is no good luck if a rival holds the card to take it.
+
     Args:
         evaluator: Chooses the moves and judges the luck. It serves one thread at a time.
         settings: Those of the turn search.
-        simulations: The most that the turn search makes for one move.
+        simulations: The most that the turn search makes for one move. After the first two turns
+            it makes a quarter as many.
         seed: Is combined with the number of each rollout.
     """
 
@@ -108,11 +113,12 @@ cdef class Rollouts:
         self.winless = -1
         while done < horizon and moves < self.game.max_moves and self.game.turn() != TERMINAL:
             if self.game.turn() != CHANCE:
-                self.move(seeks_wins and done == 0)
+                self.move(done < EARLY, seeks_wins and done == 0)
                 moves += 1
                 continue
             outcome = self.draw(<unsigned int>self.game.chance_stream() % STREAMS, number)
             is_roll = self.game.is_roll()
+            self.game.show_deal(True)
             is_firm = is_roll and self.lookahead.evaluator.is_firm(self.game)
             if is_firm:
                 self.lookahead.judge(self.game, viewer, value)
@@ -121,6 +127,7 @@ cdef class Rollouts:
                 self.take(outcome, viewer, value, luck)
             else:
                 self.game.play(outcome)
+            self.game.show_deal(False)
             if is_roll and not is_firm:
                 subtract(value, luck, values + done * MOST_SEATS)
             done, self.winless = done + is_roll, -1
@@ -129,7 +136,7 @@ cdef class Rollouts:
             subtract(value, luck, values + i * MOST_SEATS)
         return 0
 
-    cdef int move(self, bint seeks_win) except -1 nogil:
+    cdef int move(self, bint is_early, bint seeks_win) except -1 nogil:
         if self.game.actions(&self.actions[0]) == 1:
             return self.game.play(self.actions[0])
         cdef uint64_t key = self.game.position_key(self.game.turn())
@@ -140,7 +147,9 @@ cdef class Rollouts:
                 known.action = self.winning_action()
             if known.action < 0:
                 self.winless = self.game.turn()
-                known.action = self.turn_search.choose(self.game, self.simulations, True)
+                known.action = self.turn_search.choose(
+                    self.game, self.simulations if is_early else (self.simulations + 3) // 4, True
+                )
             known.key = key
         return self.game.play(known.action)
 

@@ -128,7 +128,7 @@ cdef class CatanEncoder(Encoder):
         cdef Scene scene = scene_of(&game.core, &entry)
         cdef int i
         study(&game.core, &entry)
-        set_viewer(&scene, 0)
+        set_viewer(&scene, 0, False)
         scene.memos[0] = self.memos[0]  # no key is 0, so this leaves no trace
         for i, name in enumerate(names[:self.num_blocks]):
             self.chosen[i] = ALL_BLOCKS[<int>EVERY_BLOCK.index(name)]
@@ -194,7 +194,7 @@ cdef class CatanEncoder(Encoder):
         cdef int i, width, copied = 0
         for i in range(2):
             scene.memos[i] = memo_for(scene.core, i, entry.outlook.key, self.memos[i])
-        set_viewer(&scene, viewer)
+        set_viewer(&scene, viewer, (<CatanGame>game).face_up)
         for i in range(self.num_blocks):
             if self.chosen[i].settled:
                 width = self.widths[i]

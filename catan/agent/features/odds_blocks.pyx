@@ -69,7 +69,7 @@ cdef float* ages(const Scene* scene, int seat, float* out) noexcept nogil:
     """What the ages of the seat's cards tell. Of the viewer's own cards they tell nothing."""
     cdef const Core* core = scene.core
     cdef const Seat* owner = &core.seats[seat]
-    cdef bint hidden = seat != scene.viewer and owner.cards != 0
+    cdef bint hidden = seat != scene.viewer and owner.cards != 0 and not scene.face_up
     cdef int i, unseen = core.deck + total(owner.cards)
     cdef float pile[5]
     cdef float held[5]

@@ -110,7 +110,7 @@ cdef void set_scene(const Table* table, int seat, Scene* scene) noexcept nogil:
         points = max(points, core.seats[other].points + table.held[other][POINT])
         knights = max(knights, count(core.seats[other].played, KNIGHT) + table.held[other][KNIGHT])
         other = seat_after(core, other)
-    scene.side, scene.viewer = 0, side_of(table.viewer, seat)
+    scene.side, scene.viewer, scene.face_up = 0, side_of(table.viewer, seat), False
     memcpy(scene.held[0], table.held[seat], sizeof(scene.unseen))
     memcpy(scene.ready[0], table.ready[seat], sizeof(scene.unseen))
     memcpy(scene.unseen, table.unseen, sizeof(scene.unseen))

@@ -47,6 +47,7 @@ cdef struct Scene:
     Memo* memos[2]
     int side           # the seat that the features are written for, first in every block
     int viewer
+    bint face_up       # the viewer sees the other seat's cards too
     float held[2][5]   # development cards by seat and kind: exact if seen, otherwise expected
     float ready[2][5]  # those that the seat could play on its present or next turn
     float unseen[5]    # the odds of each kind for a card that the viewer has not seen
@@ -91,28 +92,43 @@ cdef inline void set_rolls(Rolls* rolls, const Core* core, int roller) noexcept 
     rolls.seven = scale * weights[7]
 
 
-cdef inline void set_viewer(Scene* scene, int viewer) noexcept nogil:
+cdef inline void see_cards(Scene* scene, int seat) noexcept nogil:
+    cdef Tally held = scene.core.seats[seat].cards, old = held - scene.core.seats[seat].new_cards
+    cdef int i
+    for i in range(5):
+        scene.held[seat][i] = count(held, i) + count(held, UNKNOWN) * scene.unseen[i]
+        scene.ready[seat][i] = count(old, i) + count(old, UNKNOWN) * scene.unseen[i]
+
+
+cdef inline void guess_cards(Scene* scene, int seat) noexcept nogil:
+    cdef const Seat* owner = &scene.core.seats[seat]
+    cdef int i
+    for i in range(5):
+        scene.held[seat][i] = total(owner.cards) * scene.unseen[i]
+        scene.ready[seat][i] = total(owner.cards - owner.new_cards) * scene.unseen[i]
+    scene.held[seat][POINT] = min(  # it has not won yet
+        scene.held[seat][POINT], <float>0.7 * max(0, scene.core.target - 1 - owner.points)
+    )
+
+
+cdef inline void set_viewer(Scene* scene, int viewer, bint face_up) noexcept nogil:
     """Fill in the cards and the dice of a scene that has its core."""
     cdef const Core* core = scene.core
     cdef const Seat* owner = &core.seats[viewer]
     cdef const Seat* other = &core.seats[1 - viewer]
-    cdef Tally unseen = native.FULL_DECK - owner.played - other.played - (
-        owner.cards & 255 * ONE_OF_EACH
-    )
-    cdef Tally old = owner.cards - owner.new_cards
-    cdef float share, scale = <float>1 / max(total(unseen), 1)
+    cdef Tally seen = owner.cards + other.cards * face_up
+    cdef Tally unseen = native.FULL_DECK - owner.played - other.played - (seen & 255 * ONE_OF_EACH)
+    cdef float scale = <float>1 / max(total(unseen), 1)
     cdef int i
-    scene.viewer = viewer
+    scene.viewer, scene.face_up = viewer, face_up
     # A seat stays the subject until the next roll, so that ending its turn is compared with its
     # other moves in the same terms, and the net's errors on them mostly cancel.
     scene.side = core.mover ^ between_turns(core)
     for i in range(5):
-        share = scene.unseen[i] = count(unseen, i) * scale
-        scene.held[viewer][i] = count(owner.cards, i) + count(owner.cards, UNKNOWN) * share
-        scene.ready[viewer][i] = count(old, i) + count(old, UNKNOWN) * share
-        scene.held[1 - viewer][i] = total(other.cards) * share
-        scene.ready[1 - viewer][i] = total(other.cards - other.new_cards) * share
-    scene.held[1 - viewer][POINT] = min(  # it has not won yet
-        scene.held[1 - viewer][POINT], <float>0.7 * max(0, core.target - 1 - other.points)
-    )
+        scene.unseen[i] = count(unseen, i) * scale
+    see_cards(scene, viewer)
+    if face_up:
+        see_cards(scene, 1 - viewer)
+    else:
+        guess_cards(scene, 1 - viewer)
     set_rolls(&scene.rolls, core, next_roller(core))
