@@ -13,21 +13,33 @@ from search.game import Game
 from search.settings import Settings
 
 SETTINGS = Settings(c_puct=2.0, c_visit=500, explore=0.3, focus=25, sharpen=0.9)
+# The usual search settles on the first good reply to a placement, and so misses the best.
+SETUP_SETTINGS = replace(SETTINGS, c_visit=150, focus=60)
+NOISE_POWER = 0.75
 
 
 def race_terms(game: Game) -> RaceTerms:
     assert isinstance(game, CatanGame)
-    state, seats = game.state.view(game.turn()), game.num_seats
+    mover, seats = game.turn(), game.num_seats
+    state = game.state.view(mover)
     # At a larger table a seat has fewer decisions from which to pay a debt back.
     credit, loan = (25, 3) if seats == 2 else (4, 1)
     terms = partial(RaceTerms, moves=5, credit=credit)
+    placing = partial(terms, settings=SETUP_SETTINGS if seats == 2 else None)
     if state.phase is Phase.SETUP_SETTLEMENT:
-        return terms(horizon=24, trust=6, spread=0.105, breadth=12, loan=4 * loan)
+        return placing(horizon=28, trust=6.5, spread=0.115, breadth=12, loan=4 * loan)
     if state.phase is Phase.SETUP_ROAD:
-        return terms(horizon=24, trust=8.5, spread=0.085, breadth=3, loan=loan)
-    # Two rounds and a roll. More hangs on each as the end nears, so two rollouts differ more.
-    progress = max(state.points(seat) for seat in range(seats)) / state.rules.points
-    return terms(horizon=2 * seats + 1, trust=9, spread=0.0175 + 0.1 * progress)
+        return placing(horizon=28, trust=10, spread=0.095, breadth=3, loan=loan)
+    # More hangs on each roll as the end nears, so two rollouts differ more.
+    progress = [state.points(seat) / state.rules.points for seat in range(seats)]
+    terms = partial(terms, moves=7, doubt=50, spread=0.025 + 0.1 * max(progress))
+    if seats > 2:
+        return terms(horizon=2 * seats + 1, trust=18)
+    if state.phase not in (Phase.MAIN, Phase.FREE_ROAD):
+        return terms(horizon=5, trust=12).stretched(0.6, NOISE_POWER)
+    # The worth of a road or a site shows slowly. The mover's own points would change the horizon
+    # within a turn, whose decisions could then not share their rollouts.
+    return terms(horizon=5, trust=7).stretched(2.7 - 2.2 * progress[1 - mover], NOISE_POWER)
 
 
 def tree_work(budget: float) -> float:
@@ -47,8 +59,8 @@ ROLLOUTS = RolloutProfile(
         halving=((0.1, 0.125), (0.3, 0.09), (1.0, 0.075)),
         roll_work=17,
         usual=2000,
-        noise_power=0.75,
-        price=0.085,
+        noise_power=NOISE_POWER,
+        price=0.014,
         capped_discount=0.1,
         repayment=0.5,
         most=60,

@@ -87,8 +87,8 @@ class Account:
         """The win chance that the work of one more simulation must gain, or None if it is over."""
         if self.spent() >= (spending.most if self.limit.average else 1):
             return None
-        # Rollouts gain less and less, so twice the budget must ask a quarter as much of them.
-        price = spending.price / budget**2
+        # Rollouts gain less and less, so four times the budget must ask an eighth as much of them.
+        price = spending.price / budget**1.5
         if not self.limit.average:
             return price * spending.capped_discount
         owed = (self.spent() - self.bank.saved - self.bank.lent) / credit

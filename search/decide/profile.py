@@ -17,15 +17,17 @@ class RaceTerms:
 
     Args:
         horizon: The rolls after which a rollout stops, at the usual budget.
-        trust: How many rollouts the search's value counts as.
+        trust: How many rollouts the search's values count as, where they are close.
         spread: A first guess at the standard deviation of the gap in one pair of rollouts, in an
             even game.
         moves: The most moves that take part.
         credit: The price of rollouts is e times higher for each so many budgets that are owed.
+        doubt: In an even game, the trust is divided by 1 plus this times the gap that they show.
         breadth: For a decision that is many moves before any chance, where a tree sees more than
             a rollout. So many moves first get a search each. Rollouts then follow the tree's lines,
             and only what they find after the first roll is added to its values.
         loan: The budgets of later moves that it may borrow from the time bank.
+        settings: Those of its tree, if they are not the usual ones.
     """
 
     horizon: int
@@ -33,8 +35,10 @@ class RaceTerms:
     spread: float
     moves: int
     credit: float
+    doubt: float = 0
     breadth: int = 0
     loan: float = 0
+    settings: Settings | None = None
 
     def stretched(self, factor: float, noise_power: float) -> Self:
         """With a horizon so many times as long, which finds more and is noisier."""
@@ -74,7 +78,7 @@ class Spending:
         roll_work: The work that takes as long as one roll of a rollout.
         usual: The budget that the horizons are meant for. They grow as its fourth root.
         noise_power: A rollout's noise grows as this power of its horizon.
-        price: Over the budget squared, the gain asked of each unit of work while nothing is owed.
+        price: The gain asked of each unit of work while nothing is owed, at a budget of 1.
         capped_discount: A factor on the price where nothing can be saved for later.
         repayment: The part of each budget that pays back a loan.
         most: The most budgets that one decision takes.

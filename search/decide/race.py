@@ -97,7 +97,7 @@ class Race:
         self.rounds = self.rollouts = 0
         self.dropped: dict[int, float] = {}  # how far behind each was, if it had any rollouts
         best = branches[0]
-        self.guess = terms.spread * openness(best.chances[self.mover])
+        self.openness = openness(best.chances[self.mover])
         self.alive: list[Contender] = []
         for finalist in finalists(search, game, branches, terms.moves):
             prior = finalist.branch.chances[self.mover]
@@ -107,36 +107,37 @@ class Race:
             key = finalist.end.position_key(self.mover)
             results = known.setdefault((key, terms.horizon), []) if key else []
             self.alive.append(Contender(finalist, prior, results))
+        self.leader = max(self.alive, key=lambda contender: contender.prior)
 
-    def value(self, contender: Contender) -> float:
-        surplus = sum(contender.results[: self.rounds])
+    def trust(self, rival: Contender) -> float:
+        """How many rollouts the first estimate of its gap counts as. A large one is less sure."""
+        size = abs(self.leader.prior - rival.prior) / (self.openness + 0.1)
+        return self.terms.trust / (1 + self.terms.doubt * size)
+
+    def gap(self, rival: Contender) -> float:
+        """How far it is behind the leader."""
+        first, rounds = self.leader.prior - rival.prior, self.rounds
+        surplus = sum(self.leader.results[:rounds]) - sum(rival.results[:rounds])
         if not self.terms.breadth:
-            surplus -= self.rounds * contender.prior
-        weight = self.profile.shrinkage.rollouts / (self.terms.trust + self.rounds)
-        return contender.prior + weight * surplus
-
-    @property
-    def leader(self) -> Contender:
-        return max(self.alive, key=self.value)
+            surplus -= rounds * first
+        return first + self.profile.shrinkage.rollouts * surplus / (self.trust(rival) + rounds)
 
     def gaps(self) -> dict[int, float]:
         """How far each move that was played out is behind the leader, which comes first."""
-        leader = self.leader
-        alive = sorted(self.alive, key=lambda contender: contender is not leader)
-        found = {a: self.value(leader) - self.value(c) for c in alive for a in c.finalist.actions}
-        return found | self.dropped
+        alive = sorted(self.alive, key=lambda contender: contender is not self.leader)
+        return {a: max(0, self.gap(c)) for c in alive for a in c.finalist.actions} | self.dropped
 
-    def knowledge_gradient(self, rival: Contender, leader: Contender) -> float:
+    def knowledge_gradient(self, rival: Contender) -> float:
         """The most that a further pair of rollouts is expected to gain, in a run of any length."""
         shrinkage, rounds = self.profile.shrinkage, self.rounds
-        ours, theirs = leader.results[:rounds], rival.results[:rounds]
+        ours, theirs = self.leader.results[:rounds], rival.results[:rounds]
         squares = math.dist(ours, theirs) ** 2 - (sum(ours) - sum(theirs)) ** 2 / max(rounds, 1)
-        squares = shrinkage.guess * self.guess**2 + max(squares, 0)
-        weight, lead = self.terms.trust + rounds, self.value(leader) - self.value(rival)
-        doubt = squares / (shrinkage.guess + max(rounds - 1, 0)) / weight
+        squares = shrinkage.guess * (self.terms.spread * self.openness) ** 2 + max(squares, 0)
+        weight, lead = self.trust(rival) + rounds, abs(self.gap(rival))
+        variance = squares / (shrinkage.guess + max(rounds - 1, 0)) / weight
         gains: list[float] = []
         for more in (1, 4, 16, 64, 256):
-            shift = shrinkage.rollouts * (doubt * more / (weight + more)) ** 0.5 + 1e-9
+            shift = shrinkage.rollouts * (variance * more / (weight + more)) ** 0.5 + 1e-9
             gain = shift * NORMAL.pdf(lead / shift) - lead * NORMAL.cdf(-lead / shift)
             gains.append(gain / more)
         return max(gains)
@@ -144,13 +145,12 @@ class Race:
     def advance(self, price: float, crew: Crew, threads: int) -> bool:
         """Give more rollouts to each move for which they are worth `price`, in win chance for each
         simulation's work. Returns False once the decision is settled."""
-        leader, terms = self.leader, self.terms
+        terms = self.terms
         least = 2 * price * self.profile.spending.roll_work * terms.horizon
-        for rival in [contender for contender in self.alive if contender is not leader]:
-            if self.rounds >= MOST_ROUNDS or self.knowledge_gradient(rival, leader) < least:
+        for rival in [contender for contender in self.alive if contender is not self.leader]:
+            if self.rounds >= MOST_ROUNDS or self.knowledge_gradient(rival) < least:
                 if self.rounds or terms.breadth:
-                    gap = self.value(leader) - self.value(rival)
-                    self.dropped |= dict.fromkeys(rival.finalist.actions, gap)
+                    self.dropped |= dict.fromkeys(rival.finalist.actions, max(0, self.gap(rival)))
                 self.alive.remove(rival)
         if len(self.alive) == 1:
             return False
@@ -163,6 +163,7 @@ class Race:
             result = sum(chances[self.mover] for chances in rolls[-tail:]) / tail
             contender.results.append(result - (rolls[0][self.mover] if terms.breadth else 0))
         self.rounds, self.rollouts = rounds, self.rollouts + len(wanted)
+        self.leader = min([self.leader, *self.alive], key=self.gap)
         return True
 
     def start_of(self, contender: Contender, number: int) -> Game:

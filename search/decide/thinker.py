@@ -17,6 +17,7 @@ from search.evaluator import Evaluator, RandomPlayout
 from search.game import CHANCE_TURN, Game
 from search.mcts import Search
 from search.results import Branch, Chances
+from search.settings import Settings
 from search.trader import Trader
 
 AnyEvaluator = Evaluator | BatchEvaluator
@@ -71,9 +72,9 @@ class Thinker:
             for each in self.evaluators
             if isinstance(each, Evaluator)
         ]
-        first = self._native[0] if self._native else None
-        self._search = Search(first, self.profile.settings, rng.getrandbits(64), self._native[1:])
-        self._rollout_seed, self.bank = rng.getrandbits(64), TimeBank()
+        self._search_seed, self._rollout_seed = rng.getrandbits(64), rng.getrandbits(64)
+        self._searches: dict[Settings, Search] = {}
+        self.bank = TimeBank()
         self._crew: Crew | None = None
         self._known: Results = {}
         self.game, self.seat, self._stopped = self._start, 0, False
@@ -98,8 +99,16 @@ class Thinker:
         self.game, self.seat = view, seat
         self._forget(only)
 
+    def _use(self, settings: Settings) -> None:
+        """Turn to the tree that has these settings."""
+        if settings not in self._searches:
+            first = self._native[0] if self._native else None
+            self._searches[settings] = Search(first, settings, self._search_seed, self._native[1:])
+        self._search, self._is_rooted = self._searches[settings], False
+
     def _forget(self, only: Collection[int] | None) -> None:
-        self._only, self._is_rooted, self._tie_break = only, False, self._rng.getrandbits(32)
+        self._use(self.profile.settings)
+        self._only, self._tie_break = only, self._rng.getrandbits(32)
         self._steps: Steps = iter(())
         self._race: Race | None = None
         self._ranking: list[Branch] | None = None  # of the last decision
@@ -246,7 +255,9 @@ class Thinker:
 
         Returns the simulations of the first two parts.
         """
-        spending, limit = profile.spending, account.limit
+        spending, limit, terms = profile.spending, account.limit, profile.terms(self.game)
+        if terms.settings:
+            self._use(terms.settings)
         yield from self._grow(account, min(FIRST_LOOK, limit.simulations or FIRST_LOOK))
         budget = account.budget()
         share = spending.tree(budget)
@@ -255,7 +266,7 @@ class Thinker:
             yield from self._grow(account, share)
         searched, branches = account.work, self.search.branches()
         factor = (budget / spending.usual) ** 0.25
-        terms = profile.terms(self.game).stretched(factor, spending.noise_power)
+        terms = terms.stretched(factor, spending.noise_power)
         account.borrow(terms.loan, spending)
         chance = branches[0].chances[self.seat]
         if self.search.proven or min(chance, 1 - chance) < profile.decided:

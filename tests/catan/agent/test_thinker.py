@@ -1,6 +1,7 @@
 import random
 import statistics
 import xml.etree.ElementTree as ET
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -8,11 +9,12 @@ import pytest
 from catan.agent import ROSTER, CatanGame, Limit, Player, Thinker, default_checkpoint
 from catan.agent.levels import LEVELS
 from catan.agent.players import load_native
-from catan.agent.profile import ROLLOUTS
+from catan.agent.profile import PROFILE, ROLLOUTS
 from catan.engine import Board, Holdings, Kind, Move, Phase, Position, Rules, State
 from catan.engine.position_text import parse_position
 from search.decide.race import Race
 from search.decide.rollouts import Rollouts
+from search.decide.thinker import Thinker as GenericThinker
 from search.game import CHANCE_TURN, GAME_OVER
 from search.players import ThinkerPlayer
 from search.players.spec import PlayerSpec
@@ -119,6 +121,53 @@ def test_a_hidden_card_changes_no_report(seats):
         return thinker.branches(), rollouts_of(load_native(seats=seats)).run(game, 0, range(4), 5)
 
     assert report((2, 0, 0, 0, 0)) == report((0, 1, 1, 0, 0))
+
+
+def test_rollouts_judge_each_deal_face_up_and_agree_with_the_view_on_average():
+    mine = Holdings(settlements=(18, 2), roads=(30, 1), hand=(0, 0, 0, 0, 6))
+    other = Holdings(settlements=(41, 52), roads=(49, 68), hand=(1, 1, 1, 2, 0), unknown_cards=1)
+    start = Position(board=Board.generate(1), seats=(mine, other), turns_done=8, phase=Phase.MAIN)
+    game, net = CatanGame(State.from_position(start)), load_native()
+    game.play(game.action(Move(Kind.END_TURN)))
+    game.play(game.action(Move(Kind.ROLL)))
+    values = [round(rolls[0][0], 4) for rolls in rollouts_of(net).run(game, 0, range(400), 1)]
+    assert len(set(values)) == 5  # one for each kind of card
+    assert min(values) < statistics.median(values) - 0.05  # a monopoly would take the ore
+    assert statistics.fmean(values) == pytest.approx(net.chances(game, 0)[0], abs=0.02)
+
+
+def test_a_purchase_leaves_the_horizon_of_its_turn_as_it_was():
+    mine = Holdings(settlements=(18, 2), roads=(30, 1), hand=(0, 0, 0, 4, 6))
+    seats = (mine, Holdings(settlements=(41, 52), roads=(49, 68)))
+    start = Position(board=Board.generate(1), seats=seats, turns_done=8, phase=Phase.MAIN)
+    state = State.from_position(start)
+    built = state.after(Move(Kind.CITY, 18)).after(Move(Kind.CITY, 2))
+    before, after, rolling = (
+        ROLLOUTS.terms(CatanGame(each)).horizon
+        for each in (state, built, built.after(Move(Kind.END_TURN)))
+    )
+    assert before == after > 2 * rolling
+
+
+def test_the_tree_for_the_setup_finds_better_placements_than_the_usual_one():
+    def thinker(terms):
+        rollouts = replace(ROLLOUTS, terms=terms, spending=replace(ROLLOUTS.spending, price=1e9))
+        return GenericThinker(CatanGame(), [net], replace(PROFILE, rollouts=rollouts))
+
+    def chance(board, seat):
+        game = CatanGame(State(Board.generate(board)))
+        while game.turn() != CHANCE_TURN:
+            mover = special if game.turn() == seat else usual
+            mover.restart(0)
+            mover.set_position(game)
+            mover.think(Limit(6000, average=True))
+            game.play(mover.best_action())
+        return net.chances(game, seat)[seat]
+
+    net = load_native()
+    special = thinker(ROLLOUTS.terms)
+    usual = thinker(lambda game: replace(ROLLOUTS.terms(game), settings=None))
+    assert statistics.fmean(chance(board, seat) for board in range(30) for seat in (0, 1)) > 0.502
 
 
 def test_a_block_of_rollouts_is_steadier_than_as_many_separate_ones():

@@ -63,6 +63,18 @@ def test_at_a_high_price_the_search_decides_alone():
     assert crew.calls == 0
 
 
+def test_a_first_estimate_counts_for_less_the_larger_its_gap():
+    def race_with(doubt):
+        race = race_in(CatanGame(), terms=replace(TERMS, doubt=doubt, spread=0.05, moves=2))
+        race.alive[1].prior = race.leader.prior - 0.06
+        return race
+
+    sure, unsure, crews = race_with(0), race_with(50), [Scripted(0.5, 0.6) for _ in range(2)]
+    first, second = (each.finalist.actions[0] for each in sure.alive)
+    assert (winner(sure, crews[0], 1e-8), crews[0].calls) == (first, 0)
+    assert winner(unsure, crews[1], 1e-8) == second
+
+
 def test_a_rival_starts_further_behind_the_less_the_policy_likes_it():
     def gap(visits, prior, chance):
         best, other = Branch(0, 100, 0.4, (0, 0.55), 0), Branch(1, visits, prior, (0, chance), 0)
