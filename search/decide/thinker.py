@@ -256,7 +256,7 @@ class Thinker:
         Returns the simulations of the first two parts.
         """
         spending, limit, terms = profile.spending, account.limit, profile.terms(self.game)
-        if terms.settings:
+        if terms.settings and not (self._is_rooted and self._search.simulations):  # as by run()
             self._use(terms.settings)
         yield from self._grow(account, min(FIRST_LOOK, limit.simulations or FIRST_LOOK))
         budget = account.budget()

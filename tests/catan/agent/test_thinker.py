@@ -255,6 +255,8 @@ def test_a_report_takes_in_what_play_off_finds(seats):
     thinker.set_position(state, 0, only=state.legal_moves()[10:16])
     thinker.run(2000)
     before = thinker.report()
+    thinker.play_off(0)
+    assert thinker.report().candidates[0].visits >= before.candidates[0].visits
     for _ in range(30):
         thinker.play_off(0)
     report = thinker.report()
