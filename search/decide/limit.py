@@ -88,7 +88,7 @@ class Account:
         if self.spent() >= (spending.most if self.limit.average else 1):
             return None
         # Rollouts gain less and less, so four times the budget must ask an eighth as much of them.
-        price = spending.price / budget**1.5
+        price = spending.price / math.pow(budget, 1.5)
         if not self.limit.average:
             return price * spending.capped_discount
         owed = (self.spent() - self.bank.saved - self.bank.lent) / credit
