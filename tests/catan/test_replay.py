@@ -77,11 +77,10 @@ def test_the_drill_marks_an_opening_and_deals_another():
 
 def test_a_position_gets_advice_with_reasons_and_rollouts(tmp_path):
     report = tmp_path / "advice.html"
-    done = piped("catan.replay", SHELTERED, "--play-out", "--sims", 200, "--json", "--html", report)
+    done = piped("catan.replay", SHELTERED, "--play-out", "--json", "--html", report)
     result = json.loads(done.stdout)
-    best = {tuple(each["line"]): each["why"] for each in result["advice"][:2]}
-    assert set(best) == {("end turn",), ("buy a development card",)}  # half a percent apart
-    assert any("at 2 points you cannot be robbed" in why for why in best.values())
+    assert result["advice"][0]["line"] == ["end turn"]
+    assert "at 2 points you cannot be robbed" in result["advice"][0]["why"]
     assert result["played_out"]["lines"][1]["gap"]["margin"] > 0
     text = piped("catan.replay", SHELTERED, "--review", "--sims", 200).stdout
     for shown in (" ".join(text.split()), report.read_text(encoding="utf-8")):
