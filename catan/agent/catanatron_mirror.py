@@ -14,7 +14,7 @@ from catan.engine import IllegalMove, Kind, Move, Phase, Position, Rules, State
 from catan.engine.moves import CARD_PLAYS
 from catan.engine.terms import CARDS_PER_RESOURCE, NOTHING
 
-MOST_GUESSES = 64  # at what Monopolies took from whom, which the log does not say
+MOST_GUESSES = 64  # at what Monopolies took and a short bank paid, which the log does not say
 
 
 class LoggedGame:
@@ -89,7 +89,8 @@ def _follow(states: list[State], moves: Iterator[Move]) -> list[State]:
                 continue
             for reading in _hauls(state, move) if move.kind is Kind.MONOPOLY else [move]:
                 with contextlib.suppress(IllegalMove):
-                    following.append(_after(state, reading))
+                    after = _after(state, reading)
+                    following += _payouts(state, after) if move.kind is Kind.DICE else [after]
         states = following[:MOST_GUESSES]
     return states
 
@@ -105,6 +106,24 @@ def _after(state: State, move: Move) -> State:
             raise
         seats = (replace(held, new_cards=NOTHING, new_unknown_cards=0) for held in position.seats)
         return State.from_position(replace(position, seats=tuple(seats))).after(move)
+
+
+def _payouts(before: State, after: State) -> list[State]:
+    """A roll that empties a pile of the bank may have asked too much. Catanatron then pays none."""
+    states = [after]
+    for resource, left in enumerate(after.bank):
+        if not left and before.bank[resource]:
+            states += [_unpaid(state, before, resource) for state in states]
+    return states
+
+
+def _unpaid(state: State, before: State, resource: int) -> State:
+    position, seats = state.position(), []
+    for seat, held in enumerate(position.seats):
+        hand = list(held.hand)
+        hand[resource] = before.hand(seat)[resource]
+        seats.append(replace(held, hand=tuple(hand)))
+    return State.from_position(replace(position, seats=tuple(seats)))
 
 
 def _hauls(state: State, monopoly: Move) -> Iterator[Move]:

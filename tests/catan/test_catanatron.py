@@ -119,6 +119,35 @@ def test_every_hand_is_known_until_one_rival_robs_another():
     assert checked > 1000
 
 
+class Hoarder(RandomPlayer):
+    """Buys nothing but cities, and robs nobody but red."""
+
+    def decide(self, game, playable_actions):
+        def is_wanted(action):
+            if action.action_type.name == "MOVE_ROBBER":
+                return action.value[1] in (None, Color.RED)
+            return action.action_type.name in ("BUILD_CITY", "END_TURN")
+
+        return [playable_actions[0], *filter(is_wanted, playable_actions)][-1]
+
+
+def test_every_hand_stays_known_when_the_bank_cannot_pay_a_roll():
+    scarce = 0
+    for seed in range(1, 11):
+        game = Game([Hoarder(color) for color in list(Color)[:3]], seed=seed, discard_limit=95)
+        state = game.state
+        mirror = LoggedGame(Island(state.board.map), state.color_to_index[Color.RED])
+        while state.num_turns < 120:
+            if state.current_color() == Color.RED and len(state.playable_actions) > 1:
+                view = mirror.view(game, False)
+                for seat in range(3):
+                    hand = tuple(state.player_state[f"P{seat}_{r}_IN_HAND"] for r in RESOURCES)
+                    assert list(view.hand_odds(seat)) == [hand]
+                scarce += 1 in state.resource_freqdeck
+            game.play_tick()
+    assert scarce > 20
+
+
 def shuffled(game, seat, rng):
     """A copy with other cards in the other hands, and none in the log of steals between them."""
     twin, state = game.copy(), game.state
