@@ -12,6 +12,7 @@ from search.support.classes import names_class
 
 KINDS = ("mlp", "conv")
 POLICIES = ("main", "soft", "optimistic")
+SIZES = ("width", "depth", "inner", "embedding", "place_width", "rounds")  # which can grow
 MAX_SIZE = 4096  # of any one dimension that a config or a checkpoint chooses
 SUM_SCALE = 1 / 16  # of the sums over places
 MOST_SUMMARY = 7.9  # a larger input would make the native first layer round all more coarsely

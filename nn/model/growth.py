@@ -12,6 +12,7 @@ from nn.model.checkpoint import Checkpoint
 from nn.model.net import Net
 
 LAYERS = ("first", "second")  # of a block
+WHISPER = 1e-4  # the scale of a new round between places, which would never learn from zeros
 TRUNK_READER = re.compile(r"heads\.(memo|values\.\w+)\.weight")
 
 
@@ -29,11 +30,6 @@ def grown(old: Checkpoint, architecture: Architecture, fixed_variance: bool = Tr
         before.scorers != architecture.scorers[: before.slots]
     ):
         raise ValueError("the encoder's move features or slots no longer extend the checkpoint's")
-    if before.links and (before.place_width, before.rounds) != (
-        architecture.place_width,
-        architecture.rounds,
-    ):
-        raise ValueError("the part of a net that reads places cannot grow")
     net = Net(architecture, fixed_variance)
     tensors = net.tensors()
     for name, tensor in tensors.items():
@@ -43,6 +39,8 @@ def grown(old: Checkpoint, architecture: Architecture, fixed_variance: bool = Tr
         source = next((old.tensors[key] for key in relatives if key in old.tensors), None)
         if name == "stem.weight":
             embed(stem_for(old, architecture), tensor)
+        elif source is not None and name.startswith("places."):
+            embed_places(source, tensor)
         elif source is not None:
             embed(source, tensor)
         elif ".second." in name or ".readout." in name:
@@ -107,10 +105,19 @@ def embed(old: NDArray[np.float32], new: NDArray[np.float32]) -> None:
     new[corner] = old[corner]
 
 
+def embed_places(old: NDArray[np.float32], new: NDArray[np.float32]) -> None:
+    """The same for a layer of Places, whose outputs are its last axis."""
+    if new.ndim > 2:
+        new[len(old) :] *= WHISPER
+    embed(np.moveaxis(old, -1, 0), np.moveaxis(new[: len(old)] if new.ndim > 2 else new, -1, 0))
+
+
 def read_blocks(net: Architecture) -> list[tuple[str, int]]:
-    """The blocks as the first layer gets them: the places have become their summary."""
-    *blocks, (name, width) = net.blocks
-    return [*blocks, (name, width + net.inputs - net.size)]
+    """The blocks as the first layer gets them: each unit of the places' summary is one."""
+    if not net.links:
+        return list(net.blocks)
+    units = range(2 * net.place_width)
+    return [*net.blocks[:-1], *((f"{pool} {i}", 1) for pool in ("sum", "peak") for i in units)]
 
 
 def stem_for(old: Checkpoint, architecture: Architecture) -> NDArray[np.float32]:
@@ -119,15 +126,15 @@ def stem_for(old: Checkpoint, architecture: Architecture) -> NDArray[np.float32]
     if before.kind == "conv" and before.shape[1:] != architecture.shape[1:]:
         raise ValueError(f"the checkpoint reads planes {before.shape}, not {architecture.shape}")
     per_input = before.inputs // weight.shape[1]  # a plane's squares, or 1
-    widths = dict(read_blocks(architecture))
-    for name, width in read_blocks(before):
+    widths = dict(architecture.blocks)
+    for name, width in before.blocks:
         if widths.get(name) != width:
             raise ValueError(
                 f"feature block {name} has {width} floats in the checkpoint, "
                 f"but {widths.get(name, 0)} in the encoder"
             )
     columns = np.array(columns_of(read_blocks(before), read_blocks(architecture)))
-    inputs = sum(widths.values()) // per_input
+    inputs = architecture.inputs // per_input
     moved = np.zeros((len(weight), inputs, *weight.shape[2:]), np.float32)
     moved[:, columns[::per_input] // per_input] = weight
     return moved

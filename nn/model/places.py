@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from nn.model.architecture import MOST_SUMMARY, SUM_SCALE, Architecture
 
@@ -28,8 +29,15 @@ class Places(nn.Module):
 
     def forward(self, places: Tensor) -> Tensor:
         """[B, places, place_size] -> [B, 4 * place_width]"""
-        x = (places @ self.first).relu()
+        # With the places first, one product sums the neighbours in the whole batch.
+        x = (places.transpose(0, 1).contiguous() @ self.first).relu()
         for own, near in self.rounds:
-            x = x + (x @ own + self.links @ x @ near).relu()
+            x = x + (x @ own + (self.links @ x.flatten(1)).view_as(x) @ near).relu()
         x = (x @ self.last).relu()
-        return torch.cat([x.sum(1) * SUM_SCALE, x.max(1).values], 1).clamp(max=MOST_SUMMARY)
+        return torch.cat([x.sum(0) * SUM_SCALE, peaks(x)], 1).clamp(max=MOST_SUMMARY)
+
+
+def peaks(x: Tensor) -> Tensor:
+    """x.amax(0), with a gradient that takes a fraction of the time on a CPU."""
+    highest = x.detach().amax(0)
+    return highest + functional.threshold(x - highest, -1e-20, 0).sum(0)

@@ -1,7 +1,7 @@
 """From a run's config to the architecture of its net."""
 
 from nn.config import Plan
-from nn.model.architecture import POLICIES, Architecture
+from nn.model.architecture import POLICIES, SIZES, Architecture
 from search.game import Game
 
 
@@ -11,8 +11,7 @@ def design(
     """The architecture that the plan asks for, made large enough to hold `old`."""
     net = plan.first.net
     encoder = game.encoder(list(net.blocks) or None)
-    sizes = {name: getattr(net, name) for name in ("width", "depth", "inner", "embedding")}
-    kept = {name: getattr(old, name) for name in ("place_width", "rounds")} if old else {}
+    sizes = {name: getattr(net, name) for name in SIZES}
     kind: str = net.kind
     if old is not None:
         if old.game != game.name:
@@ -28,12 +27,13 @@ def design(
             encoder = game.encoder(names + dropped)
     elif kind == "auto":
         kind = "conv" if len(encoder.shape) == 3 and not encoder.move_size else "mlp"
+    if not encoder.links:  # its checkpoint would not hold them
+        del sizes["place_width"], sizes["rounds"]
     return Architecture.of(
         game,
         encoder,
         kind=kind,
         **sizes,
-        **kept,
         horizons=len(plan.first.targets.horizons) if plan.trains("short_value") else 0,
         error=plan.trains("error"),
         policies=("main", *(name for name in POLICIES[1:] if plan.trains(f"{name}_policy"))),

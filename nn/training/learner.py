@@ -21,6 +21,7 @@ from nn.training.window import Batch
 BETAS = (0.9, 0.99)
 MOMENTS = {"mean": "exp_avg", "square": "exp_avg_sq"}  # their names in a saved state, and in torch
 CPU_ROWS = 1024  # at a time: with more, a pass outgrows the caches and asks the system for memory
+CPU_ROWS_OF_PLACES = 256  # the same for a net that reads places
 SAMPLE_EVERY = 8  # steps between those whose figures are logged
 
 
@@ -96,7 +97,8 @@ class Learner:
         """
         size, settings, policies = len(batch.obs), config.optimizer, self.net.architecture.policies
         bfloat16 = settings.bfloat16 and has_bfloat16(self.device)
-        pieces = math.ceil(size / CPU_ROWS) if self.device.type == "cpu" else 1
+        rows = CPU_ROWS_OF_PLACES if self.net.architecture.links else CPU_ROWS
+        pieces = math.ceil(size / rows) if self.device.type == "cpu" else 1
         most = 2 * math.ceil(size / pieces / 2)  # so that no pair is split
         total, gradient = 0.0, self.vectors[0].new_zeros(sum(self.sizes))
         for start in range(0, size, most):

@@ -15,7 +15,7 @@ import pydantic
 import tomli_w
 
 from nn.config import Config, Plan
-from nn.model.architecture import Architecture
+from nn.model.architecture import SIZES, Architecture
 from search import games
 from search.game import Game
 from search.support.reading import read_text
@@ -32,6 +32,7 @@ DEMANDS = {  # where pydantic's words are those of JSON or of mathematics
     "dataclass_type": "a table of keys",
     "greater_than_equal": "at least {ge}",
     "less_than_equal": "at most {le}",
+    "multiple_of": "a multiple of {multiple_of}",
 }
 
 Keys = dict[str, Any]  # a TOML table
@@ -79,7 +80,7 @@ def calmed(preset: Keys) -> Keys:
 
 
 def shape_of(net: Architecture, game: Game) -> Keys:
-    keys: Keys = {name: getattr(net, name) for name in ("width", "depth", "inner", "embedding")}
+    keys: Keys = {name: getattr(net, name) for name in SIZES}
     with contextlib.suppress(ValueError):  # a net for other seats needs the usual blocks too
         keys["blocks"] = [name for name, _ in net.encoder(game).blocks]
     return keys

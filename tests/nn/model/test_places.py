@@ -14,6 +14,7 @@ from nn.model.architecture import Architecture
 from nn.model.checkpoint import Checkpoint
 from nn.model.growth import grown
 from nn.model.net import Net
+from nn.model.places import peaks
 from search.game import CHANCE_TURN
 
 
@@ -76,6 +77,30 @@ def test_a_net_grows_to_read_places_and_computes_what_it_did(games):
     assert outputs(new, games) == pytest.approx(outputs(old, games), abs=1e-5)
     wider = grown(net_of().checkpoint(), dataclasses.replace(new.architecture, width=64))
     assert outputs(wider, games) == pytest.approx(outputs(net_of(), games), abs=1e-5)
+
+
+def test_the_part_that_reads_places_grows_too_and_all_of_it_can_learn(games):
+    old = net_of()
+    new = grown(old.checkpoint(), net_of(place_width=48, rounds=3).architecture)
+    assert outputs(new, games) == pytest.approx(outputs(old, games), abs=1e-4)
+    encoder = new.architecture.encoder(games[0])
+    features = torch.tensor(np.stack([encoder.observation(game, 0)[0] for game in games]))
+    before = new.places.rounds.detach().clone()
+    optimizer = torch.optim.Adam(new.parameters())
+    for _ in range(2):
+        optimizer.zero_grad()
+        new.trunk(features).square().mean().backward()
+        optimizer.step()
+    moved = (new.places.rounds - before).abs() > 1e-5
+    assert moved[2].float().mean() > 0.5 and moved[:2, :, :, 32:].float().mean() > 0.5
+
+
+def test_peaks_have_the_values_and_the_gradient_of_a_maximum():
+    x = torch.randn(54, 3, 8, requires_grad=True)
+    weights = torch.randn(3, 8)
+    assert torch.equal(peaks(x), x.amax(0))
+    found, expected = (torch.autograd.grad(y, x, weights)[0] for y in (peaks(x), x.amax(0)))
+    assert torch.equal(found, expected)
 
 
 @pytest.mark.parametrize(("blocks", "version"), [(BLOCK_NAMES, 1), (EVERY_BLOCK, 2)])
