@@ -15,7 +15,6 @@ from search.settings import Settings
 SETTINGS = Settings(c_puct=2.0, c_visit=500, explore=0.3, focus=25, sharpen=0.9)
 # The usual search settles on the first good reply to a placement, and so misses the best.
 SETUP_SETTINGS = replace(SETTINGS, c_visit=150, focus=60)
-NOISE_POWER = 0.75
 
 
 def race_terms(game: Game) -> RaceTerms:
@@ -36,10 +35,10 @@ def race_terms(game: Game) -> RaceTerms:
     if seats > 2:
         return terms(horizon=2 * seats + 1, trust=18)
     if state.phase not in (Phase.MAIN, Phase.FREE_ROAD):
-        return terms(horizon=5, trust=12).stretched(0.6, NOISE_POWER)
+        return terms(horizon=5, trust=12, length=0.6)
     # The worth of a road or a site shows slowly. The mover's own points would change the horizon
     # within a turn, whose decisions could then not share their rollouts.
-    return terms(horizon=5, trust=7).stretched(2.7 - 2.2 * progress[1 - mover], NOISE_POWER)
+    return terms(horizon=5, trust=7, length=2.7 - 2.2 * progress[1 - mover])
 
 
 def tree_work(budget: float) -> float:
@@ -59,7 +58,7 @@ ROLLOUTS = RolloutProfile(
         halving=((0.1, 0.125), (0.3, 0.09), (1.0, 0.075)),
         roll_work=17,
         usual=2000,
-        noise_power=NOISE_POWER,
+        noise_power=0.75,
         price=0.014,
         capped_discount=0.1,
         repayment=0.5,

@@ -16,12 +16,13 @@ class RaceTerms:
     """How one sort of decision is played out.
 
     Args:
-        horizon: The rolls after which a rollout stops, at the usual budget.
+        horizon: The rolls after which a rollout stops, if its length is 1 and the budget usual.
         trust: How many rollouts the search's values count as, where they are close.
         spread: A first guess at the standard deviation of the gap in one pair of rollouts, in an
             even game.
         moves: The most moves that take part.
         credit: The price of rollouts is e times higher for each so many budgets that are owed.
+        length: A factor on the horizon. The trust and the spread grow with it.
         doubt: In an even game, the trust is divided by 1 plus this times the gap that they show.
         breadth: For a decision that is many moves before any chance, where a tree sees more than
             a rollout. So many moves first get a search each. Rollouts then follow the tree's lines,
@@ -35,17 +36,18 @@ class RaceTerms:
     spread: float
     moves: int
     credit: float
+    length: float = 1
     doubt: float = 0
     breadth: int = 0
     loan: float = 0
     settings: Settings | None = None
 
-    def stretched(self, factor: float, noise_power: float) -> Self:
-        """With a horizon so many times as long, which finds more and is noisier."""
-        horizon = max(2, round(self.horizon * factor))
-        growth = (horizon / self.horizon) ** noise_power
+    def within(self, budget: float, spending: "Spending") -> Self:
+        """With the horizon that suits `budget`. A longer one finds more and is noisier."""
+        horizon = max(2, round(self.horizon * self.length * (budget / spending.usual) ** 0.25))
+        growth = (horizon / self.horizon) ** spending.noise_power
         return replace(
-            self, horizon=horizon, trust=self.trust * growth, spread=self.spread * growth
+            self, horizon=horizon, length=1, trust=self.trust * growth, spread=self.spread * growth
         )
 
 

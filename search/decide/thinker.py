@@ -265,8 +265,7 @@ class Thinker:
         if not (self.search.proven or (limit.average and self._is_obvious(spending.obvious))):
             yield from self._grow(account, share)
         searched, branches = account.work, self.search.branches()
-        factor = (budget / spending.usual) ** 0.25
-        terms = terms.stretched(factor, spending.noise_power)
+        terms = terms.within(budget, spending)
         account.borrow(terms.loan, spending)
         chance = branches[0].chances[self.seat]
         if self.search.proven or min(chance, 1 - chance) < profile.decided:

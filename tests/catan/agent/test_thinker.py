@@ -143,7 +143,7 @@ def test_a_purchase_leaves_the_horizon_of_its_turn_as_it_was():
     state = State.from_position(start)
     built = state.after(Move(Kind.CITY, 18)).after(Move(Kind.CITY, 2))
     before, after, rolling = (
-        ROLLOUTS.terms(CatanGame(each)).horizon
+        ROLLOUTS.terms(CatanGame(each)).within(ROLLOUTS.spending.usual, ROLLOUTS.spending).horizon
         for each in (state, built, built.after(Move(Kind.END_TURN)))
     )
     assert before == after > 2 * rolling
