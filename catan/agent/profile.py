@@ -24,7 +24,7 @@ def race_terms(game: Game) -> RaceTerms:
     # At a larger table a seat has fewer decisions from which to pay a debt back.
     credit, loan = (25, 3) if seats == 2 else (4, 1)
     terms = partial(RaceTerms, moves=5, credit=credit)
-    placing = partial(terms, settings=SETUP_SETTINGS if seats == 2 else None)
+    placing = partial(terms, settings=SETUP_SETTINGS, weight=3) if seats == 2 else terms
     if state.phase is Phase.SETUP_SETTLEMENT:
         return placing(horizon=28, trust=6.5, spread=0.115, breadth=12, loan=4 * loan)
     if state.phase is Phase.SETUP_ROAD:

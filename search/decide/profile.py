@@ -27,6 +27,8 @@ class RaceTerms:
         breadth: For a decision that is many moves before any chance, where a tree sees more than
             a rollout. So many moves first get a search each. Rollouts then follow the tree's lines,
             and only what they find after the first roll is added to its values.
+        weight: Under a limit that is an average, it is thought about as if that were so many times
+            as large.
         loan: The budgets of later moves that it may borrow from the time bank.
         settings: Those of its tree, if they are not the usual ones.
     """
@@ -39,6 +41,7 @@ class RaceTerms:
     length: float = 1
     doubt: float = 0
     breadth: int = 0
+    weight: float = 1
     loan: float = 0
     settings: Settings | None = None
 

@@ -259,7 +259,7 @@ class Thinker:
         if terms.settings and not (self._is_rooted and self._search.simulations):  # as by run()
             self._use(terms.settings)
         yield from self._grow(account, min(FIRST_LOOK, limit.simulations or FIRST_LOOK))
-        budget = account.budget()
+        budget = account.budget() * (terms.weight if limit.average else 1)
         share = spending.tree(budget)
         yield from self._grow(account, share / 4)
         if not (self.search.proven or (limit.average and self._is_obvious(spending.obvious))):

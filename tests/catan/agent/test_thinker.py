@@ -170,6 +170,22 @@ def test_the_tree_for_the_setup_finds_better_placements_than_the_usual_one():
     assert statistics.fmean(chance(board, seat) for board in range(30) for seat in (0, 1)) > 0.502
 
 
+def test_the_setup_gets_more_of_an_average_but_no_more_of_a_cap():
+    def work(terms, average):
+        profile = replace(PROFILE, rollouts=replace(ROLLOUTS, terms=terms))
+        thinker = GenericThinker(CatanGame(), [load_native()], profile)
+        for board in range(6):
+            thinker.set_position(CatanGame(State(Board.generate(board))))
+            thinker.think(Limit(1000, average=average))
+        return thinker.bank.work
+
+    def plain(game):
+        return replace(ROLLOUTS.terms(game), weight=1)
+
+    assert work(ROLLOUTS.terms, True) > 1.5 * work(plain, True)
+    assert work(ROLLOUTS.terms, False) == work(plain, False)
+
+
 def test_a_block_of_rollouts_is_steadier_than_as_many_separate_ones():
     game = CatanGame(next(state for state in decisions(2) if state.turns_done >= 12))
     while game.turn() != CHANCE_TURN:
