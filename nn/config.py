@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 
 from annotated_types import Ge, Le, MultipleOf
 
-from nn.model.architecture import MAX_SIZE, PLACE_LANES
+from nn.model.architecture import MAX_SIZE, MOST_PLACE_WIDTH, MOST_ROUNDS, PLACE_LANES
 from search.settings import Settings
 
 Share = Annotated[float, Ge(0), Le(1)]
@@ -20,8 +20,8 @@ class Net:
     depth: Annotated[int, Ge(0), Le(256)] = 2
     inner: Annotated[int, Ge(1), Le(MAX_SIZE)] = 64
     embedding: Annotated[int, Ge(1), Le(MAX_SIZE)] = 32
-    place_width: Annotated[int, Ge(PLACE_LANES), Le(256), MultipleOf(PLACE_LANES)] = 32
-    rounds: Annotated[int, Ge(1), Le(16)] = 2
+    place_width: Annotated[int, Ge(PLACE_LANES), Le(MOST_PLACE_WIDTH), MultipleOf(PLACE_LANES)] = 32
+    rounds: Annotated[int, Ge(1), Le(MOST_ROUNDS)] = 2
     fixed_variance: bool = True
     batch_norm: bool = False
     policy: Literal["main", "soft", "optimistic"] = "main"

@@ -16,7 +16,7 @@ SIZES = ("width", "depth", "inner", "embedding", "place_width", "rounds")  # whi
 MAX_SIZE = 4096  # of any one dimension that a config or a checkpoint chooses
 SUM_SCALE = 1 / 16  # of the sums over places
 MOST_SUMMARY = 7.9  # a larger input would make the native first layer round all more coarsely
-PLACE_LANES = 16
+PLACE_LANES, MOST_PLACE_WIDTH, MOST_ROUNDS = 16, 256, 16
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,10 +76,13 @@ class Architecture:
             raise ValueError(f"only an mlp can read {count} places, from its last feature block")
         if not all(0 <= place < count for near in self.links for place in near):
             raise ValueError("a net's links must lead to its places")
-        if type(self.place_width) is not int or self.place_width not in range(16, 257, PLACE_LANES):
-            raise ValueError(f"a net's place_width must be a multiple of {PLACE_LANES}, up to 256")
-        if type(self.rounds) is not int or not 1 <= self.rounds <= 16:
-            raise ValueError(f"a net's rounds must be 1 to 16, not {self.rounds!r}")
+        widths = range(PLACE_LANES, MOST_PLACE_WIDTH + 1, PLACE_LANES)
+        if type(self.place_width) is not int or self.place_width not in widths:
+            raise ValueError(
+                f"a net's place_width must be a multiple of {PLACE_LANES}, up to {MOST_PLACE_WIDTH}"
+            )
+        if type(self.rounds) is not int or not 1 <= self.rounds <= MOST_ROUNDS:
+            raise ValueError(f"a net's rounds must be 1 to {MOST_ROUNDS}, not {self.rounds!r}")
 
     @classmethod
     def of(cls, game: Game, encoder: Encoder, **choices: Any) -> Self:

@@ -107,9 +107,10 @@ def embed(old: NDArray[np.float32], new: NDArray[np.float32]) -> None:
 
 def embed_places(old: NDArray[np.float32], new: NDArray[np.float32]) -> None:
     """The same for a layer of Places, whose outputs are its last axis."""
-    if new.ndim > 2:
+    if new.ndim > 2:  # the rounds
         new[len(old) :] *= WHISPER
-    embed(np.moveaxis(old, -1, 0), np.moveaxis(new[: len(old)] if new.ndim > 2 else new, -1, 0))
+        new = new[: len(old)]
+    embed(np.moveaxis(old, -1, 0), np.moveaxis(new, -1, 0))
 
 
 def read_blocks(net: Architecture) -> list[tuple[str, int]]:
