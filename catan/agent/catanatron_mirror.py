@@ -11,10 +11,11 @@ from typing import Any
 
 from catan.agent.catanatron_view import CARDS, RESOURCES, Island, counts_of, log_of, ready
 from catan.engine import IllegalMove, Kind, Move, Phase, Position, Rules, State
+from catan.engine.geometry import CORNER_HEXES
 from catan.engine.moves import CARD_PLAYS
 from catan.engine.terms import CARDS_PER_RESOURCE, NOTHING
 
-MOST_GUESSES = 64  # at what Monopolies took and a short bank paid, which the log does not say
+MOST_GUESSES = 64  # at what Monopolies took, which the log does not say
 
 
 class LoggedGame:
@@ -90,7 +91,8 @@ def _follow(states: list[State], moves: Iterator[Move]) -> list[State]:
             for reading in _hauls(state, move) if move.kind is Kind.MONOPOLY else [move]:
                 with contextlib.suppress(IllegalMove):
                     after = _after(state, reading)
-                    following += _payouts(state, after) if move.kind is Kind.DICE else [after]
+                    is_roll = move.kind is Kind.DICE
+                    following.append(_paid(state, after, move.value) if is_roll else after)
         states = following[:MOST_GUESSES]
     return states
 
@@ -108,13 +110,22 @@ def _after(state: State, move: Move) -> State:
         return State.from_position(replace(position, seats=tuple(seats))).after(move)
 
 
-def _payouts(before: State, after: State) -> list[State]:
-    """A roll that empties a pile of the bank may have asked too much. Catanatron then pays none."""
-    states = [after]
+def _paid(before: State, after: State, total: int | None) -> State:
+    """If a roll asks for more than the bank has, Catanatron pays not even a lone claimant."""
     for resource, left in enumerate(after.bank):
-        if not left and before.bank[resource]:
-            states += [_unpaid(state, before, resource) for state in states]
-    return states
+        if not left and 0 < before.bank[resource] < _asked(before, total, resource):
+            after = _unpaid(after, before, resource)
+    return after
+
+
+def _asked(state: State, total: int | None, resource: int) -> int:
+    board, seats = state.board, map(state.holdings, range(state.rules.seats))
+    return sum(
+        (board.numbers[hex], board.terrain[hex]) == (total, resource) and hex != state.robber
+        for held in seats
+        for corner in (*held.settlements, *held.cities * 2)
+        for hex in CORNER_HEXES[corner]
+    )
 
 
 def _unpaid(state: State, before: State, resource: int) -> State:
