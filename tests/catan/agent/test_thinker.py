@@ -173,11 +173,13 @@ def test_the_tree_for_the_setup_finds_better_placements_than_the_usual_one():
 def test_the_setup_gets_more_of_an_average_but_no_more_of_a_cap():
     def work(terms, average):
         profile = replace(PROFILE, rollouts=replace(ROLLOUTS, terms=terms))
-        thinker = GenericThinker(CatanGame(), [load_native()], profile)
-        for board in range(6):
+        thinker, total = GenericThinker(CatanGame(), [load_native()], profile), 0
+        for board in range(12):
+            thinker.restart(0)  # or the debts of one setup would hold back the next
             thinker.set_position(CatanGame(State(Board.generate(board))))
             thinker.think(Limit(1000, average=average))
-        return thinker.bank.work
+            total += thinker.bank.work
+        return total
 
     def plain(game):
         return replace(ROLLOUTS.terms(game), weight=1)
