@@ -3,7 +3,8 @@
 `make` picks positions from a net's games and plays them out, and `score` compares nets with that.
 Figures are in percent of win chance, with the noise of the rollouts taken off. A position gives the
 error of its value. A decision gives the squared error of the gaps between the ends of its best
-lines, and what the net's favourite end gains on the first net's.
+lines, and what the net's favourite end gains on the first net's. The ends get the corrections that
+they would get in a race.
 """
 
 import gzip
@@ -24,6 +25,7 @@ from catan.benchmarks.speed import native_net
 from catan.engine import Phase
 from nn.config import Config, Labels, SelfPlay
 from nn.experience.rollout_play import RolloutPlay
+from search.decide.rollouts import Rollouts
 from search.game import GAME_OVER
 from search.support import cli
 
@@ -92,9 +94,13 @@ def gaps(chances: Sequence[float] | NDArray[np.float64]) -> NDArray[np.float64]:
 def judged(cases: list[Case], name: str, seats: int) -> NDArray[np.float64]:
     """For each case, the net's squared error, and the chance at its favourite end."""
     net, rows = corrected(native_net(name, seats)), []
+    rollouts = Rollouts(net, ROLLOUTS.settings, ROLLOUTS.simulations)
     for case in cases:
-        viewer, chances = case["viewer"], case["chances"]
-        own = [100 * net.chances(end, viewer)[viewer] for end in ends_of(case)]
+        viewer, chances, ends = case["viewer"], case["chances"], ends_of(case)
+        own = np.array([100 * net.chances(end, viewer)[viewer] for end in ends])
+        if net.corrects and case["kind"] == "decision":
+            share = ROLLOUTS.terms(ends_of(case | {"lines": [[]]})[0]).correction
+            own += [100 * share * rollouts.correction(end, viewer)[viewer] for end in ends]
         misses = np.subtract(own, chances)
         errors = np.square(misses if case["kind"] in TURNS else gaps(misses))
         rows.append((errors.mean() - case["noise"], chances[int(np.argmax(own))]))

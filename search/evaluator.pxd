@@ -21,6 +21,7 @@ cdef struct Estimate:
 cdef class Evaluator:
     cdef readonly int embedding_size
     cdef readonly int batch_size  # above 1 if evaluate_many() is quicker than evaluate()
+    cdef readonly bint corrects   # whether correct() ever adds anything
 
     # Called at decisions and chance nodes, never after the end. `game` must be left as it is.
     cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil
@@ -36,6 +37,9 @@ cdef class Evaluator:
     # Whether the value of this chance node is better than a search below it would make it. A
     # search then goes no further, unless the node is its root. By default none is.
     cdef bint is_firm(self, Game game) noexcept nogil
+    # Before a roll: add to each seat's number how much its chance is expected to rise over the
+    # rolls after this one, luck aside. This may be too slow for a tree, so only rollouts ask.
+    cdef int correct(self, Game game, int viewer, float* chances) except -1 nogil
 
     # Called with the GIL before the methods above see a new game. Raises if it cannot serve it.
     cpdef prepare(self, Game game)

@@ -40,6 +40,9 @@ cdef class Evaluator:
     cdef bint is_firm(self, Game game) noexcept nogil:
         return False
 
+    cdef int correct(self, Game game, int viewer, float* chances) except -1 nogil:
+        return 0
+
     cpdef prepare(self, Game game):
         pass
 

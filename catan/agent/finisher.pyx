@@ -41,7 +41,7 @@ cdef class Finisher(Evaluator):
     cdef readonly Evaluator net
 
     def __cinit__(self, Evaluator net not None):
-        self.net, self.batch_size = net, net.batch_size
+        self.net, self.batch_size, self.corrects = net, net.batch_size, net.corrects
         self.embedding_size = 1 + net.embedding_size  # first, how far progress counts
 
     cpdef prepare(self, Game game):
@@ -53,6 +53,9 @@ cdef class Finisher(Evaluator):
 
     cdef bint is_firm(self, Game game) noexcept nogil:
         return self.net.is_firm(game)
+
+    cdef int correct(self, Game game, int viewer, float* chances) except -1 nogil:
+        return self.net.correct(game, viewer, chances)
 
     cdef int evaluate(self, Game game, int viewer, Estimate* out, float* embedding) except -1 nogil:
         self.net.evaluate(game, viewer, out, embedding + 1)

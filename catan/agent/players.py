@@ -9,16 +9,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
+from catan.agent.correction import Corrected
 from catan.agent.finisher import Finisher
 from catan.agent.game import CatanGame
 from catan.agent.heuristic import Heuristic
 from catan.agent.levels import LEVEL_PLAYERS
-from catan.agent.opening import Opening
 from catan.agent.profile import PROFILE
 from catan.engine import IllegalMove, Move, Phase, State
 from catan.engine.position_text import format_position
 from nn.inference.evaluators import load_evaluator
 from nn.inference.native import NativeEvaluator
+from nn.model.checkpoint import EVERY_ROLL
 from search import players
 from search.evaluator import Evaluator, as_evaluator
 from search.game import Game
@@ -51,10 +52,11 @@ def load(name: str, game: Game) -> AnyEvaluator:
 
 
 def corrected(net: NativeEvaluator) -> Evaluator:
-    """A net of two seats, with its checkpoint's corrector of the setup if there is one."""
+    """A net of two seats, with its checkpoint's corrector if there is one."""
     if (weights := net.weights.corrector) is None:
         return net
-    return Opening(net, NativeEvaluator(weights, weights.architecture.encoder(CatanGame())))
+    corrector = NativeEvaluator(weights, weights.architecture.encoder(CatanGame()))
+    return Corrected(net, corrector, weights.training.get(EVERY_ROLL) is True)
 
 
 def load_native(checkpoint: str | os.PathLike[str] | None = None, seats: int = 2) -> Evaluator:

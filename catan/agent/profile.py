@@ -24,7 +24,8 @@ def race_terms(game: Game) -> RaceTerms:
     # At a larger table a seat has fewer decisions from which to pay a debt back.
     credit, loan = (25, 3) if seats == 2 else (4, 1)
     terms = partial(RaceTerms, moves=5, credit=credit)
-    placing = partial(terms, settings=SETUP_SETTINGS, weight=3) if seats == 2 else terms
+    for_two = partial(terms, settings=SETUP_SETTINGS, weight=3, corrects_ends=True)
+    placing = for_two if seats == 2 else terms
     if state.phase is Phase.SETUP_SETTLEMENT:
         return placing(horizon=28, trust=6.5, spread=0.115, breadth=12, loan=4 * loan)
     if state.phase is Phase.SETUP_ROAD:
@@ -38,7 +39,9 @@ def race_terms(game: Game) -> RaceTerms:
         return terms(horizon=5, trust=12, length=0.6)
     # The worth of a road or a site shows slowly. The mover's own points would change the horizon
     # within a turn, whose decisions could then not share their rollouts.
-    return terms(horizon=5, trust=7, length=2.7 - 2.2 * progress[1 - mover])
+    length = 2.7 - 2.2 * progress[1 - mover]
+    correction = 0.75 - 0.65 * max(progress)  # the places matter less as the board fills
+    return terms(horizon=5, trust=7, length=length, correction=correction, corrects_ends=True)
 
 
 def tree_work(budget: float) -> float:

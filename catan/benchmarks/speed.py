@@ -8,10 +8,10 @@ import statistics
 import time
 from collections.abc import Callable, Iterator
 
+from catan.agent.correction import Corrected
 from catan.agent.features.encoder import CatanEncoder, encode_many
 from catan.agent.finisher import Finisher
 from catan.agent.game import CatanGame
-from catan.agent.opening import Opening
 from catan.agent.players import Player, load_native
 from catan.agent.profile import SETTINGS
 from catan.engine import Board, Phase, State
@@ -74,7 +74,7 @@ def catanatron_rate(seed: int) -> float:
 def native_net(name: str, seats: int = 2) -> NativeEvaluator:
     """The bare net of a player."""
     net = load_native(name, seats)
-    while isinstance(net, Finisher | Opening):
+    while isinstance(net, Finisher | Corrected):
         net = net.net
     if not isinstance(net, NativeEvaluator):
         raise ValueError(f"{name} is not a net")

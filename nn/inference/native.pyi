@@ -1,5 +1,5 @@
 from collections.abc import Iterable
-from typing import final
+from typing import Any, final
 
 from nn.model.architecture import Architecture
 from nn.model.checkpoint import Checkpoint
@@ -15,6 +15,8 @@ class Weights:
     def __init__(self, checkpoint: Checkpoint) -> None: ...
     @property
     def architecture(self) -> Architecture: ...
+    @property
+    def training(self) -> dict[str, Any]: ...
     @property
     def corrector(self) -> Weights | None: ...
     @property

@@ -66,7 +66,7 @@ cdef class Storage:
 cdef class Weights:
     """An MLP checkpoint, quantised for the kernels. Read-only, so threads may share it."""
 
-    cdef readonly object architecture
+    cdef readonly object architecture, training
     cdef readonly Weights corrector  # the checkpoint's, or None
     cdef readonly int64_t dense_multiply_adds  # of one value, if no input were skipped
     cdef Storage storage
@@ -79,6 +79,7 @@ cdef class Weights:
 
     def __cinit__(self, checkpoint):
         net = self.architecture = checkpoint.architecture
+        self.training = checkpoint.training
         if net.kind != "mlp":
             raise ValueError(f"only mlp nets run natively, and this one is {net.kind}")
         self.embedding_size, self.slots = net.embedding, net.slots

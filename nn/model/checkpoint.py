@@ -25,6 +25,7 @@ BEST = "best.safetensors"  # in a run's folder
 START = "start.safetensors"  # there too: the net that the run started from
 OPTIMIZER = "adam."  # starts the names of the further tensors in a run's saved state
 CORRECTOR = "corrector."  # starts those of a corrector's tensors and entry, which format 3 adds
+EVERY_ROLL = "every_roll"  # true in the training of a corrector that has seen more than setups
 
 Tensors = dict[str, NDArray[np.float32]]
 
@@ -37,7 +38,7 @@ class Checkpoint:
         architecture: The net's game, feature blocks, sizes and heads.
         tensors: Its weights, by name.
         training: Facts about the run that made it, such as `games` and `cpu_seconds`.
-        corrector: A second net, which has learned this one's error where the opening ends.
+        corrector: A second net, which has learned this one's errors.
     """
 
     architecture: Architecture

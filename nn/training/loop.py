@@ -16,7 +16,7 @@ import torch
 
 from nn.config import Config, Plan
 from nn.experience.teacher import teacher_for
-from nn.model.checkpoint import Checkpoint, check_finite
+from nn.model.checkpoint import EVERY_ROLL, Checkpoint, check_finite
 from nn.model.growth import cut_down, grown, narrowed
 from nn.model.net import Net, find_device
 from nn.training.design import design
@@ -138,6 +138,8 @@ class Training:
 
     def latest(self) -> Checkpoint:
         facts: dict[str, Any] = dataclasses.asdict(self.totals) | {"seed": self.seed}
+        if self.plan.first.targets.corrector:
+            facts[EVERY_ROLL] = True
         latest = self.learner.average.checkpoint(**facts, **{"from": self.origin})
         check_finite(latest.tensors)
         return latest

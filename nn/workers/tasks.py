@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from nn.config import Config
+from nn.experience.corrector_play import CorrectorPlay
 from nn.experience.lookahead_play import LookaheadPlay
-from nn.experience.opening_play import OpeningPlay
 from nn.experience.rollout_play import RolloutPlay
 from nn.experience.rows import Rows, joined
 from nn.experience.search_play import SearchPlay
@@ -128,9 +128,9 @@ def self_play(task: SelfPlayTask) -> Result:
 
     if config.targets.corrector and (pupil := task.weights.corrector):
         encoder = pupil.architecture.encoder(game)
-        opener = OpeningPlay(game, encoder, as_evaluator(evaluator), config, task.seed)
-        while wanted(opener.evaluations + len(finished)):
-            finished.append(opener.play())
+        tracer = CorrectorPlay(game, encoder, as_evaluator(evaluator), config, task.seed)
+        while wanted(tracer.evaluations + len(finished)):
+            finished.append(tracer.play())
     elif random.Random(task.seed).random() < config.labels.work:
         assert isinstance(evaluator, NativeEvaluator)
         labeller = RolloutPlay(game, evaluator.encoder, evaluator, config, task.seed)

@@ -21,17 +21,22 @@ class Crew:
             Rollouts(e, profile.settings, profile.simulations, seed) for e in evaluators
         ]
         self._pool = ThreadPoolExecutor(len(evaluators), "rollouts")
+        self.corrects = evaluators[0].corrects
+
+    def correction(self, game: Game, viewer: int) -> Chances:
+        return self._members[0].correction(game, viewer)
 
     def run(
-        self, starts: Sequence[Start], viewer: int, horizon: int, threads: int = 1
+        self, starts: Sequence[Start], viewer: int, horizon: int, corrected: int, threads: int
     ) -> list[list[Chances]]:
         """What Rollouts.run() gives for each of `starts`, in order."""
 
         def work(member: int) -> list[list[Chances]]:
+            run = self._members[member].run
             return [
                 rolls
                 for game, same in groupby(starts[member::threads], key=lambda start: start[0])
-                for rolls in self._members[member].run(game, viewer, [n for _, n in same], horizon)
+                for rolls in run(game, viewer, [n for _, n in same], horizon, corrected)
             ]
 
         others = [self._pool.submit(work, member) for member in range(1, threads)]

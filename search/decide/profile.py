@@ -24,6 +24,8 @@ class RaceTerms:
         credit: The price of rollouts is e times higher for each so many budgets that are owed.
         length: A factor on the horizon. The trust and the spread grow with it.
         doubt: In an even game, the trust is divided by 1 plus this times the gap that they show.
+        correction: The share of the evaluator's correction that is added to a first estimate.
+        corrects_ends: Whether its rollouts are corrected where they end, which takes time.
         breadth: For a decision that is many moves before any chance, where a tree sees more than
             a rollout. So many moves first get a search each. Rollouts then follow the tree's lines,
             and only what they find after the first roll is added to its values.
@@ -40,6 +42,8 @@ class RaceTerms:
     credit: float
     length: float = 1
     doubt: float = 0
+    correction: float = 0
+    corrects_ends: bool = False
     breadth: int = 0
     weight: float = 1
     loan: float = 0

@@ -20,6 +20,7 @@ from search.results import Branch
 
 NORMAL = NormalDist()
 MOST_ROUNDS = 512
+CORRECTION_ROLLS = 1  # of a rollout take about as long as one correction
 LEAST_PRIOR = 0.003  # is added to each, so that the policy cannot rule a move out
 
 Results = dict[tuple[int, int], list[float]]  # the rollouts of a position, by its key and horizon
@@ -94,8 +95,8 @@ class Race:
         known: Results,
     ) -> None:
         self.search, self.profile, self.terms, self.mover = search, profile, terms, game.turn()
-        self.rounds = self.rollouts = 0
-        self.dropped: dict[int, float] = {}  # how far behind each was, if it had any rollouts
+        self.rounds = self.rolls = 0  # the rolls measure its work
+        self.dropped: dict[int, float] = {}  # how far behind each was, if the search cannot say
         best = branches[0]
         self.openness = openness(best.chances[self.mover])
         self.alive: list[Contender] = []
@@ -107,6 +108,16 @@ class Race:
             key = finalist.end.position_key(self.mover)
             results = known.setdefault((key, terms.horizon), []) if key else []
             self.alive.append(Contender(finalist, prior, results))
+        self.leader = self.favourite = max(self.alive, key=lambda contender: contender.prior)
+
+    def correct(self, crew: Crew) -> None:
+        """Move the first estimates by the evaluator's corrections, if it has any."""
+        if not (self.terms.correction and crew.corrects and len(self.alive) > 1):
+            return
+        for contender in self.alive:
+            shift = crew.correction(contender.finalist.end, self.mover)[self.mover]
+            contender.prior += self.terms.correction * shift
+        self.rolls += len(self.alive) * (1 + CORRECTION_ROLLS)
         self.leader = max(self.alive, key=lambda contender: contender.prior)
 
     def trust(self, rival: Contender) -> float:
@@ -145,11 +156,12 @@ class Race:
     def advance(self, price: float, crew: Crew, threads: int) -> bool:
         """Give more rollouts to each move for which they are worth `price`, in win chance for each
         simulation's work. Returns False once the decision is settled."""
-        terms = self.terms
-        least = 2 * price * self.profile.spending.roll_work * terms.horizon
+        terms, corrects = self.terms, self.terms.corrects_ends and crew.corrects
+        cost = terms.horizon + CORRECTION_ROLLS * corrects
+        least = 2 * price * self.profile.spending.roll_work * cost
         for rival in [contender for contender in self.alive if contender is not self.leader]:
             if self.rounds >= MOST_ROUNDS or self.knowledge_gradient(rival) < least:
-                if self.rounds or terms.breadth:
+                if self.rounds or terms.breadth or self.leader is not self.favourite:
                     self.dropped |= dict.fromkeys(rival.finalist.actions, max(0, self.gap(rival)))
                 self.alive.remove(rival)
         if len(self.alive) == 1:
@@ -158,11 +170,12 @@ class Race:
         wanted = [(c, number) for c in self.alive for number in range(len(c.results), rounds)]
         starts = [(self.start_of(contender, number), number) for contender, number in wanted]
         tail = max(2, (terms.horizon + 4) // 3)  # the mean of these is steadier than any one
-        found = crew.run(starts, self.mover, terms.horizon, threads)
+        corrected = terms.horizon - tail if corrects else -1
+        found = crew.run(starts, self.mover, terms.horizon, corrected, threads)
         for (contender, _), rolls in zip(wanted, found, strict=True):
             result = sum(chances[self.mover] for chances in rolls[-tail:]) / tail
             contender.results.append(result - (rolls[0][self.mover] if terms.breadth else 0))
-        self.rounds, self.rollouts = rounds, self.rollouts + len(wanted)
+        self.rounds, self.rolls = rounds, self.rolls + len(wanted) * cost
         self.leader = min([self.leader, *self.alive], key=self.gap)
         return True
 

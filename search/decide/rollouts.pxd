@@ -30,6 +30,7 @@ cdef class Rollouts:
     cdef Known known[KEPT]
     cdef int[::1] actions, outcomes
     cdef float[::1] odds
+    cdef list trail  # gets the position before each roll, unless it is None
 
     # Call with the GIL for each new game, before the methods below.
     cdef prepare(self, Game game)
@@ -40,7 +41,8 @@ cdef class Rollouts:
     cdef int next_roll(self, Game game, int viewer, int count, float* chances) except -1 nogil
 
     cdef int play(
-        self, Game game, int viewer, uint64_t number, float* values, int horizon, bint seeks_wins
+        self, Game game, int viewer, uint64_t number, float* values, int horizon, int corrected,
+        bint seeks_wins,
     ) except -1 nogil
     cdef int move(self, bint is_early, bint seeks_win) except -1 nogil
     cdef int winning_action(self) except -2 with gil

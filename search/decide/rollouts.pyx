@@ -48,11 +48,12 @@ cdef class Rollouts:
     def evaluations(self):
         return self.lookahead.evaluations + self.turn_search.evaluations
 
-    def run(self, Game game not None, viewer, numbers, int horizon):
+    def run(self, Game game not None, viewer, numbers, int horizon, int corrected=-1):
         """For the rollout with each of `numbers`: each seat's chance less its luck, after each of
         the next `horizon` rolls. Only their means are sure to lie between 0 and 1.
 
         If the evaluator is firm about the position before a roll, that value stands for the roll.
+        Its correction before the roll `corrected`, counted from 0, is added from there on.
         What `viewer` cannot see is dealt again. The GIL is released.
         """
         if horizon < 1:
@@ -65,7 +66,7 @@ cdef class Rollouts:
         self.prepare(game)
         with nogil:
             for i in range(count):
-                self.play(game, seat, listed[i], &values[i * size], horizon, True)
+                self.play(game, seat, listed[i], &values[i * size], horizon, corrected, True)
         return [
             [
                 tuple(found[at:at + game.num_seats])
@@ -73,6 +74,22 @@ cdef class Rollouts:
             ]
             for i in range(count)
         ]
+
+    def trace(self, Game game not None, viewer, number, int horizon):
+        """The position before each roll of one rollout, and what run() gives for it."""
+        self.trail = []
+        try:
+            return self.trail, self.run(game, viewer, [number], horizon)[0]
+        finally:
+            self.trail = None
+
+    def correction(self, Game game not None, viewer):
+        """The evaluator's for each seat, where a rollout reaches its first roll."""
+        cdef float shift[MOST_SEATS]
+        memset(shift, 0, sizeof(shift))
+        for reached in self.trace(game, viewer, 0, 1)[0]:
+            self.lookahead.evaluator.correct(reached, viewer, shift)
+        return tuple([shift[seat] for seat in range(game.num_seats)])
 
     cdef prepare(self, Game game):
         self.turn_search.prepare(game)
@@ -90,22 +107,25 @@ cdef class Rollouts:
         cdef int number, seat
         memset(chances, 0, sizeof(found))
         for number in range(count):
-            self.play(game, viewer, number, found, 1, False)
+            self.play(game, viewer, number, found, 1, -1, False)
             for seat in range(MOST_SEATS):
                 chances[seat] += found[seat] / count
         return 0
 
     cdef int play(
-        self, Game game, int viewer, uint64_t number, float* values, int horizon, bint seeks_wins
+        self, Game game, int viewer, uint64_t number, float* values, int horizon, int corrected,
+        bint seeks_wins,
     ) except -1 nogil:
         cdef Rng rng = Rng(mix(self.seed + number))
         cdef int i, outcome, done = 0, moves = 0
         cdef float value[MOST_SEATS]
         cdef float luck[MOST_SEATS]
+        cdef float shift[MOST_SEATS]
         cdef bint is_roll, is_firm
         memset(self.drawn, 0, sizeof(self.drawn))
         memset(luck, 0, sizeof(luck))
         memset(value, 0, sizeof(value))
+        memset(shift, 0, sizeof(shift))
         self.game.copy_from(game)
         self.game.redeal(viewer, &rng)
         self.turn_search.descent.rng = rng
@@ -118,6 +138,12 @@ cdef class Rollouts:
                 continue
             outcome = self.draw(<unsigned int>self.game.chance_stream() % STREAMS, number)
             is_roll = self.game.is_roll()
+            if is_roll and done == corrected:
+                self.lookahead.evaluator.correct(self.game, viewer, shift)
+                subtract(luck, shift, luck)
+            if is_roll and self.trail is not None:
+                with gil:
+                    self.trail.append(self.game.copy())
             self.game.show_deal(True)
             is_firm = is_roll and self.lookahead.evaluator.is_firm(self.game)
             if is_firm:

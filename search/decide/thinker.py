@@ -276,10 +276,12 @@ class Thinker:
         race = self._race = Race(self.search, self.game, branches, profile, terms, self._known)
         crew = self._crew = self._crew or Crew(self._native, profile, self._rollout_seed)
         threads, before = 1 if limit.seconds is None else len(self._native), account.work
+        race.correct(crew)
+        account.work = before + race.rolls * spending.roll_work
         while price := account.price(budget, terms.credit, spending):
             if not race.advance(price, crew, threads):
                 break
-            account.work = before + race.rollouts * terms.horizon * spending.roll_work
+            account.work = before + race.rolls * spending.roll_work
             yield
         return searched
 

@@ -1,23 +1,26 @@
 """Training, continuing and exporting the second net of a checkpoint."""
 
-import dataclasses
 import json
 
 import numpy as np
 import pytest
+import torch
 
 import catan.train
 from catan.agent import CatanGame, default_checkpoint
 from catan.agent.players import load_native
 from nn import Checkpoint, export, load_evaluator
-from nn.config import Config
-from nn.experience.opening_play import OpeningPlay
+from nn.config import Config, Labels, SelfPlay
+from nn.experience.corrector_play import CorrectorPlay
 from nn.experience.rows import joined
 from nn.inference.evaluators import evaluator_of
+from nn.model.heads import Moves
+from nn.model.net import Net
 from search import games
-from tests.catan.agent.test_opening import saved, setup
+from tests.catan.agent.test_correction import saved, setup
 
 NEXUS = Checkpoint.load(default_checkpoint())
+NO_MOVES = Moves(torch.zeros(0, dtype=int), torch.zeros(0, dtype=int), torch.zeros(0, 24))
 
 
 def train(run, *words, count=8):
@@ -27,19 +30,20 @@ def train(run, *words, count=8):
 
 
 def test_the_targets_are_in_the_terms_of_the_shipped_corrector():
-    game, config = CatanGame(), Config()
-    config = dataclasses.replace(
-        config, labels=dataclasses.replace(config.labels, opening_horizon=4)
-    )
-    corrector = evaluator_of(NEXUS.corrector, game)
-    player = OpeningPlay(game, corrector.encoder, evaluator_of(NEXUS, game), config, seed=1)
-    rows, said = [], []
-    for _ in range(1000):
-        rows.append(player.play())
-        said.append(corrector.value(player.game, 0) * (-1) ** int(rows[-1].turned[0]))
-    found = joined(rows).value
-    assert np.corrcoef(said, found)[0, 1] > 0.3
-    assert abs(found.mean()) < 0.03
+    game = CatanGame()
+    config = Config(labels=Labels(opening_horizon=16), selfplay=SelfPlay(record=0.4))
+    encoder = NEXUS.corrector.architecture.encoder(game)
+    player = CorrectorPlay(game, encoder, evaluator_of(NEXUS, game), config, seed=1)
+    parts = [player.play() for _ in range(1500)]
+    rows, is_first = joined(parts), np.concatenate([np.arange(len(p.obs)) == 0 for p in parts])
+    with torch.no_grad():
+        said = Net.from_checkpoint(NEXUS.corrector)(torch.tensor(rows.obs), NO_MOVES).value
+    said = torch.tanh(said / 2).numpy()
+    for part, least in ((is_first, 0.3), (~is_first & rows.turned, 0.15), (~rows.turned, 0.15)):
+        assert np.corrcoef(said[part], rows.value[part])[0, 1] > least
+        assert np.corrcoef(rows.short[part, -1], rows.value[part])[0, 1] > 0.9
+        assert abs(rows.value[part].mean()) < 0.03
+    assert 3 < len(rows.obs) / len(parts) < 1 + 0.4 * 11
 
 
 def test_a_net_gets_a_corrector_and_stays_as_it_was(tmp_path):
@@ -47,6 +51,7 @@ def test_a_net_gets_a_corrector_and_stays_as_it_was(tmp_path):
     np.testing.assert_equal(trained.tensors, NEXUS.tensors)
     assert trained.corrector.training["steps"] > 0
     assert load_native(tmp_path / "run").firm(setup(1)[-1])
+    assert load_native(tmp_path / "run").corrects
     resumed = train(tmp_path / "run", count=16)
     np.testing.assert_equal(resumed.tensors, NEXUS.tensors)
     assert resumed.corrector.training["games"] == 16

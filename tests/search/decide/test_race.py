@@ -20,10 +20,13 @@ TERMS = RaceTerms(horizon=5, trust=9, spread=0.5, moves=5, credit=25)
 class Scripted:
     """A crew for which each end, in the order that they are first played, has a set chance."""
 
+    corrects = False
+
     def __init__(self, *chances):
         self.chances, self.ends, self.calls = chances, [], 0
 
-    def run(self, starts, viewer, horizon, threads):
+    def run(self, starts, viewer, horizon, corrected, threads):
+        self.corrected = corrected
         return [self.one(end.position_key(viewer), number, horizon) for end, number in starts]
 
     def one(self, key, number, horizon):
@@ -61,6 +64,29 @@ def test_at_a_high_price_the_search_decides_alone():
     race, crew = race_in(CatanGame()), Scripted()
     assert winner(race, crew, price=1) == race.search.best_action()
     assert crew.calls == 0
+
+
+def test_a_correction_overrules_the_search_without_any_rollouts():
+    race, crew = race_in(CatanGame(), terms=replace(TERMS, correction=0.6)), Scripted()
+    first, second = race.alive[:2]
+    behind, crew.corrects = first.prior - second.prior, True
+    crew.correction = lambda end, viewer: [0.5 * (end is second.finalist.end)] * 2
+    race.correct(crew)
+    assert (winner(race, crew, price=1), crew.calls) == (second.finalist.actions[0], 0)
+    gap = race.gaps()[first.finalist.actions[0]]
+    assert gap == pytest.approx(0.5 * 0.6 - behind)
+
+
+@pytest.mark.parametrize(("wanted", "able", "roll"), [(1, 1, 2), (1, 0, -1), (0, 1, -1)])
+def test_the_rolls_that_count_are_corrected_if_the_terms_ask(wanted, able, roll):
+    race, crew = (
+        race_in(CatanGame(), terms=replace(TERMS, corrects_ends=wanted)),
+        Scripted(*[0] * 5),
+    )
+    crew.corrects = able
+    assert race.advance(1e-9, crew, 1)
+    assert crew.corrected == roll
+    assert race.rolls == crew.calls * (TERMS.horizon + (roll >= 0))
 
 
 def test_a_first_estimate_counts_for_less_the_larger_its_gap():

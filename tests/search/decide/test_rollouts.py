@@ -4,6 +4,7 @@ import pytest
 
 from search.decide.rollouts import Rollouts
 from search.evaluator import Uniform
+from search.game import CHANCE_TURN
 from search.games.pig import Pig
 from search.games.pig_optimal import Optimal
 from search.settings import Settings
@@ -34,3 +35,12 @@ def test_the_horizon_ends_with_the_evaluators_value(seats):
     assert rolls == [pytest.approx([1 / seats] * seats)] * 3
     with pytest.raises(ValueError, match="at least 1"):
         rollouts(Uniform()).run(Pig(100, seats), 0, [1], 0)
+
+
+def test_a_trace_has_the_position_before_each_roll():
+    game, player = Pig(20), rollouts(Optimal(20))
+    positions, rolls = player.trace(game, 0, 7, 4)
+    assert [rolls] == player.run(game, 0, [7], 4)
+    assert [position.turn() for position in positions] == [CHANCE_TURN] * 4
+    assert len({position.position_key(0) for position in positions}) > 1
+    assert player.correction(game, 0) == (0, 0)

@@ -1,6 +1,8 @@
-"""Self-play for a corrector, which learns how far a net is wrong where the opening ends."""
+"""Self-play for a corrector, which learns how far a net is wrong before a roll."""
 
 import random
+
+import numpy as np
 
 from nn.config import Config
 from nn.experience.rows import Rows
@@ -13,9 +15,10 @@ from search.game import CHANCE_TURN, GAME_OVER, Game
 from search.mcts import Search
 
 POWERS = {1.5: 80, 0.7: 16, 0.2: 4}  # of the policy, and how often: a search tries poor moves too
+LEAST_UNIT = 0.1
 
 
-class OpeningPlay:
+class CorrectorPlay:
     """Draws moves from the policy of `net` until chance first acts, and rolls the game out.
 
     `encoder` is the corrector's.
@@ -46,15 +49,24 @@ class OpeningPlay:
             game.play(rng.choices(branches, [each.prior**power for each in branches])[0].action)
 
     def play(self) -> Rows:
-        """One row. Its targets are the net's errors, as shares of how open it thinks the game."""
+        """A row before the first roll, and before some later ones. Their targets are the net's
+        errors, as shares of how open it thinks the game."""
         self.open()
-        game, targets, horizon = self.game, self.config.targets, self.config.labels.opening_horizon
-        (rolls,) = self.rollouts.run(game, 0, [self.rng.getrandbits(40)], horizon)
-        self.view.record(game)
-        for chances in rolls:
+        targets, horizon = self.config.targets, self.config.labels.opening_horizon
+        positions, rolls = self.rollouts.trace(self.game, 0, self.rng.getrandbits(40), horizon)
+        del positions[horizon * 3 // 4 :]  # too little of the rollout comes after these
+        bases, units = [], []
+        for roll, chances in enumerate(rolls):
+            if roll < len(positions):
+                own = self.net.chances(positions[roll], 0)[0]
+                unit = max(openness(own), LEAST_UNIT)
+                if roll == 0 or self.rng.random() < self.config.selfplay.record * unit:
+                    self.view.record(positions[roll])
+                    # A search stops before the first roll, but it sees past any other by itself.
+                    bases.append(2 * (chances[0] if roll else own) - 1)
+                    units.append(unit)
             self.view.step(chances)
-        rows = self.view.finish(game, targets.td_lambda, targets.horizons, estimate=rolls[-1])
-        own = self.net.value(game, 0) * (-1 if rows.turned[0] else 1)
-        unit = max(openness((1 + own) / 2), 0.1)
-        errors = {name: (getattr(rows, name) - own) / unit for name in ("value", "short")}
-        return rows._replace(**errors, outcome=errors["value"])
+        rows = self.view.finish(self.game, targets.td_lambda, targets.horizons, estimate=rolls[-1])
+        base, scale = np.array([np.where(rows.turned, -1, 1) * bases, units], np.float32)
+        value = (rows.value - base) / scale
+        return rows._replace(value=value, outcome=value, short=((rows.short.T - base) / scale).T)

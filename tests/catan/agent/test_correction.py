@@ -1,6 +1,8 @@
 import dataclasses
 import statistics
+from functools import cache
 
+import numpy as np
 import pytest
 
 from catan.agent import ROSTER, CatanGame, default_checkpoint
@@ -47,6 +49,50 @@ def test_the_correction_foretells_what_rollouts_find():
     assert statistics.correlation(corrections, found) > 0.3
 
 
+@cache
+def before_rolls():
+    """Before the sixth and the sixteenth roll of many games."""
+    rollouts = rollouts_of(load_native())
+    trails = [rollouts.trace(setup(seed)[-1], 0, seed, 16)[0] for seed in range(1000)]
+    return [position for trail in trails for position in trail[5::10]]
+
+
+def test_a_later_correction_foretells_what_rollouts_find_after_that_roll():
+    rollouts, games = rollouts_of(load_native()), before_rolls()
+    corrections = [rollouts.correction(game, 0)[0] for game in games]
+    played = [rollouts.run(game, 0, [number], 8)[0] for number, game in enumerate(games)]
+    found = [rolls[-1][0] - rolls[0][0] for rolls in played]
+    assert statistics.correlation(corrections, found) > 0.15
+
+
+@pytest.mark.parametrize("viewer", [0, 1])
+def test_a_rollout_is_corrected_from_the_given_roll_on(viewer):
+    rollouts, game = rollouts_of(load_native()), before_rolls()[0]
+    positions, plain = rollouts.trace(game, viewer, 3, 6)
+    shift = rollouts.correction(positions[4], viewer)
+    added = np.subtract(rollouts.run(game, viewer, [3], 6, 4)[0], plain)
+    assert shift[0] == -shift[1] != 0
+    np.testing.assert_allclose(added, [(0, 0)] * 4 + [shift] * 2, atol=1e-6)
+
+
+def test_a_correction_does_not_see_the_cards_of_the_other_seat():
+    rollouts = rollouts_of(load_native())
+    games = [game for game in before_rolls() if any(game.state.holdings(1).cards)][:20]
+    for game in games:
+        other = game.copy()
+        other.redeal(0, 1)
+        assert rollouts.correction(other, 0) == rollouts.correction(game, 0)
+    assert len(games) == 20
+
+
+def test_a_corrector_that_has_seen_only_setups_corrects_nothing_else(tmp_path):
+    corrector = dataclasses.replace(Checkpoint.load(default_checkpoint()).corrector, training={})
+    net, end = load_native(saved(tmp_path / "net", corrector=corrector)), setup(1)[-1]
+    assert net.value(end, 0) == load_native().value(end, 0)
+    assert not net.corrects
+    assert rollouts_of(net).correction(before_rolls()[0], 0) == (0, 0)
+
+
 def test_a_search_a_lookahead_a_rollout_and_a_review_all_keep_the_corrected_value():
     nexus, (*_, last, end) = load_native(), setup(1)
     value, search = pytest.approx(nexus.chances(end, 0), abs=1e-6), Search(nexus, SETTINGS)
@@ -54,7 +100,7 @@ def test_a_search_a_lookahead_a_rollout_and_a_review_all_keep_the_corrected_valu
     search.run(500)
     assert search.branches()[0].chances == value
     assert list(Lookahead(nexus).chances(last).values()) == [value]
-    assert rollouts_of(nexus).run(end, 0, [0], 3)[0][0] == value
+    assert rollouts_of(nexus).run(end, 0, [0], 3, corrected=0)[0][0] == value
     assert Judge(None, 200, 0).outlook(end.state, 0) == value
 
 

@@ -1,7 +1,7 @@
 from search.evaluator import Evaluator
 
-class Opening(Evaluator):
-    def __init__(self, net: Evaluator, corrector: Evaluator) -> None: ...
+class Corrected(Evaluator):
+    def __init__(self, net: Evaluator, corrector: Evaluator, every_roll: bool) -> None: ...
     @property
     def net(self) -> Evaluator: ...
     @property
