@@ -58,8 +58,8 @@ def picked(kind: str, player: RolloutPlay, rng: random.Random) -> Iterator[Case]
         for search, opening in player.decisions():
             case: Case = {"kind": kind, "seats": game.num_seats, "seed": player.seed}
             case |= {"steps": player.steps.copy(), "viewer": game.turn(), "lines": [[]]}
-            if kind in TURNS and game.state.turns_done >= (turn := 2 * case["seats"] + TURNS[kind]):
-                # Whole turns may have passed without a choice.
+            if kind in TURNS and game.state.turns_done > (turn := 2 * case["seats"] + TURNS[kind]):
+                # That turn may have had no choice after its roll, so go back from a later one.
                 while (at := ends_of(case)[0].state).turns_done > turn or at.phase != Phase.DICE:
                     case["steps"].pop()
                 yield case
