@@ -68,5 +68,6 @@ class CorrectorPlay:
             self.view.step(chances)
         rows = self.view.finish(self.game, targets.td_lambda, targets.horizons, estimate=rolls[-1])
         base, scale = np.array([np.where(rows.turned, -1, 1) * bases, units], np.float32)
-        value = (rows.value - base) / scale
+        # Much of a setup's worth shows late, so its target is the end of the rollout.
+        value = (np.r_[rows.outcome[:1], rows.value[1:]] - base) / scale
         return rows._replace(value=value, outcome=value, short=((rows.short.T - base) / scale).T)

@@ -10,7 +10,7 @@ import catan.train
 from catan.agent import CatanGame, default_checkpoint
 from catan.agent.players import load_native
 from nn import Checkpoint, export, load_evaluator
-from nn.config import Config, Labels, SelfPlay
+from nn.config import Config, Labels, SelfPlay, Targets
 from nn.experience.corrector_play import CorrectorPlay
 from nn.experience.rows import joined
 from nn.inference.evaluators import evaluator_of
@@ -44,6 +44,18 @@ def test_the_targets_are_in_the_terms_of_the_shipped_corrector():
         assert np.corrcoef(rows.short[part, -1], rows.value[part])[0, 1] > 0.9
         assert abs(rows.value[part].mean()) < 0.03
     assert 3 < len(rows.obs) / len(parts) < 1 + 0.4 * 11
+
+
+def test_the_target_of_a_setup_is_the_end_of_its_rollout_whatever_lambda_is():
+    game, values = CatanGame(), []
+    encoder = NEXUS.corrector.architecture.encoder(game)
+    for td_lambda in (0.5, 1.0):
+        config = Config(selfplay=SelfPlay(record=1.0), targets=Targets(td_lambda=td_lambda))
+        player = CorrectorPlay(game, encoder, evaluator_of(NEXUS, game), config, seed=1)
+        values.append(player.play().value)
+    short, whole = values
+    assert short[0] == pytest.approx(whole[0], abs=1e-5)
+    assert np.abs(short[1:] - whole[1:]).mean() > 0.01
 
 
 def test_a_net_gets_a_corrector_and_stays_as_it_was(tmp_path):
